@@ -1,0 +1,33 @@
+package io.varve.engine;
+
+import io.varve.Type;
+import io.varve.plan.Aggregation;
+import io.varve.plan.Expr;
+import io.varve.plan.Expr.Literal;
+import io.varve.plan.Plan;
+import java.util.List;
+
+/** How one engine spells what SQL does not standardize. Operands come already spelled. */
+public interface Dialect {
+  String type(Type type);
+
+  /** A constant of exactly the literal's type. */
+  String literal(Literal literal);
+
+  String call(Expr.Call call, List<String> operands);
+
+  String cast(Expr.Cast cast, String operand);
+
+  /**
+   * An aggregate, of exactly its type.
+   *
+   * @param suffix the FILTER and OVER clauses, if any, to put behind each aggregate function used
+   */
+  String aggregate(Aggregation call, List<String> operands, String suffix);
+
+  /** A SELECT of the scan's columns, named {@code c0, c1, …}. It has at least one file. */
+  String scan(Plan.Scan scan);
+
+  /** A SELECT of every column of {@code from}, each row repeated. */
+  String repeat(String from, String times);
+}

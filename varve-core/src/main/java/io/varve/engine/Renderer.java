@@ -1,0 +1,228 @@
+package io.varve.engine;
+
+import static java.util.stream.Collectors.joining;
+
+import io.varve.plan.Aggregation;
+import io.varve.plan.Expr;
+import io.varve.plan.Plan;
+import io.varve.plan.SortKey;
+import io.varve.plan.WindowCall;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Spells a plan as one SQL query: a common table expression per operator, whose columns are {@code
+ * c0, c1, …}. No name or value of a user's appears in it except through the dialect's quoting.
+ */
+public final class Renderer {
+  private final Dialect dialect;
+  private final IdentityHashMap<Plan, String> names = new IdentityHashMap<>();
+  private final List<String> steps = new ArrayList<>();
+
+  private Renderer(Dialect dialect) {
+    this.dialect = dialect;
+  }
+
+  public static String render(Plan plan, Dialect dialect) {
+    Renderer renderer = new Renderer(dialect);
+    String last = renderer.select(plan);
+    return renderer.steps.isEmpty()
+        ? last
+        : "WITH\n" + String.join(",\n", renderer.steps) + "\n" + last;
+  }
+
+  /** The name of the column at a position. */
+  public static String column(int position) {
+    return "c" + position;
+  }
+
+  /** A select list that names each expression by its position. */
+  public static String outputs(List<String> expressions) {
+    if (expressions.isEmpty()) {
+      // SQL has no rows without columns.
+      return "TRUE AS nothing";
+    }
+    return IntStream.range(0, expressions.size())
+        .mapToObj(i -> aliased(expressions.get(i), column(i)))
+        .collect(joining(", "));
+  }
+
+  private static String aliased(String expression, String name) {
+    return expression.endsWith("." + name) ? expression : expression + " AS " + name;
+  }
+
+  private String name(Plan plan) {
+    if (plan instanceof Plan.Held held) {
+      return held.name();
+    }
+    String name = names.get(plan);
+    if (name == null) {
+      String select = select(plan);
+      name = "s" + steps.size();
+      steps.add(name + " AS (" + select + ")");
+      // A leaf is spelled anew for each reader, whose filters and columns then reach the files.
+      if (!(plan instanceof Plan.Scan)) {
+        names.put(plan, name);
+      }
+    }
+    return name;
+  }
+
+  private String from(Plan input) {
+    return " FROM " + name(input) + " t";
+  }
+
+  private String select(Plan plan) {
+    if (plan instanceof Plan.Scan scan) {
+      return scan.files().isEmpty() ? nothing(scan) : dialect.scan(scan);
+    } else if (plan instanceof Plan.Held) {
+      return "SELECT *" + from(plan);
+    } else if (plan instanceof Plan.Values values) {
+      return values.rows().isEmpty() ? nothing(values) : values(values);
+    } else if (plan instanceof Plan.Filter filter) {
+      return "SELECT *" + from(filter.input()) + " WHERE " + expr(filter.condition());
+    } else if (plan instanceof Plan.Project project) {
+      String list = outputs(project.outputs().stream().map(o -> expr(o.value())).toList());
+      return project.input() instanceof Plan.Sort sort
+          ? sorted(list, sort)
+          : "SELECT " + list + from(project.input());
+    } else if (plan instanceof Plan.Join join) {
+      return join(join);
+    } else if (plan instanceof Plan.Aggregate aggregate) {
+      return aggregate(aggregate);
+    } else if (plan instanceof Plan.Window window) {
+      return window(window);
+    } else if (plan instanceof Plan.Union union) {
+      return union.inputs().stream().map(p -> "SELECT *" + from(p)).collect(joining(" UNION ALL "));
+    } else if (plan instanceof Plan.Repeat repeat) {
+      return dialect.repeat(name(repeat.input()) + " t", expr(repeat.times()));
+    }
+    return sorted("*", (Plan.Sort) plan);
+  }
+
+  private String nothing(Plan plan) {
+    List<String> nulls = plan.columns().stream().map(c -> expr(Expr.nullOf(c.type()))).toList();
+    return "SELECT " + outputs(nulls) + " WHERE FALSE";
+  }
+
+  private String values(Plan.Values values) {
+    int width = values.columns().size();
+    String rows =
+        values.rows().stream()
+            .map(row -> "(" + (width == 0 ? "TRUE" : list(row)) + ")")
+            .collect(joining(", "));
+    String header =
+        IntStream.range(0, Math.max(1, width)).mapToObj(Renderer::column).collect(joining(", "));
+    return "SELECT "
+        + outputs(columns("t", width))
+        + " FROM (VALUES "
+        + rows
+        + ") t("
+        + header
+        + ")";
+  }
+
+  private String join(Plan.Join join) {
+    int width = join.left().columns().size();
+    List<String> both = new ArrayList<>(columns("l", width));
+    both.addAll(columns("r", join.right().columns().size()));
+    return "SELECT "
+        + outputs(both.subList(0, join.columns().size()))
+        + (" FROM "
+            + name(join.left())
+            + " l "
+            + join.kind()
+            + " JOIN "
+            + name(join.right())
+            + " r")
+        + (" ON " + expr(join.on(), both::get));
+  }
+
+  private String aggregate(Plan.Aggregate aggregate) {
+    List<String> list = new ArrayList<>();
+    aggregate.keys().forEach(key -> list.add(expr(key.value())));
+    for (Aggregation call : aggregate.aggregates()) {
+      String filter =
+          call.filter().equals(Expr.of(true)) ? "" : " FILTER (WHERE " + expr(call.filter()) + ")";
+      list.add(dialect.aggregate(call, call.operands().stream().map(this::expr).toList(), filter));
+    }
+    String groups =
+        IntStream.rangeClosed(1, aggregate.keys().size())
+            .mapToObj(String::valueOf)
+            .collect(joining(", "));
+    return "SELECT "
+        + outputs(list)
+        + from(aggregate.input())
+        + " GROUP BY "
+        + (groups.isEmpty() ? "()" : groups);
+  }
+
+  private String window(Plan.Window window) {
+    String partition =
+        window.partition().isEmpty() ? "" : "PARTITION BY " + list(window.partition());
+    String over = " OVER (" + partition + orderBy(window.order()) + ")";
+    List<String> list = new ArrayList<>(columns("t", window.input().columns().size()));
+    for (WindowCall call : window.calls()) {
+      String function = call.kind().name().toLowerCase(Locale.ROOT);
+      String value = function + "(" + list(call.operands()) + ")" + over;
+      list.add("CAST(" + value + " AS " + dialect.type(call.type()) + ")");
+    }
+    return "SELECT " + outputs(list) + from(window.input());
+  }
+
+  private String sorted(String list, Plan.Sort sort) {
+    return "SELECT "
+        + list
+        + from(sort.input())
+        + orderBy(sort.order())
+        + (sort.limit().isPresent() ? " LIMIT " + sort.limit().getAsLong() : "")
+        + (sort.offset() > 0 ? " OFFSET " + sort.offset() : "");
+  }
+
+  private String orderBy(List<SortKey> order) {
+    List<String> keys = new ArrayList<>();
+    for (SortKey key : order) {
+      keys.add(
+          expr(key.value())
+              + (key.descending() ? " DESC" : "")
+              + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"));
+    }
+    return keys.isEmpty() ? "" : " ORDER BY " + String.join(", ", keys);
+  }
+
+  private static List<String> columns(String table, int width) {
+    return IntStream.range(0, width).mapToObj(i -> table + "." + column(i)).toList();
+  }
+
+  private String list(List<? extends Expr> expressions) {
+    return expressions.stream().map(this::expr).collect(joining(", "));
+  }
+
+  private String expr(Expr expr) {
+    return expr(expr, i -> "t." + column(i));
+  }
+
+  private String expr(Expr expr, IntFunction<String> input) {
+    if (expr instanceof Expr.Ref ref) {
+      return input.apply(ref.index());
+    } else if (expr instanceof Expr.Literal literal) {
+      return dialect.literal(literal);
+    } else if (expr instanceof Expr.Call call) {
+      return dialect.call(call, call.operands().stream().map(e -> expr(e, input)).toList());
+    } else if (expr instanceof Expr.Cast cast) {
+      return dialect.cast(cast, expr(cast.operand(), input));
+    }
+    StringBuilder cases = new StringBuilder("CASE");
+    Expr rest = expr;
+    while (rest instanceof Expr.If branch) {
+      cases.append(" WHEN ").append(expr(branch.condition(), input));
+      cases.append(" THEN ").append(expr(branch.then(), input));
+      rest = branch.otherwise();
+    }
+    return cases + " ELSE " + expr(rest, input) + " END";
+  }
+}

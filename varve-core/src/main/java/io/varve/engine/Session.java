@@ -1,0 +1,62 @@
+package io.varve.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.varve.Column;
+import io.varve.Row;
+import io.varve.Rows;
+import io.varve.plan.Aggregation;
+import io.varve.plan.Plan;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * One run's use of an engine, by one thread. Closing it releases everything that it holds. Failures
+ * are {@link io.varve.VarveException}s.
+ */
+public interface Session extends AutoCloseable {
+  /** Streams a plan's rows. Close them before the session does anything else. */
+  Rows query(Plan plan);
+
+  /** Evaluates a plan once, for plans that read its rows several times. */
+  Plan.Held hold(Plan plan);
+
+  /**
+   * Holds rows that come from Java.
+   *
+   * @param source puts each row into the sink that it is given
+   */
+  Plan.Held load(List<Column> columns, Consumer<RowSink> source);
+
+  void release(Plan.Held held);
+
+  /** What a Parquet file holds, from its footer. */
+  ParquetFooter describe(Path file);
+
+  /**
+   * Writes a plan's rows as Parquet files with new, unique names. A sorted plan gives sorted row
+   * groups, though not always in their order. No rows make no file. The files are not yet synced to
+   * disk.
+   */
+  List<WrittenFile> write(Plan plan, Path folder);
+
+  /** Gathers a plan of two BIGINT columns, a file's number and a row's index in it, by file. */
+  Map<Long, RoaringBitmap> positions(Plan plan);
+
+  @Override
+  void close();
+
+  /** The one row of an aggregate without keys. */
+  default Row only(Plan plan) {
+    return query(plan).toList().get(0);
+  }
+
+  default long count(Plan plan) {
+    return plan instanceof Plan.Held held
+        ? held.rows()
+        : (Long) requireNonNull(only(plan.groupBy(List.of(), Aggregation.count("(rows)"))).get(0));
+  }
+}

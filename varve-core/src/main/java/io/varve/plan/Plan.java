@@ -1,0 +1,232 @@
+package io.varve.plan;
+
+import io.varve.Column;
+import io.varve.Type;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/**
+ * A bag of rows, as a tree of operators. Columns are addressed by position; their names serve those
+ * who build plans and read results. A node used twice is the same object.
+ */
+public sealed interface Plan {
+  List<Column> columns();
+
+  /**
+   * Parquet files.
+   *
+   * @param stored found in each file by name and cast to their type; NULL in a file that lacks them
+   * @param constants the same for all rows of a file, such as partition values
+   * @param positions whether a last column, {@link #POSITION}, has each row's index in its file
+   */
+  record Scan(List<ScanFile> files, List<Column> stored, List<Column> constants, boolean positions)
+      implements Plan {
+    public static final Column POSITION = new Column("(position)", Type.BIGINT);
+
+    public Scan {
+      files = List.copyOf(files);
+      stored = List.copyOf(stored);
+      constants = List.copyOf(constants);
+    }
+
+    /** Every row of these files. */
+    public static Scan of(List<Path> files, List<Column> stored) {
+      return new Scan(files.stream().map(ScanFile::whole).toList(), stored, List.of(), false);
+    }
+
+    @Override
+    public List<Column> columns() {
+      return concat(concat(stored, constants), positions ? List.of(POSITION) : List.of());
+    }
+  }
+
+  /** Rows that a session has evaluated once and holds until it releases them or closes. */
+  record Held(String name, List<Column> columns, long rows) implements Plan {}
+
+  /** Rows written out in the plan. */
+  record Values(List<Column> columns, List<List<Expr.Literal>> rows) implements Plan {}
+
+  record Filter(Plan input, Expr condition) implements Plan {
+    @Override
+    public List<Column> columns() {
+      return input.columns();
+    }
+  }
+
+  record Project(Plan input, List<Named> outputs) implements Plan {
+    public Project {
+      outputs = List.copyOf(outputs);
+    }
+
+    @Override
+    public List<Column> columns() {
+      return outputs.stream().map(Named::column).toList();
+    }
+  }
+
+  /** The left columns and then, unless it is a semi or anti join, the right ones. */
+  record Join(Kind kind, Plan left, Plan right, Expr on) implements Plan {
+    public enum Kind {
+      INNER,
+      LEFT,
+      FULL,
+      SEMI,
+      ANTI
+    }
+
+    @Override
+    public List<Column> columns() {
+      return switch (kind) {
+        case INNER, LEFT, FULL -> concat(left.columns(), right.columns());
+        case SEMI, ANTI -> left.columns();
+      };
+    }
+  }
+
+  /** One row per group: the keys, then the aggregates. Without keys, always one row. */
+  record Aggregate(Plan input, List<Named> keys, List<Aggregation> aggregates) implements Plan {
+    @Override
+    public List<Column> columns() {
+      return concat(
+          keys.stream().map(Named::column).toList(),
+          aggregates.stream().map(call -> new Column(call.name(), call.type())).toList());
+    }
+  }
+
+  /** The input's columns, then one for each call. */
+  record Window(Plan input, List<Expr> partition, List<SortKey> order, List<WindowCall> calls)
+      implements Plan {
+    @Override
+    public List<Column> columns() {
+      return concat(
+          input.columns(),
+          calls.stream().map(call -> new Column(call.name(), call.type())).toList());
+    }
+  }
+
+  /** UNION ALL of inputs that have the same types. */
+  record Union(List<Plan> inputs) implements Plan {
+    public Union {
+      inputs = List.copyOf(inputs);
+      for (Plan input : inputs) {
+        if (!types(input).equals(types(inputs.get(0)))) {
+          throw new IllegalArgumentException(
+              "a union of " + inputs.get(0).columns() + " and " + input.columns());
+        }
+      }
+    }
+
+    @Override
+    public List<Column> columns() {
+      return inputs.get(0).columns();
+    }
+  }
+
+  /** Each row as many times as the expression says; not at all for less than 1. */
+  record Repeat(Plan input, Expr times) implements Plan {
+    @Override
+    public List<Column> columns() {
+      return input.columns();
+    }
+  }
+
+  /** The first rows in an order. The order itself lasts to the root through projections only. */
+  record Sort(Plan input, List<SortKey> order, long offset, OptionalLong limit) implements Plan {
+    @Override
+    public List<Column> columns() {
+      return input.columns();
+    }
+  }
+
+  static Plan empty(List<Column> columns) {
+    return new Values(columns, List.of());
+  }
+
+  static Plan union(List<? extends Plan> inputs) {
+    return inputs.size() == 1 ? inputs.get(0) : new Union(List.copyOf(inputs));
+  }
+
+  /** This plan's columns, as an expression over it refers to them. */
+  default Scope scope() {
+    return new Scope(columns(), 0);
+  }
+
+  default Expr.Ref ref(String name) {
+    return scope().ref(name);
+  }
+
+  default Plan filter(Expr condition) {
+    return condition.equals(Expr.of(true)) ? this : new Filter(this, condition);
+  }
+
+  default Plan project(List<Named> outputs) {
+    return new Project(this, outputs);
+  }
+
+  /** Just the named columns, in this order. */
+  default Plan select(List<String> names) {
+    return project(scope().named(names));
+  }
+
+  /** Every column, and then these. */
+  default Plan extend(Named... more) {
+    return project(concat(scope().named(), List.of(more)));
+  }
+
+  /** These columns: each found by name and cast, or NULL if there is none. */
+  default Plan conformTo(List<Column> wanted) {
+    Scope scope = scope();
+    List<Named> outputs = new ArrayList<>();
+    for (Column column : wanted) {
+      Expr value = scope.has(column.name()) ? scope.ref(column.name()) : Expr.nullOf(column.type());
+      outputs.add(value.castTo(column.type()).as(column.name()));
+    }
+    return wanted.equals(columns()) ? this : project(outputs);
+  }
+
+  /** A join whose condition is made from the left and the right columns. */
+  default Plan join(Join.Kind kind, Plan right, BiFunction<Scope, Scope, Expr> on) {
+    return new Join(kind, this, right, on.apply(scope(), right.scope().after(this)));
+  }
+
+  /** A join on columns of the same names, in which NULL matches NULL. */
+  default Plan joinMatching(Join.Kind kind, Plan right, List<String> names) {
+    return join(
+        kind,
+        right,
+        (l, r) -> Expr.all(names.stream().map(name -> l.ref(name).matches(r.ref(name))).toList()));
+  }
+
+  default Plan groupBy(List<String> keys, Aggregation... aggregates) {
+    return new Aggregate(this, scope().named(keys), List.of(aggregates));
+  }
+
+  default Plan window(List<String> partition, List<SortKey> order, WindowCall... calls) {
+    return new Window(this, scope().refs(partition), order, List.of(calls));
+  }
+
+  /** Ascending by the named columns. */
+  default Plan sortBy(List<String> names) {
+    List<SortKey> order = scope().refs(names).stream().map(SortKey::ascending).toList();
+    return new Sort(this, order, 0, OptionalLong.empty());
+  }
+
+  /** The first rows if this is a sort, else any. */
+  default Plan limit(long rows) {
+    return this instanceof Sort sort && sort.limit().isEmpty()
+        ? new Sort(sort.input(), sort.order(), sort.offset(), OptionalLong.of(rows))
+        : new Sort(this, List.of(), 0, OptionalLong.of(rows));
+  }
+
+  private static List<Type> types(Plan plan) {
+    return plan.columns().stream().map(Column::type).toList();
+  }
+
+  private static <T> List<T> concat(List<T> first, List<T> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+}

@@ -1,0 +1,83 @@
+package io.varve.plan;
+
+import io.varve.Column;
+import io.varve.Type;
+import java.util.Optional;
+import java.util.Set;
+
+/** Facts about types. */
+public final class Types {
+  private Types() {}
+
+  /** Whether values that SQL calls equal are always the same value. */
+  public static boolean equalMeansSame(Type type) {
+    if (type instanceof Type.ArrayOf array) {
+      return equalMeansSame(array.element());
+    } else if (type instanceof Type.Struct struct) {
+      return struct.fields().stream().map(Column::type).allMatch(Types::equalMeansSame);
+    }
+    return !isFloating(type) && !(type instanceof Type.MapOf);
+  }
+
+  public static boolean isFloating(Type type) {
+    return type.equals(Type.FLOAT) || type.equals(Type.DOUBLE);
+  }
+
+  public static boolean isIntegral(Type type) {
+    return integralDigits(type) > 0;
+  }
+
+  public static boolean isNested(Type type) {
+    return !(type instanceof Type.Simple || type instanceof Type.Decimal);
+  }
+
+  /** The narrowest type that holds every value of both exactly, if there is one. */
+  public static Optional<Type> widest(Type a, Type b) {
+    if (a.equals(b)) {
+      return Optional.of(a);
+    } else if (isIntegral(a) && isIntegral(b)) {
+      return Optional.of(integralDigits(a) > integralDigits(b) ? a : b);
+    } else if ((isFloating(a) || isFloating(b)) && fitsDouble(a) && fitsDouble(b)) {
+      return Optional.of(Type.DOUBLE);
+    } else if (Set.of(a, b).equals(Set.of(Type.DATE, Type.TIMESTAMP))) {
+      return Optional.of(Type.TIMESTAMP);
+    }
+    return asDecimal(a).flatMap(x -> asDecimal(b).flatMap(y -> widestDecimal(x, y)));
+  }
+
+  /** The decimal type that holds every value of an exact numeric type. */
+  public static Optional<Type.Decimal> asDecimal(Type type) {
+    if (type instanceof Type.Decimal decimal) {
+      return Optional.of(decimal);
+    }
+    return isIntegral(type)
+        ? Optional.of(new Type.Decimal(integralDigits(type), 0))
+        : Optional.empty();
+  }
+
+  private static Optional<Type> widestDecimal(Type.Decimal a, Type.Decimal b) {
+    int scale = Math.max(a.scale(), b.scale());
+    int precision = scale + Math.max(a.precision() - a.scale(), b.precision() - b.scale());
+    return precision <= Type.Decimal.MAX_PRECISION
+        ? Optional.of(new Type.Decimal(precision, scale))
+        : Optional.empty();
+  }
+
+  private static boolean fitsDouble(Type type) {
+    return isFloating(type) || (isIntegral(type) && !type.equals(Type.BIGINT));
+  }
+
+  /** Spark's digit counts, which give BIGINT one more than it needs. */
+  private static int integralDigits(Type type) {
+    if (!(type instanceof Type.Simple simple)) {
+      return 0;
+    }
+    return switch (simple) {
+      case TINYINT -> 3;
+      case SMALLINT -> 5;
+      case INT -> 10;
+      case BIGINT -> 20;
+      case BOOLEAN, FLOAT, DOUBLE, STRING, BINARY, DATE, TIMESTAMP, TIMESTAMP_NTZ -> 0;
+    };
+  }
+}

@@ -1,0 +1,199 @@
+package io.varve.duckdb;
+
+import static java.util.stream.Collectors.joining;
+
+import io.varve.Column;
+import io.varve.Rows;
+import io.varve.VarveException;
+import io.varve.engine.Dialect;
+import io.varve.engine.ParquetFooter;
+import io.varve.engine.Renderer;
+import io.varve.engine.RowSink;
+import io.varve.engine.Session;
+import io.varve.engine.WrittenFile;
+import io.varve.plan.Plan;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+import org.roaringbitmap.RoaringBitmap;
+
+/** One connection. What it holds are temporary tables, which end with it. */
+final class DuckDbSession implements Session {
+  private static final String FILE_SIZE = "128MB";
+
+  private final DuckDBConnection connection;
+  private final Dialect dialect = new DuckDbDialect(new ParquetScans(this::bind));
+  private int names;
+
+  DuckDbSession(DuckDBConnection connection) {
+    this.connection = connection;
+    execute("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'");
+  }
+
+  @Override
+  public Rows query(Plan plan) {
+    String sql = Renderer.render(plan, dialect);
+    try {
+      return new ResultRows(connection.prepareStatement(sql), plan.columns());
+    } catch (SQLException e) {
+      throw Failures.of(e);
+    }
+  }
+
+  @Override
+  public Plan.Held hold(Plan plan) {
+    String name = "held" + names++;
+    execute("CREATE TEMP TABLE " + name + " AS " + Renderer.render(plan, dialect));
+    return held(name, plan.columns());
+  }
+
+  @Override
+  public Plan.Held load(List<Column> columns, Consumer<RowSink> source) {
+    String name = hold(Plan.empty(columns)).name();
+    try (DuckDBAppender appender = connection.createAppender("temp", "main", name)) {
+      source.accept(new AppenderSink(appender, columns));
+      appender.flush();
+    } catch (SQLException e) {
+      throw Failures.of(e);
+    }
+    return held(name, columns);
+  }
+
+  private Plan.Held held(String name, List<Column> columns) {
+    long rows = fetch("SELECT count(*) FROM " + name, row -> row.getLong(1)).get(0);
+    return new Plan.Held(name, columns, rows);
+  }
+
+  @Override
+  public void release(Plan.Held held) {
+    execute("DROP TABLE " + held.name());
+  }
+
+  @Override
+  public ParquetFooter describe(Path file) {
+    String from = " FROM read_parquet(" + ParquetScans.path(file) + ", hive_partitioning = false)";
+    List<Column> columns = new ArrayList<>();
+    Map<String, String> unsupported = new LinkedHashMap<>();
+    for (var column :
+        fetch("DESCRIBE SELECT *" + from, r -> Map.entry(r.getString(1), r.getString(2)))) {
+      DuckDbTypes.parse(column.getValue())
+          .ifPresentOrElse(
+              type -> columns.add(new Column(column.getKey(), type)),
+              () -> unsupported.put(column.getKey(), column.getValue()));
+    }
+    long rows = fetch("SELECT count(*)" + from, row -> row.getLong(1)).get(0);
+    return new ParquetFooter(rows, columns, unsupported);
+  }
+
+  @Override
+  public List<WrittenFile> write(Plan plan, Path folder) {
+    List<Column> columns = plan.columns();
+    String list =
+        IntStream.range(0, columns.size())
+            .mapToObj(
+                i ->
+                    "CAST(%s AS %s) AS %s"
+                        .formatted(
+                            Renderer.column(i),
+                            dialect.type(columns.get(i).type()),
+                            Quoting.name(columns.get(i).name())))
+            .collect(joining(", "));
+    String sql =
+        "COPY (SELECT %s FROM (%s)) TO %s (FORMAT parquet, FILE_SIZE_BYTES '%s', FILENAME_PATTERN 'part-{uuid}', APPEND, RETURN_STATS)"
+            .formatted(
+                list,
+                Renderer.render(plan, dialect),
+                Quoting.text(folder.toAbsolutePath().toString()),
+                FILE_SIZE);
+    try {
+      Files.createDirectories(folder);
+      List<WrittenFile> files = new ArrayList<>();
+      for (WrittenFile file : fetch(sql, row -> CopyStatistics.read(row, columns))) {
+        if (file.rows() == 0) {
+          Files.delete(file.path());
+        } else {
+          files.add(file);
+        }
+      }
+      return files;
+    } catch (IOException e) {
+      throw VarveException.retry("cannot write to " + folder + ": " + e, e);
+    }
+  }
+
+  @Override
+  public Map<Long, RoaringBitmap> positions(Plan plan) {
+    Map<Long, RoaringBitmap> positions = new HashMap<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(Renderer.render(plan, dialect))) {
+      while (rows.next()) {
+        positions
+            .computeIfAbsent(rows.getLong(1), file -> new RoaringBitmap())
+            .add(Math.toIntExact(rows.getLong(2)));
+      }
+    } catch (SQLException e) {
+      throw Failures.of(e);
+    }
+    return positions;
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      throw Failures.of(e);
+    }
+  }
+
+  /** Keeps bytes in a variable, and returns the SQL that reads them. */
+  private String bind(byte[] bytes) {
+    String name = "bytes" + names++;
+    try (PreparedStatement statement =
+        connection.prepareStatement("SET VARIABLE " + name + " = ?")) {
+      statement.setBytes(1, bytes);
+      statement.execute();
+    } catch (SQLException e) {
+      throw Failures.of(e);
+    }
+    return "getvariable('" + name + "')";
+  }
+
+  private void execute(String sql) {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    } catch (SQLException e) {
+      throw Failures.of(e);
+    }
+  }
+
+  private <T> List<T> fetch(String sql, RowReader<T> reader) {
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
+      List<T> list = new ArrayList<>();
+      while (rows.next()) {
+        list.add(reader.read(rows));
+      }
+      return list;
+    } catch (SQLException e) {
+      throw Failures.of(e);
+    }
+  }
+
+  private interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+}

@@ -1,0 +1,117 @@
+package io.varve.duckdb;
+
+import static java.util.stream.Collectors.joining;
+
+import io.varve.Column;
+import io.varve.engine.Renderer;
+import io.varve.plan.Plan;
+import io.varve.plan.ScanFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Spells scans. Rows are masked by looking their position up in a bit string, which needs no join.
+ */
+final class ParquetScans {
+  private static final String FILE = "[CAST(file_index AS BIGINT) + 1]";
+
+  private final Function<byte[], String> bind;
+  private final Map<Mask, String> bound = new HashMap<>();
+
+  /** Takes a function that keeps bytes in the session, and returns the SQL that reads them. */
+  ParquetScans(Function<byte[], String> bind) {
+    this.bind = bind;
+  }
+
+  /** A path as a pattern that matches only itself. */
+  static String path(Path file) {
+    return Quoting.text(file.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]"));
+  }
+
+  String spell(Plan.Scan scan) {
+    return scan.files().stream()
+        .collect(Collectors.partitioningBy(ScanFile::isWhole))
+        .values()
+        .stream()
+        .filter(files -> !files.isEmpty())
+        .map(files -> select(scan, files))
+        .collect(joining(" UNION ALL "));
+  }
+
+  private String select(Plan.Scan scan, List<ScanFile> files) {
+    List<String> outputs = new ArrayList<>();
+    StringJoiner schema = new StringJoiner(", ", ", schema = MAP {", "}").setEmptyValue("");
+    for (Column column : scan.stored()) {
+      String name = Renderer.column(outputs.size());
+      schema.add(
+          "%s: {name: '%s', type: %s, default_value: NULL}"
+              .formatted(
+                  Quoting.text(column.name()),
+                  name,
+                  Quoting.text(DuckDbTypes.spell(column.type()))));
+      outputs.add("f." + name);
+    }
+    for (int i = 0; i < scan.constants().size(); i++) {
+      int position = i;
+      outputs.add(
+          perFile(
+              files,
+              file -> file.constants().get(position),
+              c -> Literals.spell(c.value(), c.type())));
+    }
+    if (scan.positions()) {
+      outputs.add("file_row_number");
+    }
+    String paths = files.stream().map(file -> path(file.path())).collect(joining(", ", "[", "]"));
+    return "SELECT %s FROM read_parquet(%s, hive_partitioning = false%s) f%s"
+        .formatted(
+            Renderer.outputs(outputs), paths, schema, files.get(0).isWhole() ? "" : where(files));
+  }
+
+  private String where(List<ScanFile> files) {
+    String bits =
+        perFile(
+            files,
+            Mask::of,
+            mask ->
+                bound.computeIfAbsent(mask, m -> "CAST(" + bind.apply(m.visible()) + " AS BIT)"));
+    String end = perFile(files, file -> Mask.of(file).end(), String::valueOf);
+    return " WHERE get_bit(" + bits + ", CAST(least(file_row_number, " + end + ") AS INT)) = 1";
+  }
+
+  private static <T> String perFile(
+      List<ScanFile> files, Function<ScanFile, T> value, Function<T, String> spell) {
+    List<String> values = files.stream().map(value).map(spell).toList();
+    return Set.copyOf(values).size() == 1
+        ? values.get(0)
+        : "[" + String.join(", ", values) + "]" + FILE;
+  }
+
+  private record Mask(RoaringBitmap positions, boolean only) {
+    static Mask of(ScanFile file) {
+      return new Mask(file.positions(), file.only());
+    }
+
+    /** The first position after the listed ones. Its bit stands for all later rows too. */
+    int end() {
+      return positions.isEmpty() ? 0 : positions.last() + 1;
+    }
+
+    /** A bit per position, the highest of each byte first, that is 1 if the row is read. */
+    byte[] visible() {
+      byte[] bits = new byte[end() / 8 + 1];
+      Arrays.fill(bits, (byte) (only ? 0 : -1));
+      positions.forEach((int row) -> bits[row / 8] ^= (byte) (0x80 >> (row % 8)));
+      return bits;
+    }
+  }
+}

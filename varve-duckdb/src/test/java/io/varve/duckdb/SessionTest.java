@@ -1,0 +1,244 @@
+package io.varve.duckdb;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.varve.Bytes;
+import io.varve.Column;
+import io.varve.Row;
+import io.varve.Settings;
+import io.varve.Type;
+import io.varve.VarveException;
+import io.varve.engine.ColumnRange;
+import io.varve.engine.Engine;
+import io.varve.engine.ParquetFooter;
+import io.varve.engine.Session;
+import io.varve.engine.WrittenFile;
+import io.varve.plan.Expr;
+import io.varve.plan.Operator;
+import io.varve.plan.Plan;
+import io.varve.plan.ScanFile;
+import io.varve.plan.SortKey;
+import io.varve.plan.Weighted;
+import io.varve.plan.WindowCall;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.roaringbitmap.RoaringBitmap;
+
+class SessionTest {
+  private static final List<Column> EVERY_TYPE =
+      Stream.of(
+              "BOOLEAN",
+              "TINYINT",
+              "SMALLINT",
+              "INT",
+              "BIGINT",
+              "FLOAT",
+              "DOUBLE",
+              "DECIMAL(38,2)",
+              "STRING",
+              "BINARY",
+              "DATE",
+              "TIMESTAMP",
+              "TIMESTAMP_NTZ",
+              "ARRAY<DATE>",
+              "MAP<STRING, INT>",
+              "STRUCT<`a b`: DOUBLE>")
+          .map(type -> new Column("it's \"" + type, Type.parse(type)))
+          .toList();
+  private static final Row VALUES =
+      Row.of(
+          EVERY_TYPE,
+          true,
+          (byte) -1,
+          (short) 2,
+          3,
+          Long.MIN_VALUE,
+          0.1f,
+          -0.0,
+          new BigDecimal("12.50"),
+          "'; é\0",
+          Bytes.of(new byte[] {0, -1}),
+          LocalDate.of(1500, 2, 3),
+          Instant.parse("1969-12-31T23:59:59.999999Z"),
+          LocalDateTime.of(2026, 3, 29, 2, 30),
+          Arrays.asList(LocalDate.of(2026, 1, 31), null),
+          Map.of("k", 1),
+          Row.of(List.of(new Column("a b", Type.DOUBLE)), 1.5));
+  private static final List<Column> NUMBER = List.of(new Column("n", Type.BIGINT));
+
+  private final Engine engine = new DuckDbProvider().start(Settings.defaults());
+  private final Session session = engine.open();
+  @TempDir Path folder;
+
+  @AfterEach
+  void close() {
+    session.close();
+    engine.close();
+  }
+
+  private static Plan values(Row... rows) {
+    List<Column> columns = rows[0].columns();
+    return new Plan.Values(
+        columns,
+        Stream.of(rows)
+            .map(
+                row ->
+                    IntStream.range(0, columns.size())
+                        .mapToObj(i -> new Expr.Literal(row.get(i), columns.get(i).type()))
+                        .toList())
+            .toList());
+  }
+
+  private Plan numbers(long count) {
+    return session.load(
+        NUMBER, sink -> LongStream.range(0, count).forEach(n -> sink.add(new Object[] {n})));
+  }
+
+  @Test
+  void everyTypeSurvivesAFileWithAnAwkwardPath() {
+    Row nulls = Row.of(EVERY_TYPE, new Object[EVERY_TYPE.size()]);
+    WrittenFile file =
+        session.write(values(VALUES, nulls), folder.resolve("a=b [1] it's *")).get(0);
+
+    assertThat(session.describe(file.path())).isEqualTo(new ParquetFooter(2, EVERY_TYPE, Map.of()));
+    assertThat(session.query(Plan.Scan.of(List.of(file.path()), EVERY_TYPE)).toList())
+        .containsExactlyInAnyOrder(VALUES, nulls);
+    for (int i : new int[] {0, 1, 2, 3, 4, 5, 7, 8, 10, 11, 12}) {
+      assertThat(file.statistics().get(EVERY_TYPE.get(i).name()))
+          .isEqualTo(new ColumnRange(VALUES.get(i), VALUES.get(i), 1));
+    }
+  }
+
+  @Test
+  void loadsJavaValues() {
+    List<Column> flat = EVERY_TYPE.subList(0, 13);
+    Object[] row = VALUES.values().subList(0, 13).toArray();
+    assertThat(session.query(session.load(flat, sink -> sink.add(row))).toList())
+        .containsExactly(Row.of(flat, row));
+  }
+
+  @Test
+  void noRowsMakeNoFile() {
+    assertThat(session.write(Plan.empty(NUMBER), folder)).isEmpty();
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void aSortedPlanIsWrittenInSortedRowGroups() {
+    Plan numbers = numbers(500_000);
+    Plan negated = numbers.project(List.of(numbers.ref("n").negate().as("n"))).sortBy(List.of("n"));
+    Path file = session.write(negated, folder).get(0).path();
+    Plan scan = new Plan.Scan(List.of(ScanFile.whole(file)), NUMBER, List.of(), true);
+    SortKey position = SortKey.ascending(scan.ref(Plan.Scan.POSITION.name()));
+    Plan pairs = scan.window(List.of(), List.of(position), WindowCall.lag("before", scan.ref("n")));
+    assertThat(session.count(pairs.filter(pairs.ref("n").lessThan(pairs.ref("before")))))
+        .isLessThan(5);
+  }
+
+  @Test
+  void aScanMasksRowsAndAddsConstantsAndMissingColumns() {
+    Path file = session.write(numbers(20).sortBy(List.of("n")), folder).get(0).path();
+    Plan scan =
+        new Plan.Scan(
+            List.of(
+                new ScanFile(file, List.of(Expr.of(1)), RoaringBitmap.bitmapOfRange(1, 18), false),
+                new ScanFile(file, List.of(Expr.of(2)), RoaringBitmap.bitmapOf(7, 9), true),
+                new ScanFile(file, List.of(Expr.of(3)), new RoaringBitmap(), true)),
+            List.of(NUMBER.get(0), new Column("added", Type.STRING)),
+            List.of(new Column("file", Type.BIGINT)),
+            true);
+    assertThat(session.query(scan).toList())
+        .map(Row::toString)
+        .containsExactlyInAnyOrder(
+            "{0, null, 1, 0}",
+            "{18, null, 1, 18}",
+            "{19, null, 1, 19}",
+            "{7, null, 2, 7}",
+            "{9, null, 2, 9}");
+    assertThat(session.positions(scan.select(List.of("file", Plan.Scan.POSITION.name()))))
+        .isEqualTo(Map.of(1L, RoaringBitmap.bitmapOf(0, 18, 19), 2L, RoaringBitmap.bitmapOf(7, 9)));
+  }
+
+  @Test
+  void consolidationIsByValue() {
+    List<Column> x = List.of(new Column("x", Type.DOUBLE));
+    Row zero = Row.of(x, 0.0);
+    Row nan = Row.of(x, Double.NaN);
+    Row none = Row.of(x, new Object[1]);
+    Weighted change =
+        Weighted.of(values(zero, zero, nan, none))
+            .minus(Weighted.of(values(Row.of(x, -0.0), nan, none)))
+            .consolidate();
+    assertThat(session.query(change.plan()).toList())
+        .map(Row::toString)
+        .containsExactlyInAnyOrder("{0.0, 2}", "{-0.0, -1}");
+    assertThat(session.query(change.positivePart()).toList()).containsExactly(zero, zero);
+  }
+
+  @Test
+  void canonicalTextIsAsSpecified() {
+    Plan row = values(VALUES);
+    Plan texts =
+        row.project(
+            row.scope().named().stream()
+                .map(
+                    c ->
+                        new Expr.Call(Operator.CANONICAL_TEXT, List.of(c.value()), Type.STRING)
+                            .as(c.name()))
+                .toList());
+    assertThat(session.only(texts).values())
+        .containsExactly(
+            "true",
+            "-1",
+            "2",
+            "3",
+            "-9223372036854775808",
+            "3fb99999a0000000",
+            "8000000000000000",
+            "12.5",
+            "'; é\0",
+            "00ff",
+            "1500-02-03",
+            "-1",
+            "1774751400000000",
+            "10:2026-01-31-",
+            "1:k1:1",
+            "3:a b16:3ff8000000000000");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0.50,2,0.5", "-0.50,2,-0.5", "0.00,2,0", "100.00,9,100", "0.00,9,0", "100,9,100"})
+  void aDecimalsTextDoesNotDependOnItsType(BigDecimal value, int precision, String text) {
+    Expr decimal = new Expr.Literal(value, new Type.Decimal(precision, value.scale()));
+    Expr canonical = new Expr.Call(Operator.CANONICAL_TEXT, List.of(decimal), Type.STRING);
+    assertThat(session.only(numbers(1).project(List.of(canonical.as("text")))).get(0))
+        .isEqualTo(text);
+  }
+
+  @Test
+  void aValueThatDoesNotConvertIsTheDatasFault() {
+    Plan plan = numbers(1000);
+    assertThatThrownBy(
+            () ->
+                session
+                    .query(plan.project(List.of(plan.ref("n").castTo(Type.TINYINT).as("n"))))
+                    .toList())
+        .isInstanceOfSatisfying(
+            VarveException.class, e -> assertThat(e.kind()).isEqualTo(VarveException.Kind.DATA));
+  }
+}

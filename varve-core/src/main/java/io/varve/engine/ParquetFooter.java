@@ -7,7 +7,9 @@ import java.util.Map;
 /**
  * A Parquet file's row count and columns.
  *
+ * @param names of all columns, in order; one of Parquet's null type is listed only here
  * @param columns those that some type of Varve's holds without loss, under the file's own names
  * @param unsupported the others, by name, each with the engine's name for its type
  */
-public record ParquetFooter(long rows, List<Column> columns, Map<String, String> unsupported) {}
+public record ParquetFooter(
+    long rows, List<String> names, List<Column> columns, Map<String, String> unsupported) {}

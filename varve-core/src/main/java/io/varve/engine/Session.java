@@ -33,7 +33,10 @@ public interface Session extends AutoCloseable {
 
   void release(Plan.Held held);
 
-  /** What a Parquet file holds, from its footer. */
+  /**
+   * What a Parquet file holds, from its footer. Only columns of nanoseconds are read, since they
+   * are supported if microseconds hold their values.
+   */
   ParquetFooter describe(Path file);
 
   /**

@@ -21,7 +21,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -84,18 +83,7 @@ final class DuckDbSession implements Session {
 
   @Override
   public ParquetFooter describe(Path file) {
-    String from = " FROM read_parquet(" + ParquetScans.path(file) + ", hive_partitioning = false)";
-    List<Column> columns = new ArrayList<>();
-    Map<String, String> unsupported = new LinkedHashMap<>();
-    for (var column :
-        fetch("DESCRIBE SELECT *" + from, r -> Map.entry(r.getString(1), r.getString(2)))) {
-      DuckDbTypes.parse(column.getValue())
-          .ifPresentOrElse(
-              type -> columns.add(new Column(column.getKey(), type)),
-              () -> unsupported.put(column.getKey(), column.getValue()));
-    }
-    long rows = fetch("SELECT count(*)" + from, row -> row.getLong(1)).get(0);
-    return new ParquetFooter(rows, columns, unsupported);
+    return ParquetFooters.read(this, file);
   }
 
   @Override
@@ -180,7 +168,7 @@ final class DuckDbSession implements Session {
     }
   }
 
-  private <T> List<T> fetch(String sql, RowReader<T> reader) {
+  <T> List<T> fetch(String sql, RowReader<T> reader) {
     try (Statement statement = connection.createStatement();
         ResultSet rows = statement.executeQuery(sql)) {
       List<T> list = new ArrayList<>();
@@ -193,7 +181,7 @@ final class DuckDbSession implements Session {
     }
   }
 
-  private interface RowReader<T> {
+  interface RowReader<T> {
     T read(ResultSet row) throws SQLException;
   }
 }

@@ -115,7 +115,10 @@ class SessionTest {
     WrittenFile file =
         session.write(values(VALUES, nulls), folder.resolve("a=b [1] it's *")).get(0);
 
-    assertThat(session.describe(file.path())).isEqualTo(new ParquetFooter(2, EVERY_TYPE, Map.of()));
+    assertThat(session.describe(file.path()))
+        .isEqualTo(
+            new ParquetFooter(
+                2, EVERY_TYPE.stream().map(Column::name).toList(), EVERY_TYPE, Map.of()));
     assertThat(session.query(Plan.Scan.of(List.of(file.path()), EVERY_TYPE)).toList())
         .containsExactlyInAnyOrder(VALUES, nulls);
     for (int i : new int[] {0, 1, 2, 3, 4, 5, 7, 8, 10, 11, 12}) {

@@ -1,0 +1,116 @@
+package io.varve.files;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The records below a header, told apart from what only looks like them: empty rows, a rule under
+ * the header, the header again, and a footer.
+ */
+final class Body {
+  private static final int MAX_FOOTER_LINES = 6;
+  private static final Pattern RULE = Pattern.compile("[-=+ ]*");
+  private static final Pattern TOTAL =
+      Pattern.compile("(?i)(?:grand |sub-?)?(?:totals?|sum|summe|gesamt)(?: \\w+)?:?");
+  private static final Pattern AMOUNT = Pattern.compile("[^\\p{L}]*");
+  private static final Pattern REMARK =
+      Pattern.compile(
+          "(?is)[-*#=( ]*(?:[\\d,.]+ (?:rows?|records?)\\b|end of |eof$"
+              + "|(?:report )?(?:generated|exported|printed|created)(?::| on | at | by | \\d)"
+              + "|(?:source|notes?|totals?|rows|records|(?:row|record) count) ?:).*");
+
+  private static final Fault FOOTER =
+      new Fault(
+          "looks like a footer, not like data",
+          "remove it; or, if it is data, move it above the other rows");
+  private static final Fault SECOND_HEADER =
+      new Fault("looks like another header", "remove it, or save each table as a file of its own");
+
+  private final Lines lines;
+  private final BadRows bad;
+  private final List<String> names;
+  private final Set<String> headers;
+  private final int firstNamed;
+  private final Deque<Line> ahead = new ArrayDeque<>();
+  private boolean started;
+  private boolean ended;
+
+  /** Takes the lines after the header. */
+  Body(Lines lines, Naming naming, BadRows bad) {
+    this.lines = lines;
+    this.bad = bad;
+    names = named(naming.headers());
+    headers = new HashSet<>(naming.headers());
+    firstNamed = naming.names().isEmpty() ? 0 : naming.position(naming.names().get(0));
+  }
+
+  /** The next record that is data, or null at the end. */
+  @Nullable Line next() throws IOException {
+    while (!ended && ahead.size() <= MAX_FOOTER_LINES) {
+      Line line = lines.next();
+      if (line == null) {
+        ended = true;
+        dropFooter();
+      } else if (!line.isEmpty()) {
+        if ((started || !isRule(line)) && !isHeader(line)) {
+          ahead.add(line);
+        }
+        started = true;
+      }
+    }
+    return ahead.poll();
+  }
+
+  /** Database shells underline their headers. */
+  private static boolean isRule(Line line) {
+    List<String> cells = line.texts();
+    return cells.stream().allMatch(cell -> RULE.matcher(cell).matches())
+        && cells.stream().anyMatch(cell -> cell.contains("---") || cell.contains("==="));
+  }
+
+  /** Joined files repeat their header, which is harmless only if the columns stay in place. */
+  private boolean isHeader(Line line) {
+    String cell = line.cell(firstNamed);
+    if (cell == null || !headers.contains(cell)) {
+      return false;
+    }
+    List<String> cells = named(line.texts());
+    if (cells.equals(names) && names.size() > 1) {
+      return true;
+    } else if (cells.containsAll(names)) {
+      bad.add(line.number(), SECOND_HEADER);
+      return true;
+    }
+    return false;
+  }
+
+  private static List<String> named(List<String> cells) {
+    return cells.stream().map(ColumnNames::of).filter(name -> !name.isEmpty()).toList();
+  }
+
+  private void dropFooter() {
+    Deque<Line> footer = new ArrayDeque<>();
+    while (!ahead.isEmpty() && isFooter(ahead.getLast())) {
+      footer.push(ahead.removeLast());
+    }
+    footer.forEach(line -> bad.add(line.number(), FOOTER));
+  }
+
+  /** "Total" and then only amounts, or a remark such as "12 rows" with most of its row empty. */
+  private boolean isFooter(Line line) {
+    List<String> filled = line.texts().stream().filter(cell -> !cell.isBlank()).toList();
+    if (filled.isEmpty()) {
+      return false;
+    }
+    String first = filled.get(0).strip();
+    return TOTAL.matcher(first).matches()
+        ? filled.stream().skip(1).allMatch(cell -> AMOUNT.matcher(cell).matches())
+        : REMARK.matcher(first).matches() && filled.size() <= Math.max(1, names.size() / 2);
+  }
+}

@@ -1,0 +1,56 @@
+package io.varve.files;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Which of two ways a column is written in, as far as its cells have shown. It settles the cells
+ * that could be either.
+ */
+final class Convention {
+  enum Way {
+    FIRST,
+    SECOND,
+    UNDECIDED
+  }
+
+  private final Set<Way> presumed = EnumSet.noneOf(Way.class);
+  private boolean first;
+  private boolean second;
+  private boolean revised;
+
+  /** Notes a cell that can only be written in this way. */
+  void show(Way way) {
+    if (way == Way.FIRST ? first : second) {
+      return;
+    }
+    List<Way> before = presumed.stream().map(this::verdict).toList();
+    first |= way == Way.FIRST;
+    second |= way == Way.SECOND;
+    revised |= !before.equals(presumed.stream().map(this::verdict).toList());
+  }
+
+  /** How to read a cell that could be either, given what to presume if no cell shows a way. */
+  Way settle(Way presumption) {
+    presumed.add(presumption);
+    return verdict(presumption);
+  }
+
+  /**
+   * Whether a cell has changed an answer given before it, since this was last asked. The column
+   * must then be read again; by then it has shown all it can, so twice is enough.
+   */
+  boolean takeRevision() {
+    boolean was = revised;
+    revised = false;
+    return was;
+  }
+
+  private Way verdict(Way presumption) {
+    if (first == second) {
+      return first ? Way.UNDECIDED : presumption;
+    }
+    return first ? Way.FIRST : Way.SECOND;
+  }
+}

@@ -1,0 +1,62 @@
+package io.varve.files;
+
+import io.varve.Column;
+import io.varve.Type;
+import io.varve.VarveException;
+import io.varve.engine.Session;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** One of the user's files, whose header has been read. It keeps nothing open. */
+public sealed interface InputFile permits TextFile, ParquetFile {
+  /** The BIGINT column with the line on which a row starts, or its number in a Parquet file. */
+  String LINE = "_line";
+
+  /**
+   * Reads a file's header.
+   *
+   * @param required the columns that it must have, which find the header line and the separator
+   * @param session must stay open while the file is in use
+   * @throws VarveException if the file is unreadable or empty, has a name twice, or lacks a
+   *     required column
+   */
+  static InputFile open(Path path, ReadOptions options, List<String> required, Session session) {
+    if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
+      throw VarveException.data(
+          path + " is not a readable file", "check its permissions, and where it links to");
+    }
+    return switch (FileKind.of(path)) {
+      case CSV, TSV, OTHER -> new TextFile(path, options, required);
+      case PARQUET -> new ParquetFile(path, options, required, session);
+      case JSON_LINES -> throw unread(path, "JSON Lines");
+      case WORKBOOK -> throw unread(path, "an Excel workbook");
+    };
+  }
+
+  private static VarveException unread(Path path, String kind) {
+    return VarveException.data(
+        path + " is " + kind + ", which Varve does not read",
+        "save it as CSV or Parquet, and move this file away");
+  }
+
+  Path path();
+
+  List<Header> headers();
+
+  /** DATE if none of a column's values has a time of day, else TIMESTAMP. */
+  Type timeType(String column);
+
+  /**
+   * The file's rows: the wanted columns, NULL where the file lacks one, and then {@link #LINE}.
+   *
+   * @param key a row in which all of these are NULL is a bad row
+   * @throws VarveException if the file cannot be read to its end, so that even the good rows are
+   *     not known
+   */
+  Contents read(Session session, List<Column> wanted, List<String> key);
+
+  /** Types for the text columns whose first rows all convert, in the file's order. */
+  Map<String, Type> suggestTypes();
+}

@@ -1,0 +1,44 @@
+package io.varve.files;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One record of a text file, which quoted line ends may spread over several lines. */
+final class Line {
+  private final long number;
+  private final @Nullable String[] cells;
+
+  Line(long number, @Nullable String[] cells) {
+    this.number = number;
+    this.cells = cells;
+  }
+
+  /** Where it starts, from 1. */
+  long number() {
+    return number;
+  }
+
+  int size() {
+    return cells.length;
+  }
+
+  /** Null for a cell that is empty, or that the line does not have. */
+  @Nullable String cell(int position) {
+    return position >= 0 && position < cells.length ? cells[position] : null;
+  }
+
+  boolean isEmpty() {
+    for (String cell : cells) {
+      if (cell != null) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Every cell, with "" for an empty one. */
+  List<String> texts() {
+    return Stream.of(cells).map(cell -> cell == null ? "" : cell).toList();
+  }
+}

@@ -1,0 +1,117 @@
+package io.varve.files;
+
+import static java.util.stream.Collectors.joining;
+
+import io.varve.Problem;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a file's headers are called as columns. A header without letters or digits has no name,
+ * though options may refer to it as {@code column_1} and so on.
+ */
+final class Naming {
+  static final int MAX_COLUMNS = 4096;
+  private static final int MAX_LISTED = 30;
+
+  private final List<String> headers;
+  private final Map<String, Integer> positions = new LinkedHashMap<>();
+  private final List<Integer> unnamed = new ArrayList<>();
+  private final Map<String, Integer> repeated = new LinkedHashMap<>();
+  private int width;
+
+  Naming(List<String> headers, ReadOptions options) {
+    this.headers = List.copyOf(headers);
+    for (int i = 0; i < headers.size(); i++) {
+      String own = ColumnNames.of(headers.get(i));
+      String known = own.isEmpty() ? placeholder(i) : own;
+      String name = options.renames().getOrDefault(known, own);
+      if (options.ignored().contains(known) || options.ignored().contains(name)) {
+        width = i + 1;
+      } else if (name.isEmpty()) {
+        unnamed.add(i);
+      } else {
+        width = i + 1;
+        if (positions.putIfAbsent(name, i) != null) {
+          repeated.putIfAbsent(name, i);
+        }
+      }
+    }
+  }
+
+  /** The headers as they are written. */
+  List<String> headers() {
+    return headers;
+  }
+
+  /** The columns that are read, in the file's order. */
+  List<String> names() {
+    return List.copyOf(positions.keySet());
+  }
+
+  /** Where a column is, from 0; or -1. */
+  int position(String name) {
+    return positions.getOrDefault(name, -1);
+  }
+
+  /** The positions that have no name and are not ignored. */
+  List<Integer> unnamed() {
+    return unnamed;
+  }
+
+  /** How many fields a row needs, which leaves out unnamed ones at the end. */
+  int width() {
+    return width;
+  }
+
+  static String placeholder(int position) {
+    return "column_" + (position + 1);
+  }
+
+  static String nameIt(int position) {
+    return "name it with --rename %1$s=NAME, or leave it out with --ignore %1$s"
+        .formatted(placeholder(position));
+  }
+
+  /** Each name that two headers share, and each required column that is missing. */
+  List<Problem> problems(Path file, List<String> required) {
+    List<Problem> problems = new ArrayList<>();
+    repeated.forEach(
+        (name, second) ->
+            problems.add(
+                new Problem(
+                    "%s has the column %s twice, as %s and %s"
+                        .formatted(
+                            file,
+                            name,
+                            BadRows.quoted(headers.get(position(name))),
+                            BadRows.quoted(headers.get(second))),
+                    "change one of the headers, or leave both out with --ignore " + name)));
+    List<String> spare = names().stream().filter(name -> !required.contains(name)).toList();
+    for (String name : required) {
+      if (position(name) < 0) {
+        problems.add(
+            new Problem(
+                "%s has no column %s; its columns are %s".formatted(file, name, listed(names())),
+                ColumnNames.closest(name, spare)
+                    .map(
+                        close ->
+                            "did you mean %1$s? Name that in --key, or give --rename %1$s=%2$s"
+                                .formatted(close, name))
+                    .orElse(
+                        "check --key, or read another column as it with --rename OLD=" + name)));
+      }
+    }
+    return problems;
+  }
+
+  static String listed(List<String> names) {
+    String first = names.stream().limit(MAX_LISTED).map(BadRows::shortened).collect(joining(", "));
+    return names.size() > MAX_LISTED
+        ? first + " and " + (names.size() - MAX_LISTED) + " more"
+        : names.isEmpty() ? "none" : first;
+  }
+}

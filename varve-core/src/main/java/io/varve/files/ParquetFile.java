@@ -1,0 +1,184 @@
+package io.varve.files;
+
+import static java.util.Objects.requireNonNull;
+
+import io.varve.Column;
+import io.varve.Problem;
+import io.varve.Rows;
+import io.varve.Type;
+import io.varve.VarveException;
+import io.varve.engine.ParquetFooter;
+import io.varve.engine.Session;
+import io.varve.plan.Expr;
+import io.varve.plan.Named;
+import io.varve.plan.Operator;
+import io.varve.plan.Plan;
+import io.varve.plan.ScanFile;
+import io.varve.plan.Scope;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+
+/**
+ * A Parquet file. The engine reads it where it lies, and Java sees only cells that need converting.
+ */
+final class ParquetFile implements InputFile {
+  private static final int EXAMPLES = 4;
+
+  private final Path path;
+  private final ReadOptions options;
+  private final Session opener;
+  private final ParquetFooter footer;
+  private final Naming naming;
+
+  /** By Varve's name, each column that has a type, as the file stores it. */
+  private final Map<String, Column> stored = new LinkedHashMap<>();
+
+  ParquetFile(Path path, ReadOptions options, List<String> required, Session session) {
+    this.path = path;
+    this.options = options;
+    this.opener = session;
+    footer = reading(() -> session.describe(path));
+    if (footer.names().size() > Naming.MAX_COLUMNS) {
+      throw VarveException.data(
+          path + " has more than " + Naming.MAX_COLUMNS + " columns", "leave some out of the file");
+    }
+    naming = new Naming(footer.names(), options);
+    List<Problem> problems = new ArrayList<>(naming.problems(path, required));
+    for (int position : naming.unnamed()) {
+      problems.add(
+          new Problem(
+              "%s: column %s has no name".formatted(path, position + 1), Naming.nameIt(position)));
+    }
+    Map<String, Column> typed = new HashMap<>();
+    footer.columns().forEach(column -> typed.put(column.name(), column));
+    for (String name : naming.names()) {
+      String own = footer.names().get(naming.position(name));
+      if (typed.containsKey(own)) {
+        stored.put(name, typed.get(own));
+      } else if (footer.unsupported().containsKey(own)) {
+        problems.add(
+            new Problem(
+                "%s: column %s is %s, which no Delta type holds"
+                    .formatted(path, name, footer.unsupported().get(own)),
+                "write it as another type, or leave it out with --ignore " + name));
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new VarveException(VarveException.Kind.DATA, problems, null);
+    }
+  }
+
+  @Override
+  public Path path() {
+    return path;
+  }
+
+  @Override
+  public List<Header> headers() {
+    return naming.names().stream().map(name -> new Header(name, offered(name))).toList();
+  }
+
+  private Optional<Type> offered(String name) {
+    return Optional.ofNullable(stored.get(name))
+        .map(column -> column.type().equals(Type.TIMESTAMP_NTZ) ? Type.TIMESTAMP : column.type());
+  }
+
+  @Override
+  public Type timeType(String column) {
+    Type type = offered(column).orElse(Type.DATE);
+    if (type.equals(Type.DATE) || type.equals(Type.TIMESTAMP)) {
+      return type;
+    }
+    Plan values = scan(List.of(column)).groupBy(List.of(column));
+    return reading(
+        () -> {
+          try (Rows rows = opener.query(values)) {
+            return TypeSuggestion.timeType(
+                StreamSupport.stream(rows.spliterator(), false).map(row -> row.text(0)), options);
+          }
+        });
+  }
+
+  @Override
+  public Contents read(Session session, List<Column> wanted, List<String> key) {
+    List<Column> columns = new ArrayList<>(wanted);
+    columns.add(new Column(LINE, Type.BIGINT));
+    Plan rows = scan(wanted.stream().map(Column::name).filter(stored::containsKey).toList());
+    return reading(
+        () ->
+            withKeys(
+                session,
+                Conversion.ofNumbered(
+                    session, rows, LINE, footer.rows(), columns, options, this::noBadRows),
+                key));
+  }
+
+  private Plan scan(List<String> names) {
+    List<Column> columns = names.stream().map(name -> requireNonNull(stored.get(name))).toList();
+    Plan scan = new Plan.Scan(List.of(ScanFile.whole(path)), columns, List.of(), true);
+    Scope scope = scan.scope();
+    List<Named> outputs = new ArrayList<>();
+    for (String name : names) {
+      outputs.add(scope.ref(outputs.size()).as(name));
+    }
+    Expr position = scope.ref(names.size());
+    outputs.add(new Expr.Call(Operator.ADD, List.of(position, Expr.of(1)), Type.BIGINT).as(LINE));
+    return scan.project(outputs);
+  }
+
+  /** Leaves out the rows without a key. The file's statistics usually show that it has none. */
+  private Contents withKeys(Session session, Contents contents, List<String> key) {
+    Plan rows = contents.rows();
+    Expr keyless = Expr.all(key.stream().map(name -> rows.ref(name).isNull()).toList());
+    long count = key.isEmpty() ? 0 : session.count(rows.filter(keyless));
+    if (count == 0) {
+      return contents;
+    }
+    Plan first = rows.filter(keyless).select(List.of(LINE)).sortBy(List.of(LINE)).limit(EXAMPLES);
+    BadRows bad = noBadRows();
+    bad.addAll(
+        session.query(first).toList().stream()
+            .map(row -> (Long) requireNonNull(row.get(0)))
+            .toList(),
+        count,
+        Fault.noKey(key));
+    return new Contents(
+        rows.filter(keyless.not()),
+        contents.count() - count,
+        Stream.concat(contents.problems().stream(), bad.problems().stream()).toList(),
+        contents.held());
+  }
+
+  private BadRows noBadRows() {
+    return new BadRows(path.toString(), "row");
+  }
+
+  /** The file's writer chose its types. */
+  @Override
+  public Map<String, Type> suggestTypes() {
+    return Map.of();
+  }
+
+  private <T> T reading(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (VarveException e) {
+      if (e.kind() != VarveException.Kind.DATA) {
+        throw e;
+      }
+      Problem problem =
+          new Problem(
+              path + " cannot be read as Parquet: " + e.problems().get(0).fact(),
+              "if it is cut short or damaged, copy or export it again");
+      throw new VarveException(VarveException.Kind.DATA, List.of(problem), e);
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package io.varve.files;
+
+import static java.util.stream.Collectors.joining;
+
+import io.varve.VarveException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.LineNumberReader;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.OptionalLong;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+
+/** A file's text: in the encoding that its byte order mark states, else in the given one. */
+record TextSource(Path path, Charset encoding) {
+  private static final int BUFFER = 1 << 16;
+  private static final String NO_CHARACTER = "\uffff";
+
+  /** A reader that fails on bytes that are not of the encoding. */
+  Reader open() throws IOException {
+    return open(CodingErrorAction.REPORT);
+  }
+
+  private Reader open(CodingErrorAction onError) throws IOException {
+    InputStream file = Files.newInputStream(path);
+    try {
+      BOMInputStream bytes =
+          BOMInputStream.builder()
+              .setInputStream(FileKind.isGzipped(path) ? new GZIPInputStream(file, BUFFER) : file)
+              .setByteOrderMarks(
+                  ByteOrderMark.UTF_8,
+                  ByteOrderMark.UTF_16LE,
+                  ByteOrderMark.UTF_16BE,
+                  ByteOrderMark.UTF_32LE,
+                  ByteOrderMark.UTF_32BE)
+              .get();
+      CharsetDecoder decoder =
+          (bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : encoding).newDecoder();
+      decoder.onMalformedInput(onError).onUnmappableCharacter(onError).replaceWith(NO_CHARACTER);
+      return new InputStreamReader(bytes, decoder);
+    } catch (IOException e) {
+      file.close();
+      throw e;
+    }
+  }
+
+  /** What to tell the user when reading failed. */
+  VarveException failure(IOException e) {
+    if (e instanceof CharacterCodingException) {
+      return notText(firstUndecodedLine().stream().mapToObj(n -> " line " + n).collect(joining()));
+    } else if (e instanceof ZipException || e instanceof EOFException) {
+      return VarveException.data(
+          path + " is not a whole gzip file", "copy or export it again, or correct its extension");
+    }
+    return VarveException.retry("cannot read " + path + ": " + e, e);
+  }
+
+  VarveException notText(String where) {
+    return VarveException.data(
+        path + where + " is not " + encoding + " text",
+        "give its encoding, such as --encoding windows-1252 or --encoding UTF-16LE");
+  }
+
+  /** A decoder fails a buffer at a time, so finding the line takes a second look. */
+  private OptionalLong firstUndecodedLine() {
+    try (var text = new LineNumberReader(open(CodingErrorAction.REPLACE))) {
+      for (int c = text.read(); c >= 0; c = text.read()) {
+        if (c == NO_CHARACTER.charAt(0)) {
+          return OptionalLong.of(text.getLineNumber() + 1L);
+        }
+      }
+      return OptionalLong.empty();
+    } catch (IOException e) {
+      return OptionalLong.empty();
+    }
+  }
+}

@@ -31,6 +31,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Kernel brings it at run time, for checkpoints. Its signatures need it to compile, too. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <version>3.4.2</version>
+    </dependency>
     <dependency>
       <groupId>org.roaringbitmap</groupId>
       <artifactId>RoaringBitmap</artifactId>

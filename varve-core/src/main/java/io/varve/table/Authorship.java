@@ -1,0 +1,93 @@
+package io.varve.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.varve.VarveException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Tells whether a version still has the rows that Varve committed. Each of our commits signs the
+ * properties with its version and a fingerprint of its files, and a RESTORE brings both back.
+ */
+final class Authorship {
+  private Authorship() {}
+
+  static Metadata signed(Metadata metadata, long version, List<DataFile> files) {
+    return metadata
+        .withProperty(TableProperties.FORMAT, String.valueOf(TableProperties.CURRENT_FORMAT))
+        .withProperty(TableProperties.VERSION, String.valueOf(version))
+        .withProperty(TableProperties.FILES, fingerprint(files));
+  }
+
+  static boolean changedByOthers(TableVersion current) {
+    String signed = current.properties().getOrDefault(TableProperties.VERSION, "");
+    if (!signed.matches("\\d{1,18}")) {
+      return true;
+    }
+    long ours = Long.parseLong(signed);
+    String files = current.properties().getOrDefault(TableProperties.FILES, "");
+    if (ours == current.version() || fingerprint(current.files()).equals(files)) {
+      return false;
+    }
+    DeltaTable table = current.table();
+    long lastChange = current.version();
+    while (lastChange > ours && keepsRows(table, lastChange)) {
+      lastChange--;
+    }
+    if (lastChange == ours) {
+      return false;
+    }
+    // The last change may have restored our files, or what an OPTIMIZE had made of them.
+    Optional<String> restored = fingerprint(table, lastChange);
+    boolean same = restored.equals(Optional.of(files));
+    for (long v = ours + 1; !same && restored.isPresent() && keepsRows(table, v); v++) {
+      same = restored.equals(fingerprint(table, v));
+    }
+    return !same;
+  }
+
+  /** An entry that has been cleaned up may have done anything. */
+  private static boolean keepsRows(DeltaTable table, long version) {
+    return table
+        .log()
+        .actions(version)
+        .map(actions -> actions.stream().noneMatch(Authorship::changesRows))
+        .orElse(false);
+  }
+
+  private static boolean changesRows(JsonNode action) {
+    return Stream.of("add", "remove")
+        .anyMatch(kind -> action.has(kind) && action.get(kind).path("dataChange").asBoolean(true));
+  }
+
+  private static Optional<String> fingerprint(DeltaTable table, long version) {
+    try {
+      return Optional.of(fingerprint(table.at(version).files()));
+    } catch (VarveException e) {
+      if (e.kind() == VarveException.Kind.RETRY) {
+        throw e;
+      }
+      // The log no longer reaches back to that version.
+      return Optional.empty();
+    }
+  }
+
+  private static String fingerprint(List<DataFile> files) {
+    try {
+      MessageDigest digest = MessageDigest.getInstance("SHA-256");
+      files.stream()
+          .map(DataFile::id)
+          .sorted()
+          .forEach(id -> digest.update((id + "\n").getBytes(UTF_8)));
+      return HexFormat.of().formatHex(digest.digest());
+    } catch (NoSuchAlgorithmException e) {
+      throw VarveException.bug("this Java has no SHA-256", e);
+    }
+  }
+}

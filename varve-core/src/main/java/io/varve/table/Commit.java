@@ -1,0 +1,80 @@
+package io.varve.table;
+
+import io.varve.Listener;
+import io.varve.VarveException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/** Publishes one version, or finds out why not. It never rebases: a loser must plan again. */
+final class Commit {
+  private final DeltaTable table;
+  private final Optional<TableVersion> base;
+  private final Listener listener;
+  private boolean mayHaveLanded;
+
+  Commit(DeltaTable table, Optional<TableVersion> base, Listener listener) {
+    this.table = table;
+    this.base = base;
+    this.listener = listener;
+  }
+
+  long version() {
+    return base.map(b -> b.version() + 1).orElse(0L);
+  }
+
+  /** Whether the log may name the transaction's files, which must then be kept. */
+  boolean mayHaveLanded() {
+    return mayHaveLanded;
+  }
+
+  /** Puts the log entry. All that it names must be on disk. */
+  void publish(String operation, Metadata metadata, List<DataFile> files) {
+    List<DataFile> before = base.map(TableVersion::files).orElse(List.of());
+    byte[] entry = LogEntry.of(operation, version(), metadata, before, files);
+    // The entry's name is also free if the table was dropped, or its log cleaned up, meanwhile.
+    if (!table.latest().map(Commit::identity).equals(base.map(Commit::identity))) {
+      throw lost();
+    }
+    mayHaveLanded = true;
+    Log.Outcome outcome = table.log().put(version(), entry);
+    if (outcome instanceof Log.Outcome.Lost) {
+      mayHaveLanded = false;
+      throw lost();
+    } else if (outcome instanceof Log.Outcome.Failed failed) {
+      mayHaveLanded = false;
+      throw VarveException.retry("cannot commit " + this + ": " + failed.cause(), failed.cause());
+    } else if (outcome instanceof Log.Outcome.Unknown unknown) {
+      throw VarveException.retry(
+          "cannot tell whether " + this + " was committed: " + unknown.cause(), unknown.cause());
+    }
+    ((Log.Outcome.Landed) outcome)
+        .trouble()
+        .ifPresent(e -> listener.warning(this + " is committed, but storage reported " + e));
+    if (version() > 0 && version() % TableProperties.checkpointInterval(metadata) == 0) {
+      checkpoint();
+    }
+  }
+
+  private void checkpoint() {
+    try {
+      new Kernel(table).checkpoint(version());
+    } catch (IOException | RuntimeException e) {
+      listener.warning(this + " is committed, but its checkpoint failed: " + e);
+    }
+  }
+
+  private static String identity(TableVersion version) {
+    return version.id() + "@" + version.version();
+  }
+
+  private VarveException lost() {
+    return VarveException.retry(
+        "another writer changed " + table.name() + " first; nothing was written", null);
+  }
+
+  @Override
+  public String toString() {
+    return "version " + version() + " of " + table.name();
+  }
+}

@@ -1,0 +1,205 @@
+package io.varve.table;
+
+import io.varve.Column;
+import io.varve.VarveException;
+import io.varve.engine.Session;
+import io.varve.plan.Expr;
+import io.varve.plan.Plan;
+import io.varve.plan.ScanFile;
+import io.varve.plan.Scope;
+import io.varve.plan.Weighted;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Takes a table's files to those that hold its next rows: {@code table + change}, or other rows
+ * altogether.
+ */
+final class DataWriter {
+  private final DeltaTable table;
+  private final Metadata metadata;
+  private final Masks masks;
+  private final NewFiles newFiles;
+  private final Session session;
+  private final Layout layout;
+  private final List<Column> columns;
+
+  /** The table's files after a write, and what the write did. */
+  record Result(List<DataFile> files, Applied applied) {}
+
+  DataWriter(
+      DeltaTable table,
+      Metadata metadata,
+      Masks masks,
+      NewFiles newFiles,
+      Session session,
+      Layout layout) {
+    this.table = table;
+    this.metadata = metadata;
+    this.masks = masks;
+    this.newFiles = newFiles;
+    this.session = session;
+    this.layout = layout;
+    this.columns = metadata.schema().columns(table.name());
+  }
+
+  /** Adds a change that is consolidated, and cheap to read several times. */
+  Result apply(List<DataFile> before, Weighted change) {
+    ChangeSummary summary = ChangeSummary.of(session, change, layout);
+    Applied applied = new Applied(summary.added(), summary.removed());
+    if (applied.equals(new Applied(0, 0))) {
+      return new Result(before, applied);
+    }
+    requireRemovable(summary.removed());
+    Map<DataFile, RoaringBitmap> removed =
+        new Removals(table, masks, change, summary).locate(session, before, layout.uniqueKey());
+
+    Map<DataFile, RoaringBitmap> moved = new LinkedHashMap<>();
+    List<DataFile> after = mask(before, removed, moved);
+    Plan added =
+        summary.heaviest() > 1
+            ? change.positivePart()
+            : change
+                .plan()
+                .filter(Expr.of(0).lessThan(change.weight()))
+                .project(change.scope().named());
+    for (boolean cold : new boolean[] {false, true}) {
+      List<Plan> parts = new ArrayList<>();
+      if ((cold ? summary.coldAdded() : summary.hotAdded()) > 0) {
+        parts.add(added);
+      }
+      survivors(moved, cold).ifPresent(parts::add);
+      if (!parts.isEmpty()) {
+        after.addAll(write(Plan.union(parts), cold));
+      }
+    }
+    return new Result(after, applied);
+  }
+
+  Result overwrite(List<DataFile> before, Plan rows) {
+    long removed = rowsIn(before);
+    requireRemovable(removed);
+    List<DataFile> after = new ArrayList<>();
+    if (layout.coldUnless().isEmpty()) {
+      after.addAll(write(rows, false));
+    } else {
+      Plan once = rows instanceof Plan.Held ? rows : session.hold(rows);
+      after.addAll(write(once, false));
+      after.addAll(write(once, true));
+      if (once instanceof Plan.Held held && !(rows instanceof Plan.Held)) {
+        session.release(held);
+      }
+    }
+    return new Result(after, new Applied(rowsIn(after), removed));
+  }
+
+  /**
+   * Returns the files that stay, with new deletion vectors where they lose rows.
+   *
+   * @param moved takes the files whose remaining rows are to be written anew, with the other rows
+   */
+  private List<DataFile> mask(
+      List<DataFile> files,
+      Map<DataFile, RoaringBitmap> removed,
+      Map<DataFile, RoaringBitmap> moved) {
+    // A change feed would report a moved row as deleted and inserted; append-only forbids a move.
+    boolean mayMove =
+        !metadata.isOn(TableProperties.CHANGE_FEED) && !metadata.isOn(TableProperties.APPEND_ONLY);
+    Set<DataFile> merged =
+        mayMove ? Set.copyOf(Compaction.choose(files, file -> !mayHold(file, false))) : Set.of();
+    DeletionVectors vectors = new DeletionVectors();
+    List<DataFile> kept = new ArrayList<>();
+    for (DataFile file : files) {
+      if (!removed.containsKey(file) && !merged.contains(file)) {
+        kept.add(file);
+        continue;
+      }
+      RoaringBitmap mask =
+          RoaringBitmap.or(masks.of(file), removed.getOrDefault(file, new RoaringBitmap()));
+      long stored = file.storedRows(session, table);
+      if (mask.getLongCardinality() == stored) {
+        continue;
+      }
+      boolean worthMoving =
+          merged.contains(file) || Compaction.mostlyMasked(mask.getLongCardinality(), stored);
+      if (metadata.isOn(TableProperties.DELETION_VECTORS) && !(mayMove && worthMoving)) {
+        kept.add(file.maskedBy(vectors.add(mask), stored));
+      } else if (mayMove) {
+        moved.put(file, mask);
+      } else {
+        throw VarveException.usage(
+            table.name() + " has a change data feed, which Varve keeps exact by deletion vectors",
+            "set the table property " + TableProperties.DELETION_VECTORS + " to true");
+      }
+    }
+    if (!vectors.isEmpty()) {
+      newFiles.write(table.folder().resolve(vectors.fileName()), vectors.content());
+    }
+    return kept;
+  }
+
+  private Optional<Plan> survivors(Map<DataFile, RoaringBitmap> moved, boolean cold) {
+    List<ScanFile> files = new ArrayList<>();
+    moved.forEach(
+        (file, mask) -> {
+          if (mayHold(file, cold)) {
+            files.add(new ScanFile(file.path(table), List.of(), mask, false));
+          }
+        });
+    return files.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Plan.Scan(files, columns, List.of(), false));
+  }
+
+  /** Another tool's OPTIMIZE makes files that hold both kinds of row. */
+  private boolean mayHold(DataFile file, boolean cold) {
+    return new Skipping(columns, file.statistics()).mayMatch(being(cold));
+  }
+
+  private Expr being(boolean cold) {
+    Expr isCold = layout.isCold(new Scope(columns, 0));
+    return cold ? isCold : isCold.not();
+  }
+
+  /** Writes the cold rows among these, or the others. */
+  private List<DataFile> write(Plan rows, boolean cold) {
+    Plan chosen = layout.coldUnless().isEmpty() ? rows : rows.filter(being(cold));
+    List<DataFile> files =
+        newFiles.writeData(
+            session, layout.sortBy().isEmpty() ? chosen : chosen.sortBy(layout.sortBy()));
+    metadata.schema().required().forEach(column -> requireValues(files, column));
+    return files;
+  }
+
+  private void requireValues(List<DataFile> files, String column) {
+    Expr isNull = new Scope(columns, 0).ref(column).isNull();
+    List<Path> suspects =
+        files.stream()
+            .filter(file -> new Skipping(columns, file.statistics()).mayMatch(isNull))
+            .map(file -> file.path(table))
+            .toList();
+    if (!suspects.isEmpty() && session.count(Plan.Scan.of(suspects, columns).filter(isNull)) > 0) {
+      throw VarveException.data(
+          table.name() + "." + column + " is NOT NULL, and a new row has no value for it",
+          "give every row a value there");
+    }
+  }
+
+  private void requireRemovable(long rows) {
+    if (rows > 0 && metadata.isOn(TableProperties.APPEND_ONLY)) {
+      throw VarveException.usage(
+          table.name() + " is append-only, and this would remove " + rows + " of its rows",
+          "set the table property " + TableProperties.APPEND_ONLY + " to false");
+    }
+  }
+
+  private long rowsIn(List<DataFile> files) {
+    return files.stream().mapToLong(f -> f.storedRows(session, table) - f.maskedRows()).sum();
+  }
+}

@@ -1,0 +1,128 @@
+package io.varve.table;
+
+import io.delta.kernel.Snapshot;
+import io.delta.kernel.SnapshotBuilder;
+import io.delta.kernel.TableManager;
+import io.delta.kernel.data.FilteredColumnarBatch;
+import io.delta.kernel.data.Row;
+import io.delta.kernel.defaults.engine.DefaultEngine;
+import io.delta.kernel.engine.Engine;
+import io.delta.kernel.exceptions.CheckpointAlreadyExistsException;
+import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
+import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
+import io.delta.kernel.internal.InternalScanFileUtils;
+import io.delta.kernel.internal.ScanImpl;
+import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
+import io.delta.kernel.internal.deletionvectors.DeletionVectorUtils;
+import io.delta.kernel.utils.CloseableIterator;
+import io.varve.Problem;
+import io.varve.VarveException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import org.roaringbitmap.RoaringBitmap;
+
+/** What Delta Kernel does for one table, with its failures turned into ours. */
+final class Kernel {
+  private final DeltaTable table;
+  private final Engine engine;
+  private final String location;
+
+  Kernel(DeltaTable table) {
+    this.table = table;
+    this.engine = DefaultEngine.create(new NioFileIO(table.storage()));
+    this.location = NioFileIO.name(table.folder());
+  }
+
+  /** A version's metadata; the latest if none is given. */
+  TableVersion load(OptionalLong version) {
+    Snapshot snapshot;
+    try {
+      snapshot = snapshot(version);
+    } catch (UnsupportedTableFeatureException | UnsupportedProtocolVersionException e) {
+      throw VarveException.usage(
+          "cannot read " + table.name() + ": " + e.getMessage(),
+          "drop that feature with the tool that added it, or copy the rows to a table without it");
+    } catch (RuntimeException e) {
+      if (version.isPresent() && !Files.exists(table.log().entry(version.getAsLong()))) {
+        throw VarveException.usage(
+            "the log of " + table.name() + " has no version " + version.getAsLong(),
+            "name a version that is in " + table.log().folder());
+      }
+      throw unreadable("the log", e);
+    }
+    Metadata metadata = Metadata.of(snapshot.getMetadata(), snapshot.getProtocol());
+    return new TableVersion(table, snapshot.getVersion(), metadata, () -> files(snapshot));
+  }
+
+  private Snapshot snapshot(OptionalLong version) {
+    SnapshotBuilder builder = TableManager.loadSnapshot(location);
+    return (version.isPresent() ? builder.atVersion(version.getAsLong()) : builder).build(engine);
+  }
+
+  private List<DataFile> files(Snapshot snapshot) {
+    List<DataFile> files = new ArrayList<>();
+    try (CloseableIterator<FilteredColumnarBatch> batches =
+        ((ScanImpl) snapshot.getScanBuilder().build()).getScanFiles(engine, true)) {
+      while (batches.hasNext()) {
+        for (Row row : batches.next().getRows().toInMemoryList()) {
+          files.add(
+              DataFile.of(new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL))));
+        }
+      }
+    } catch (IOException | RuntimeException e) {
+      throw unreadable("the log", e);
+    }
+    return List.copyOf(files);
+  }
+
+  /** The row indexes that a deletion vector masks. */
+  RoaringBitmap masked(DeletionVectorDescriptor vector) {
+    try {
+      RoaringBitmap rows = new RoaringBitmap();
+      for (long row :
+          DeletionVectorUtils.loadNewDvAndBitmap(engine, location, vector)._2.toArray()) {
+        rows.add(Math.toIntExact(row));
+      }
+      return rows;
+    } catch (RuntimeException e) {
+      throw unreadable("a deletion vector", e);
+    }
+  }
+
+  /** Checkpoints a version. Given one by number, Kernel leaves expired log entries alone. */
+  void checkpoint(long version) throws IOException {
+    Snapshot snapshot = snapshot(OptionalLong.of(version));
+    try {
+      snapshot.writeCheckpoint(engine);
+    } catch (CheckpointAlreadyExistsException ignored) {
+      // Another tool was quicker, and its checkpoint says the same.
+    }
+  }
+
+  private VarveException unreadable(String what, Exception failure) {
+    Throwable cause = failure;
+    while (cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    if (cause instanceof VarveException ours) {
+      return ours;
+    }
+    String fact = "cannot read " + what + " of " + table.name() + ": " + cause.getMessage();
+    boolean damaged =
+        !(cause instanceof IOException)
+            || cause instanceof FileNotFoundException
+            || cause instanceof java.io.EOFException
+            || cause instanceof com.fasterxml.jackson.core.JacksonException;
+    return damaged
+        ? new VarveException(
+            VarveException.Kind.DATA,
+            List.of(new Problem(fact, "restore " + table.folder() + " from a backup")),
+            failure)
+        : VarveException.retry(fact, failure);
+  }
+}

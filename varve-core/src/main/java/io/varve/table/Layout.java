@@ -1,0 +1,31 @@
+package io.varve.table;
+
+import io.varve.plan.Expr;
+import io.varve.plan.Scope;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a table's owner knows about its rows.
+ *
+ * @param uniqueKey columns in which no two rows agree, NULL matching NULL; empty if there are none
+ * @param sortBy the order of rows within a file
+ * @param coldUnless a BOOLEAN column. Rows where it is false are cold: they are not expected to
+ *     change, and never share a file with the others
+ */
+public record Layout(List<String> uniqueKey, List<String> sortBy, Optional<String> coldUnless) {
+  public Layout {
+    uniqueKey = List.copyOf(uniqueKey);
+    sortBy = List.copyOf(sortBy);
+  }
+
+  /** A bag in no order. */
+  public static Layout plain() {
+    return new Layout(List.of(), List.of(), Optional.empty());
+  }
+
+  /** TRUE of cold rows and FALSE of the others. */
+  Expr isCold(Scope row) {
+    return coldUnless.map(name -> row.ref(name).matches(Expr.of(false))).orElse(Expr.of(false));
+  }
+}

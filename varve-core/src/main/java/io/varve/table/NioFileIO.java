@@ -1,0 +1,115 @@
+package io.varve.table;
+
+import static java.util.Objects.requireNonNull;
+
+import io.delta.kernel.defaults.engine.fileio.FileIO;
+import io.delta.kernel.defaults.engine.fileio.InputFile;
+import io.delta.kernel.defaults.engine.fileio.OutputFile;
+import io.delta.kernel.internal.util.Utils;
+import io.delta.kernel.utils.CloseableIterator;
+import io.delta.kernel.utils.FileStatus;
+import io.varve.VarveException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Kernel's access to a local disk. Its default goes through Hadoop, which starts slowly, never
+ * forces a file to disk, and lets two writers both believe that they made the same file.
+ */
+final class NioFileIO implements FileIO {
+  private static final String SCHEME = "file:";
+
+  private final Storage storage;
+
+  NioFileIO(Storage storage) {
+    this.storage = storage;
+  }
+
+  /** Kernel's name for a path. It looks like a URI, but nothing in it is escaped. */
+  static String name(Path path) {
+    return SCHEME + path;
+  }
+
+  static Path path(String name) {
+    if (!name.startsWith(SCHEME)) {
+      throw VarveException.usage(
+          "a Delta log names " + name + ", which is not on a local disk",
+          "copy the table with all its files to a local or mounted disk");
+    }
+    return Path.of(name.substring(SCHEME.length()));
+  }
+
+  @Override
+  public CloseableIterator<FileStatus> listFrom(String name) throws IOException {
+    Path first = path(name);
+    List<FileStatus> found = new ArrayList<>();
+    try (Stream<Path> files = Files.list(requireNonNull(first.getParent()))) {
+      for (Path file : files.filter(f -> f.compareTo(first) >= 0).sorted().toList()) {
+        status(file).ifPresent(found::add);
+      }
+    } catch (NoSuchFileException e) {
+      // Kernel knows an absent file only by this older exception.
+      throw new FileNotFoundException(e.getMessage());
+    }
+    return Utils.toCloseableIterator(found.iterator());
+  }
+
+  @Override
+  public FileStatus getFileStatus(String name) throws IOException {
+    return status(path(name)).orElseThrow(() -> new FileNotFoundException(name));
+  }
+
+  private static Optional<FileStatus> status(Path file) throws IOException {
+    try {
+      BasicFileAttributes facts = Files.readAttributes(file, BasicFileAttributes.class);
+      return Optional.of(
+          FileStatus.of(name(file), facts.size(), facts.lastModifiedTime().toMillis()));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public String resolvePath(String name) {
+    return name(path(name));
+  }
+
+  @Override
+  public boolean mkdirs(String name) throws IOException {
+    storage.createFolder(path(name));
+    return true;
+  }
+
+  @Override
+  public InputFile newInputFile(String name, long size) {
+    return new NioInputFile(path(name));
+  }
+
+  @Override
+  public OutputFile newOutputFile(String name) {
+    return new NioOutputFile(path(name), storage);
+  }
+
+  @Override
+  public boolean delete(String name) throws IOException {
+    return storage.delete(path(name));
+  }
+
+  @Override
+  public Optional<String> getConf(String key) {
+    return Optional.empty();
+  }
+
+  @Override
+  public void copyFileAtomically(String from, String to, boolean overwrite) throws IOException {
+    new NioOutputFile(path(to), storage).put(Files.readAllBytes(path(from)), overwrite);
+  }
+}

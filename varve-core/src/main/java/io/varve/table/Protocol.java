@@ -1,0 +1,59 @@
+package io.varve.table;
+
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * What a table demands of its readers and writers.
+ *
+ * @param readerFeatures those named in the log, and those that an older version number implies
+ * @param writerFeatures likewise
+ */
+record Protocol(int reader, int writer, Set<String> readerFeatures, Set<String> writerFeatures) {
+  /** The version numbers from which features are listed by name. */
+  static final int NAMING_READER = 3;
+
+  static final int NAMING_WRITER = 7;
+
+  /** What nearly every Delta tool can read and write. */
+  static final Protocol PLAIN = of(1, 2, Set.of(), Set.of());
+
+  static Protocol of(int reader, int writer, Set<String> readers, Set<String> writers) {
+    Set<String> allWriters = new TreeSet<>(writers);
+    for (int version = 1; writer < NAMING_WRITER && version <= writer; version++) {
+      allWriters.addAll(introducedBy(version));
+    }
+    return new Protocol(
+        reader, writer, reader == 2 ? Set.of("columnMapping") : new TreeSet<>(readers), allWriters);
+  }
+
+  private static List<String> introducedBy(int writer) {
+    return switch (writer) {
+      case 2 -> List.of("appendOnly", "invariants");
+      case 3 -> List.of("checkConstraints");
+      case 4 -> List.of("changeDataFeed", "generatedColumns");
+      case 5 -> List.of("columnMapping");
+      case 6 -> List.of("identityColumns");
+      default -> List.of();
+    };
+  }
+
+  Protocol withWriterFeature(String feature) {
+    return writerFeatures.contains(feature)
+        ? this
+        : new Protocol(reader, NAMING_WRITER, readerFeatures, with(writerFeatures, feature));
+  }
+
+  /** A feature that readers, too, must know. */
+  Protocol withReaderFeature(String feature) {
+    return new Protocol(
+        NAMING_READER, NAMING_WRITER, with(readerFeatures, feature), with(writerFeatures, feature));
+  }
+
+  private static Set<String> with(Set<String> features, String feature) {
+    Set<String> all = new TreeSet<>(features);
+    all.add(feature);
+    return all;
+  }
+}

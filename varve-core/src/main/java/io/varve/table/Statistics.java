@@ -1,0 +1,78 @@
+package io.varve.table;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.varve.Column;
+import io.varve.engine.WrittenFile;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * What the log says of a file's rows. Any of it may be missing. Only what stays true when rows are
+ * masked is read: bounds, and whether no value or every value is NULL.
+ */
+final class Statistics {
+  private final ObjectNode json;
+
+  private Statistics(ObjectNode json) {
+    this.json = json;
+  }
+
+  static Statistics parse(String text) {
+    return new Statistics(Json.parse(text).orElseGet(Json::object));
+  }
+
+  static Statistics of(WrittenFile file) {
+    ObjectNode json = Json.object().put("numRecords", file.rows());
+    ObjectNode lower = json.putObject("minValues");
+    ObjectNode upper = json.putObject("maxValues");
+    ObjectNode nulls = json.putObject("nullCount");
+    file.statistics()
+        .forEach(
+            (column, range) -> {
+              Bounds.writeLower(range.min()).ifPresent(bound -> lower.set(column, bound));
+              Bounds.writeUpper(range.max()).ifPresent(bound -> upper.set(column, bound));
+              nulls.put(column, range.nulls());
+            });
+    return new Statistics(json.put("tightBounds", true));
+  }
+
+  /** For the same file with rows masked, among which its extremes may be. */
+  Statistics widened(long storedRows) {
+    return new Statistics(json.deepCopy().put("numRecords", storedRows).put("tightBounds", false));
+  }
+
+  /** The rows in the Parquet file, masked or not. */
+  OptionalLong rows() {
+    return count(json.path("numRecords"));
+  }
+
+  boolean mayHaveNull(Column column) {
+    return nulls(column).orElse(1) > 0;
+  }
+
+  boolean mayHaveValue(Column column) {
+    return nulls(column).isEmpty() || !nulls(column).equals(rows());
+  }
+
+  Optional<Object> lower(Column column) {
+    return Bounds.readLower(json.path("minValues").path(column.name()), column.type());
+  }
+
+  /** For text, values that start with the bound may lie above it. */
+  Optional<Object> upper(Column column) {
+    return Bounds.readUpper(json.path("maxValues").path(column.name()), column.type());
+  }
+
+  private OptionalLong nulls(Column column) {
+    return count(json.path("nullCount").path(column.name()));
+  }
+
+  private static OptionalLong count(JsonNode node) {
+    return node.isIntegralNumber() ? OptionalLong.of(node.longValue()) : OptionalLong.empty();
+  }
+
+  String toJson() {
+    return json.toString();
+  }
+}

@@ -1,0 +1,213 @@
+package io.varve.table;
+
+import io.varve.Column;
+import io.varve.Listener;
+import io.varve.VarveException;
+import io.varve.engine.Session;
+import io.varve.plan.Plan;
+import io.varve.plan.Weighted;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * The making of one version of a table, by one thread. Nobody sees any of it before {@link
+ * #commit}.
+ */
+public final class Transaction implements AutoCloseable {
+  /** Below this, rewriting a file is cheap, and more readers can open a table without vectors. */
+  private static final long ROWS_FOR_DELETION_VECTORS = 100_000;
+
+  private final DeltaTable table;
+  private final Listener listener;
+  private final Masks masks;
+  private final NewFiles newFiles;
+  private final Commit commit;
+  private final List<String> notes = new ArrayList<>();
+  private Metadata metadata;
+  private List<DataFile> files;
+  private Optional<State> state = Optional.empty();
+  private boolean vectorsGiven;
+  private boolean finished;
+
+  private Transaction(
+      DeltaTable table, Optional<TableVersion> base, Metadata metadata, Listener listener) {
+    this.table = table;
+    this.metadata = metadata;
+    this.listener = listener;
+    this.masks = base.map(TableVersion::masks).orElseGet(() -> new Masks(table));
+    this.files = base.map(TableVersion::files).orElse(List.of());
+    this.newFiles = new NewFiles(table);
+    this.commit = new Commit(table, base, listener);
+  }
+
+  /** Starts version 0 of a new table. */
+  public static Transaction create(DeltaTable table, List<Column> columns, Listener listener) {
+    Schema schema = Schema.EMPTY.withColumns(columns, table.name());
+    return new Transaction(
+        table, Optional.empty(), Metadata.ofNewTable().withSchema(schema), listener);
+  }
+
+  /**
+   * Starts the version after {@code base}.
+   *
+   * @throws VarveException if the table uses a feature that Varve cannot write
+   */
+  public static Transaction on(TableVersion base, Listener listener) {
+    Features.requireWritable(base.table().name(), base.metadata());
+    return new Transaction(base.table(), Optional.of(base), base.metadata(), listener);
+  }
+
+  /** The table's columns, as they stand in this transaction. */
+  public List<Column> columns() {
+    return metadata.schema().columns(table.name());
+  }
+
+  /** Sets a table property. Those that say how to write take effect for later writes. */
+  public void setProperty(String key, String value) {
+    requireOpen();
+    Map.Entry<String, String> property = TableProperties.checked(key, value);
+    metadata = metadata.withProperty(property.getKey(), property.getValue());
+    vectorsGiven |= property.getKey().equals(TableProperties.DELETION_VECTORS);
+    if (property.equals(Map.entry(TableProperties.CHANGE_FEED, "true")) && !vectorsGiven) {
+      metadata = metadata.withProperty(TableProperties.DELETION_VECTORS, "true");
+    }
+  }
+
+  /**
+   * Adds columns, which are NULL in the rows so far. No file is rewritten.
+   *
+   * @param all every old column with its type, and the new ones anywhere among them
+   */
+  public void addColumns(List<Column> all) {
+    requireOpen();
+    if (!all.containsAll(columns())) {
+      throw new IllegalArgumentException(all + " lacks some of " + columns());
+    }
+    metadata = metadata.withSchema(metadata.schema().withColumns(all, table.name()));
+  }
+
+  /**
+   * Adds a Z-set to the table: positive rows are appended and negative ones removed. The change is
+   * evaluated once.
+   *
+   * @throws VarveException if the table lacks a row that the change removes
+   */
+  public Applied apply(Session session, Weighted change, Layout layout) {
+    return applyConsolidated(session, change.consolidate(), layout);
+  }
+
+  /** As {@link #apply}, for a change in which no removed row occurs twice or is also added. */
+  public Applied applyConsolidated(Session session, Weighted change, Layout layout) {
+    requireOpen();
+    if (!change.columns().equals(columns())) {
+      throw new IllegalArgumentException("a change of " + change.columns() + " to " + columns());
+    }
+    if (change.plan() instanceof Plan.Held) {
+      return accept(writer(metadata, session, layout).apply(files, change));
+    }
+    Plan.Held held = session.hold(change.plan());
+    Applied applied = applyConsolidated(session, new Weighted(held), layout);
+    session.release(held);
+    return applied;
+  }
+
+  /** Replaces all rows. The table takes the plan's columns. */
+  public Applied overwrite(Session session, Plan rows, Layout layout) {
+    requireOpen();
+    Metadata next =
+        metadata.withSchema(metadata.schema().withColumns(rows.columns(), table.name()));
+    DataWriter.Result result = writer(next, session, layout).overwrite(files, rows);
+    metadata = next;
+    return accept(result);
+  }
+
+  private DataWriter writer(Metadata target, Session session, Layout layout) {
+    return new DataWriter(table, target, masks, newFiles, session, layout);
+  }
+
+  private Applied accept(DataWriter.Result result) {
+    long rows = result.applied().rowsAdded();
+    // A table that another tool filled without deciding stays as its readers know it.
+    if (rows > 0
+        && files.isEmpty()
+        && !metadata.properties().containsKey(TableProperties.DELETION_VECTORS)) {
+      boolean on = rows >= ROWS_FOR_DELETION_VECTORS || metadata.isOn(TableProperties.CHANGE_FEED);
+      metadata = metadata.withProperty(TableProperties.DELETION_VECTORS, String.valueOf(on));
+      if (on) {
+        notes.add(
+            String.format(
+                Locale.ROOT,
+                "%s has %,d rows, so it uses deletion vectors, which some readers refuse; to opt"
+                    + " out, create it with --deletion-vectors false or the table property %s = false",
+                table.name(),
+                rows,
+                TableProperties.DELETION_VECTORS));
+      }
+    }
+    files = result.files();
+    return result.applied();
+  }
+
+  /** Writes rows as state files. A version keeps those that its {@link State} lists. */
+  public List<Path> writeState(Session session, Plan rows) {
+    requireOpen();
+    return newFiles.writeState(session, rows);
+  }
+
+  /** Replaces the state. Without this, the new version has the state of the one before. */
+  public void setState(State next) {
+    requireOpen();
+    state = Optional.of(next);
+  }
+
+  /**
+   * Publishes the rows, the properties and the state as one version, and returns its number.
+   *
+   * @param operation what the table's history calls this commit
+   * @throws VarveException if another writer made that version first, or storage failed
+   */
+  public long commit(String operation) {
+    requireOpen();
+    finished = true;
+    if (metadata.isOn(TableProperties.CHANGE_FEED)) {
+      Features.requireRoomForChangeFeed(table.name(), columns());
+    }
+    if (state.isPresent()) {
+      String manifest = "manifest-" + UUID.randomUUID() + ".json";
+      newFiles.write(table.stateFile(manifest), Manifest.content(table, state.get()));
+      metadata = metadata.withProperty(TableProperties.STATE, manifest);
+    }
+    newFiles.force();
+    commit.publish(
+        operation,
+        Authorship.signed(metadata.withNeededFeatures(), commit.version(), files),
+        files);
+    notes.forEach(listener::note);
+    return commit.version();
+  }
+
+  /** Deletes what was written, unless it may have been committed. */
+  @Override
+  public void close() {
+    finished = true;
+    if (!commit.mayHaveLanded()) {
+      try {
+        newFiles.discard();
+      } catch (IOException | VarveException e) {
+        listener.warning("files that no version uses are left in " + table.folder() + ": " + e);
+      }
+    }
+  }
+
+  private void requireOpen() {
+    if (finished) {
+      throw new IllegalStateException("the transaction for " + commit + " has ended");
+    }
+  }
+}

@@ -10,4 +10,10 @@ public interface Listener {
 
   /** Work on the named table has done this many steps. The last call has {@code done == total}. */
   default void progress(String name, long done, long total) {}
+
+  /** A view or history was brought up to date, or found to be. */
+  default void refreshed(Refresh refresh) {}
+
+  /** A view or history could not be refreshed. The run goes on with the others, and then throws. */
+  default void failed(String name, VarveException failure) {}
 }

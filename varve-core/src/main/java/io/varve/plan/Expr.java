@@ -101,7 +101,12 @@ public sealed interface Expr {
 
   /** The same value: as {@link #matches}, but −0.0 is not 0.0. */
   default Expr identicalTo(Expr other) {
-    return identity().matches(other.identity());
+    Expr same = identity().matches(other.identity());
+    if (!Types.isFloating(type())) {
+      return same;
+    }
+    // Only zeros need the costly look.
+    return matches(other).and(new If(equalTo(of(0).castTo(type())), same, of(true)));
   }
 
   /** What to group or match by, to tell exactly this expression's distinct values apart. */

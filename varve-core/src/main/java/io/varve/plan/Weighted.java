@@ -11,6 +11,9 @@ import java.util.List;
 public record Weighted(Plan plan) {
   public static final String WEIGHT = "(weight)";
 
+  /** What users see the weight as. */
+  public static final String SHOWN_WEIGHT = "_weight";
+
   /** Each row of the bag with weight 1. */
   public static Weighted of(Plan bag) {
     return new Weighted(bag.extend(Expr.of(1).as(WEIGHT)));
@@ -82,6 +85,13 @@ public record Weighted(Plan plan) {
    */
   public Plan positivePart() {
     return new Plan.Repeat(plan, weight()).project(scope().named());
+  }
+
+  /** The data columns and {@link #SHOWN_WEIGHT}. */
+  public Plan shown() {
+    List<Named> outputs = new ArrayList<>(scope().named());
+    outputs.add(weight().as(SHOWN_WEIGHT));
+    return plan.project(outputs);
   }
 
   private Weighted project(List<Named> outputs, Expr weight) {

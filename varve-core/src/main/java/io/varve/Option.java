@@ -1,0 +1,50 @@
+package io.varve;
+
+import java.util.Locale;
+
+/** A setting of a history. Once given, it is remembered. */
+public enum Option {
+  DATE_FORMAT("PATTERN", "How dates are spelled, such as dd/MM/yyyy."),
+  DECIMAL_SEPARATOR("CHAR", "The mark before a fraction: . or ,"),
+  TIME_ZONE("ZONE", "The zone of timestamps that name none (default UTC)."),
+  ENCODING("NAME", "The encoding of text files (default UTF-8)."),
+  NULL_TEXT("TEXT", "Text that stands for NULL, beside an empty cell."),
+  TRIM("true|false", "Strip spaces around cells of text files (default true)."),
+  MISSING_COLUMNS(
+      "fail|null",
+      "What to do when a snapshot lacks a column that an earlier one had (default fail)."),
+  SHORT_ROWS("fail|pad", "What to do with a row that lacks trailing fields (default fail)."),
+  MAX_DELETE_SHARE(
+      "SHARE",
+      "Refuse a snapshot that deletes more than this share of the keys, and at least 20 (default 0.2)."),
+  DELETION_VECTORS(
+      "true|false",
+      "Mask changed rows instead of rewriting files (default: on from 100,000 rows).");
+
+  private final String accepts;
+  private final String description;
+
+  Option(String accepts, String description) {
+    this.accepts = accepts;
+    this.description = description;
+  }
+
+  /** The name in SQL and in the stored definition, such as {@code max_delete_share}. */
+  public String key() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The command line's name, such as {@code --max-delete-share}. */
+  public String flag() {
+    return "--" + key().replace('_', '-');
+  }
+
+  /** The values it takes, for help texts. */
+  public String accepts() {
+    return accepts;
+  }
+
+  public String description() {
+    return description;
+  }
+}

@@ -1,0 +1,163 @@
+package io.varve;
+
+import io.varve.history.Admission;
+import io.varve.history.Amendment;
+import io.varve.history.Definition.Compare;
+import io.varve.history.Loading.Precedence;
+import io.varve.history.Request;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to load into a history, and how. The first use of a name needs paths and a key; later ones
+ * need only the name, because everything else but {@link #asOf}, {@link #replace}, {@link #expect}
+ * and {@link #dryRun} is remembered. Columns may be named as in a file's header or as in the table.
+ */
+public final class Track {
+  private final String name;
+  private final List<Path> paths = new ArrayList<>();
+  private final List<String> key = new ArrayList<>();
+  private final Map<String, Type> types = new LinkedHashMap<>();
+  private final Map<String, String> renames = new LinkedHashMap<>();
+  private final List<String> ignored = new ArrayList<>();
+  private final Map<Option, String> options = new EnumMap<>(Option.class);
+  private final Set<Time> skipped = new TreeSet<>();
+  private final Set<Time> accepted = new TreeSet<>();
+  private final Set<Time> expected = new TreeSet<>();
+  private @Nullable String asOfColumn;
+  private @Nullable Precedence precedence;
+  private @Nullable Compare compare;
+  private @Nullable Time asOf;
+  private boolean replace;
+  private boolean dryRun;
+
+  private Track(String name) {
+    this.name = name;
+  }
+
+  /** A request for the history of this name. */
+  public static Track of(String name) {
+    return new Track(name);
+  }
+
+  /** Adds files, or folders to search at any depth. */
+  public Track from(Path... paths) {
+    this.paths.addAll(List.of(paths));
+    return this;
+  }
+
+  /** Adds columns to the key, which tells one row of a snapshot from another. */
+  public Track key(String... columns) {
+    key.addAll(List.of(columns));
+    return this;
+  }
+
+  /** The time of the one file given, whatever its name says. */
+  public Track asOf(Time time) {
+    asOf = time;
+    return this;
+  }
+
+  /** The column that holds each row's time, so that a file may hold several snapshots. */
+  public Track asOfColumn(String column) {
+    asOfColumn = column;
+    return this;
+  }
+
+  /**
+   * Among rows of one key and time, the highest wins. {@code _line} is the row's line in its file.
+   */
+  public Track precedence(String column) {
+    precedence = new Precedence(column, false);
+    return this;
+  }
+
+  /** As {@link #precedence}, but the lowest wins. */
+  public Track precedenceAscending(String column) {
+    precedence = new Precedence(column, true);
+    return this;
+  }
+
+  /** Only a change in these columns makes a new version. */
+  public Track compare(String... columns) {
+    compare = new Compare(false, List.of(columns));
+    return this;
+  }
+
+  /** A change in any column but these makes a new version. */
+  public Track compareExcept(String... columns) {
+    compare = new Compare(true, List.of(columns));
+    return this;
+  }
+
+  /** Gives a column a type. Cells convert exactly or are refused. */
+  public Track type(String column, Type type) {
+    types.put(column, type);
+    return this;
+  }
+
+  /** Reads a header as the column of another name. */
+  public Track rename(String header, String column) {
+    renames.put(header, column);
+    return this;
+  }
+
+  /** Leaves these columns out altogether. */
+  public Track ignore(String... columns) {
+    ignored.addAll(List.of(columns));
+    return this;
+  }
+
+  public Track option(Option option, String value) {
+    options.put(option, value);
+    return this;
+  }
+
+  /** Passes over the files that now hold this time's snapshot. A corrected one is judged afresh. */
+  public Track skip(Time time) {
+    skipped.add(time);
+    return this;
+  }
+
+  /** Admits this time's snapshot, however many keys it deletes. */
+  public Track accept(Time time) {
+    accepted.add(time);
+    return this;
+  }
+
+  /** Fails the run unless this time's snapshot has come. */
+  public Track expect(Time time) {
+    expected.add(time);
+    return this;
+  }
+
+  /** Lets new files supersede snapshots that are loaded. */
+  public Track replace() {
+    replace = true;
+    return this;
+  }
+
+  /** Checks everything, and writes nothing. */
+  public Track dryRun() {
+    dryRun = true;
+    return this;
+  }
+
+  String name() {
+    return name;
+  }
+
+  Request request() {
+    return new Request(
+        new Amendment(key, asOfColumn, precedence, compare, types, renames, ignored, options),
+        new Admission(paths, asOf, skipped, accepted, expected, replace),
+        dryRun ? Set.of(RefreshOption.DRY_RUN) : Set.of());
+  }
+}

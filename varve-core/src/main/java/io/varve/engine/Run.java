@@ -1,0 +1,69 @@
+package io.varve.engine;
+
+import io.varve.Column;
+import io.varve.Listener;
+import io.varve.Row;
+import io.varve.Rows;
+import io.varve.plan.Plan;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One piece of work. It opens a session only if it comes to need one. */
+public final class Run implements AutoCloseable {
+  private final Supplier<Session> open;
+  private final Listener listener;
+  private @Nullable Session session;
+
+  Run(Supplier<Session> open, Listener listener) {
+    this.open = open;
+    this.listener = listener;
+  }
+
+  public Session session() {
+    if (session == null) {
+      session = open.get();
+    }
+    return session;
+  }
+
+  public Listener listener() {
+    return listener;
+  }
+
+  /** Streams a plan's rows. The run ends when they are closed, or if the plan fails. */
+  public Rows finishWith(Plan plan) {
+    Rows rows;
+    try {
+      rows = session().query(plan);
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+    return new Rows() {
+      @Override
+      public List<Column> columns() {
+        return rows.columns();
+      }
+
+      @Override
+      public Iterator<Row> iterator() {
+        return rows.iterator();
+      }
+
+      @Override
+      public void close() {
+        rows.close();
+        Run.this.close();
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    if (session != null) {
+      session.close();
+    }
+  }
+}

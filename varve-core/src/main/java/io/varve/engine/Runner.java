@@ -1,0 +1,66 @@
+package io.varve.engine;
+
+import io.varve.Listener;
+import io.varve.Rows;
+import io.varve.Settings;
+import io.varve.VarveException;
+import io.varve.plan.Plan;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A lake's engine, which starts when a run first needs it. */
+public final class Runner implements AutoCloseable {
+  private final Settings settings;
+  private final EngineProvider provider;
+  private @Nullable Engine engine;
+
+  public Runner(Settings settings) {
+    this.settings = settings;
+    Map<String, EngineProvider> providers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    ServiceLoader.load(EngineProvider.class, Runner.class.getClassLoader())
+        .forEach(found -> providers.put(found.name(), found));
+    EngineProvider named = providers.get(settings.engine());
+    if (named == null) {
+      throw VarveException.usage(
+          "there is no engine " + settings.engine(),
+          providers.isEmpty()
+              ? "put varve-duckdb on the classpath"
+              : "use " + String.join(" or ", providers.keySet()));
+    }
+    provider = named;
+  }
+
+  public String engineName() {
+    return provider.name();
+  }
+
+  public Listener listener() {
+    return settings.listener();
+  }
+
+  public Run start() {
+    return new Run(() -> engine().open(), settings.listener());
+  }
+
+  /** Streams a plan's rows in a run of their own. */
+  public Rows query(Plan plan) {
+    return start().finishWith(plan);
+  }
+
+  private synchronized Engine engine() {
+    if (engine == null) {
+      engine = provider.start(settings);
+    }
+    return engine;
+  }
+
+  @Override
+  public synchronized void close() {
+    if (engine != null) {
+      engine.close();
+      engine = null;
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package io.varve.history;
+
+import io.varve.Time;
+import io.varve.VarveException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one run was told about the files it will find. */
+public record Admission(
+    List<Path> paths,
+    @Nullable Time asOf,
+    Set<Time> skipped,
+    Set<Time> accepted,
+    Set<Time> expected,
+    boolean replace) {
+  static final Admission USUAL =
+      new Admission(List.of(), null, Set.of(), Set.of(), Set.of(), false);
+
+  public Admission {
+    paths = paths.stream().map(path -> path.toAbsolutePath().normalize()).distinct().toList();
+    if (asOf != null && paths.size() != 1) {
+      throw VarveException.usage(
+          "--as-of dates one file, and " + paths.size() + " were given",
+          "run track once for each file");
+    }
+    for (Time time : skipped) {
+      if (accepted.contains(time)) {
+        throw VarveException.usage(
+            time + " is both skipped and accepted", "leave out --skip or --accept");
+      }
+    }
+  }
+
+  /** The paths that later runs look at again. A file that cannot tell its own time is not one. */
+  List<Path> lasting() {
+    return asOf == null ? paths : List.of();
+  }
+}

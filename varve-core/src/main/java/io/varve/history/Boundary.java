@@ -1,0 +1,102 @@
+package io.varve.history;
+
+import static java.util.Objects.requireNonNull;
+
+import io.varve.Row;
+import io.varve.engine.Session;
+import io.varve.plan.Aggregation;
+import io.varve.plan.Expr;
+import io.varve.plan.Named;
+import io.varve.plan.Plan;
+import io.varve.plan.Scope;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What differs between two populations: {@code before ⟗ after} on the key, less the pairs that are
+ * the same by value. This is the only step that reads every row.
+ *
+ * @param changes the key, the later values (NULL for a deleted key), and {@link #WAS}, {@link #IS},
+ *     {@link #MOVED} and {@link #DRIFTED}
+ * @param keysAreUnique whether the later population had one row a key; if not, nothing else here
+ *     holds
+ */
+record Boundary(Plan.Held changes, long deleted, long marked, boolean keysAreUnique) {
+  /** The key was there before. */
+  private static final String WAS = "(was)";
+
+  /** The key is there after. */
+  static final String IS = "(is)";
+
+  /** The key came, went, or changed in a compared column. */
+  private static final String MOVED = "(moved)";
+
+  /** The key stays in its version, and changed in a column that is not compared. */
+  private static final String DRIFTED = "(drifted)";
+
+  /** Compares two populations, of which the earlier must have one row a key. */
+  static Boundary between(Population before, Population after, Shape shape, Session session) {
+    Plan.Held changes = session.hold(changes(before.rows(), after.rows(), shape));
+    Expr isNew = changes.ref(WAS).not();
+    Row counts =
+        session.only(
+            changes.groupBy(
+                List.of(),
+                Aggregation.count("(added)").where(isNew),
+                Aggregation.count("(deleted)").where(changes.ref(IS).not()),
+                Aggregation.count("(marked)").where(changes.ref(DRIFTED))));
+    long added = (Long) requireNonNull(counts.get(0));
+    long deleted = (Long) requireNonNull(counts.get(1));
+    // A repeated key that was there before makes more pairs than there are surviving keys. So only
+    // the new keys need a look, and the whole snapshot is never grouped.
+    boolean unique =
+        after.count() - added == before.count() - deleted
+            && (added < 2
+                || session.count(Duplicates.repeatedKeys(changes.filter(isNew), shape.key())) == 0);
+    return new Boundary(changes, deleted, (Long) requireNonNull(counts.get(2)), unique);
+  }
+
+  private static Plan changes(Plan before, Plan after, Shape shape) {
+    Plan left = present(after, shape);
+    Plan right = present(before, shape);
+    Scope now = left.scope();
+    Scope then = right.scope().after(left);
+    Expr is = now.ref(IS).isNotNull();
+    Expr was = then.ref(IS).isNotNull();
+    Expr moved = Expr.all(List.of(is, was, same(now, then, shape.compared()))).not();
+    Expr differs = same(now, then, shape.uncompared()).not();
+    Expr drifted = shape.uncompared().isEmpty() ? Expr.of(false) : moved.not().and(differs);
+
+    List<Named> outputs = new ArrayList<>();
+    for (String name : shape.dataNames()) {
+      outputs.add(
+          (shape.key().contains(name) ? now.ref(name).orElse(then.ref(name)) : now.ref(name))
+              .as(name));
+    }
+    outputs.addAll(List.of(was.as(WAS), is.as(IS), moved.as(MOVED), drifted.as(DRIFTED)));
+    return left.joinMatching(Plan.Join.Kind.FULL, right, shape.key())
+        .filter(moved.or(drifted))
+        .project(outputs);
+  }
+
+  private static Plan present(Plan rows, Shape shape) {
+    return rows.select(shape.dataNames()).extend(Expr.of(true).as(IS));
+  }
+
+  private static Expr same(Scope a, Scope b, List<String> columns) {
+    return Expr.all(columns.stream().map(name -> a.ref(name).identicalTo(b.ref(name))).toList());
+  }
+
+  /** The data columns and {@link #IS} of each key that opens a version or is deleted. */
+  Plan transitions(Shape shape) {
+    return changes
+        .filter(changes.ref(MOVED))
+        .select(Stream.concat(shape.dataNames().stream(), Stream.of(IS)).toList());
+  }
+
+  /** The rows for the ledger's marks. */
+  Plan marks(Shape shape) {
+    return changes.filter(changes.ref(DRIFTED)).conformTo(shape.marked());
+  }
+}

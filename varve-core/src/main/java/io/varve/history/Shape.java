@@ -1,0 +1,118 @@
+package io.varve.history;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.varve.Column;
+import io.varve.Row;
+import io.varve.Time;
+import io.varve.Type;
+import io.varve.plan.Expr;
+import io.varve.plan.Operator;
+import io.varve.plan.Scope;
+import io.varve.table.Layout;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A history's columns and their roles.
+ *
+ * @param data the source's columns, the key among them
+ * @param compared the data columns outside the key in which a change makes a new version
+ * @param timeType DATE or TIMESTAMP
+ */
+public record Shape(List<Column> data, List<String> key, List<String> compared, Type timeType) {
+  static final String VALID_FROM = "validfrom";
+  static final String VALID_TO = "validto";
+  static final String IS_ACTIVE = "isactive";
+  static final String HASHDIFF = "hashdiff";
+  static final List<String> OWN_COLUMNS = List.of(VALID_FROM, VALID_TO, IS_ACTIVE, HASHDIFF);
+
+  static Shape of(List<Column> data, Definition definition, Type timeType) {
+    List<String> compared =
+        data.stream()
+            .map(Column::name)
+            .filter(name -> !definition.key().contains(name) && definition.compare().includes(name))
+            .toList();
+    return new Shape(data, definition.key(), compared, timeType);
+  }
+
+  /** The table's columns. */
+  List<Column> columns() {
+    List<Column> columns = new ArrayList<>(data);
+    columns.add(new Column(VALID_FROM, timeType));
+    columns.add(new Column(VALID_TO, timeType));
+    columns.add(new Column(IS_ACTIVE, Type.BOOLEAN));
+    columns.add(new Column(HASHDIFF, Type.STRING));
+    return columns;
+  }
+
+  List<String> dataNames() {
+    return data.stream().map(Column::name).toList();
+  }
+
+  List<String> uncompared() {
+    return dataNames().stream()
+        .filter(name -> !key.contains(name) && !compared.contains(name))
+        .toList();
+  }
+
+  /** The columns of the ledger's marks: all data columns but the compared ones. */
+  List<Column> marked() {
+    return data.stream().filter(column -> !compared.contains(column.name())).toList();
+  }
+
+  List<String> keyAnd(String... more) {
+    return Stream.concat(key.stream(), Stream.of(more)).toList();
+  }
+
+  /** Closed versions lie in files of their own, which a run that only appends never opens. */
+  Layout layout() {
+    return new Layout(keyAnd(VALID_FROM), keyAnd(VALID_FROM), Optional.of(IS_ACTIVE));
+  }
+
+  /**
+   * A time as the interval columns hold it. Cutting it to its day changes no comparison with days.
+   */
+  Expr.Literal literal(Time time) {
+    return new Expr.Literal(timeType.equals(Type.DATE) ? time.date() : time.instant(), timeType);
+  }
+
+  /** The time that a DATE or TIMESTAMP value stands for. */
+  static Time time(@Nullable Object value) {
+    return value instanceof LocalDate day ? Time.of(day) : Time.of((Instant) requireNonNull(value));
+  }
+
+  Expr hashdiff(Scope row) {
+    List<Expr> operands = new ArrayList<>();
+    for (String name : compared) {
+      operands.add(Expr.of(name));
+      operands.add(row.ref(name));
+    }
+    return new Expr.Call(Operator.ROW_HASH, operands, Type.STRING);
+  }
+
+  /** Whether rows of the older shape are rows of this one, once new columns are added as NULL. */
+  boolean merelyExtends(Shape older) {
+    List<String> known = older.dataNames();
+    return timeType.equals(older.timeType())
+        && data.containsAll(older.data())
+        && compared.stream().filter(known::contains).toList().equals(older.compared());
+  }
+
+  /** A row's key, for messages. */
+  String keyOf(Row row) {
+    Scope scope = new Scope(row.columns(), 0);
+    return key.stream()
+        .map(
+            name ->
+                name + "=" + Objects.requireNonNullElse(row.text(scope.ref(name).index()), "NULL"))
+        .collect(joining(", "));
+  }
+}

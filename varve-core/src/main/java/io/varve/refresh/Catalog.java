@@ -1,0 +1,124 @@
+package io.varve.refresh;
+
+import io.varve.VarveException;
+import io.varve.history.StoredHistory;
+import io.varve.table.DeltaTable;
+import io.varve.table.TableVersion;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Names to tables. There is nothing to it but the folders. */
+public final class Catalog {
+  private static final String PART = "[\\p{L}\\p{N}][\\p{L}\\p{N}\\p{M}_-]{0,127}";
+  private static final Pattern NAME = Pattern.compile(PART + "(\\." + PART + ")?");
+
+  private final Path lake;
+
+  public Catalog(Path lake) {
+    this.lake = lake.toAbsolutePath().normalize();
+    if (Files.exists(lake) && !Files.isDirectory(lake)) {
+      throw VarveException.usage("the lake " + lake + " is a file", "give --lake a folder");
+    }
+  }
+
+  /** A name as it is stored and reported. */
+  public static String canonical(String name) {
+    if (!NAME.matcher(name).matches()) {
+      throw VarveException.usage(
+          "'" + name + "' cannot be a table's name",
+          "use name or schema.name: up to 128 letters, digits, _ and -, starting with a letter or digit");
+    }
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  /** The place of a table, which need not exist. */
+  public DeltaTable table(String name) {
+    Path folder = lake;
+    for (String part : canonical(name).split("\\.", -1)) {
+      if (!folder.equals(lake) && DeltaTable.at(folder).exists()) {
+        throw VarveException.usage(
+            name + " would lie inside the table " + folder.getFileName(), "choose another schema");
+      }
+      folder = child(folder, part);
+    }
+    return DeltaTable.at(folder);
+  }
+
+  /** The name of every table, in order. */
+  public List<String> names() {
+    List<String> names = new ArrayList<>();
+    for (Path folder : folders(lake)) {
+      if (DeltaTable.at(folder).exists()) {
+        names.add(nameOf(folder));
+      } else {
+        folders(folder).stream()
+            .filter(inner -> DeltaTable.at(inner).exists())
+            .forEach(inner -> names.add(nameOf(folder) + "." + nameOf(inner)));
+      }
+    }
+    return names.stream().filter(NAME.asMatchPredicate()).distinct().sorted().toList();
+  }
+
+  /** The latest version of a table that must exist. */
+  public TableVersion latest(String name) {
+    return table(name).latest().orElseThrow(() -> unknown(name));
+  }
+
+  public StoredHistory history(String name) {
+    return StoredHistory.of(canonical(name), latest(name));
+  }
+
+  /** The given names, each of which must exist; or, given none, those of all histories. */
+  List<String> maintained(List<String> names) {
+    if (names.isEmpty()) {
+      return names().stream().filter(name -> StoredHistory.is(latest(name))).toList();
+    }
+    for (String name : names) {
+      if (!table(name).exists()) {
+        throw unknown(name);
+      }
+    }
+    return names.stream().map(Catalog::canonical).distinct().toList();
+  }
+
+  private VarveException unknown(String name) {
+    List<String> names = names();
+    return VarveException.usage(
+        "there is no " + name + " in the lake " + lake,
+        names.isEmpty()
+            ? "check --lake, or create it: varve track " + name + " PATH --key COLUMNS"
+            : "it has " + String.join(", ", names));
+  }
+
+  /** Another tool may have made the folder in another letter case. */
+  private static Path child(Path parent, String name) {
+    Path own = parent.resolve(name);
+    return Files.exists(own)
+        ? own
+        : folders(parent).stream()
+            .filter(folder -> nameOf(folder).equals(name))
+            .findFirst()
+            .orElse(own);
+  }
+
+  private static String nameOf(Path folder) {
+    return folder.getFileName().toString().toLowerCase(Locale.ROOT);
+  }
+
+  private static List<Path> folders(Path parent) {
+    if (!Files.isDirectory(parent)) {
+      return List.of();
+    }
+    try (Stream<Path> children = Files.list(parent)) {
+      return children.filter(Files::isDirectory).filter(Files::isReadable).sorted().toList();
+    } catch (IOException e) {
+      throw VarveException.retry("cannot list " + parent + ": " + e, e);
+    }
+  }
+}

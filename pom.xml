@@ -20,6 +20,8 @@
     <module>varve-zset</module>
     <module>varve-core</module>
     <module>varve-duckdb</module>
+    <module>varve-cli</module>
+    <module>varve-bench</module>
   </modules>
 
   <properties>
@@ -218,6 +220,32 @@
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- What ./varve runs. It has folders of its own, so that classes built without the checks never pass for checked ones. -->
+    <profile>
+      <id>launcher</id>
+      <build>
+        <directory>${project.basedir}/target/launcher</directory>
+        <finalName>${project.artifactId}</finalName>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <outputFile>${project.build.directory}/classpath</outputFile>
                 </configuration>
               </execution>
             </executions>

@@ -1,0 +1,59 @@
+package io.varve.bench;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.util.Properties;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Consumer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.sql.DriverManager;
+import java.sql.Statement;
+
+/** Plain DuckDB, for making data and for running peers. */
+final class Duck implements AutoCloseable {
+  private final Connection connection;
+
+  Duck(Path scratch) throws SQLException {
+    Properties options = new Properties();
+    options.setProperty("autoinstall_known_extensions", "false");
+    options.setProperty("preserve_insertion_order", "false");
+    options.setProperty("temp_directory", scratch.resolve("spill").toString());
+    connection = DriverManager.getConnection("jdbc:duckdb:", options);
+  }
+
+  static String quoted(Path path) {
+    return "'" + path.toString().replace("'", "''") + "'";
+  }
+
+  void run(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  void write(String query, Path file) throws SQLException {
+    run("COPY (" + query + ") TO " + quoted(file) + " (FORMAT parquet)");
+  }
+
+  /** Streams a query's rows, each as the list of its values. */
+  void forEach(String query, Consumer<List<Object>> action) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(query)) {
+      int width = rows.getMetaData().getColumnCount();
+      while (rows.next()) {
+        List<Object> values = new ArrayList<>();
+        for (int i = 1; i <= width; i++) {
+          values.add(rows.getObject(i));
+        }
+        action.accept(values);
+      }
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

@@ -1,0 +1,141 @@
+package io.varve.bench;
+
+import io.varve.Row;
+import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.List;
+import java.nio.file.Files;
+import java.util.stream.Stream;
+import java.nio.file.Path;
+import io.varve.Track;
+import java.util.Iterator;
+import io.varve.Rows;
+import java.util.Comparator;
+import io.varve.Refresh;
+import io.varve.Lake;
+import java.sql.SQLException;
+import java.io.IOException;
+import java.util.ArrayList;
+/**
+ * Adds the last of many monthly snapshots to the history of the others, warm, with Varve and with
+ * {@link FourViewChain}. Arguments: loans (2,000,000), months (24), rounds (5).
+ */
+public final class HistoryBenchmark {
+  private static final String NAME = "loans";
+
+  /** Medians in seconds, and the size of the history on which both agreed. */
+  record Result(double varve, double chain, long versions, Refresh refresh) {}
+
+  private HistoryBenchmark() {}
+
+  public static void main(String[] args) throws IOException, SQLException {
+    long loans = args.length > 0 ? Long.parseLong(args[0]) : 2_000_000;
+    int months = args.length > 1 ? Integer.parseInt(args[1]) : 24;
+    int rounds = args.length > 2 ? Integer.parseInt(args[2]) : 5;
+    Path folder = Files.createTempDirectory("varve-bench-");
+    try {
+      Result result = run(folder, new LoanBook(loans), months, rounds);
+      System.out.printf(
+          Locale.ROOT,
+          "snapshot %d of %,d loans, +%,d -%,d rows; both give the same %,d versions%n"
+              + "four-view chain %.2f s, Varve %.2f s (medians of %d, warm): %.1f times as fast%n",
+          months, loans, result.refresh().rowsAdded(), result.refresh().rowsRemoved(), result.versions(),
+          result.chain(), result.varve(), rounds, result.chain() / result.varve());
+    } finally {
+      delete(folder);
+    }
+  }
+
+  static Result run(Path folder, LoanBook book, int months, int rounds) throws IOException, SQLException {
+    Path extracts = Files.createDirectory(folder.resolve("extracts"));
+    Path last = LoanBook.file(extracts, months);
+    Path frozen = folder.resolve("frozen.parquet");
+    Path rewritten = folder.resolve("rewritten.parquet");
+    Path table = folder.resolve("lake").resolve(NAME);
+    Path saved = folder.resolve("saved");
+    try (Duck duck = new Duck(folder);
+        Lake lake = Lake.open(folder.resolve("lake"))) {
+      System.err.println("making " + months + " snapshots");
+      book.write(duck, extracts, months);
+      // Month by month, so that the table is as worn as it would be in use.
+      for (int month = 1; month < months; month++) {
+        Path snapshot = LoanBook.file(extracts, month);
+        Refresh loaded = lake.track(Track.of(NAME).from(snapshot).key(LoanBook.KEY));
+        if (month == 1) {
+          FourViewChain.start(duck, snapshot, LoanBook.date(month), rewritten);
+        } else {
+          FourViewChain.add(duck, frozen, snapshot, LoanBook.date(month), rewritten);
+        }
+        Files.move(rewritten, frozen, StandardCopyOption.REPLACE_EXISTING);
+        System.err.println("loaded month " + month + "; Varve took " + loaded.took().toMillis() + " ms");
+      }
+      Files.move(table, saved);
+
+      double[] varve = new double[rounds];
+      double[] chain = new double[rounds];
+      List<Refresh> refreshes = new ArrayList<>();
+      for (int round = 0; round < rounds; round++) {
+        delete(table);
+        link(saved, table);
+        Files.deleteIfExists(rewritten);
+        long start = System.nanoTime();
+        refreshes.add(lake.track(Track.of(NAME).from(last)));
+        long between = System.nanoTime();
+        FourViewChain.add(duck, frozen, last, LoanBook.date(months), rewritten);
+        varve[round] = (between - start) / 1e9;
+        chain[round] = (System.nanoTime() - between) / 1e9;
+      }
+      return new Result(median(varve), median(chain), compare(lake, duck, rewritten), refreshes.get(0));
+    }
+  }
+
+  /** Returns how many versions there are, if both have the same. */
+  private static long compare(Lake lake, Duck duck, Path peers) throws SQLException {
+    long[] count = {0};
+    try (Rows ours = lake.history(NAME).versions()) {
+      Iterator<Row> each = ours.iterator();
+      duck.forEach(
+          "FROM " + Duck.quoted(peers) + " ORDER BY loan_id, validfrom",
+          theirs -> {
+            Object row = each.hasNext() ? each.next().values() : "no more rows";
+            if (!theirs.equals(row)) {
+              throw new IllegalStateException("the peer has " + theirs + " where Varve has " + row);
+            }
+            count[0]++;
+          });
+      if (each.hasNext()) {
+        throw new IllegalStateException("the peer lacks " + each.next());
+      }
+    }
+    return count[0];
+  }
+
+  private static double median(double[] seconds) {
+    return Arrays.stream(seconds).sorted().toArray()[seconds.length / 2];
+  }
+
+  /** A copy by hard links. No file of a Delta table is changed in place. */
+  private static void link(Path from, Path to) throws IOException {
+    try (Stream<Path> paths = Files.walk(from)) {
+      for (Path path : paths.toList()) {
+        Path copy = to.resolve(from.relativize(path));
+        if (Files.isDirectory(path)) {
+          Files.createDirectories(copy);
+        } else {
+          Files.createLink(copy, path);
+        }
+      }
+    }
+  }
+
+  private static void delete(Path folder) throws IOException {
+    if (Files.exists(folder)) {
+      try (Stream<Path> paths = Files.walk(folder)) {
+        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(path);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package io.varve.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.varve.Lake;
+import io.varve.Problem;
+import io.varve.Time;
+import io.varve.VarveException;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Parses a command, runs it, and turns its failure into a message and an exit code. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    Writer out =
+        new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));
+    PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+    System.exit(run(args, new Console(out, err, Boolean.getBoolean("varve.terminal"))));
+  }
+
+  static int run(String[] args, Console console) {
+    CommandLine line =
+        new CommandLine(new Varve(console))
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExpandAtFiles(false)
+            .registerConverter(Time.class, Time::parse)
+            .setOut(new PrintWriter(console.out()));
+    try (console) {
+      int code = execute(line, args);
+      console.out().flush();
+      return code;
+    } catch (VarveException e) {
+      return console.fail(e);
+    } catch (IOException e) {
+      // The reader has what it wanted, as in `varve show h | head`.
+      return "Broken pipe".equals(e.getMessage())
+          ? 0
+          : console.fail(VarveException.retry("cannot write the result: " + e, e));
+    } catch (UncheckedIOException e) {
+      return console.fail(VarveException.retry(String.valueOf(e.getCause()), e));
+    } catch (OutOfMemoryError e) {
+      return console.fail(
+          new VarveException(
+              VarveException.Kind.RETRY,
+              List.of(
+                  new Problem("Java ran out of memory", "give it more: VARVE_JAVA_OPTS=-Xmx4g")),
+              e));
+    } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+      return console.fail(VarveException.bug(e.toString(), e));
+    }
+  }
+
+  private static int execute(CommandLine line, String[] args) throws IOException {
+    CommandLine.ParseResult parsed;
+    try {
+      parsed = line.parseArgs(args);
+    } catch (ParameterException e) {
+      throw misused(e);
+    }
+    if (CommandLine.printHelpIfRequested(parsed)) {
+      return 0;
+    }
+    if (!parsed.hasSubcommand()) {
+      throw VarveException.usage(
+          "no command was given", "varve --help lists them; start with varve track");
+    }
+    Varve varve = line.getCommand();
+    Verb verb = parsed.subcommand().commandSpec().commandLine().getCommand();
+    try (Lake lake = varve.openLake()) {
+      return verb.run(lake, varve.output());
+    }
+  }
+
+  private static VarveException misused(ParameterException e) {
+    if (e.getCause() instanceof VarveException refused) {
+      return refused;
+    }
+    List<String> near =
+        e instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
+    String help = e.getCommandLine().getCommandSpec().qualifiedName() + " --help";
+    return VarveException.usage(
+        String.valueOf(e.getMessage()),
+        near.isEmpty()
+            ? "see " + help
+            : "did you mean " + String.join(" or ", near) + "? See " + help);
+  }
+}

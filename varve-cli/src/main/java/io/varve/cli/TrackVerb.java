@@ -1,0 +1,186 @@
+package io.varve.cli;
+
+import io.varve.Lake;
+import io.varve.Time;
+import io.varve.Track;
+import io.varve.Type;
+import io.varve.VarveException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "track",
+    description = "Turn snapshot files into history, or add those that are new.",
+    footer = {
+      "%nExamples:",
+      "  varve track loans extracts/ --key loan_id --type 'balance=DECIMAL(18,2)'",
+      "  varve track loans"
+    },
+    modelTransformer = TrackVerb.HistoryOptions.class)
+@SuppressWarnings("NullAway.Init")
+final class TrackVerb implements Verb {
+  @Spec private CommandSpec spec;
+
+  @Parameters(index = "0", paramLabel = "NAME", description = "The history.")
+  private String name;
+
+  @Parameters(
+      index = "1..*",
+      paramLabel = "PATH",
+      description = "Files, or folders of them. They are remembered.")
+  private Path[] paths = {};
+
+  @Option(
+      names = "--key",
+      split = ",",
+      paramLabel = "COL",
+      description = "The columns that tell rows apart.")
+  private String[] key = {};
+
+  @Option(names = "--as-of", paramLabel = "TIME", description = "The time of the one file given.")
+  private Optional<Time> asOf = Optional.empty();
+
+  @Option(
+      names = "--as-of-column",
+      paramLabel = "COL",
+      description = "The column that holds each row's time.")
+  private Optional<String> asOfColumn = Optional.empty();
+
+  @Option(
+      names = "--precedence",
+      paramLabel = "'COL [ASC]'",
+      description =
+          "Among rows of one key and time, the highest wins (ASC: the lowest). _line is the line in the file.")
+  private Optional<String> precedence = Optional.empty();
+
+  @Option(
+      names = "--compare",
+      split = ",",
+      paramLabel = "COL",
+      description = "Only these columns make a new version.")
+  private String[] compare = {};
+
+  @Option(
+      names = "--compare-except",
+      split = ",",
+      paramLabel = "COL",
+      description = "All columns but these make a new version.")
+  private String[] compareExcept = {};
+
+  @Option(
+      names = "--type",
+      paramLabel = "COL=TYPE",
+      description = "A column's type (default: text, or what Parquet says).")
+  private Map<String, String> types = new LinkedHashMap<>();
+
+  @Option(
+      names = "--rename",
+      paramLabel = "OLD=NEW",
+      description = "Read header OLD as column NEW.")
+  private Map<String, String> renames = new LinkedHashMap<>();
+
+  @Option(
+      names = "--ignore",
+      split = ",",
+      paramLabel = "COL",
+      description = "Leave these columns out altogether.")
+  private String[] ignore = {};
+
+  @Option(
+      names = "--skip",
+      split = ",",
+      paramLabel = "TIME",
+      description = "Pass over that snapshot, as it is now.")
+  private List<Time> skip = new ArrayList<>();
+
+  @Option(
+      names = "--accept",
+      split = ",",
+      paramLabel = "TIME",
+      description = "Admit that snapshot, however much it deletes.")
+  private List<Time> accept = new ArrayList<>();
+
+  @Option(
+      names = "--expect",
+      paramLabel = "TIME",
+      description = "Exit 1 if that snapshot has not come.")
+  private List<Time> expect = new ArrayList<>();
+
+  @Option(names = "--replace", description = "Let new files supersede snapshots that are loaded.")
+  private boolean replace;
+
+  @Option(names = "--dry-run", description = "Check everything, and write nothing.")
+  private boolean dryRun;
+
+  @Override
+  public int run(Lake lake, Output output) throws IOException {
+    RefreshReport.print(List.of(lake.track(track())), dryRun, output);
+    return 0;
+  }
+
+  private Track track() {
+    Track track = Track.of(name).from(paths).key(key).ignore(ignore);
+    asOf.ifPresent(track::asOf);
+    asOfColumn.ifPresent(track::asOfColumn);
+    precedence.ifPresent(given -> precedence(given, track));
+    if (compare.length > 0 && compareExcept.length > 0) {
+      throw VarveException.usage(
+          "both --compare and --compare-except were given", "give one of them");
+    } else if (compare.length > 0) {
+      track.compare(compare);
+    } else if (compareExcept.length > 0) {
+      track.compareExcept(compareExcept);
+    }
+    types.forEach((column, type) -> track.type(column, Type.parse(type)));
+    renames.forEach(track::rename);
+    skip.forEach(track::skip);
+    accept.forEach(track::accept);
+    expect.forEach(track::expect);
+    for (io.varve.Option option : io.varve.Option.values()) {
+      Optional.ofNullable(spec.findOption(option.flag()).<String>getValue())
+          .ifPresent(value -> track.option(option, value));
+    }
+    if (replace) {
+      track.replace();
+    }
+    return dryRun ? track.dryRun() : track;
+  }
+
+  private static void precedence(String given, Track track) {
+    String column = given.replaceFirst("(?i) +(ASC|DESC)$", "");
+    if (given.toUpperCase(Locale.ROOT).endsWith(" ASC")) {
+      track.precedenceAscending(column);
+    } else {
+      track.precedence(column);
+    }
+  }
+
+  /** Gives each of the API's options its flag. */
+  static final class HistoryOptions implements IModelTransformer {
+    @Override
+    public CommandSpec transform(CommandSpec spec) {
+      for (io.varve.Option option : io.varve.Option.values()) {
+        spec.addOption(
+            OptionSpec.builder(option.flag())
+                .type(String.class)
+                .paramLabel(option.accepts())
+                .description(option.description())
+                .build());
+      }
+      return spec;
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package io.varve.cli;
+
+import io.varve.Lake;
+import io.varve.Settings;
+import io.varve.VarveException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The options that every verb takes, before or after it. */
+@Command(
+    name = "varve",
+    description = "Type 2 history on Delta Lake, from snapshots.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    versionProvider = Varve.Version.class,
+    subcommands = {
+      TrackVerb.class,
+      ShowVerb.class,
+      DiffVerb.class,
+      RefreshVerb.class,
+      StatusVerb.class,
+      VerifyVerb.class
+    })
+final class Varve {
+  private static final Pattern SIZE = Pattern.compile("(\\d{1,9}(?:\\.\\d+)?) ?([KMGT])I?B?");
+
+  private final Console console;
+
+  @Option(
+      names = "--lake",
+      paramLabel = "DIR",
+      scope = ScopeType.INHERIT,
+      order = 100,
+      description = "The lake's folder (default $VARVE_LAKE, else ./lake).")
+  private Path lake = Path.of(environment("VARVE_LAKE", "lake"));
+
+  @Option(
+      names = "--format",
+      paramLabel = "table|csv|json",
+      scope = ScopeType.INHERIT,
+      order = 101,
+      description = "How to print results (default table).")
+  private Format format = Format.TABLE;
+
+  @Option(
+      names = "--engine",
+      paramLabel = "NAME",
+      scope = ScopeType.INHERIT,
+      order = 102,
+      description = "The engine (default $VARVE_ENGINE, else duckdb).")
+  private String engine = environment("VARVE_ENGINE", "duckdb");
+
+  @Option(
+      names = "--memory-limit",
+      paramLabel = "SIZE",
+      scope = ScopeType.INHERIT,
+      order = 103,
+      description =
+          "Memory for the engine, such as 4GB, past which it spills to disk (default $VARVE_MEMORY_LIMIT, else 80%% of the machine's).")
+  private String memoryLimit = environment("VARVE_MEMORY_LIMIT", "");
+
+  Varve(Console console) {
+    this.console = console;
+  }
+
+  Lake openLake() {
+    Settings settings = Settings.defaults().withEngine(engine).withListener(console);
+    return Lake.open(
+        lake, memoryLimit.isEmpty() ? settings : settings.withMemoryLimit(bytes(memoryLimit)));
+  }
+
+  Output output() {
+    return new Output(console, format);
+  }
+
+  private static long bytes(String size) {
+    Matcher parts = SIZE.matcher(size.toUpperCase(Locale.ROOT));
+    if (!parts.matches()) {
+      throw VarveException.usage(
+          "--memory-limit cannot be '" + size + "'", "give a size such as 512MB or 4GB");
+    }
+    return (long)
+        (Double.parseDouble(parts.group(1)) * Math.pow(1024, "KMGT".indexOf(parts.group(2)) + 1));
+  }
+
+  private static String environment(String variable, String otherwise) {
+    String value = System.getenv(variable);
+    return value == null || value.isEmpty() ? otherwise : value;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"varve " + Varve.class.getPackage().getImplementationVersion()};
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package io.varve.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.varve.Column;
+import io.varve.Row;
+import io.varve.Type;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.StringWriter;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CommandLineTest {
+  private static final String LOANS = Path.of("../examples/loans").toAbsolutePath().toString();
+
+  @TempDir Path folder;
+
+  private record Ran(int code, String out, String err) {}
+
+  private Ran varve(String... words) {
+    StringWriter out = new StringWriter();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    String[] args =
+        Stream.concat(Stream.of("--lake", folder.resolve("lake").toString()), Stream.of(words))
+            .toArray(String[]::new);
+    int code = Main.run(args, new Console(out, new PrintStream(err, true, UTF_8), false));
+    return new Ran(code, out.toString(), err.toString(UTF_8));
+  }
+
+  @Test
+  void theLoanBook() {
+    assertThat(varve("track", "loans", LOANS, "--key", "Loan ID").out())
+        .startsWith("loans  full         first load, 6 snapshots  +21 -0 rows");
+    assertThat(varve("show", "loans", "--key", "1001").out().replaceAll("\\w{8}…", "#"))
+        .isEqualTo(
+            """
+             loan_id | branch | commitment | status  | risk_grade | validfrom  | validto    | isactive | hashdiff
+            ---------+--------+------------+---------+------------+------------+------------+----------+-----------
+             1001    | North  | 250000.00  | Current | 3          | 2026-01-31 | 2026-03-31 | false    | #
+             1001    | North  | 250000.00  | 30 DPD  | 4          | 2026-03-31 | 2026-05-31 | false    | #
+             1001    | North  | 250000.00  | Current | 3          | 2026-05-31 |            | true     | #
+            (3 rows)
+            """);
+    assertThat(varve("diff", "loans", "2026-03", "2026-04").out())
+        .contains(
+            " changed | 1003    | South  | 75000.00   | 60 DPD → 90 DPD  | 6 → 7",
+            " removed | 1004",
+            " added   | 1010",
+            "(4 rows)");
+    assertThat(varve("refresh", "--format", "json").out())
+        .startsWith(
+            "[{\"name\":\"loans\",\"strategy\":\"none\",\"reason\":\"no new snapshot\",\"engine\":\"duckdb\",\"rows_added\":0,\"rows_removed\":0,\"version\":0,\"seconds\":");
+    assertThat(varve("refresh").out()).endsWith("0 refreshed, 1 current, 0 failed\n");
+    assertThat(varve("--format", "csv", "status").out()).contains("loans,history,0,current,");
+    assertThat(varve("verify").out()).contains("ok", "6 of 6 snapshots");
+  }
+
+  @Test
+  void valuesPrintExactly() throws IOException {
+    List<Column> columns =
+        Stream.of("STRING", "STRING", "STRING", "DECIMAL(9,8)", "TIMESTAMP", "ARRAY<DOUBLE>")
+            .map(type -> new Column("c", Type.parse(type)))
+            .toList();
+    List<Row> rows =
+        List.of(
+            Row.of(
+                columns,
+                null,
+                "",
+                "a,\"b\"\n\033",
+                new BigDecimal("0.00000010"),
+                Instant.parse("2026-01-31T09:00:00.5Z"),
+                List.of(1.5, Double.NaN)));
+    Map<Format, String> expected =
+        Map.of(
+            Format.CSV,
+                ",\"\",\"a,\"\"b\"\"\n\033\",0.00000010,2026-01-31 09:00:00.500000,\"[1.5, NaN]\"\n",
+            Format.JSON,
+                "[{\"c\":null,\"c\":\"\",\"c\":\"a,\\\"b\\\"\\n\\u001B\",\"c\":0.00000010,\"c\":\"2026-01-31 09:00:00.500000\",\"c\":[1.5,\"NaN\"]}]\n",
+            Format.TABLE,
+                "| a,\"b\"\\n\\x1b | 0.00000010 | 2026-01-31 09:00:00.500000 | [1.5, NaN]\n(1 row)\n");
+    for (Format format : Format.values()) {
+      StringWriter out = new StringWriter();
+      new Output(new Console(out, System.err, false), format).rows(columns, rows);
+      assertThat(out.toString()).endsWith(expected.get(format));
+    }
+  }
+
+  @Test
+  void aCompositeKeyIsALineOfCsv() throws IOException {
+    Path file = Files.writeString(folder.resolve("2026-01.csv"), "a,b,c\n\"x,y\",,1\nx,y,2\n");
+    varve("track", "h", file.toString(), "--key", "a,b");
+    assertThat(varve("show", "h", "--key", "\"x,y\",", "--format", "csv").out())
+        .contains("\"x,y\",,1,")
+        .hasLineCount(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "trak h|did you mean track",
+        "show h|there is no h",
+        "show h --as-of yesterday|'yesterday' is not a time",
+        "track h --type n=MONEY|no type MONEY",
+        "track h --compare a --compare-except b|one of them",
+        "status --engine sparkle|use duckdb",
+        "status --memory-limit lots|4GB",
+        "diff h 2026-01|TIME2"
+      })
+  void aWrongCommandExitsWith2(String command, String message) {
+    Ran ran = varve(command.split(" ", -1));
+    assertThat(ran.code()).isEqualTo(2);
+    assertThat(ran.out()).isEmpty();
+    assertThat(ran.err()).startsWith("error: ").contains(message, "\n  next: ");
+  }
+
+  @Test
+  void refusedDataExitsWith1AndTheTallySaysSo() throws IOException {
+    Path in = Files.createDirectory(folder.resolve("in"));
+    Files.writeString(in.resolve("2026-01.csv"), "id,c\n7,a\n");
+    varve("track", "h", in.toString(), "--key", "id");
+    Files.writeString(in.resolve("2026-02.csv"), "id,c\n7\n");
+    Ran ran = varve("refresh");
+    assertThat(ran.code()).isEqualTo(1);
+    assertThat(ran.err()).contains("2026-02.csv", "line 2", "--short-rows pad");
+    assertThat(ran.out()).isEqualTo("0 refreshed, 0 current, 1 failed\n");
+    assertThat(varve("track", "h", "--short-rows", "pad").code()).isZero();
+  }
+}

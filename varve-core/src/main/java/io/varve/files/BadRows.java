@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** Counts bad rows by fault and column, and remembers the first few of each. */
 final class BadRows {
-  private static final int EXAMPLES = 4;
+  static final int EXAMPLES = 4;
   private static final int MAX_SHOWN = 60;
 
   private record Kind(String column, Fault fault) {}

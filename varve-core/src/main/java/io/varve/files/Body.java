@@ -3,9 +3,9 @@ package io.varve.files;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ final class Body {
   private final Lines lines;
   private final BadRows bad;
   private final List<String> names;
-  private final Set<String> headers;
+  private final Set<String> headers = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final int firstNamed;
   private final Deque<Line> ahead = new ArrayDeque<>();
   private boolean started;
@@ -46,7 +46,7 @@ final class Body {
     this.lines = lines;
     this.bad = bad;
     names = named(naming.headers());
-    headers = new HashSet<>(naming.headers());
+    headers.addAll(naming.headers());
     firstNamed = naming.names().isEmpty() ? 0 : naming.position(naming.names().get(0));
   }
 
@@ -77,7 +77,7 @@ final class Body {
   /** Joined files repeat their header, which is harmless only if the columns stay in place. */
   private boolean isHeader(Line line) {
     String cell = line.cell(firstNamed);
-    if (cell == null || !headers.contains(cell)) {
+    if (cell == null || !headers.contains(Spaces.strip(cell))) {
       return false;
     }
     List<String> cells = named(line.texts());

@@ -57,6 +57,12 @@ public sealed interface InputFile permits TextFile, ParquetFile {
    */
   Contents read(Session session, List<Column> wanted, List<String> key);
 
+  /**
+   * Reads the whole file, and refuses it by name if it is damaged. The engine reads Parquet's pages
+   * only when a plan needs them, and may then not say which file failed; this does.
+   */
+  void requireIntact(Session session);
+
   /** Types for the text columns whose first rows all convert, in the file's order. */
   Map<String, Type> suggestTypes();
 }

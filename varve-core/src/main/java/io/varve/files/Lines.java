@@ -156,7 +156,11 @@ final class Lines {
         cells = Arrays.copyOf(cells, size * 2);
       }
       String cell = new String(buffer, offset, length);
-      cell = trim ? Spaces.strip(cell) : cell;
+      if (trim
+          && length > 0
+          && (Spaces.isSpace(buffer[offset]) || Spaces.isSpace(buffer[offset + length - 1]))) {
+        cell = Spaces.strip(cell);
+      }
       // Otherwise a file that only passed through Windows would change every such cell.
       if (quoted && cell.indexOf('\r') >= 0) {
         cell = cell.replace("\r\n", "\n").replace('\r', '\n');

@@ -30,8 +30,6 @@ import java.util.stream.StreamSupport;
  * A Parquet file. The engine reads it where it lies, and Java sees only cells that need converting.
  */
 final class ParquetFile implements InputFile {
-  private static final int EXAMPLES = 4;
-
   private final Path path;
   private final ReadOptions options;
   private final Session opener;
@@ -142,7 +140,8 @@ final class ParquetFile implements InputFile {
     if (count == 0) {
       return contents;
     }
-    Plan first = rows.filter(keyless).select(List.of(LINE)).sortBy(List.of(LINE)).limit(EXAMPLES);
+    Plan first =
+        rows.filter(keyless).select(List.of(LINE)).sortBy(List.of(LINE)).limit(BadRows.EXAMPLES);
     BadRows bad = noBadRows();
     bad.addAll(
         session.query(first).toList().stream()
@@ -155,6 +154,11 @@ final class ParquetFile implements InputFile {
         contents.count() - count,
         Stream.concat(contents.problems().stream(), bad.problems().stream()).toList(),
         contents.held());
+  }
+
+  @Override
+  public void requireIntact(Session session) {
+    session.release(reading(() -> session.hold(scan(List.copyOf(stored.keySet())))));
   }
 
   private BadRows noBadRows() {

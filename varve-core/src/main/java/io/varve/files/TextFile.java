@@ -80,6 +80,11 @@ final class TextFile implements InputFile {
   }
 
   @Override
+  public void requireIntact(Session session) {
+    withBody(noBadRows(), Stream::count);
+  }
+
+  @Override
   public Map<String, Type> suggestTypes() {
     Naming naming = header.naming();
     List<Line> sample =

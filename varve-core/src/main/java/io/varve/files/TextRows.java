@@ -102,7 +102,8 @@ final class TextRows {
   private boolean hasKey(Line line) {
     for (int position : keyPositions) {
       String cell = cell(line, position);
-      if (cell != null && !Spaces.strip(cell).isEmpty()) {
+      String text = cell == null ? "" : Spaces.strip(cell);
+      if (!text.isEmpty() && !text.equals(nullText)) {
         return true;
       }
     }

@@ -41,14 +41,13 @@ final class TimeText {
           "say which: --date-format dd/MM/yyyy or --date-format MM/dd/yyyy");
   private static final Fault SHORT_YEAR =
       new Fault("has a year without its century", "save the file with four-digit years");
-  private static final Fault IMPOSSIBLE =
-      new Fault("is no possible date or time", "correct it, or give --null-text if it means NULL");
 
   private final Convention convention;
   private final @Nullable DatePattern pattern;
   private final Way given;
   private final boolean yearDayMonth;
   private final Fault unknown;
+  private final Fault impossible;
 
   TimeText(Column column, ReadOptions options, Convention convention) {
     this.convention = convention;
@@ -58,12 +57,11 @@ final class TimeText {
     given =
         dayFirst.isEmpty() || yearFirst ? Way.UNDECIDED : dayFirst.get() ? Way.FIRST : Way.SECOND;
     yearDayMonth = yearFirst && dayFirst.orElse(false);
-    unknown =
-        new Fault(
-            "is not a "
-                + column.type()
-                + options.dateFormat().map(" in the form "::concat).orElse(""),
-            "correct it, give its form with --date-format, or give --null-text if it means NULL");
+    String form = options.dateFormat().map(" in the form "::concat).orElse("");
+    String next =
+        "correct it, give its form with --date-format, or give --null-text if it means NULL";
+    unknown = new Fault("is not a " + column.type() + form, next);
+    impossible = new Fault("is no possible date or time" + form, next);
   }
 
   private static Pattern form(String date) {
@@ -82,7 +80,7 @@ final class TimeText {
       time = IsoTimes.read(text);
       return time == null ? readSpelled(text) : time;
     } catch (DateTimeException e) {
-      return IMPOSSIBLE;
+      return impossible;
     }
   }
 

@@ -61,6 +61,20 @@ final class DuckDbSession implements Session {
 
   @Override
   public Plan.Held load(List<Column> columns, Consumer<RowSink> source) {
+    // Otherwise the appender commits every 2,048 rows, which takes a third of its time.
+    execute("BEGIN");
+    Plan.Held held;
+    try {
+      held = append(columns, source);
+    } catch (RuntimeException e) {
+      execute("ROLLBACK");
+      throw e;
+    }
+    execute("COMMIT");
+    return held;
+  }
+
+  private Plan.Held append(List<Column> columns, Consumer<RowSink> source) {
     String name = hold(Plan.empty(columns)).name();
     try (DuckDBAppender appender = connection.createAppender("temp", "main", name)) {
       source.accept(new AppenderSink(appender, columns));

@@ -1,9 +1,11 @@
 package io.varve.duckdb;
 
 import io.varve.Column;
+import io.varve.Type;
 import io.varve.engine.ParquetFooter;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,13 +20,17 @@ final class ParquetFooters {
   static ParquetFooter read(DuckDbSession session, Path file) {
     String from = " FROM read_parquet(" + ParquetScans.path(file) + ", hive_partitioning = false)";
     List<String> types = session.fetch("DESCRIBE SELECT *" + from, row -> row.getString(2));
-    List<String> names = names(session, file);
+    List<Field> fields = fields(session, file);
+    List<String> names = fields.stream().map(Field::name).toList();
     List<Column> columns = new ArrayList<>();
     Map<String, String> unsupported = new LinkedHashMap<>();
     for (int i = 0; i < names.size(); i++) {
       String name = names.get(i);
       String type = types.get(i);
-      if (NANOSECONDS.contains(type)
+      if (fields.get(i).digits() > Type.Decimal.MAX_PRECISION) {
+        // DuckDB would round it to a DOUBLE.
+        unsupported.put(name, "a decimal of " + fields.get(i).digits() + " digits");
+      } else if (NANOSECONDS.contains(type)
           && count(session, from + " WHERE epoch_ns(#" + (i + 1) + ") % 1000 <> 0") > 0) {
         unsupported.put(name, "a timestamp finer than a microsecond");
       } else if (!type.equals("\"NULL\"")) {
@@ -36,25 +42,31 @@ final class ParquetFooters {
     return new ParquetFooter(count(session, from), names, columns, unsupported);
   }
 
-  /** DESCRIBE makes up a name for the second of {@code id} and {@code ID}, which no scan finds. */
-  private static List<String> names(DuckDbSession session, Path file) {
-    var elements =
-        session.fetch(
-            "SELECT name, num_children FROM parquet_schema("
-                + ParquetScans.path(file)
-                + ") ORDER BY column_id",
-            row -> Map.entry(row.getString(1), row.getInt(2)));
-    List<String> names = new ArrayList<>();
-    int nested = 0;
-    for (var element : elements.subList(1, elements.size())) {
-      if (nested == 0) {
-        names.add(element.getKey());
-      } else {
-        nested--;
-      }
-      nested += element.getValue();
+  /** An element of Parquet's schema tree. {@code digits} is the widest decimal's in or below it. */
+  private record Field(String name, int children, int digits) {}
+
+  /** The columns as stored. DESCRIBE makes up a name for the second of id and ID. */
+  private static List<Field> fields(DuckDbSession session, Path file) {
+    Iterator<Field> tree =
+        session
+            .fetch(
+                "SELECT name, num_children, precision FROM parquet_schema("
+                    + ParquetScans.path(file)
+                    + ") ORDER BY column_id",
+                row -> new Field(row.getString(1), row.getInt(2), row.getInt(3)))
+            .iterator();
+    return children(tree.next(), tree);
+  }
+
+  private static List<Field> children(Field parent, Iterator<Field> tree) {
+    List<Field> fields = new ArrayList<>();
+    for (int i = 0; i < parent.children(); i++) {
+      Field field = tree.next();
+      int digits =
+          children(field, tree).stream().mapToInt(Field::digits).reduce(field.digits(), Math::max);
+      fields.add(new Field(field.name(), field.children(), digits));
     }
-    return names;
+    return fields;
   }
 
   private static long count(DuckDbSession session, String from) {

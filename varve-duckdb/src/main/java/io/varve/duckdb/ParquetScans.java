@@ -23,6 +23,8 @@ import org.roaringbitmap.RoaringBitmap;
  */
 final class ParquetScans {
   private static final String FILE = "[CAST(file_index AS BIGINT) + 1]";
+  private static final long HINTED_BYTES = 100_000;
+  private static final long BYTES_PER_ROW = 16;
 
   private final Function<byte[], String> bind;
   private final Map<Mask, String> bound = new HashMap<>();
@@ -44,7 +46,22 @@ final class ParquetScans {
         .stream()
         .filter(files -> !files.isEmpty())
         .map(files -> select(scan, files))
-        .collect(joining(" UNION ALL "));
+        .collect(joining(" UNION ALL ", "", sizeHint(scan)));
+  }
+
+  /**
+   * DuckDB takes files that are read with a given schema for one row, and so builds a join's hash
+   * table from them however big they are. This branch has no rows, but the planner counts its
+   * range.
+   */
+  private static String sizeHint(Plan.Scan scan) {
+    long bytes = scan.files().stream().mapToLong(file -> file.path().toFile().length()).sum();
+    if (bytes < HINTED_BYTES) {
+      return "";
+    }
+    List<String> nulls = scan.columns().stream().map(c -> Literals.spell(null, c.type())).toList();
+    return " UNION ALL (SELECT %s FROM range(%s) LIMIT (SELECT 0))"
+        .formatted(Renderer.outputs(nulls), bytes / BYTES_PER_ROW);
   }
 
   private String select(Plan.Scan scan, List<ScanFile> files) {

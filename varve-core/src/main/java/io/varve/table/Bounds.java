@@ -18,8 +18,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column's least and greatest value in a file, to and from the log's JSON. A bound that we write
- * is true as it stands. One that we read is trusted only as far as every writer keeps it true.
+ * A column's least and greatest value in a file, to and from the log's JSON. We round outwards,
+ * which suits every reader, and trust a bound that we read only as far as every writer keeps it
+ * true.
  */
 final class Bounds {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
@@ -42,7 +43,8 @@ final class Bounds {
           ? Optional.empty()
           : write(text.substring(0, end) + Character.toString(Character.MAX_CODE_POINT));
     }
-    return write(max == null ? null : raised(max));
+    // The last millisecond of 9999 cannot be rounded up, and the protocol allows rounding down.
+    return max == null ? Optional.empty() : write(raised(max)).or(() -> write(max));
   }
 
   private static int cut(String text) {

@@ -1,5 +1,6 @@
 package io.varve.table;
 
+import com.fasterxml.jackson.core.JacksonException;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.SnapshotBuilder;
 import io.delta.kernel.TableManager;
@@ -7,23 +8,30 @@ import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.delta.kernel.engine.Engine;
-import io.delta.kernel.exceptions.CheckpointAlreadyExistsException;
 import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
 import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
 import io.delta.kernel.internal.InternalScanFileUtils;
 import io.delta.kernel.internal.ScanImpl;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
+import io.delta.kernel.internal.checkpoints.CheckpointMetaData;
+import io.delta.kernel.internal.checkpoints.Checkpointer;
 import io.delta.kernel.internal.deletionvectors.DeletionVectorUtils;
+import io.delta.kernel.internal.replay.CreateCheckpointIterator;
 import io.delta.kernel.utils.CloseableIterator;
 import io.varve.Problem;
 import io.varve.VarveException;
+import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.UUID;
 import org.roaringbitmap.RoaringBitmap;
 
 /** What Delta Kernel does for one table, with its failures turned into ours. */
@@ -94,13 +102,24 @@ final class Kernel {
     }
   }
 
-  /** Checkpoints a version. Given one by number, Kernel leaves expired log entries alone. */
+  /**
+   * Checkpoints a version, by way of a draft. Kernel's own {@code writeCheckpoint} publishes the
+   * rows it has so far when reading the log fails halfway, and the table then loses files.
+   */
   void checkpoint(long version) throws IOException {
     Snapshot snapshot = snapshot(OptionalLong.of(version));
-    try {
-      snapshot.writeCheckpoint(engine);
-    } catch (CheckpointAlreadyExistsException ignored) {
+    Path draft = table.log().folder().resolve(".checkpoint." + UUID.randomUUID() + ".tmp");
+    try (CreateCheckpointIterator actions = snapshot.getCreateCheckpointIterator(engine)) {
+      engine.getParquetHandler().writeParquetFileAtomically(NioFileIO.name(draft), actions);
+      table.storage().putIfAbsent(table.log().checkpoint(version), Files.readAllBytes(draft));
+      new Checkpointer(snapshot.getLogPath())
+          .writeLastCheckpointFile(
+              engine,
+              new CheckpointMetaData(version, actions.getNumberOfAddActions(), Optional.empty()));
+    } catch (FileAlreadyExistsException ignored) {
       // Another tool was quicker, and its checkpoint says the same.
+    } finally {
+      table.storage().delete(draft);
     }
   }
 
@@ -116,8 +135,8 @@ final class Kernel {
     boolean damaged =
         !(cause instanceof IOException)
             || cause instanceof FileNotFoundException
-            || cause instanceof java.io.EOFException
-            || cause instanceof com.fasterxml.jackson.core.JacksonException;
+            || cause instanceof EOFException
+            || cause instanceof JacksonException;
     return damaged
         ? new VarveException(
             VarveException.Kind.DATA,

@@ -35,6 +35,10 @@ record Log(Path folder, Storage storage) {
     return folder.resolve(String.format(Locale.ROOT, "%020d.json", version));
   }
 
+  Path checkpoint(long version) {
+    return folder.resolve(String.format(Locale.ROOT, "%020d.checkpoint.parquet", version));
+  }
+
   boolean exists() {
     if (Files.exists(entry(0))) {
       return true;

@@ -144,7 +144,10 @@ abstract class TableFixture {
   /** Commits as another tool: the last entry's protocol and metadata, edited as text. */
   void commitEdited(UnaryOperator<String> edit) throws IOException {
     long version = latest().version();
-    List<String> lines = Files.readAllLines(table.log().entry(version)).subList(1, 3);
+    List<String> lines =
+        Files.readAllLines(table.log().entry(version)).stream()
+            .filter(line -> line.startsWith("{\"protocol") || line.startsWith("{\"metaData"))
+            .toList();
     Files.writeString(table.log().entry(version + 1), edit.apply(String.join("\n", lines)) + "\n");
   }
 

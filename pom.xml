@@ -22,6 +22,7 @@
     <module>varve-duckdb</module>
     <module>varve-cli</module>
     <module>varve-bench</module>
+    <module>varve-conformance</module>
   </modules>
 
   <properties>

@@ -29,9 +29,9 @@ final class NumberText {
   NumberText(Column column, ReadOptions options, Convention convention) {
     this.convention = convention;
     given = options.decimalSeparator().map(NumberText::way).orElse(Way.UNDECIDED);
-    // Among whole numbers, 1.000 is as likely a thousand as one.
-    boolean whole = Types.asDecimal(column.type()).filter(type -> type.scale() == 0).isPresent();
-    presumedOfPoint = whole ? Way.UNDECIDED : Way.FIRST;
+    // Where the type has fewer than three places, 1.500 is as likely to be fifteen hundred.
+    boolean few = Types.asDecimal(column.type()).filter(type -> type.scale() < 3).isPresent();
+    presumedOfPoint = few ? Way.UNDECIDED : Way.FIRST;
     notNumber = Fault.isNot(column);
     otherMark =
         new Fault(

@@ -107,7 +107,16 @@ public final class HistoryRun {
     guards.checkColumns(ledger, arrivals);
     problems.throwIfUsage();
 
-    Outcome outcome = load(shape, arrivals, pending);
+    Outcome outcome;
+    try {
+      outcome = load(shape, arrivals, pending);
+    } catch (VarveException e) {
+      if (e.kind() == VarveException.Kind.DATA && e.getCause() != null) {
+        // The engine may not say which file it could not read.
+        files.files().forEach(file -> file.requireIntact(run.session()));
+      }
+      throw e;
+    }
     if (stored == null) {
       TypeHints.offer(name, files.files(), shape, definition, run.listener());
     }

@@ -119,7 +119,7 @@ class ConverterTest {
           INT           | 1.6                         | does not fit INT
           INT           | 2147483648                  | does not fit INT
           BIGINT        | 9223372036854775808         | does not fit BIGINT
-          DECIMAL(18,2) | 2.505                       | does not fit DECIMAL(18,2)
+          DECIMAL(18,2) | 0.505                       | does not fit DECIMAL(18,2)
           DECIMAL(4,2)  | 100                         | does not fit
           DOUBLE        | 9007199254740993            | does not fit
           DOUBLE        | 1e999                       | does not fit

@@ -114,7 +114,7 @@ final class DuckDbSession implements Session {
                             Quoting.name(columns.get(i).name())))
             .collect(joining(", "));
     String sql =
-        "COPY (SELECT %s FROM (%s)) TO %s (FORMAT parquet, FILE_SIZE_BYTES '%s', FILENAME_PATTERN 'part-{uuid}', APPEND, RETURN_STATS)"
+        "COPY (SELECT %s FROM (%s)) TO %s (FORMAT parquet, FILE_SIZE_BYTES '%s', ROW_GROUP_SIZE_BYTES '32MB', FILENAME_PATTERN 'part-{uuid}', APPEND, RETURN_STATS)"
             .formatted(
                 list,
                 Renderer.render(plan, dialect),

@@ -3,9 +3,11 @@ package io.varve.history;
 import static io.varve.VarveException.Kind.DATA;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.varve.Lake;
 import io.varve.Option;
 import io.varve.Refresh;
 import io.varve.Refresh.Strategy;
+import io.varve.Settings;
 import io.varve.Time;
 import io.varve.Type;
 import io.varve.plan.Plan;
@@ -136,5 +138,17 @@ class ColumnsTest extends LakeFixture {
     assertThat(List.of(refresh.rowsAdded(), refresh.rowsRemoved())).containsExactly(20L, 10L);
     Files.move(away, file);
     assertThat(lake.verify().get(0).problems()).isEmpty();
+  }
+
+  @Test
+  void aSnapshotBiggerThanTheMemoryLimitSpills() throws SQLException {
+    String rows =
+        "SELECT id, repeat(md5(id::VARCHAR), 12) AS text, (id %% %d = 0) AS flag FROM range(1400000) t(id)";
+    parquet("2026-01.parquet", rows.formatted(100));
+    parquet("2026-02.parquet", rows.formatted(200));
+    try (Lake small =
+        Lake.open(folder.resolve("lake"), Settings.defaults().withMemoryLimit(512L << 20))) {
+      assertThat(small.track(first()).rowsAdded()).isEqualTo(1_407_000);
+    }
   }
 }

@@ -20,7 +20,10 @@ import io.varve.table.Layout;
 import io.varve.table.TableVersion;
 import io.varve.table.Transaction;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -151,5 +154,22 @@ class RefusalsTest extends LakeFixture {
         .map(Problem::fact)
         .anyMatch(fact -> fact.contains("id=8") && fact.contains("hashdiff"))
         .anyMatch(fact -> fact.contains("id=8") && fact.contains("2026-01.csv"));
+  }
+
+  @Test
+  void aDamagedParquetFileIsNamed() throws Exception {
+    parquet("2026-01.parquet", "SELECT 7::BIGINT AS id, 'a' AS c");
+    Path file =
+        parquet("2026-02.parquet", "SELECT id, md5(id::VARCHAR) AS c FROM range(5000) t(id)");
+    byte[] bytes = Files.readAllBytes(file);
+    Arrays.fill(bytes, bytes.length / 16, bytes.length / 2, (byte) -1);
+    Files.write(file, bytes);
+    refused(first(), DATA, "2026-02.parquet");
+  }
+
+  @Test
+  void threeDigitsBehindAPointAreNotCutToTwo() throws IOException {
+    csv("2026-01.csv", "id,n", "7,1.500");
+    refused(first().type("n", new Type.Decimal(18, 2)), DATA, "1.500", "--decimal-separator");
   }
 }

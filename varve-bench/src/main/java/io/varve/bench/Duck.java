@@ -1,15 +1,15 @@
 package io.varve.bench;
 
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.util.Properties;
-import java.sql.SQLException;
-import java.util.List;
-import java.util.function.Consumer;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.function.Consumer;
 
 /** Plain DuckDB, for making data and for running peers. */
 final class Duck implements AutoCloseable {

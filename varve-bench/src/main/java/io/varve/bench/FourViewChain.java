@@ -1,15 +1,17 @@
 package io.varve.bench;
 
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.stream.Stream;
-import java.nio.file.Path;
-import static java.util.stream.Collectors.joining;
+
 /**
  * The peer: freeze-and-squash written by hand for DuckDB, as one statement. It selects and hashes
- * the new snapshot, adds the boundary, keeps the transitions with LAG, maps them into intervals with
- * LEAD, and writes the history anew as one Parquet file. It makes no Delta commit, and does not
- * check for duplicate keys.
+ * the new snapshot, adds the boundary, keeps the transitions with LAG, maps them into intervals
+ * with LEAD, and writes the history anew as one Parquet file. It makes no Delta commit, and does
+ * not check for duplicate keys.
  */
 final class FourViewChain {
   private static final String DATA =
@@ -17,7 +19,16 @@ final class FourViewChain {
 
   /** Varve's encoding, so that the results can be compared whole. */
   private static final String HASHDIFF =
-      Stream.of("balance", "borrower", "branch", "officer", "opened", "product", "rate", "risk_grade", "status")
+      Stream.of(
+              "balance",
+              "borrower",
+              "branch",
+              "officer",
+              "opened",
+              "product",
+              "rate",
+              "risk_grade",
+              "status")
           .map(FourViewChain::field)
           .collect(joining(", ", "sha256(concat(", "))"));
 
@@ -39,7 +50,8 @@ final class FourViewChain {
         history);
   }
 
-  static void add(Duck duck, Path frozen, Path snapshot, LocalDate date, Path history) throws SQLException {
+  static void add(Duck duck, Path frozen, Path snapshot, LocalDate date, Path history)
+      throws SQLException {
     duck.write(
         """
         WITH n AS (SELECT %1$s, DATE '%2$s' AS validfrom, %3$s AS hashdiff FROM %4$s),

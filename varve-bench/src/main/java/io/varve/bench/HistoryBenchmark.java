@@ -1,22 +1,23 @@
 package io.varve.bench;
 
-import io.varve.Row;
-import java.nio.file.StandardCopyOption;
-import java.util.Arrays;
-import java.util.Locale;
-import java.util.List;
-import java.nio.file.Files;
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import io.varve.Track;
-import java.util.Iterator;
-import io.varve.Rows;
-import java.util.Comparator;
-import io.varve.Refresh;
 import io.varve.Lake;
-import java.sql.SQLException;
+import io.varve.Refresh;
+import io.varve.Row;
+import io.varve.Rows;
+import io.varve.Track;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
 /**
  * Adds the last of many monthly snapshots to the history of the others, warm, with Varve and with
  * {@link FourViewChain}. Arguments: loans (2,000,000), months (24), rounds (5).
@@ -24,8 +25,13 @@ import java.util.ArrayList;
 public final class HistoryBenchmark {
   private static final String NAME = "loans";
 
-  /** Medians in seconds, and the size of the history on which both agreed. */
-  record Result(double varve, double chain, long versions, Refresh refresh) {}
+  /**
+   * Medians in seconds, and the size of the history on which both agreed.
+   *
+   * @param meanRatio over the months between the first and the last, compactions and checkpoints
+   *     included
+   */
+  record Result(double varve, double chain, double meanRatio, long versions, Refresh refresh) {}
 
   private HistoryBenchmark() {}
 
@@ -39,15 +45,25 @@ public final class HistoryBenchmark {
       System.out.printf(
           Locale.ROOT,
           "snapshot %d of %,d loans, +%,d -%,d rows; both give the same %,d versions%n"
-              + "four-view chain %.2f s, Varve %.2f s (medians of %d, warm): %.1f times as fast%n",
-          months, loans, result.refresh().rowsAdded(), result.refresh().rowsRemoved(), result.versions(),
-          result.chain(), result.varve(), rounds, result.chain() / result.varve());
+              + "four-view chain %.2f s, Varve %.2f s (medians of %d, warm): %.1f times as fast%n"
+              + "over all months but the first and the last: %.1f times as fast%n",
+          months,
+          loans,
+          result.refresh().rowsAdded(),
+          result.refresh().rowsRemoved(),
+          result.versions(),
+          result.chain(),
+          result.varve(),
+          rounds,
+          result.chain() / result.varve(),
+          result.meanRatio());
     } finally {
       delete(folder);
     }
   }
 
-  static Result run(Path folder, LoanBook book, int months, int rounds) throws IOException, SQLException {
+  static Result run(Path folder, LoanBook book, int months, int rounds)
+      throws IOException, SQLException {
     Path extracts = Files.createDirectory(folder.resolve("extracts"));
     Path last = LoanBook.file(extracts, months);
     Path frozen = folder.resolve("frozen.parquet");
@@ -58,6 +74,8 @@ public final class HistoryBenchmark {
         Lake lake = Lake.open(folder.resolve("lake"))) {
       System.err.println("making " + months + " snapshots");
       book.write(duck, extracts, months);
+      long varveNanos = 0;
+      long chainNanos = 0;
       // Month by month, so that the table is as worn as it would be in use.
       for (int month = 1; month < months; month++) {
         Path snapshot = LoanBook.file(extracts, month);
@@ -65,10 +83,14 @@ public final class HistoryBenchmark {
         if (month == 1) {
           FourViewChain.start(duck, snapshot, LoanBook.date(month), rewritten);
         } else {
+          long start = System.nanoTime();
           FourViewChain.add(duck, frozen, snapshot, LoanBook.date(month), rewritten);
+          chainNanos += System.nanoTime() - start;
+          varveNanos += loaded.took().toNanos();
         }
         Files.move(rewritten, frozen, StandardCopyOption.REPLACE_EXISTING);
-        System.err.println("loaded month " + month + "; Varve took " + loaded.took().toMillis() + " ms");
+        System.err.println(
+            "loaded month " + month + "; Varve took " + loaded.took().toMillis() + " ms");
       }
       Files.move(table, saved);
 
@@ -86,7 +108,12 @@ public final class HistoryBenchmark {
         varve[round] = (between - start) / 1e9;
         chain[round] = (System.nanoTime() - between) / 1e9;
       }
-      return new Result(median(varve), median(chain), compare(lake, duck, rewritten), refreshes.get(0));
+      return new Result(
+          median(varve),
+          median(chain),
+          (double) chainNanos / varveNanos,
+          compare(lake, duck, rewritten),
+          refreshes.get(0));
     }
   }
 

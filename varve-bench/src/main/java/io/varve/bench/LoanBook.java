@@ -1,9 +1,10 @@
 package io.varve.bench;
 
-import java.time.YearMonth;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.LocalDate;
-import java.nio.file.Path;
+import java.time.YearMonth;
+
 /**
  * Month-end snapshots of a loan book of ten columns. Each month 3% of the keys change, scattered
  * over the whole book: 2.5% are updated, 0.25% paid off and 0.25% new.
@@ -39,7 +40,10 @@ record LoanBook(long loans) {
           file(folder, month));
       long next = loans + (month - 1) * fresh;
       duck.run("DELETE FROM book WHERE hash(id * 1000 + " + month + ") % 400 = 0");
-      duck.run("UPDATE book SET revision = revision + 1 WHERE hash(id * 1000 + " + month + ") % 400 BETWEEN 1 AND 10");
+      duck.run(
+          "UPDATE book SET revision = revision + 1 WHERE hash(id * 1000 + "
+              + month
+              + ") % 400 BETWEEN 1 AND 10");
       duck.run("INSERT INTO book SELECT range, 0 FROM range(" + next + ", " + (next + fresh) + ")");
     }
     duck.run("DROP TABLE book");

@@ -1,10 +1,12 @@
 package io.varve.bench;
 
-import io.varve.Refresh;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.varve.Refresh;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class HistoryBenchmarkTest {
   @Test
   void varveAndThePeerAgreeOnASmallBook(@TempDir Path folder) throws Exception {

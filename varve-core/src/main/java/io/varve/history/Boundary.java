@@ -11,7 +11,7 @@ import io.varve.plan.Plan;
 import io.varve.plan.Scope;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 
 /**
  * What differs between two populations: {@code before ⟗ after} on the key, less the pairs that are
@@ -58,8 +58,8 @@ record Boundary(Plan.Held changes, long deleted, long marked, boolean keysAreUni
   }
 
   private static Plan changes(Plan before, Plan after, Shape shape) {
-    Plan left = present(after, shape);
-    Plan right = present(before, shape);
+    Plan left = after.extend(Expr.of(true).as(IS));
+    Plan right = before.extend(Expr.of(true).as(IS));
     Scope now = left.scope();
     Scope then = right.scope().after(left);
     Expr is = now.ref(IS).isNotNull();
@@ -75,13 +75,18 @@ record Boundary(Plan.Held changes, long deleted, long marked, boolean keysAreUni
               .as(name));
     }
     outputs.addAll(List.of(was.as(WAS), is.as(IS), moved.as(MOVED), drifted.as(DRIFTED)));
+    if (then.has(Shape.VALID_FROM)) {
+      shape
+          .dataAnd(Shape.VALID_FROM)
+          .forEach(name -> outputs.add(then.ref(name).as(earlier(name))));
+    }
     return left.joinMatching(Plan.Join.Kind.FULL, right, shape.key())
         .filter(moved.or(drifted))
         .project(outputs);
   }
 
-  private static Plan present(Plan rows, Shape shape) {
-    return rows.select(shape.dataNames()).extend(Expr.of(true).as(IS));
+  private static String earlier(String column) {
+    return "(earlier " + column + ")";
   }
 
   private static Expr same(Scope a, Scope b, List<String> columns) {
@@ -90,13 +95,33 @@ record Boundary(Plan.Held changes, long deleted, long marked, boolean keysAreUni
 
   /** The data columns and {@link #IS} of each key that opens a version or is deleted. */
   Plan transitions(Shape shape) {
-    return changes
-        .filter(changes.ref(MOVED))
-        .select(Stream.concat(shape.dataNames().stream(), Stream.of(IS)).toList());
+    return changes.filter(changes.ref(MOVED)).select(shape.dataAnd(IS));
   }
 
   /** The rows for the ledger's marks. */
   Plan marks(Shape shape) {
     return changes.filter(changes.ref(DRIFTED)).conformTo(shape.marked());
+  }
+
+  /**
+   * The versions that the transitions close, if the earlier population was the open versions.
+   * Hashing them again costs less than reading the table again.
+   */
+  Optional<Plan> closedVersions(Shape shape) {
+    if (!changes.scope().has(earlier(Shape.VALID_FROM))) {
+      return Optional.empty();
+    }
+    Plan closed =
+        changes
+            .filter(changes.ref(WAS).and(changes.ref(MOVED)))
+            .project(
+                shape.dataAnd(Shape.VALID_FROM).stream()
+                    .map(name -> changes.ref(earlier(name)).as(name))
+                    .toList());
+    return Optional.of(
+        closed.extend(
+            Expr.nullOf(shape.timeType()).as(Shape.VALID_TO),
+            Expr.of(true).as(Shape.IS_ACTIVE),
+            shape.hashdiff(closed.scope()).as(Shape.HASHDIFF)));
   }
 }

@@ -2,11 +2,11 @@ package io.varve.history;
 
 import io.varve.VarveException;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
@@ -57,10 +57,13 @@ record Delivery(String path, String checksum, String stamp) {
   }
 
   private static String checksum(Path file) {
-    try (DigestInputStream bytes =
-        new DigestInputStream(Files.newInputStream(file), MessageDigest.getInstance("SHA-256"))) {
-      bytes.transferTo(OutputStream.nullOutputStream());
-      return HexFormat.of().formatHex(bytes.getMessageDigest().digest());
+    try (FileChannel bytes = FileChannel.open(file)) {
+      MessageDigest digest = MessageDigest.getInstance("SHA-256");
+      ByteBuffer buffer = ByteBuffer.allocate(1 << 17);
+      while (bytes.read(buffer.clear()) >= 0) {
+        digest.update(buffer.flip());
+      }
+      return HexFormat.of().formatHex(digest.digest());
     } catch (IOException e) {
       throw unreadable(file, e);
     } catch (NoSuchAlgorithmException e) {

@@ -184,7 +184,10 @@ public final class HistoryCheck {
     Function<Row, String> differs =
         row -> "at " + snapshot.time() + " it is not as in " + snapshot.files().get(0).path();
     report(
-        Weighted.of(history.population(snapshot.time())).minus(expected).consolidate().plan(),
+        Weighted.of(history.population(snapshot.time()).select(shape.dataNames()))
+            .minus(expected)
+            .consolidate()
+            .plan(),
         differs);
     if (!shape.uncompared().isEmpty()) {
       Plan opened =

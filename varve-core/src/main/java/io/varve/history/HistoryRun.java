@@ -265,8 +265,12 @@ public final class HistoryRun {
 
   private Optional<Population> past(Snapshot snapshot, Shape shape) {
     Plan rows = requireNonNull(stored).population(snapshot.time());
-    if (shape.data().containsAll(rows.columns())) {
-      return Optional.of(Population.of(rows.conformTo(shape.data()), snapshot.rows()));
+    if (shape.merelyExtends(stored.shape())) {
+      List<Column> kept =
+          shape.columns().stream()
+              .filter(column -> shape.data().contains(column) || rows.scope().has(column.name()))
+              .toList();
+      return Optional.of(Population.of(rows.conformTo(kept), snapshot.rows()));
     }
     Contents converted =
         Conversion.of(run.session(), rows, shape.data(), definition.loading().readOptions(), name);
@@ -288,7 +292,14 @@ public final class HistoryRun {
     }
     Plan reached =
         requireNonNull(stored).versionsReaching(timeline.first().get()).conformTo(shape.columns());
-    Weighted change = intervals.change(reached, timeline.transitions(), timeline.redone(), session);
+    Plan touched =
+        timeline
+            .closedVersions()
+            .orElseGet(
+                () ->
+                    session.hold(
+                        intervals.touched(reached, timeline.transitions(), timeline.redone())));
+    Weighted change = intervals.change(touched, timeline.transitions(), timeline.redone());
     return timeline.redone().isEmpty()
         ? commit.applyConsolidated(session, change, shape.layout())
         : commit.apply(session, change, shape.layout());

@@ -2,8 +2,6 @@ package io.varve.history;
 
 import io.varve.Column;
 import io.varve.Time;
-import io.varve.Type;
-import io.varve.engine.Session;
 import io.varve.plan.Expr;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
@@ -37,38 +35,40 @@ final class Intervals {
   }
 
   /**
-   * The change to stored versions. It is consolidated if no time is redone, because then every
-   * version that it touches gets closed.
+   * The stored versions that may change.
    *
    * @param stored the versions that reach the first of the transitions' times
    * @param redone the times already loaded whose transitions are all among the given ones
    */
-  Weighted change(Plan stored, Plan transitions, List<Time> redone, Session session) {
-    Plan times =
-        new Plan.Values(
-            List.of(new Column(TIME, shape.timeType())),
-            redone.stream().map(time -> List.of(shape.literal(time))).toList());
+  Plan touched(Plan stored, Plan transitions, List<Time> redone) {
     List<Plan> keys = new ArrayList<>(List.of(transitions.select(shape.key())));
     if (!redone.isEmpty()) {
-      keys.add(
-          points(stored)
-              .joinMatching(Plan.Join.Kind.SEMI, times, List.of(TIME))
-              .select(shape.key()));
+      keys.add(at(Plan.Join.Kind.SEMI, points(stored), redone).select(shape.key()));
     }
-    Plan touched =
-        session.hold(stored.joinMatching(Plan.Join.Kind.SEMI, Plan.union(keys), shape.key()));
+    return stored.joinMatching(Plan.Join.Kind.SEMI, Plan.union(keys), shape.key());
+  }
+
+  /**
+   * The change to the touched versions. It is consolidated if no time is redone, because then each
+   * of them gets closed.
+   */
+  Weighted change(Plan touched, Plan transitions, List<Time> redone) {
     Plan kept =
-        redone.isEmpty()
-            ? points(touched)
-            : points(touched).joinMatching(Plan.Join.Kind.ANTI, times, List.of(TIME));
+        redone.isEmpty() ? points(touched) : at(Plan.Join.Kind.ANTI, points(touched), redone);
     return Weighted.of(versions(Plan.union(List.of(kept, hashed(transitions)))))
         .minus(Weighted.of(touched));
   }
 
+  private Plan at(Plan.Join.Kind kind, Plan points, List<Time> times) {
+    List<List<Expr.Literal>> rows =
+        times.stream().map(time -> List.of(shape.literal(time))).toList();
+    return points.joinMatching(
+        kind, new Plan.Values(List.of(new Column(TIME, shape.timeType())), rows), List.of(TIME));
+  }
+
   private Plan hashed(Plan transitions) {
-    Expr is = transitions.ref(Boundary.IS);
-    Expr hashdiff = new Expr.If(is, shape.hashdiff(transitions.scope()), Expr.nullOf(Type.STRING));
-    return point(transitions, transitions.ref(TIME), is, hashdiff);
+    Expr hashdiff = shape.hashdiff(transitions.scope());
+    return point(transitions, transitions.ref(TIME), transitions.ref(Boundary.IS), hashdiff);
   }
 
   private Plan points(Plan versions) {

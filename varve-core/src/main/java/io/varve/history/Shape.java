@@ -57,6 +57,10 @@ public record Shape(List<Column> data, List<String> key, List<String> compared, 
     return data.stream().map(Column::name).toList();
   }
 
+  List<String> dataAnd(String more) {
+    return Stream.concat(dataNames().stream(), Stream.of(more)).toList();
+  }
+
   List<String> uncompared() {
     return dataNames().stream()
         .filter(name -> !key.contains(name) && !compared.contains(name))

@@ -135,15 +135,17 @@ public final class StoredHistory {
     return table.scan(afterAll ? to.isNull() : to.isNull().or(shape.literal(time).atMost(to)));
   }
 
-  /** The rows of the snapshot that was loaded for a time, rebuilt without its files. */
+  /**
+   * The rows of the snapshot that was loaded for a time, rebuilt without its files. Where they are
+   * just the open versions, they have their {@code validfrom} too.
+   */
   Plan population(Time time) {
     NavigableMap<Time, Snapshot> snapshots = ledger().byTime();
-    Plan versions =
-        table.scan(
-            snapshots.higherKey(time) == null ? column(Shape.VALID_TO).isNull() : validAt(time));
+    boolean last = snapshots.higherKey(time) == null;
+    Plan versions = table.scan(last ? column(Shape.VALID_TO).isNull() : validAt(time));
     List<Snapshot> marked = Ledger.markedSince(snapshots.headMap(time, true));
     if (marked.isEmpty()) {
-      return versions.select(shape.dataNames());
+      return versions.select(last ? shape.dataAnd(Shape.VALID_FROM) : shape.dataNames());
     }
     Plan marks = latestMarks(marked);
     Scope version = versions.scope();

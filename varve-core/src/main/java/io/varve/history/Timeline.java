@@ -48,6 +48,7 @@ final class Timeline {
   private final List<Plan> transitions = new ArrayList<>();
   private final List<Plan.Held> behindTransitions = new ArrayList<>();
   private @Nullable Time first;
+  private Optional<Plan> closedVersions = Optional.empty();
   private int admitted;
 
   /** The population before the next time. It is read from the past only if that time needs it. */
@@ -178,6 +179,8 @@ final class Timeline {
     if (wasLoaded) {
       redone.add(time);
     }
+    closedVersions =
+        first == null && !wasLoaded ? step.boundary().closedVersions(shape) : Optional.empty();
     if (first == null) {
       first = time;
     }
@@ -248,5 +251,10 @@ final class Timeline {
   /** The transitions at every time compared. */
   Plan transitions() {
     return Plan.union(transitions);
+  }
+
+  /** All the stored versions that change, if the run was one step from the open versions. */
+  Optional<Plan> closedVersions() {
+    return closedVersions;
   }
 }

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Finds the rows that a change removes, as positions in files. */
@@ -45,7 +46,14 @@ record Removals(DeltaTable table, Masks masks, Weighted change, ChangeSummary su
     Map<DataFile, RoaringBitmap> positions = new LinkedHashMap<>();
     session
         .positions(found.select(List.of(FILE.name(), POSITION)))
-        .forEach((file, rows) -> positions.put(candidates.get(Math.toIntExact(file)), rows));
+        .forEach(
+            (number, rows) -> {
+              DataFile file = candidates.get(Math.toIntExact(number));
+              rows.andNot(masks.of(file));
+              if (!rows.isEmpty()) {
+                positions.put(file, rows);
+              }
+            });
     long count = positions.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum();
     if (count != summary.removed()) {
       throw VarveException.bug(
@@ -56,8 +64,9 @@ record Removals(DeltaTable table, Masks masks, Weighted change, ChangeSummary su
     return positions;
   }
 
+  /** It also finds masked rows, which are cheaper to drop from the few found than from all. */
   private Plan byKey(List<DataFile> files, Weighted removed, List<String> key) {
-    return scan(files, key)
+    return scan(files, key, file -> new RoaringBitmap())
         .join(Plan.Join.Kind.SEMI, removed.plan().select(key), (l, r) -> same(l, r, key));
   }
 
@@ -66,7 +75,7 @@ record Removals(DeltaTable table, Masks masks, Weighted change, ChangeSummary su
     List<String> names = removed.scope().names();
     Plan wanted = removed.plan().window(List.of(), List.of(), WindowCall.rowNumber(WANTED));
     Plan copies =
-        scan(files, names)
+        scan(files, names, masks::of)
             .join(Plan.Join.Kind.INNER, wanted, (l, r) -> same(l, r, names))
             .select(List.of(FILE.name(), POSITION, WANTED, Weighted.WEIGHT));
     // In file order, so that the copies taken touch few files.
@@ -87,11 +96,13 @@ record Removals(DeltaTable table, Masks masks, Weighted change, ChangeSummary su
     return Expr.all(conditions);
   }
 
-  private Plan scan(List<DataFile> files, List<String> names) {
+  private Plan scan(
+      List<DataFile> files, List<String> names, Function<DataFile, RoaringBitmap> hidden) {
     List<ScanFile> numbered = new ArrayList<>();
     for (DataFile file : files) {
       numbered.add(
-          new ScanFile(file.path(table), List.of(Expr.of(numbered.size())), masks.of(file), false));
+          new ScanFile(
+              file.path(table), List.of(Expr.of(numbered.size())), hidden.apply(file), false));
     }
     List<Column> read = change.scope().named(names).stream().map(Named::column).toList();
     return new Plan.Scan(numbered, read, List.of(FILE), true)

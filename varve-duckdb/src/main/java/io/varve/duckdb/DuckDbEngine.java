@@ -27,7 +27,8 @@ final class DuckDbEngine implements Engine {
     options.setProperty("autoinstall_known_extensions", "false");
     options.setProperty("autoload_known_extensions", "false");
     options.setProperty("temp_directory", scratch.resolve("spill").toString());
-    options.setProperty("preserve_insertion_order", "false");
+    // Without this, a streamed result comes out of order even under ORDER BY.
+    options.setProperty("preserve_insertion_order", "true");
     options.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
     settings.memoryLimit().ifPresent(bytes -> options.setProperty("memory_limit", bytes + "B"));
     try {

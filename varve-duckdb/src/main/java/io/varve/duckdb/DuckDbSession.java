@@ -18,13 +18,14 @@ import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.roaringbitmap.RoaringBitmap;
@@ -33,20 +34,27 @@ import org.roaringbitmap.RoaringBitmap;
 final class DuckDbSession implements Session {
   private static final String FILE_SIZE = "128MB";
 
+  /** Whether to print each statement and its time. */
+  private static final boolean TRACE = Boolean.getBoolean("varve.trace");
+
   private final DuckDBConnection connection;
   private final Dialect dialect = new DuckDbDialect(new ParquetScans(this::bind));
   private int names;
 
   DuckDbSession(DuckDBConnection connection) {
     this.connection = connection;
-    execute("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'");
+    execute("SET TimeZone = 'UTC'");
+    execute("SET Calendar = 'gregorian'");
   }
 
   @Override
   public Rows query(Plan plan) {
     String sql = Renderer.render(plan, dialect);
+    long start = System.nanoTime();
     try {
-      return new ResultRows(connection.prepareStatement(sql), plan.columns());
+      Rows rows = new ResultRows(connection.prepareStatement(sql), plan.columns());
+      trace(sql, start);
+      return rows;
     } catch (SQLException e) {
       throw Failures.of(e);
     }
@@ -114,7 +122,7 @@ final class DuckDbSession implements Session {
                             Quoting.name(columns.get(i).name())))
             .collect(joining(", "));
     String sql =
-        "COPY (SELECT %s FROM (%s)) TO %s (FORMAT parquet, FILE_SIZE_BYTES '%s', ROW_GROUP_SIZE_BYTES '32MB', FILENAME_PATTERN 'part-{uuid}', APPEND, RETURN_STATS)"
+        "COPY (SELECT %s FROM (%s)) TO %s (FORMAT parquet, FILE_SIZE_BYTES '%s', FILENAME_PATTERN 'part-{uuid}', APPEND, RETURN_STATS)"
             .formatted(
                 list,
                 Renderer.render(plan, dialect),
@@ -138,18 +146,23 @@ final class DuckDbSession implements Session {
 
   @Override
   public Map<Long, RoaringBitmap> positions(Plan plan) {
+    // Lists cross JDBC faster than rows, and a bitmap per list keeps few of them in memory.
+    String sql =
+        "SELECT c0, list(c1) FROM ("
+            + Renderer.render(plan, dialect)
+            + ") GROUP BY c0, c1 // 65536";
     Map<Long, RoaringBitmap> positions = new HashMap<>();
-    try (Statement statement = connection.createStatement();
-        ResultSet rows = statement.executeQuery(Renderer.render(plan, dialect))) {
-      while (rows.next()) {
-        positions
-            .computeIfAbsent(rows.getLong(1), file -> new RoaringBitmap())
-            .add(Math.toIntExact(rows.getLong(2)));
-      }
-    } catch (SQLException e) {
-      throw Failures.of(e);
+    for (var part : fetch(sql, row -> Map.entry(row.getLong(1), bitmap(row.getArray(2))))) {
+      positions.computeIfAbsent(part.getKey(), file -> new RoaringBitmap()).or(part.getValue());
     }
     return positions;
+  }
+
+  private static RoaringBitmap bitmap(java.sql.Array rows) throws SQLException {
+    return RoaringBitmap.bitmapOfUnordered(
+        Stream.of((Object[]) rows.getArray())
+            .mapToInt(row -> Math.toIntExact((Long) row))
+            .toArray());
   }
 
   @Override
@@ -164,35 +177,52 @@ final class DuckDbSession implements Session {
   /** Keeps bytes in a variable, and returns the SQL that reads them. */
   private String bind(byte[] bytes) {
     String name = "bytes" + names++;
-    try (PreparedStatement statement =
-        connection.prepareStatement("SET VARIABLE " + name + " = ?")) {
-      statement.setBytes(1, bytes);
-      statement.execute();
-    } catch (SQLException e) {
-      throw Failures.of(e);
-    }
+    run(
+        "SET VARIABLE " + name + " = ?",
+        statement -> {
+          statement.setBytes(1, bytes);
+          statement.execute();
+        });
     return "getvariable('" + name + "')";
   }
 
   private void execute(String sql) {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
+    run(sql, PreparedStatement::execute);
+  }
+
+  /** Runs one statement to its end. */
+  private void run(String sql, Use use) {
+    long start = System.nanoTime();
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      use.accept(statement);
     } catch (SQLException e) {
       throw Failures.of(e);
+    }
+    trace(sql, start);
+  }
+
+  private static void trace(String sql, long start) {
+    if (TRACE) {
+      System.err.printf(Locale.ROOT, "-- %.1f ms%n%s;%n", (System.nanoTime() - start) / 1e6, sql);
     }
   }
 
   <T> List<T> fetch(String sql, RowReader<T> reader) {
-    try (Statement statement = connection.createStatement();
-        ResultSet rows = statement.executeQuery(sql)) {
-      List<T> list = new ArrayList<>();
-      while (rows.next()) {
-        list.add(reader.read(rows));
-      }
-      return list;
-    } catch (SQLException e) {
-      throw Failures.of(e);
-    }
+    List<T> list = new ArrayList<>();
+    run(
+        sql,
+        statement -> {
+          try (ResultSet rows = statement.executeQuery()) {
+            while (rows.next()) {
+              list.add(reader.read(rows));
+            }
+          }
+        });
+    return list;
+  }
+
+  private interface Use {
+    void accept(PreparedStatement statement) throws SQLException;
   }
 
   interface RowReader<T> {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.varve.Bytes;
 import io.varve.Column;
 import io.varve.Row;
+import io.varve.Rows;
 import io.varve.Settings;
 import io.varve.Type;
 import io.varve.VarveException;
@@ -243,5 +244,19 @@ class SessionTest {
                     .toList())
         .isInstanceOfSatisfying(
             VarveException.class, e -> assertThat(e.kind()).isEqualTo(VarveException.Kind.DATA));
+  }
+
+  @Test
+  void aBigSortedResultStreamsInOrder() {
+    Plan numbers = numbers(600_000);
+    long next = -599_999;
+    try (Rows rows =
+        session.query(
+            numbers.project(List.of(numbers.ref("n").negate().as("n"))).sortBy(List.of("n")))) {
+      for (Row row : rows) {
+        assertThat(row.get(0)).isEqualTo(next++);
+      }
+    }
+    assertThat(next).isEqualTo(1);
   }
 }

@@ -7,6 +7,10 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A table is a Z-set whose weights are all positive, a delete one whose weights are all
  * negative, and an update their sum. Z-sets form a commutative group under {@link #plus}. Elements
- * are compared with {@code equals}, and arithmetic that overflows a weight throws {@link
- * ArithmeticException}.
+ * are never null and are compared with {@code equals}, and arithmetic that overflows a weight
+ * throws {@link ArithmeticException}.
  */
 public final class ZSet<T> {
   private final Map<T, Long> weights;
@@ -77,6 +81,104 @@ public final class ZSet<T> {
     return sum.build();
   }
 
+  /** {@code (k · A)[x] = k · A[x]}. */
+  public ZSet<T> times(long factor) {
+    return reweigh((element, weight) -> Math.multiplyExact(weight, factor));
+  }
+
+  /** The sum of all weights. Of a table, its number of rows. */
+  public long count() {
+    return sum(element -> 1);
+  }
+
+  /** {@code Σ value(x) · A[x]}. */
+  public long sum(ToLongFunction<? super T> value) {
+    return weights.entrySet().stream()
+        .mapToLong(entry -> Math.multiplyExact(value.applyAsLong(entry.getKey()), entry.getValue()))
+        .reduce(0, Math::addExact);
+  }
+
+  // Linear operators: f(A + B) = f(A) + f(B), so each is its own incremental form.
+
+  /** WHERE. */
+  public ZSet<T> filter(Predicate<? super T> condition) {
+    return reweigh((element, weight) -> condition.test(element) ? weight : 0L);
+  }
+
+  /** SELECT. The weights of elements with the same image add up. */
+  public <R> ZSet<R> map(Function<? super T, ? extends R> function) {
+    return flatMap(element -> List.of(function.apply(element)));
+  }
+
+  /** Each of an element's images gets its weight. */
+  public <R> ZSet<R> flatMap(Function<? super T, ? extends Iterable<? extends R>> function) {
+    Builder<R> sum = builder();
+    weights.forEach(
+        (element, weight) -> function.apply(element).forEach(image -> sum.add(image, weight)));
+    return sum.build();
+  }
+
+  /** GROUP BY, before any aggregate. */
+  public <K> IndexedZSet<K, T> groupBy(Function<? super T, ? extends K> key) {
+    return IndexedZSet.of(this, key);
+  }
+
+  // Set operations. UNION ALL is plus.
+
+  /** DISTINCT: each element of positive weight, once. */
+  public ZSet<T> distinct() {
+    return reweigh((element, weight) -> weight > 0 ? 1L : 0L);
+  }
+
+  /** UNION. */
+  public ZSet<T> union(ZSet<T> other) {
+    return distinct().plus(other.distinct()).distinct();
+  }
+
+  /** INTERSECT. */
+  public ZSet<T> intersect(ZSet<T> other) {
+    return distinct().filter(element -> other.weight(element) > 0);
+  }
+
+  /** INTERSECT ALL: the lesser of the two weights, where both are positive. */
+  public ZSet<T> intersectAll(ZSet<T> other) {
+    return reweigh((element, weight) -> Math.max(0, Math.min(weight, other.weight(element))));
+  }
+
+  /** EXCEPT. */
+  public ZSet<T> except(ZSet<T> other) {
+    return distinct().filter(element -> other.weight(element) <= 0);
+  }
+
+  /** EXCEPT ALL: the positive part of {@link #minus}. */
+  public ZSet<T> exceptAll(ZSet<T> other) {
+    return minus(other).reweigh((element, weight) -> Math.max(0, weight));
+  }
+
+  /** The pairs whose keys are equal. See {@link IndexedZSet#join}. */
+  public <U, K, R> ZSet<R> join(
+      ZSet<U> other,
+      Function<? super T, ? extends K> key,
+      Function<? super U, ? extends K> otherKey,
+      BiFunction<? super T, ? super U, ? extends R> combine) {
+    return this.<K>groupBy(key).join(other.groupBy(otherKey), combine);
+  }
+
+  /** The elements, with their weights, whose key no element of positive weight in the other has. */
+  public <U, K> ZSet<T> antiJoin(
+      ZSet<U> other,
+      Function<? super T, ? extends K> key,
+      Function<? super U, ? extends K> otherKey) {
+    ZSet<K> present = other.distinct().map(otherKey);
+    return filter(element -> present.weight(key.apply(element)) == 0);
+  }
+
+  private ZSet<T> reweigh(BiFunction<T, Long, Long> newWeight) {
+    Builder<T> sum = builder();
+    weights.forEach((element, weight) -> sum.add(element, newWeight.apply(element, weight)));
+    return sum.build();
+  }
+
   /**
    * Each element as often as its weight says.
    *
@@ -126,6 +228,11 @@ public final class ZSet<T> {
 
     public Builder<T> subtract(T element, long weight) {
       return put(element, Math.subtractExact(weights.getOrDefault(element, 0L), weight));
+    }
+
+    /** The sum so far, without a copy. It is good until the next addition. */
+    ZSet<T> view() {
+      return new ZSet<>(weights);
     }
 
     public ZSet<T> build() {

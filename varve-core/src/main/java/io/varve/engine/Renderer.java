@@ -79,6 +79,8 @@ public final class Renderer {
   private String select(Plan plan) {
     if (plan instanceof Plan.Scan scan) {
       return scan.files().isEmpty() ? nothing(scan) : dialect.scan(scan);
+    } else if (plan instanceof Plan.Source source) {
+      throw new IllegalArgumentException("a table that was never bound: " + source.name());
     } else if (plan instanceof Plan.Held) {
       return "SELECT *" + from(plan);
     } else if (plan instanceof Plan.Values values) {

@@ -16,6 +16,18 @@ import java.util.stream.Stream;
 public sealed interface Plan {
   List<Column> columns();
 
+  /** An operator without inputs. */
+  sealed interface Leaf extends Plan {}
+
+  /**
+   * A table of the lake. It is replaced by a scan of one version, or of a change, before a plan
+   * reaches an engine.
+   *
+   * @param name in lower case
+   * @param version the one that the query asks for, if it does
+   */
+  record Source(String name, OptionalLong version, List<Column> columns) implements Leaf {}
+
   /**
    * Parquet files.
    *
@@ -24,7 +36,7 @@ public sealed interface Plan {
    * @param positions whether a last column, {@link #POSITION}, has each row's index in its file
    */
   record Scan(List<ScanFile> files, List<Column> stored, List<Column> constants, boolean positions)
-      implements Plan {
+      implements Leaf {
     public static final Column POSITION = new Column("(position)", Type.BIGINT);
 
     public Scan {
@@ -45,10 +57,10 @@ public sealed interface Plan {
   }
 
   /** Rows that a session has evaluated once and holds until it releases them or closes. */
-  record Held(String name, List<Column> columns, long rows) implements Plan {}
+  record Held(String name, List<Column> columns, long rows) implements Leaf {}
 
   /** Rows written out in the plan. */
-  record Values(List<Column> columns, List<List<Expr.Literal>> rows) implements Plan {}
+  record Values(List<Column> columns, List<List<Expr.Literal>> rows) implements Leaf {}
 
   record Filter(Plan input, Expr condition) implements Plan {
     @Override

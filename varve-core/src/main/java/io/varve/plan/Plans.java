@@ -1,0 +1,85 @@
+package io.varve.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/** Walks and rebuilds plans. A node that is used twice is visited once, and stays shared. */
+public final class Plans {
+  private Plans() {}
+
+  public static List<Plan> inputs(Plan plan) {
+    List<Plan> inputs = new ArrayList<>();
+    Plan unused =
+        mapInputs(
+            plan,
+            input -> {
+              inputs.add(input);
+              return input;
+            });
+    return inputs;
+  }
+
+  /** The same operator over other inputs, which have the same types. */
+  public static Plan mapInputs(Plan plan, UnaryOperator<Plan> map) {
+    if (plan instanceof Plan.Filter filter) {
+      return new Plan.Filter(map.apply(filter.input()), filter.condition());
+    } else if (plan instanceof Plan.Project project) {
+      return new Plan.Project(map.apply(project.input()), project.outputs());
+    } else if (plan instanceof Plan.Join join) {
+      return new Plan.Join(join.kind(), map.apply(join.left()), map.apply(join.right()), join.on());
+    } else if (plan instanceof Plan.Aggregate aggregate) {
+      return new Plan.Aggregate(
+          map.apply(aggregate.input()), aggregate.keys(), aggregate.aggregates());
+    } else if (plan instanceof Plan.Window window) {
+      return new Plan.Window(
+          map.apply(window.input()), window.partition(), window.order(), window.calls());
+    } else if (plan instanceof Plan.Union union) {
+      return new Plan.Union(union.inputs().stream().map(map).toList());
+    } else if (plan instanceof Plan.Repeat repeat) {
+      return new Plan.Repeat(map.apply(repeat.input()), repeat.times());
+    } else if (plan instanceof Plan.Sort sort) {
+      return new Plan.Sort(map.apply(sort.input()), sort.order(), sort.offset(), sort.limit());
+    } else if (plan instanceof Plan.Leaf) {
+      return plan;
+    }
+    throw new IllegalArgumentException("an operator that cannot be walked: " + plan.getClass());
+  }
+
+  /** Every node, each after its inputs. */
+  public static List<Plan> nodes(Plan plan) {
+    List<Plan> nodes = new ArrayList<>();
+    collect(plan, Collections.newSetFromMap(new IdentityHashMap<>()), nodes);
+    return nodes;
+  }
+
+  private static void collect(Plan plan, Set<Plan> seen, List<Plan> nodes) {
+    if (seen.add(plan)) {
+      inputs(plan).forEach(input -> collect(input, seen, nodes));
+      nodes.add(plan);
+    }
+  }
+
+  /** Rebuilds a plan from its leaves up, passing each rebuilt node through a rule. */
+  public static Plan rewrite(Plan plan, UnaryOperator<Plan> rule) {
+    IdentityHashMap<Plan, Plan> rebuilt = new IdentityHashMap<>();
+    for (Plan node : nodes(plan)) {
+      rebuilt.put(node, rule.apply(mapInputs(node, input -> requireNonNull(rebuilt.get(input)))));
+    }
+    return requireNonNull(rebuilt.get(plan));
+  }
+
+  /** The tables that a plan reads. */
+  public static List<Plan.Source> sources(Plan plan) {
+    return nodes(plan).stream()
+        .filter(Plan.Source.class::isInstance)
+        .map(Plan.Source.class::cast)
+        .distinct()
+        .toList();
+  }
+}

@@ -1,0 +1,19 @@
+package io.varve.sql;
+
+import io.varve.plan.Plan;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** What a query may read. */
+public interface Tables {
+  /**
+   * A table at a version, or at its latest.
+   *
+   * @param name {@code name} or {@code schema.name}, in any letter case
+   */
+  Optional<Plan.Source> find(String name, OptionalLong version);
+
+  /** For suggestions. */
+  List<String> names();
+}

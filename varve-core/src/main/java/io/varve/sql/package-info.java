@@ -1,0 +1,5 @@
+/** Text to statements and plans. The only package that imports Calcite. */
+@NullMarked
+package io.varve.sql;
+
+import org.jspecify.annotations.NullMarked;

@@ -42,6 +42,9 @@ public sealed interface Type {
   /** Java values are {@link java.time.LocalDateTime}, to the microsecond. */
   Type TIMESTAMP_NTZ = Simple.TIMESTAMP_NTZ;
 
+  /** The type of a bare NULL, its only value. No table has a column of it. */
+  Type VOID = Simple.VOID;
+
   /**
    * Reads a type as SQL spells it, such as {@code DECIMAL(18,2)} or {@code ARRAY<STRING>}.
    *
@@ -64,7 +67,8 @@ public sealed interface Type {
     BINARY,
     DATE,
     TIMESTAMP,
-    TIMESTAMP_NTZ
+    TIMESTAMP_NTZ,
+    VOID
   }
 
   /** Java values are {@link java.math.BigDecimal}, at this scale. */

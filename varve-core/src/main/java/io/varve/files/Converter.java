@@ -58,7 +58,7 @@ final class Converter {
       case TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE -> Target.NUMBER;
       case DATE, TIMESTAMP, TIMESTAMP_NTZ -> Target.TIME;
       case BOOLEAN -> Target.BOOLEAN;
-      case BINARY -> Target.NONE;
+      case BINARY, VOID -> Target.NONE;
     };
   }
 

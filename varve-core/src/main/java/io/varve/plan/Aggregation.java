@@ -11,10 +11,34 @@ public record Aggregation(
     /** Of the rows in which no operand is NULL. */
     COUNT,
     SUM,
+    /** The exact sum over the count, if the operand is an integer or a decimal. */
+    AVG,
     MIN,
     MAX,
     /** Some operand that is not NULL. For groups whose operands are all the same. */
-    ANY_VALUE
+    ANY_VALUE,
+    /** NULL included, as in {@link #LAST}. */
+    FIRST,
+    LAST,
+    FIRST_NOT_NULL,
+    LAST_NOT_NULL,
+    /** The first operand where the second is least. */
+    MIN_BY,
+    MAX_BY,
+    BIT_AND,
+    BIT_OR,
+    BIT_XOR,
+    STDDEV_SAMP,
+    STDDEV_POP,
+    VAR_SAMP,
+    VAR_POP,
+    COVAR_SAMP,
+    COVAR_POP,
+    CORR,
+    /** Of a DOUBLE, interpolated at the fraction that a literal gives. */
+    PERCENTILE,
+    /** The operands that are not NULL, as an array. */
+    COLLECT
   }
 
   public Aggregation {
@@ -28,6 +52,17 @@ public record Aggregation(
   /** An aggregate whose type is its operand's. */
   public static Aggregation of(String name, Kind kind, Expr operand) {
     return new Aggregation(name, kind, List.of(operand), false, Expr.of(true), operand.type());
+  }
+
+  /** Whether two runs over the same bag always give the same value. */
+  public boolean isRepeatable() {
+    return switch (kind) {
+      case COUNT, BIT_AND, BIT_OR, BIT_XOR, MIN, MAX, PERCENTILE -> true;
+      // Rounding depends on the order of the rows.
+      case SUM, AVG -> !Types.isFloating(operands.get(0).type());
+      case STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP, COVAR_SAMP, COVAR_POP, CORR -> false;
+      case ANY_VALUE, FIRST, LAST, FIRST_NOT_NULL, LAST_NOT_NULL, MIN_BY, MAX_BY, COLLECT -> false;
+    };
   }
 
   public Aggregation where(Expr condition) {

@@ -12,8 +12,19 @@ public enum Operator implements Scalar {
   NULL_SAFE_EQUAL,
   LESS,
   LESS_OR_EQUAL,
+  /** A value, then the list. */
+  IN,
   COALESCE,
+  /** Of the operands that are not NULL, as is {@link #LEAST}. */
+  GREATEST,
+  LEAST,
+  /** Refuses the data, with the operand as the message. It may have any type. */
+  FAIL,
   NEGATE,
+  /**
+   * Of two operands of the result's type. A decimal result may have exact operands of any type, and
+   * is rounded half up. The same goes for {@link #SUBTRACT} and {@link #MULTIPLY}.
+   */
   ADD,
   SUBTRACT,
   MULTIPLY,

@@ -2,8 +2,10 @@ package io.varve.plan;
 
 import io.varve.Column;
 import io.varve.Type;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Facts about types. */
 public final class Types {
@@ -25,6 +27,41 @@ public final class Types {
 
   public static boolean isIntegral(Type type) {
     return integralDigits(type) > 0;
+  }
+
+  public static boolean isNumeric(Type type) {
+    return isIntegral(type) || isFloating(type) || type instanceof Type.Decimal;
+  }
+
+  /** Whether it is DATE or one of the timestamps. */
+  public static boolean isTime(Type type) {
+    return type.equals(Type.DATE) || type.equals(Type.TIMESTAMP) || type.equals(Type.TIMESTAMP_NTZ);
+  }
+
+  /** Whether a table may have a column of this type: it has no VOID in it. */
+  public static boolean isStorable(Type type) {
+    return !anyPart(type, Type.VOID::equals);
+  }
+
+  /** Whether SQL compares values of this type: it has no MAP in it. */
+  public static boolean isComparable(Type type) {
+    return !anyPart(type, Type.MapOf.class::isInstance);
+  }
+
+  /** The types of an array's elements, a map's keys and values, or a struct's fields. */
+  public static List<Type> parts(Type type) {
+    if (type instanceof Type.ArrayOf array) {
+      return List.of(array.element());
+    } else if (type instanceof Type.MapOf map) {
+      return List.of(map.key(), map.value());
+    } else if (type instanceof Type.Struct struct) {
+      return struct.fields().stream().map(Column::type).toList();
+    }
+    return List.of();
+  }
+
+  private static boolean anyPart(Type type, Predicate<Type> test) {
+    return test.test(type) || parts(type).stream().anyMatch(part -> anyPart(part, test));
   }
 
   public static boolean isNested(Type type) {
@@ -77,7 +114,7 @@ public final class Types {
       case SMALLINT -> 5;
       case INT -> 10;
       case BIGINT -> 20;
-      case BOOLEAN, FLOAT, DOUBLE, STRING, BINARY, DATE, TIMESTAMP, TIMESTAMP_NTZ -> 0;
+      case BOOLEAN, FLOAT, DOUBLE, STRING, BINARY, DATE, TIMESTAMP, TIMESTAMP_NTZ, VOID -> 0;
     };
   }
 }

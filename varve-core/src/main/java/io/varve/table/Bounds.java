@@ -118,7 +118,7 @@ final class Bounds {
             case FLOAT -> node.isNumber() ? node.floatValue() : null;
             case DOUBLE -> node.isNumber() ? node.doubleValue() : null;
             case STRING -> node.textValue();
-            case BINARY -> null;
+            case BINARY, VOID -> null;
             case DATE -> LocalDate.parse(node.asText());
             case TIMESTAMP -> OffsetDateTime.parse(node.asText()).toInstant();
             case TIMESTAMP_NTZ -> LocalDateTime.parse(node.asText());

@@ -62,6 +62,7 @@ final class AppenderSink implements RowSink {
       case DOUBLE -> value -> appender.append((double) value);
       case STRING -> value -> appender.append((String) value);
       case BINARY -> value -> appender.append(((Bytes) value).toArray());
+      case VOID -> value -> appender.appendNull();
       case DATE -> value -> appender.append((LocalDate) value);
       case TIMESTAMP -> value -> appender.appendEpochMicros(Literals.micros((Instant) value));
       case TIMESTAMP_NTZ ->

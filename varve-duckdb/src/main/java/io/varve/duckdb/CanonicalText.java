@@ -74,7 +74,7 @@ final class CanonicalText {
     }
     return switch ((Type.Simple) type) {
       case STRING -> value;
-      case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, DATE -> "CAST(" + value + " AS VARCHAR)";
+      case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, DATE, VOID -> "CAST(" + value + " AS VARCHAR)";
       case FLOAT, DOUBLE ->
           "CASE WHEN isnan(%1$s) THEN '7ff8000000000000' ELSE lower(hex(CAST(CAST(CAST(%1$s AS DOUBLE) AS BIT) AS BLOB))) END"
               .formatted(value);

@@ -63,7 +63,7 @@ final class CopyStatistics {
         case FLOAT -> Float.valueOf(text);
         case DOUBLE -> Double.valueOf(text);
         case STRING -> text;
-        case BINARY -> null;
+        case BINARY, VOID -> null;
         case DATE -> LocalDate.parse(text);
         case TIMESTAMP -> OffsetDateTime.parse(text.replace(' ', 'T')).toInstant();
         case TIMESTAMP_NTZ -> LocalDateTime.parse(text.replace(' ', 'T'));

@@ -33,6 +33,7 @@ final class DuckDbEngine implements Engine {
     settings.memoryLimit().ifPresent(bytes -> options.setProperty("memory_limit", bytes + "B"));
     try {
       database = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);
+      Callback.register(database);
     } catch (SQLException e) {
       throw Failures.of(e);
     }

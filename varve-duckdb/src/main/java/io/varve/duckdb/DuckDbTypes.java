@@ -32,6 +32,7 @@ final class DuckDbTypes {
     } else if (type instanceof Type.Simple simple) {
       return switch (simple) {
         case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DATE -> simple.name();
+        case VOID -> "INT";
         case STRING -> "VARCHAR";
         case BINARY -> "BLOB";
         case TIMESTAMP -> "TIMESTAMPTZ";

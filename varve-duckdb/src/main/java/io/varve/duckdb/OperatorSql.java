@@ -1,0 +1,67 @@
+package io.varve.duckdb;
+
+import io.varve.Column;
+import io.varve.Type;
+import io.varve.plan.Expr;
+import io.varve.plan.Operator;
+import io.varve.plan.Types;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Spells each {@link Operator}. */
+final class OperatorSql {
+  private OperatorSql() {}
+
+  static String spell(Operator operator, Expr.Call call, List<String> operands) {
+    Type first = call.operands().isEmpty() ? Type.VOID : call.operands().get(0).type();
+    return switch (operator) {
+      case AND -> Sql.infix("AND", operands);
+      case OR -> Sql.infix("OR", operands);
+      case NOT -> "(NOT " + operands.get(0) + ")";
+      case IS_NULL -> "(" + operands.get(0) + " IS NULL)";
+      case EQUAL -> Sql.infix("=", operands);
+      case NULL_SAFE_EQUAL -> Sql.infix("IS NOT DISTINCT FROM", operands);
+      case LESS -> Sql.infix("<", orderKeys(operands, first));
+      case LESS_OR_EQUAL -> Sql.infix("<=", orderKeys(operands, first));
+      case IN ->
+          "(" + operands.get(0) + Sql.function(" IN ", operands.subList(1, operands.size())) + ")";
+      case COALESCE -> Sql.function("coalesce", operands);
+      case GREATEST -> extreme("greatest", "DESC", operands, first);
+      case LEAST -> extreme("least", "ASC", operands, first);
+      case FAIL -> Sql.cast("error(coalesce(" + operands.get(0) + ", 'null'))", call.type());
+      case NEGATE -> "(- " + operands.get(0) + ")";
+      case ADD -> NumberSql.arithmetic("+", call, operands);
+      case SUBTRACT -> NumberSql.arithmetic("-", call, operands);
+      case MULTIPLY -> NumberSql.arithmetic("*", call, operands);
+      case CANONICAL_TEXT -> CanonicalText.of(operands.get(0), first);
+      case ROW_HASH -> rowHash(call, operands);
+    };
+  }
+
+  private static List<String> orderKeys(List<String> operands, Type type) {
+    return operands.stream().map(operand -> NestedSql.orderKey(operand, type)).toList();
+  }
+
+  private static String extreme(
+      String function, String direction, List<String> operands, Type type) {
+    return Types.isNested(type)
+        ? NestedSql.sorted(
+                "list_filter("
+                    + Sql.function("list_value", operands)
+                    + ", lambda e: e IS NOT NULL)",
+                type,
+                direction)
+            + "[1]"
+        : Sql.function(function, operands);
+  }
+
+  private static String rowHash(Expr.Call call, List<String> operands) {
+    List<Column> fields = new ArrayList<>();
+    List<String> values = new ArrayList<>();
+    for (int i = 0; i < operands.size(); i += 2) {
+      fields.add(new Column((String) Sql.constant(call, i), call.operands().get(i + 1).type()));
+      values.add(operands.get(i + 1));
+    }
+    return "sha256(" + CanonicalText.ofFields(fields, values) + ")";
+  }
+}

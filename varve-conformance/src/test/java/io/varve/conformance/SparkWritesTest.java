@@ -77,12 +77,4 @@ class SparkWritesTest extends TableFixture {
     assertBothRead(List.of(Row.of(columns, 1L, at), Row.of(columns, 2L, null)));
     assertThat(spark("DESCRIBE $t").get(0).get("comment")).isEqualTo("the key");
   }
-
-  @Test
-  void refusesColumnMappingByName() {
-    spark(
-        "CREATE TABLE $t (id BIGINT) USING delta TBLPROPERTIES (delta.columnMapping.mode = 'name')");
-    TableVersion version = latest();
-    assertThatThrownBy(version::scan).hasMessageContaining("which uses columnMapping");
-  }
 }

@@ -6,6 +6,7 @@ import io.varve.Column;
 import io.varve.Row;
 import io.varve.Rows;
 import io.varve.plan.Aggregation;
+import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,7 +45,18 @@ public interface Session extends AutoCloseable {
    * groups, though not always in their order. No rows make no file. The files are not yet synced to
    * disk.
    */
-  List<WrittenFile> write(Plan plan, Path folder);
+  List<WrittenFile> write(Plan plan, Path folder, List<ParquetField> fields);
+
+  /** Writes the columns under their own names. */
+  default List<WrittenFile> write(Plan plan, Path folder) {
+    return write(plan, folder, ParquetField.of(plan.columns()));
+  }
+
+  /**
+   * As {@link #write}, with files of their own for each value of the last column: a BIGINT that is
+   * never NULL, has no field and is not written. The files may lie in subfolders.
+   */
+  Map<Long, List<WrittenFile>> writeGroups(Plan plan, Path folder, List<ParquetField> fields);
 
   /** Gathers a plan of two BIGINT columns, a file's number and a row's index in it, by file. */
   Map<Long, RoaringBitmap> positions(Plan plan);

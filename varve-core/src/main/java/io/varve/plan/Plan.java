@@ -31,18 +31,33 @@ public sealed interface Plan {
   /**
    * Parquet files.
    *
-   * @param stored found in each file by name and cast to their type; NULL in a file that lacks them
+   * @param stored cast to their type; NULL in a file that lacks them, as is a struct's missing
+   *     field
+   * @param fields where each stored column is found: by its id if all have one, else by its name.
+   *     The fields of structs are found by name
    * @param constants the same for all rows of a file, such as partition values
    * @param positions whether a last column, {@link #POSITION}, has each row's index in its file
    */
-  record Scan(List<ScanFile> files, List<Column> stored, List<Column> constants, boolean positions)
+  record Scan(
+      List<ScanFile> files,
+      List<Column> stored,
+      List<ParquetField> fields,
+      List<Column> constants,
+      boolean positions)
       implements Leaf {
     public static final Column POSITION = new Column("(position)", Type.BIGINT);
 
     public Scan {
       files = List.copyOf(files);
       stored = List.copyOf(stored);
+      fields = List.copyOf(fields);
       constants = List.copyOf(constants);
+    }
+
+    /** Of columns that are stored under their own names. */
+    public Scan(
+        List<ScanFile> files, List<Column> stored, List<Column> constants, boolean positions) {
+      this(files, stored, ParquetField.of(stored), constants, positions);
     }
 
     /** Every row of these files. */

@@ -9,7 +9,6 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Tells whether a version still has the rows that Varve committed. Each of our commits signs the
@@ -62,8 +61,7 @@ final class Authorship {
   }
 
   private static boolean changesRows(JsonNode action) {
-    return Stream.of("add", "remove")
-        .anyMatch(kind -> action.has(kind) && action.get(kind).path("dataChange").asBoolean(true));
+    return Walk.changesData(action, "add") || Walk.changesData(action, "remove");
   }
 
   private static Optional<String> fingerprint(DeltaTable table, long version) {

@@ -3,7 +3,6 @@ package io.varve.table;
 import io.varve.Listener;
 import io.varve.VarveException;
 import java.io.IOException;
-import java.util.List;
 import java.util.Optional;
 
 /** Publishes one version, or finds out why not. It never rebases: a loser must plan again. */
@@ -29,9 +28,8 @@ final class Commit {
   }
 
   /** Puts the log entry. All that it names must be on disk. */
-  void publish(String operation, Metadata metadata, List<DataFile> files) {
-    List<DataFile> before = base.map(TableVersion::files).orElse(List.of());
-    byte[] entry = LogEntry.of(operation, version(), metadata, before, files);
+  void publish(String operation, Metadata metadata, FileChange files, boolean dataChange) {
+    byte[] entry = LogEntry.of(operation, version(), time(metadata), metadata, files, dataChange);
     // The entry's name is also free if the table was dropped, or its log cleaned up, meanwhile.
     if (!table.latest().map(Commit::identity).equals(base.map(Commit::identity))) {
       throw lost();
@@ -53,6 +51,26 @@ final class Commit {
         .ifPresent(e -> listener.warning(this + " is committed, but storage reported " + e));
     if (version() > 0 && version() % TableProperties.checkpointInterval(metadata) == 0) {
       checkpoint();
+    }
+  }
+
+  /** In-commit timestamps must rise, whatever the clock does. */
+  private long time(Metadata metadata) {
+    long now = System.currentTimeMillis();
+    if (!metadata.isOn(TableProperties.COMMIT_TIMES)) {
+      return now;
+    }
+    long previous = version() - 1;
+    try {
+      return Math.max(
+          now,
+          table
+                  .log()
+                  .time(previous, table.log().actions(previous).orElseThrow(this::lost))
+                  .toEpochMilli()
+              + 1);
+    } catch (IOException e) {
+      throw VarveException.retry("cannot read " + table.log().entry(previous) + ": " + e, e);
     }
   }
 

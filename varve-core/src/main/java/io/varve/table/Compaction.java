@@ -1,10 +1,12 @@
 package io.varve.table;
 
+import io.varve.plan.Expr;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * Chooses files to write anew as part of a change.
@@ -22,7 +24,10 @@ final class Compaction {
   /** A change never reads cold files, so having many of them costs little. */
   private static final int COLD_FILES_PER_TIER = 32;
 
-  private record Tier(boolean cold, int level) {}
+  /** Files that may be merged with each other. */
+  record Group(List<Expr.Literal> partition, boolean cold) {}
+
+  private record Tier(Group group, int level) {}
 
   private Compaction() {}
 
@@ -32,22 +37,34 @@ final class Compaction {
   }
 
   /** The files of every full tier. */
-  static List<DataFile> choose(List<DataFile> files, Predicate<DataFile> isCold) {
+  static List<DataFile> choose(List<DataFile> files, Function<DataFile, Group> group) {
     Map<Tier, List<DataFile>> tiers = new LinkedHashMap<>();
     for (DataFile file : files) {
       if (file.bytes() < SMALL_BYTES) {
-        Tier tier = new Tier(isCold.test(file), level(file));
+        Tier tier = new Tier(group.apply(file), level(file));
         tiers.computeIfAbsent(tier, t -> new ArrayList<>()).add(file);
       }
     }
     List<DataFile> chosen = new ArrayList<>();
     tiers.forEach(
         (tier, members) -> {
-          if (members.size() >= (tier.cold() ? COLD_FILES_PER_TIER : HOT_FILES_PER_TIER)) {
+          if (members.size() >= (tier.group().cold() ? COLD_FILES_PER_TIER : HOT_FILES_PER_TIER)) {
             chosen.addAll(members);
           }
         });
     return chosen;
+  }
+
+  /** For OPTIMIZE: the masked files, and the small ones that have another to be merged with. */
+  static List<DataFile> chooseAll(List<DataFile> files, Function<DataFile, Group> group) {
+    return files.stream()
+        .filter(file -> file.bytes() < SMALL_BYTES || file.vector().isPresent())
+        .collect(Collectors.groupingBy(group, LinkedHashMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .filter(members -> members.size() > 1 || members.get(0).vector().isPresent())
+        .flatMap(List::stream)
+        .toList();
   }
 
   private static int level(DataFile file) {

@@ -1,15 +1,16 @@
 package io.varve.table;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.util.VectorUtils;
-import io.varve.VarveException;
 import io.varve.engine.Session;
-import java.net.URI;
-import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A Parquet file as one version sees it.
@@ -18,6 +19,7 @@ import java.util.Optional;
  */
 record DataFile(
     String uri,
+    Partition partition,
     long bytes,
     long modified,
     Statistics statistics,
@@ -27,11 +29,33 @@ record DataFile(
   static DataFile of(AddFile add) {
     return new DataFile(
         add.getPath(),
+        Partition.of(VectorUtils.<String, String>toJavaMap(add.getPartitionValues())),
         add.getSize(),
         add.getModificationTime(),
         Statistics.parse(add.getStatsJson().orElse("{}")),
         add.getDeletionVector(),
         add.getTags().map(VectorUtils::<String, String>toJavaMap).orElse(Map.of()));
+  }
+
+  /** From a file action of a log entry. A removal may leave out all but the path and the vector. */
+  static DataFile of(JsonNode action) {
+    return new DataFile(
+        action.path("path").asText(),
+        new Partition(Json.texts(action.path("partitionValues"))),
+        action.path("size").asLong(),
+        action.path("modificationTime").asLong(),
+        Statistics.parse(action.path("stats").asText("{}")),
+        Optional.of(action.path("deletionVector")).filter(JsonNode::isObject).map(DataFile::vector),
+        Json.texts(action.path("tags")));
+  }
+
+  private static DeletionVectorDescriptor vector(JsonNode vector) {
+    return new DeletionVectorDescriptor(
+        vector.path("storageType").asText(),
+        vector.path("pathOrInlineDv").asText(),
+        Optional.of(vector.path("offset")).filter(JsonNode::isNumber).map(JsonNode::asInt),
+        vector.path("sizeInBytes").asInt(),
+        vector.path("cardinality").asLong());
   }
 
   /** The same file with another deletion vector is another member of the log's set of files. */
@@ -40,16 +64,19 @@ record DataFile(
   }
 
   Path path(DeltaTable table) {
-    try {
-      URI parsed = new URI(uri);
-      return parsed.isAbsolute() && !parsed.getScheme().equals("file")
-          ? NioFileIO.path(uri)
-          : table.folder().resolve(parsed.getPath());
-    } catch (URISyntaxException e) {
-      throw VarveException.data(
-          "the log of " + table.name() + " names the file " + uri + ", which is not a URI",
-          "rewrite the table with the tool that wrote it");
-    }
+    return table.resolve(uri);
+  }
+
+  /** The Parquet file, and that of its deletion vector if there is one. */
+  List<Path> paths(DeltaTable table) {
+    return Stream.concat(
+            Stream.of(path(table)), vector.flatMap(v -> VectorReader.file(table, v)).stream())
+        .toList();
+  }
+
+  /** One of its {@link #paths} that is gone, if any is. */
+  Optional<Path> missing(DeltaTable table) {
+    return paths(table).stream().filter(Files::notExists).findFirst();
   }
 
   long maskedRows() {
@@ -63,6 +90,12 @@ record DataFile(
 
   DataFile maskedBy(DeletionVectorDescriptor newVector, long storedRows) {
     return new DataFile(
-        uri, bytes, modified, statistics.widened(storedRows), Optional.of(newVector), tags);
+        uri,
+        partition,
+        bytes,
+        modified,
+        statistics.widened(storedRows),
+        Optional.of(newVector),
+        tags);
   }
 }

@@ -1,14 +1,11 @@
 package io.varve.table;
 
-import io.varve.Column;
 import io.varve.VarveException;
 import io.varve.engine.Session;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
-import io.varve.plan.ScanFile;
 import io.varve.plan.Scope;
 import io.varve.plan.Weighted;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +25,7 @@ final class DataWriter {
   private final NewFiles newFiles;
   private final Session session;
   private final Layout layout;
-  private final List<Column> columns;
+  private final Scans scans;
 
   /** The table's files after a write, and what the write did. */
   record Result(List<DataFile> files, Applied applied) {}
@@ -46,7 +43,7 @@ final class DataWriter {
     this.newFiles = newFiles;
     this.session = session;
     this.layout = layout;
-    this.columns = metadata.schema().columns(table.name());
+    this.scans = new Scans(table, metadata);
   }
 
   /** Adds a change that is consolidated, and cheap to read several times. */
@@ -58,7 +55,8 @@ final class DataWriter {
     }
     requireRemovable(summary.removed());
     Map<DataFile, RoaringBitmap> removed =
-        new Removals(table, masks, change, summary).locate(session, before, layout.uniqueKey());
+        new Removals(table, scans, masks, change, summary)
+            .locate(session, before, layout.uniqueKey());
 
     Map<DataFile, RoaringBitmap> moved = new LinkedHashMap<>();
     List<DataFile> after = mask(before, removed, moved);
@@ -99,6 +97,22 @@ final class DataWriter {
     return new Result(after, new Applied(rowsIn(after), removed));
   }
 
+  /** The same rows in fewer files, none of them masked. */
+  List<DataFile> optimize(List<DataFile> before) {
+    Map<DataFile, RoaringBitmap> moved = new LinkedHashMap<>();
+    Compaction.chooseAll(before, this::group).forEach(file -> moved.put(file, masks.of(file)));
+    List<DataFile> after = new ArrayList<>(before);
+    after.removeIf(moved::containsKey);
+    for (boolean cold : new boolean[] {false, true}) {
+      survivors(moved, cold).ifPresent(rows -> after.addAll(write(rows, cold)));
+    }
+    return after;
+  }
+
+  private Compaction.Group group(DataFile file) {
+    return new Compaction.Group(scans.partitionOf(file), !mayHold(file, false));
+  }
+
   /**
    * Returns the files that stay, with new deletion vectors where they lose rows.
    *
@@ -111,8 +125,7 @@ final class DataWriter {
     // A change feed would report a moved row as deleted and inserted; append-only forbids a move.
     boolean mayMove =
         !metadata.isOn(TableProperties.CHANGE_FEED) && !metadata.isOn(TableProperties.APPEND_ONLY);
-    Set<DataFile> merged =
-        mayMove ? Set.copyOf(Compaction.choose(files, file -> !mayHold(file, false))) : Set.of();
+    Set<DataFile> merged = mayMove ? Set.copyOf(Compaction.choose(files, this::group)) : Set.of();
     DeletionVectors vectors = new DeletionVectors();
     List<DataFile> kept = new ArrayList<>();
     for (DataFile file : files) {
@@ -145,25 +158,23 @@ final class DataWriter {
   }
 
   private Optional<Plan> survivors(Map<DataFile, RoaringBitmap> moved, boolean cold) {
-    List<ScanFile> files = new ArrayList<>();
+    List<Slice> files = new ArrayList<>();
     moved.forEach(
         (file, mask) -> {
           if (mayHold(file, cold)) {
-            files.add(new ScanFile(file.path(table), List.of(), mask, false));
+            files.add(Slice.allBut(file, mask));
           }
         });
-    return files.isEmpty()
-        ? Optional.empty()
-        : Optional.of(new Plan.Scan(files, columns, List.of(), false));
+    return files.isEmpty() ? Optional.empty() : Optional.of(scans.of(files));
   }
 
   /** Another tool's OPTIMIZE makes files that hold both kinds of row. */
   private boolean mayHold(DataFile file, boolean cold) {
-    return new Skipping(columns, file.statistics()).mayMatch(being(cold));
+    return scans.mayMatch(file, being(cold));
   }
 
   private Expr being(boolean cold) {
-    Expr isCold = layout.isCold(new Scope(columns, 0));
+    Expr isCold = layout.isCold(new Scope(scans.columns(), 0));
     return cold ? isCold : isCold.not();
   }
 
@@ -171,20 +182,19 @@ final class DataWriter {
   private List<DataFile> write(Plan rows, boolean cold) {
     Plan chosen = layout.coldUnless().isEmpty() ? rows : rows.filter(being(cold));
     List<DataFile> files =
-        newFiles.writeData(
-            session, layout.sortBy().isEmpty() ? chosen : chosen.sortBy(layout.sortBy()));
+        new RowFiles(table.name(), metadata, newFiles, session).write(chosen, layout.sortBy());
     metadata.schema().required().forEach(column -> requireValues(files, column));
     return files;
   }
 
   private void requireValues(List<DataFile> files, String column) {
-    Expr isNull = new Scope(columns, 0).ref(column).isNull();
-    List<Path> suspects =
+    Expr isNull = new Scope(scans.columns(), 0).ref(column).isNull();
+    List<Slice> suspects =
         files.stream()
-            .filter(file -> new Skipping(columns, file.statistics()).mayMatch(isNull))
-            .map(file -> file.path(table))
+            .filter(file -> scans.mayMatch(file, isNull))
+            .map(file -> Slice.allBut(file, masks.of(file)))
             .toList();
-    if (!suspects.isEmpty() && session.count(Plan.Scan.of(suspects, columns).filter(isNull)) > 0) {
+    if (!suspects.isEmpty() && session.count(scans.of(suspects).filter(isNull)) > 0) {
       throw VarveException.data(
           table.name() + "." + column + " is NOT NULL, and a new row has no value for it",
           "give every row a value there");

@@ -10,10 +10,10 @@ import java.util.UUID;
 import java.util.zip.CRC32;
 import org.roaringbitmap.RoaringBitmap;
 
-/** Builds one file of deletion vectors. Kernel reads this format but does not write it. */
+/** Builds one file of deletion vectors. Kernel does not write them. */
 final class DeletionVectors {
   private static final int FORMAT_VERSION = 1;
-  private static final int PORTABLE_MAGIC = 1681511377;
+  static final int PORTABLE_MAGIC = 1681511377;
 
   private final UUID id = UUID.randomUUID();
   private final ByteArrayOutputStream content = new ByteArrayOutputStream();
@@ -60,6 +60,10 @@ final class DeletionVectors {
   }
 
   String fileName() {
+    return fileName(id);
+  }
+
+  static String fileName(UUID id) {
     return "deletion_vector_" + id + ".bin";
   }
 

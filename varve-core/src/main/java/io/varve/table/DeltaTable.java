@@ -1,16 +1,27 @@
 package io.varve.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import io.varve.VarveException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URLDecoder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.regex.Pattern;
 
 /** The place of a Delta table, which need not exist yet. Safe to share between threads. */
 public final class DeltaTable {
   /** Delta's tools, VACUUM among them, pass over folders whose name starts with an underscore. */
   static final String OWN_FOLDER = "_varve";
 
+  static final String LOG_FOLDER = "_delta_log";
+
+  private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*:/.*");
   private static final Duration LEASE_PATIENCE = Duration.ofSeconds(10);
 
   private final Path folder;
@@ -48,6 +59,94 @@ public final class DeltaTable {
     return new Kernel(this).load(OptionalLong.of(version));
   }
 
+  /** Empty if the log does not have that version. */
+  Optional<TableVersion> find(long version) {
+    try {
+      return Optional.of(at(version));
+    } catch (VarveException e) {
+      if (log().reaches(version)) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** Says that the log lacks a version, and which it has. */
+  String lacks(long version) {
+    return "the log of %s has no version %s%s"
+        .formatted(
+            name(),
+            version,
+            log()
+                .versions()
+                .map(all -> ", only versions " + all.first() + " to " + all.last())
+                .orElse(""));
+  }
+
+  /**
+   * Deletes the data, deletion vector, state and staging files that no version within the retention
+   * names, and returns how many. Call it under the lease.
+   *
+   * @param retain by default the table's {@code delta.deletedFileRetentionDuration}, else 7 days
+   */
+  public long vacuum(Optional<Duration> retain) {
+    TableVersion latest = latest().orElseThrow(this::absent);
+    Duration retention = retain.orElseGet(() -> TableProperties.retention(latest.metadata()));
+    if (retention.isNegative()) {
+      throw VarveException.usage("VACUUM cannot retain a negative time", "retain 0 hours or more");
+    }
+    return Vacuum.run(latest, retention);
+  }
+
+  /** Deletes the table. Readers find all of it or nothing. Call it under the lease. */
+  public void drop() {
+    if (!exists()) {
+      throw absent();
+    }
+    Path aside = folder.resolveSibling(OWN_FOLDER).resolve("dropped-" + name());
+    try {
+      for (Path inner : Storage.list(folder)) {
+        if (Files.isDirectory(inner.resolve(LOG_FOLDER))) {
+          throw VarveException.usage(
+              "the folder of " + name() + " also holds the table " + inner.getFileName(),
+              "drop or move that one first");
+        }
+      }
+      storage.createFolder(requireNonNull(aside.getParent()));
+      // An earlier drop may have been killed halfway.
+      storage.deleteTree(aside);
+      storage.move(folder, aside);
+      storage.force(requireNonNull(folder.getParent()));
+      storage.deleteTree(aside);
+    } catch (IOException | UncheckedIOException e) {
+      throw VarveException.retry("cannot drop " + name() + ": " + e, e);
+    }
+  }
+
+  private VarveException absent() {
+    return VarveException.usage("there is no Delta table at " + folder, "check the name");
+  }
+
+  /** The file that the log names by this URI, which is relative to the folder or absolute. */
+  Path resolve(String uri) {
+    try {
+      // Not java.net.URI, which refuses the bare spaces and brackets that some writers leave.
+      String path = URLDecoder.decode(uri.replace("+", "%2B"), UTF_8);
+      return SCHEME.matcher(uri).matches()
+          ? NioFileIO.path(path.replaceFirst("^file://localhost/", "file:/"))
+          : folder.resolve(path);
+    } catch (IllegalArgumentException e) {
+      throw VarveException.data(
+          "the log of "
+              + name()
+              + " names the file "
+              + uri
+              + ", which is no path here: "
+              + e.getMessage(),
+          "use a UTF-8 locale, or rewrite the table with the tool that wrote it");
+    }
+  }
+
   /**
    * Takes the publisher lease. It is not reentrant.
    *
@@ -82,7 +181,7 @@ public final class DeltaTable {
   }
 
   Log log() {
-    return new Log(folder.resolve("_delta_log"), storage);
+    return new Log(folder.resolve(LOG_FOLDER), storage);
   }
 
   @Override

@@ -15,7 +15,11 @@ final class Features {
           "columnMapping",
           "deletionVectors",
           "timestampNtz",
+          "typeWidening",
+          "typeWidening-preview",
           "v2Checkpoint",
+          "variantType",
+          "variantType-preview",
           "vacuumProtocolCheck");
 
   /** A protocol may list some of these without the table using them. Use is checked apart. */
@@ -28,6 +32,7 @@ final class Features {
           "domainMetadata",
           "generatedColumns",
           "identityColumns",
+          "inCommitTimestamp",
           "invariants");
 
   /** Keys of a field's metadata that bind a writer, each with what users call it. */
@@ -77,6 +82,9 @@ final class Features {
     if (metadata.schema().requiresNestedValues()) {
       used.add("NOT NULL inside a nested column");
     }
+    if (metadata.schema().hasType("void")) {
+      used.add("VOID columns");
+    }
     refuse("write", table, used);
   }
 
@@ -94,14 +102,12 @@ final class Features {
   private static Set<String> unreadable(Metadata metadata) {
     Set<String> used = new TreeSet<>(metadata.protocol().readerFeatures());
     used.removeAll(READABLE);
-    if (!metadata.partitionColumns().isEmpty()) {
-      used.add("partitions");
+    if (!Set.of("none", "name", "id").contains(ColumnMapping.mode(metadata))) {
+      used.add("columnMapping in the mode " + ColumnMapping.mode(metadata));
     }
-    if (!metadata
-        .properties()
-        .getOrDefault("delta.columnMapping.mode", "none")
-        .equalsIgnoreCase("none")) {
-      used.add("columnMapping");
+    // They change which texts are equal, though the protocol binds only writers to them.
+    if (metadata.schema().notes("__COLLATIONS")) {
+      used.add("collations");
     }
     return used;
   }

@@ -13,10 +13,8 @@ import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
 import io.delta.kernel.internal.InternalScanFileUtils;
 import io.delta.kernel.internal.ScanImpl;
 import io.delta.kernel.internal.actions.AddFile;
-import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.checkpoints.CheckpointMetaData;
 import io.delta.kernel.internal.checkpoints.Checkpointer;
-import io.delta.kernel.internal.deletionvectors.DeletionVectorUtils;
 import io.delta.kernel.internal.replay.CreateCheckpointIterator;
 import io.delta.kernel.utils.CloseableIterator;
 import io.varve.Problem;
@@ -32,7 +30,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
-import org.roaringbitmap.RoaringBitmap;
 
 /** What Delta Kernel does for one table, with its failures turned into ours. */
 final class Kernel {
@@ -56,10 +53,8 @@ final class Kernel {
           "cannot read " + table.name() + ": " + e.getMessage(),
           "drop that feature with the tool that added it, or copy the rows to a table without it");
     } catch (RuntimeException e) {
-      if (version.isPresent() && !Files.exists(table.log().entry(version.getAsLong()))) {
-        throw VarveException.usage(
-            "the log of " + table.name() + " has no version " + version.getAsLong(),
-            "name a version that is in " + table.log().folder());
+      if (version.isPresent() && !table.log().reaches(version.getAsLong())) {
+        throw VarveException.usage(table.lacks(version.getAsLong()), "name a version that it has");
       }
       throw unreadable("the log", e);
     }
@@ -86,20 +81,6 @@ final class Kernel {
       throw unreadable("the log", e);
     }
     return List.copyOf(files);
-  }
-
-  /** The row indexes that a deletion vector masks. */
-  RoaringBitmap masked(DeletionVectorDescriptor vector) {
-    try {
-      RoaringBitmap rows = new RoaringBitmap();
-      for (long row :
-          DeletionVectorUtils.loadNewDvAndBitmap(engine, location, vector)._2.toArray()) {
-        rows.add(Math.toIntExact(row));
-      }
-      return rows;
-    } catch (RuntimeException e) {
-      throw unreadable("a deletion vector", e);
-    }
   }
 
   /**

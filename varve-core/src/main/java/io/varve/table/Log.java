@@ -6,9 +6,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -59,13 +61,61 @@ record Log(Path folder, Storage storage) {
     try {
       return Optional.of(
           Files.readAllLines(entry(version)).stream()
-              .<JsonNode>flatMap(line -> Json.parse(line).stream())
+              .filter(line -> !line.isBlank())
+              .<JsonNode>map(line -> Json.parse(line).orElseThrow(() -> damaged(version)))
               .toList());
     } catch (NoSuchFileException e) {
       return Optional.empty();
     } catch (IOException e) {
       throw VarveException.retry("cannot read " + entry(version) + ": " + e, e);
     }
+  }
+
+  private VarveException damaged(long version) {
+    return VarveException.data(
+        entry(version) + " has a line that is not JSON", "restore it from a backup");
+  }
+
+  /** When an entry with these actions was committed. A copied file has the time of the copy. */
+  Instant time(long version, List<JsonNode> actions) throws IOException {
+    for (JsonNode action : actions) {
+      for (String key : List.of("inCommitTimestamp", "timestamp")) {
+        if (action.path("commitInfo").path(key).isNumber()) {
+          return Instant.ofEpochMilli(action.path("commitInfo").path(key).asLong());
+        }
+      }
+    }
+    return Files.getLastModifiedTime(entry(version)).toInstant();
+  }
+
+  /** The first and the last version that can be read. */
+  record Versions(long first, long last) {}
+
+  /** After a clean-up they start at a checkpoint. It lists the whole folder. */
+  Optional<Versions> versions() {
+    LongSummaryStatistics all = new LongSummaryStatistics();
+    LongSummaryStatistics starts = new LongSummaryStatistics();
+    try {
+      for (Path file : Storage.list(folder)) {
+        String name = file.getFileName().toString();
+        if (VERSIONED.matcher(name).matches()) {
+          long version = Long.parseLong(name.substring(0, name.indexOf('.')));
+          all.accept(version);
+          if (version == 0 || name.contains(".checkpoint.")) {
+            starts.accept(version);
+          }
+        }
+      }
+    } catch (IOException e) {
+      throw VarveException.retry("cannot list " + folder + ": " + e, e);
+    }
+    return starts.getCount() == 0
+        ? Optional.empty()
+        : Optional.of(new Versions(starts.getMin(), all.getMax()));
+  }
+
+  boolean reaches(long version) {
+    return versions().filter(all -> all.first() <= version && version <= all.last()).isPresent();
   }
 
   /**

@@ -3,44 +3,46 @@ package io.varve.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.List;
-import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
 
 /** Spells one commit as the lines of a log entry. */
 final class LogEntry {
-  private final long now = System.currentTimeMillis();
+  private final long now;
+  private final boolean dataChange;
   private final StringBuilder lines = new StringBuilder();
 
-  private LogEntry() {}
+  private LogEntry(long now, boolean dataChange) {
+    this.now = now;
+    this.dataChange = dataChange;
+  }
 
   /**
-   * The entry that takes a table from one set of files to another. It always repeats the protocol
-   * and the metadata, so that opening the table reads one small file and no checkpoint.
+   * An entry always repeats the protocol and the metadata, so that opening the table reads one
+   * small file and no checkpoint.
+   *
+   * @param dataChange false if rows only moved. Spark wants one value for a whole commit
    */
   static byte[] of(
       String operation,
       long version,
+      long time,
       Metadata metadata,
-      List<DataFile> before,
-      List<DataFile> after) {
-    LogEntry entry = new LogEntry();
-    entry.commitInfo(operation, version);
+      FileChange files,
+      boolean dataChange) {
+    LogEntry entry = new LogEntry(time, dataChange);
+    entry.commitInfo(operation, version, metadata.isOn(TableProperties.COMMIT_TIMES));
     entry.protocol(metadata.protocol());
     entry.metadata(metadata);
-    minus(before, after).forEach(entry::remove);
-    minus(after, before).forEach(entry::add);
+    files.removed().forEach(entry::remove);
+    files.added().forEach(entry::add);
     return entry.lines.toString().getBytes(UTF_8);
   }
 
-  private static List<DataFile> minus(List<DataFile> files, List<DataFile> others) {
-    Set<String> ids = others.stream().map(DataFile::id).collect(Collectors.toSet());
-    return files.stream().filter(file -> !ids.contains(file.id())).toList();
-  }
-
-  private void commitInfo(String operation, long version) {
+  private void commitInfo(String operation, long version, boolean timed) {
     ObjectNode info = Json.object().put("timestamp", now).put("operation", operation);
+    if (timed) {
+      info.put("inCommitTimestamp", now);
+    }
     info.putObject("operationParameters");
     if (version > 0) {
       info.put("readVersion", version - 1);
@@ -84,11 +86,16 @@ final class LogEntry {
         "remove", fileAction(file).put("deletionTimestamp", now).put("extendedFileMetadata", true));
   }
 
-  /** Spark wants one {@code dataChange} for a whole commit, so rows that only move count too. */
-  private static ObjectNode fileAction(DataFile file) {
+  private ObjectNode fileAction(DataFile file) {
     ObjectNode action =
-        Json.object().put("path", file.uri()).put("size", file.bytes()).put("dataChange", true);
-    action.putObject("partitionValues");
+        Json.object()
+            .put("path", file.uri())
+            .put("size", file.bytes())
+            .put("dataChange", dataChange);
+    ObjectNode values = action.putObject("partitionValues");
+    file.partition()
+        .values()
+        .forEach((name, text) -> values.put(name, text.isEmpty() ? null : text));
     if (file.statistics().rows().isPresent()) {
       action.put("stats", file.statistics().toJson());
     }

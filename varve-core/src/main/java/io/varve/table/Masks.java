@@ -16,7 +16,7 @@ final class Masks {
   /** Row indexes, which the caller must not modify. */
   RoaringBitmap of(DataFile file) {
     return file.vector()
-        .map(v -> known.computeIfAbsent(v.getUniqueId(), id -> new Kernel(table).masked(v)))
+        .map(v -> known.computeIfAbsent(v.getUniqueId(), id -> VectorReader.read(table, v)))
         .orElseGet(RoaringBitmap::new);
   }
 }

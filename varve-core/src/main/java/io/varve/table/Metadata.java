@@ -1,5 +1,11 @@
 package io.varve.table;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.delta.kernel.internal.util.VectorUtils;
+import io.varve.Column;
+import io.varve.VarveException;
+import io.varve.plan.Types;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -44,13 +50,26 @@ record Metadata(
         metadata.getDescription(),
         metadata.getCreatedTime(),
         new Schema(metadata.getSchemaString()),
-        List.copyOf(metadata.getPartitionColNames()),
+        VectorUtils.toJavaList(metadata.getPartitionColumns()),
         metadata.getConfiguration(),
         Protocol.of(
             protocol.getMinReaderVersion(),
             protocol.getMinWriterVersion(),
             protocol.getReaderFeatures(),
             protocol.getWriterFeatures()));
+  }
+
+  /** From the {@code metaData} action of a log entry. */
+  static Metadata of(JsonNode action, Protocol protocol) {
+    return new Metadata(
+        action.path("id").asText(),
+        Optional.ofNullable(action.path("name").textValue()),
+        Optional.ofNullable(action.path("description").textValue()),
+        Optional.of(action.path("createdTime")).filter(JsonNode::isNumber).map(JsonNode::asLong),
+        new Schema(action.path("schemaString").asText()),
+        action.path("partitionColumns").valueStream().map(JsonNode::asText).toList(),
+        Json.texts(action.path("configuration")),
+        protocol);
   }
 
   boolean isOn(String property) {
@@ -60,6 +79,44 @@ record Metadata(
   Metadata withSchema(Schema other) {
     return new Metadata(
         id, name, description, created, other, partitionColumns, properties, protocol);
+  }
+
+  /** These columns. One that was here before keeps what was noted on it. */
+  Metadata withColumns(List<Column> columns, String table) {
+    return ColumnMapping.completed(
+        withSchema(schema.withColumns(columns, table, ColumnMapping.isOn(this))));
+  }
+
+  Metadata withDescription(String text) {
+    return new Metadata(
+        id, name, Optional.of(text), created, schema, partitionColumns, properties, protocol);
+  }
+
+  /** Partitioned by these columns, which may be named in any letter case. */
+  Metadata partitionedBy(List<String> names, String table) {
+    List<String> keys = new ArrayList<>();
+    for (String key : names) {
+      Column column = schema.column(key, table);
+      if (Types.isNested(column.type())) {
+        throw VarveException.usage(
+            table + " cannot be partitioned by " + column, "choose a column that is not nested");
+      } else if (keys.contains(column.name())) {
+        throw VarveException.usage(table + " is partitioned by " + key + " twice", "name it once");
+      }
+      keys.add(column.name());
+    }
+    if (keys.size() == schema.fields().size()) {
+      throw VarveException.usage(
+          table + " cannot be partitioned by all its columns", "leave one out");
+    }
+    return new Metadata(
+        id, name, description, created, schema, List.copyOf(keys), properties, protocol);
+  }
+
+  Metadata withoutProperty(String key) {
+    Map<String, String> all = new HashMap<>(properties);
+    all.remove(key);
+    return new Metadata(id, name, description, created, schema, partitionColumns, all, protocol);
   }
 
   Metadata withProperty(String key, String value) {
@@ -80,7 +137,7 @@ record Metadata(
     if (isOn(TableProperties.DELETION_VECTORS)) {
       needed = needed.withReaderFeature("deletionVectors");
     }
-    if (schema.hasTimestampNtz()) {
+    if (schema.hasType("timestamp_ntz")) {
       needed = needed.withReaderFeature("timestampNtz");
     }
     return new Metadata(

@@ -10,17 +10,18 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /** The files that a transaction has written and that no version names yet. */
 final class NewFiles {
+  static final String STAGING = "staging-";
+
   private final DeltaTable table;
   private final Storage storage;
   private final boolean folderIsNew;
@@ -33,17 +34,19 @@ final class NewFiles {
     this.table = table;
     this.storage = table.storage();
     this.folderIsNew = !Files.exists(table.folder());
-    this.staging = table.stateFolder().resolve("staging-" + UUID.randomUUID());
+    this.staging = table.stateFolder().resolve(STAGING + UUID.randomUUID());
   }
 
-  List<DataFile> writeData(Session session, Plan rows) {
+  /** Moves files out of {@link #staging}, to be the table's. */
+  List<DataFile> placeData(List<WrittenFile> staged, Partition partition) {
     List<DataFile> files = new ArrayList<>();
-    for (WrittenFile file : stage(session, rows)) {
-      String name = "part-" + UUID.randomUUID() + ".parquet";
+    for (WrittenFile file : staged) {
+      String name = partition.folder() + "part-" + UUID.randomUUID() + ".parquet";
       place(file, table.folder().resolve(name));
       files.add(
           new DataFile(
-              name,
+              name.replace("%", "%25"),
+              partition,
               file.bytes(),
               System.currentTimeMillis(),
               Statistics.of(file),
@@ -54,7 +57,7 @@ final class NewFiles {
   }
 
   List<Path> writeState(Session session, Plan rows) {
-    return stage(session, rows).stream()
+    return session.write(rows, staging()).stream()
         .map(file -> place(file, table.stateFile("state-" + UUID.randomUUID() + ".parquet")))
         .toList();
   }
@@ -69,17 +72,19 @@ final class NewFiles {
     }
   }
 
-  private List<WrittenFile> stage(Session session, Plan rows) {
+  /** Where the engine writes. */
+  Path staging() {
     try {
       storage.createFolder(staging);
     } catch (IOException e) {
       throw failed(e);
     }
-    return session.write(rows, staging);
+    return staging;
   }
 
   private Path place(WrittenFile file, Path target) {
     try {
+      storage.createFolder(requireNonNull(target.getParent()));
       written.add(target);
       storage.move(file.path(), target);
       return target;
@@ -88,10 +93,20 @@ final class NewFiles {
     }
   }
 
-  /** Gets everything onto the disk that a log entry is about to name, and makes room for that. */
-  void force() {
+  /**
+   * Gets everything onto the disk that a log entry is about to name, and makes room for that. Files
+   * that a later write of the same transaction replaced are deleted.
+   */
+  void force(List<DataFile> added) {
+    Set<Path> named = new HashSet<>();
+    added.forEach(file -> named.addAll(file.paths(table)));
     try {
-      clearStaging();
+      storage.deleteTree(staging);
+      for (Path file : List.copyOf(written)) {
+        if (!named.contains(file) && !file.startsWith(table.stateFolder())) {
+          delete(file);
+        }
+      }
       storage.createFolder(table.log().folder());
       Set<Path> folders = new LinkedHashSet<>();
       for (Path file : written) {
@@ -108,11 +123,10 @@ final class NewFiles {
 
   /** Deletes them all, and the table's folder if they were all that it was made for. */
   void discard() throws IOException {
-    clearStaging();
-    for (Path file : written) {
-      storage.delete(file);
+    storage.deleteTree(staging);
+    for (Path file : List.copyOf(written)) {
+      delete(file);
     }
-    written.clear();
     if (!table.exists()) {
       storage.delete(table.stateFolder());
       storage.delete(table.log().folder());
@@ -122,13 +136,15 @@ final class NewFiles {
     }
   }
 
-  private void clearStaging() throws IOException {
-    if (Files.exists(staging)) {
-      try (Stream<Path> left = Files.walk(staging)) {
-        for (Path path : left.sorted(Comparator.reverseOrder()).toList()) {
-          storage.delete(path);
-        }
-      }
+  /** Deletes a file, and the partition folders that held nothing else. */
+  private void delete(Path file) throws IOException {
+    storage.delete(file);
+    written.remove(file);
+    Path folder = requireNonNull(file.getParent());
+    while (!folder.equals(table.folder())
+        && !folder.equals(table.stateFolder())
+        && storage.delete(folder)) {
+      folder = requireNonNull(folder.getParent());
     }
   }
 

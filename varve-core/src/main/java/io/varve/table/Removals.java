@@ -1,13 +1,14 @@
 package io.varve.table;
 
+import static java.util.stream.Collectors.joining;
+
 import io.varve.Column;
+import io.varve.Row;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.engine.Session;
 import io.varve.plan.Expr;
-import io.varve.plan.Named;
 import io.varve.plan.Plan;
-import io.varve.plan.ScanFile;
 import io.varve.plan.Scope;
 import io.varve.plan.SortKey;
 import io.varve.plan.Types;
@@ -17,11 +18,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Finds the rows that a change removes, as positions in files. */
-record Removals(DeltaTable table, Masks masks, Weighted change, ChangeSummary summary) {
+record Removals(
+    DeltaTable table, Scans scans, Masks masks, Weighted change, ChangeSummary summary) {
   private static final Column FILE = new Column("(file)", Type.BIGINT);
   private static final String POSITION = Plan.Scan.POSITION.name();
   private static final String WANTED = "(wanted)";
@@ -36,10 +40,7 @@ record Removals(DeltaTable table, Masks masks, Weighted change, ChangeSummary su
       return Map.of();
     }
     Expr range = summary.mayBeRemoved(change.scope());
-    List<DataFile> candidates =
-        files.stream()
-            .filter(file -> new Skipping(change.columns(), file.statistics()).mayMatch(range))
-            .toList();
+    List<DataFile> candidates = files.stream().filter(file -> scans.mayMatch(file, range)).toList();
     Weighted removed = change.filter(change.weight().lessThan(Expr.of(0))).negate();
     Plan found = key.isEmpty() ? byValue(candidates, removed) : byKey(candidates, removed, key);
 
@@ -56,12 +57,32 @@ record Removals(DeltaTable table, Masks masks, Weighted change, ChangeSummary su
             });
     long count = positions.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum();
     if (count != summary.removed()) {
+      requireStored(session, candidates, removed);
       throw VarveException.bug(
           "a change removes %s rows from %s, but %s rows match; nothing was written"
               .formatted(summary.removed(), table.name(), count),
           null);
     }
     return positions;
+  }
+
+  private void requireStored(Session session, List<DataFile> files, Weighted removed) {
+    List<String> names = removed.scope().names();
+    Weighted excess =
+        removed.minus(Weighted.of(scan(files, names, masks::of).select(names))).consolidate();
+    List<Row> lacking =
+        session.query(excess.plan().filter(Expr.of(0).lessThan(excess.weight())).limit(1)).toList();
+    if (!lacking.isEmpty()) {
+      Row row = lacking.get(0);
+      String values =
+          IntStream.range(0, names.size())
+              .mapToObj(i -> names.get(i) + " = " + Objects.requireNonNullElse(row.text(i), "NULL"))
+              .collect(joining(", "));
+      throw VarveException.data(
+          "a change removes the row (%s) from %s more often than it is there, by %s; nothing was written"
+              .formatted(values, table.name(), row.text(names.size())),
+          "compute the change from the table's current rows");
+    }
   }
 
   /** It also finds masked rows, which are cheaper to drop from the few found than from all. */
@@ -98,14 +119,11 @@ record Removals(DeltaTable table, Masks masks, Weighted change, ChangeSummary su
 
   private Plan scan(
       List<DataFile> files, List<String> names, Function<DataFile, RoaringBitmap> hidden) {
-    List<ScanFile> numbered = new ArrayList<>();
+    List<Slice> numbered = new ArrayList<>();
     for (DataFile file : files) {
-      numbered.add(
-          new ScanFile(
-              file.path(table), List.of(Expr.of(numbered.size())), hidden.apply(file), false));
+      numbered.add(Slice.allBut(file, hidden.apply(file), Expr.of(numbered.size())));
     }
-    List<Column> read = change.scope().named(names).stream().map(Named::column).toList();
-    return new Plan.Scan(numbered, read, List.of(FILE), true)
-        .filter(summary.mayBeRemoved(new Scope(read, 0)));
+    Plan scan = scans.of(numbered, names, List.of(FILE), true);
+    return scan.filter(summary.mayBeRemoved(new Scope(scan.columns().subList(0, names.size()), 0)));
   }
 }

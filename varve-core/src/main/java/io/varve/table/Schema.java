@@ -3,52 +3,127 @@ package io.varve.table;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import io.varve.Column;
-import io.varve.Type;
 import io.varve.VarveException;
+import io.varve.plan.Scope;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A table's columns as the log spells them, with whatever other tools have noted on them. */
 record Schema(String json) {
   static final Schema EMPTY = new Schema("{\"type\":\"struct\",\"fields\":[]}");
 
-  private static final Pattern NEEDS_MAPPING = Pattern.compile("[ ,;{}()\\n\\t=]");
+  private static final String COMMENT = "comment";
+  private static final String TYPE_CHANGES = "delta.typeChanges";
+
+  static Schema of(JsonNode fields) {
+    return new Schema(Json.object().put("type", "struct").set("fields", fields).toString());
+  }
 
   List<Column> columns(String table) {
     List<Column> columns = new ArrayList<>();
     for (JsonNode field : fields()) {
       String name = field.path("name").asText();
-      columns.add(new Column(name, type(field.path("type"), table + "." + name)));
+      columns.add(new Column(name, TypeJson.type(field.path("type"), table + "." + name)));
     }
     return List.copyOf(columns);
   }
 
-  /** These columns. One that was here before keeps its nullability and its metadata. */
-  Schema withColumns(List<Column> columns, String table) {
+  /** The column of this name, in any letter case. */
+  Column column(String name, String table) {
+    List<Column> columns = columns(table);
+    return columns.stream()
+        .filter(column -> column.name().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                VarveException.usage(
+                    table + " has no column " + name,
+                    "name one of " + String.join(", ", new Scope(columns, 0).names())));
+  }
+
+  /**
+   * These columns. One that was here before keeps its nullability and its metadata.
+   *
+   * @param mapped whether the table has column mapping, which allows more names
+   */
+  Schema withColumns(List<Column> columns, String table, boolean mapped) {
     if (columns.isEmpty()) {
       throw VarveException.usage(table + " would have no columns", "give it at least one");
     }
     Map<String, JsonNode> before = new HashMap<>();
     fields().forEach(field -> before.put(field.path("name").asText(), field));
-    ObjectNode struct = struct(columns, table);
+    ObjectNode struct = TypeJson.struct(columns, table, mapped);
     ArrayNode fields = struct.withArrayProperty("fields");
     for (int i = 0; i < columns.size(); i++) {
       Column column = columns.get(i);
       if (before.get(column.name()) instanceof ObjectNode old) {
-        boolean same = type(old.path("type"), table + "." + column.name()).equals(column.type());
-        fields.set(i, same ? old : old.set("type", fields.get(i).get("type")));
+        boolean same =
+            TypeJson.type(old.path("type"), table + "." + column.name()).equals(column.type());
+        if (!same) {
+          old.set("type", fields.get(i).get("type"));
+          old.withObjectProperty("metadata").remove(TYPE_CHANGES);
+        }
+        fields.set(i, old);
       }
     }
     return new Schema(struct.toString());
+  }
+
+  /** Without NOT NULL, comments or other notes. The columns stay stored as they are. */
+  Schema bare() {
+    return edit(
+        name -> true,
+        field ->
+            field
+                .put("nullable", true)
+                .withObjectProperty("metadata")
+                .retain(ColumnMapping.NAME, ColumnMapping.ID));
+  }
+
+  Schema requiring(String column) {
+    return edit(column::equals, field -> field.put("nullable", false));
+  }
+
+  Schema withComment(String column, String text) {
+    return edit(column::equals, field -> field.withObjectProperty("metadata").put(COMMENT, text));
+  }
+
+  private Schema edit(Predicate<String> chosen, Consumer<ObjectNode> edit) {
+    JsonNode fields = fields();
+    for (JsonNode field : fields) {
+      if (chosen.test(field.path("name").asText())) {
+        edit.accept((ObjectNode) field);
+      }
+    }
+    return of(fields);
+  }
+
+  /** By column, in the columns' order. */
+  Map<String, String> comments() {
+    Map<String, String> comments = new LinkedHashMap<>();
+    for (JsonNode field : fields()) {
+      if (field.path("metadata").hasNonNull(COMMENT)) {
+        comments.put(field.path("name").asText(), field.path("metadata").path(COMMENT).asText());
+      }
+    }
+    return Collections.unmodifiableMap(comments);
+  }
+
+  /** The columns that older files may hold in a narrower type. */
+  List<String> widened() {
+    return fields()
+        .valueStream()
+        .filter(field -> field.path("metadata").has(TYPE_CHANGES))
+        .map(field -> field.path("name").asText())
+        .toList();
   }
 
   /** The top-level columns that are NOT NULL. */
@@ -76,81 +151,19 @@ record Schema(String json) {
     return fields().findValues("metadata").stream().anyMatch(metadata -> metadata.has(key));
   }
 
-  boolean hasTimestampNtz() {
-    return hasTimestampNtz(fields());
+  /** Whether a type, as the log spells it, occurs at any depth. */
+  boolean hasType(String type) {
+    return hasType(fields(), type);
   }
 
-  private static boolean hasTimestampNtz(JsonNode node) {
+  private static boolean hasType(JsonNode node, String type) {
     return Stream.of("type", "elementType", "keyType", "valueType")
-            .anyMatch(key -> node.path(key).asText().equals("timestamp_ntz"))
-        || node.valueStream().anyMatch(Schema::hasTimestampNtz);
+            .anyMatch(key -> node.path(key).asText().equals(type))
+        || node.valueStream().anyMatch(child -> hasType(child, type));
   }
 
-  private JsonNode fields() {
+  /** A copy that the caller may edit. */
+  JsonNode fields() {
     return Json.parse(json).orElseThrow().path("fields");
-  }
-
-  private static Type type(JsonNode type, String column) {
-    String name = type.isTextual() ? type.asText() : type.path("type").asText();
-    return switch (name) {
-      case "array" -> new Type.ArrayOf(type(type.path("elementType"), column));
-      case "map" ->
-          new Type.MapOf(type(type.path("keyType"), column), type(type.path("valueType"), column));
-      case "struct" -> new Type.Struct(new Schema(type.toString()).columns(column));
-      default -> {
-        try {
-          yield Type.parse(name);
-        } catch (VarveException unknown) {
-          throw VarveException.usage(
-              "column " + column + " has the type " + name + ", which Varve does not support",
-              "copy the other columns to a table of their own");
-        }
-      }
-    };
-  }
-
-  private static ObjectNode struct(List<Column> columns, String owner) {
-    ObjectNode struct = Json.object().put("type", "struct");
-    ArrayNode fields = struct.putArray("fields");
-    Set<String> seen = new HashSet<>();
-    for (Column column : columns) {
-      String name = column.name();
-      if (name.isEmpty() || NEEDS_MAPPING.matcher(name).find()) {
-        throw VarveException.usage(
-            owner + " cannot have a column named '" + name + "'",
-            "give it a name without spaces or any of ,;{}()=");
-      } else if (!seen.add(name.toLowerCase(Locale.ROOT))) {
-        throw VarveException.usage(
-            owner + " would have two columns named " + name, "rename one of them");
-      }
-      ObjectNode field = fields.addObject().put("name", name);
-      field.set("type", spelled(column.type(), owner + "." + name));
-      field.put("nullable", true).putObject("metadata");
-    }
-    return struct;
-  }
-
-  private static JsonNode spelled(Type type, String column) {
-    if (type instanceof Type.Struct struct) {
-      return struct(struct.fields(), column);
-    } else if (type instanceof Type.ArrayOf array) {
-      ObjectNode node = Json.object().put("type", "array");
-      node.set("elementType", spelled(array.element(), column));
-      return node.put("containsNull", true);
-    } else if (type instanceof Type.MapOf map) {
-      ObjectNode node = Json.object().put("type", "map");
-      node.set("keyType", spelled(map.key(), column));
-      node.set("valueType", spelled(map.value(), column));
-      return node.put("valueContainsNull", true);
-    }
-    String sql = type.toString().toLowerCase(Locale.ROOT);
-    return new TextNode(
-        switch (sql) {
-          case "tinyint" -> "byte";
-          case "smallint" -> "short";
-          case "int" -> "integer";
-          case "bigint" -> "long";
-          default -> sql;
-        });
   }
 }

@@ -1,6 +1,7 @@
 package io.varve.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.varve.Column;
 import io.varve.plan.Expr;
@@ -12,14 +13,18 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides from a file's statistics whether a row of it may meet a condition. Doubt keeps a file.
+ *
+ * @param columns under their stored names
+ * @param constants the file's partition values
  */
-record Skipping(List<Column> columns, Statistics file) {
+record Skipping(List<Column> columns, Statistics file, Map<String, Expr.Literal> constants) {
   /** Whether a column may have a value below a constant, equal to it, and above it. */
   private record Reach(boolean below, boolean at, boolean above) {
     Reach mirrored() {
@@ -64,6 +69,10 @@ record Skipping(List<Column> columns, Statistics file) {
   }
 
   private boolean nullMayBe(boolean truth, Column column) {
+    Expr.Literal constant = constants.get(column.name());
+    if (constant != null) {
+      return truth == (constant.value() == null);
+    }
     return truth ? file.mayHaveNull(column) : file.mayHaveValue(column);
   }
 
@@ -82,12 +91,18 @@ record Skipping(List<Column> columns, Statistics file) {
     } else if (value == null) {
       return nullMayBe(truth, column);
     }
-    return truth ? reach.at : reach.below || reach.above || file.mayHaveNull(column);
+    return truth ? reach.at : reach.below || reach.above || nullMayBe(true, column);
   }
 
   private Reach reach(Column column, @Nullable Object value) {
-    if (value == null || !file.mayHaveValue(column)) {
+    if (value == null || !nullMayBe(false, column)) {
       return new Reach(false, false, false);
+    }
+    Expr.Literal constant = constants.get(column.name());
+    if (constant != null) {
+      return compare(requireNonNull(constant.value()), value)
+          .map(order -> new Reach(order < 0, order == 0, order > 0))
+          .orElse(new Reach(true, true, true));
     }
     int lower = file.lower(column).flatMap(bound -> compare(bound, value)).orElse(-1);
     int upper =
@@ -105,8 +120,11 @@ record Skipping(List<Column> columns, Statistics file) {
 
   /** SQL's order, or empty for values of different kinds. */
   private static Optional<Integer> compare(Object bound, Object value) {
-    if (bound instanceof BigDecimal a && value instanceof Number b && !isFloating(b)) {
-      return Optional.of(a.compareTo(new BigDecimal(b.toString())));
+    if (bound instanceof Number a
+        && !isFloating(a)
+        && value instanceof Number b
+        && !isFloating(b)) {
+      return Optional.of(new BigDecimal(a.toString()).compareTo(new BigDecimal(b.toString())));
     } else if (bound instanceof Number a
         && isFloating(a)
         && value instanceof Number b

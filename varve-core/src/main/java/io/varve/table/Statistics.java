@@ -4,8 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.varve.Column;
 import io.varve.engine.WrittenFile;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /**
  * What the log says of a file's rows. Any of it may be missing. Only what stays true when rows are
@@ -40,6 +42,19 @@ final class Statistics {
   /** For the same file with rows masked, among which its extremes may be. */
   Statistics widened(long storedRows) {
     return new Statistics(json.deepCopy().put("numRecords", storedRows).put("tightBounds", false));
+  }
+
+  Statistics withoutBounds(Set<String> columns) {
+    if (columns.isEmpty()) {
+      return this;
+    }
+    ObjectNode copy = json.deepCopy();
+    for (String side : List.of("minValues", "maxValues")) {
+      if (copy.get(side) instanceof ObjectNode bounds) {
+        bounds.remove(columns);
+      }
+    }
+    return new Statistics(copy);
   }
 
   /** The rows in the Parquet file, masked or not. */

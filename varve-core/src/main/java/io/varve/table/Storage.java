@@ -10,9 +10,13 @@ import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Comparator;
+import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * Every write that this package makes to a table's folder. Tests extend it to fail at a chosen
@@ -80,6 +84,30 @@ class Storage {
       return Files.deleteIfExists(path);
     } catch (DirectoryNotEmptyException e) {
       return false;
+    }
+  }
+
+  /** Deletes a folder with all that it holds, following no link. Returns how many files went. */
+  long deleteTree(Path folder) throws IOException {
+    long files = 0;
+    if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
+      try (Stream<Path> paths = Files.walk(folder)) {
+        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+          files += Files.isRegularFile(path) ? 1 : 0;
+          delete(path);
+        }
+      }
+    }
+    return files;
+  }
+
+  /** What a folder holds; nothing if there is no such folder. */
+  static List<Path> list(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> paths = Files.list(folder)) {
+      return paths.toList();
     }
   }
 

@@ -1,7 +1,9 @@
 package io.varve.table;
 
 import io.delta.kernel.internal.TableConfig;
+import io.delta.kernel.internal.util.IntervalParserUtils;
 import io.varve.VarveException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -13,6 +15,8 @@ public final class TableProperties {
   public static final String CHANGE_FEED = "delta.enableChangeDataFeed";
   static final String APPEND_ONLY = "delta.appendOnly";
   static final String CHECKPOINT_INTERVAL = "delta.checkpointInterval";
+  static final String RETENTION = "delta.deletedFileRetentionDuration";
+  static final String COMMIT_TIMES = "delta.enableInCommitTimestamps";
 
   static final String FORMAT = "varve.format";
   static final String STATE = "varve.state";
@@ -28,30 +32,17 @@ public final class TableProperties {
   private static final List<String> SETTABLE =
       Stream.concat(
               SWITCHES.stream(),
-              Stream.of(
-                  CHECKPOINT_INTERVAL,
-                  "delta.logRetentionDuration",
-                  "delta.deletedFileRetentionDuration"))
+              Stream.of(CHECKPOINT_INTERVAL, "delta.logRetentionDuration", RETENTION))
           .toList();
 
   private TableProperties() {}
 
   /** A property that someone wants to set, in the spelling that other tools look for. */
   static Map.Entry<String, String> checked(String key, String value) {
-    if (List.of(FORMAT, STATE, VERSION, FILES).contains(key)) {
-      throw VarveException.usage("Varve keeps the property " + key + " itself", "leave it out");
-    } else if (!key.toLowerCase(Locale.ROOT).startsWith("delta.")) {
+    String known = checked(key);
+    if (!SETTABLE.contains(known)) {
       return Map.entry(key, value);
     }
-    String known =
-        SETTABLE.stream()
-            .filter(key::equalsIgnoreCase)
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    VarveException.usage(
-                        "Varve does not support the property " + key,
-                        "leave it out; it supports " + String.join(", ", SETTABLE)));
     if (SWITCHES.contains(known)) {
       String truth = value.toLowerCase(Locale.ROOT);
       if (!truth.equals("true") && !truth.equals("false")) {
@@ -67,6 +58,32 @@ public final class TableProperties {
           known,
           value,
           known.equals(CHECKPOINT_INTERVAL) ? "a whole number above 0" : "e.g. 'interval 30 days'");
+    }
+  }
+
+  /** The key of a property that someone wants to set or remove. */
+  static String checked(String key) {
+    if (List.of(FORMAT, STATE, VERSION, FILES).contains(key)) {
+      throw VarveException.usage("Varve keeps the property " + key + " itself", "leave it out");
+    } else if (!key.toLowerCase(Locale.ROOT).startsWith("delta.")) {
+      return key;
+    }
+    return SETTABLE.stream()
+        .filter(key::equalsIgnoreCase)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                VarveException.usage(
+                    "Varve does not support the property " + key,
+                    "leave it out; it supports " + String.join(", ", SETTABLE)));
+  }
+
+  static Duration retention(Metadata metadata) {
+    String interval = metadata.properties().getOrDefault(RETENTION, "interval 7 days");
+    try {
+      return Duration.ofMillis(IntervalParserUtils.safeParseIntervalAsMillis(interval));
+    } catch (RuntimeException e) {
+      throw invalid(RETENTION, interval, "e.g. 'interval 30 days'");
     }
   }
 

@@ -1,11 +1,14 @@
 package io.varve.table;
 
 import io.varve.Column;
+import io.varve.VarveException;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
-import io.varve.plan.ScanFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +20,7 @@ public final class TableVersion {
   private final Supplier<List<DataFile>> replay;
   private final Masks masks;
   private @Nullable List<DataFile> files;
-  private @Nullable List<Column> columns;
+  private @Nullable Scans scans;
 
   TableVersion(DeltaTable table, long version, Metadata metadata, Supplier<List<DataFile>> replay) {
     Features.requireKnownFormat(table.name(), metadata);
@@ -41,11 +44,28 @@ public final class TableVersion {
     return metadata.id();
   }
 
-  public synchronized List<Column> columns() {
-    if (columns == null) {
-      columns = metadata.schema().columns(table.name());
-    }
-    return columns;
+  public List<Column> columns() {
+    return scans().columns();
+  }
+
+  public List<String> partitionColumns() {
+    return metadata.partitionColumns().stream()
+        .map(name -> metadata.schema().column(name, table.name()).name())
+        .toList();
+  }
+
+  /** The columns that are NOT NULL. */
+  public List<String> requiredColumns() {
+    return metadata.schema().required();
+  }
+
+  /** By column. */
+  public Map<String, String> comments() {
+    return metadata.schema().comments();
+  }
+
+  public Optional<String> description() {
+    return metadata.description();
   }
 
   public Map<String, String> properties() {
@@ -67,16 +87,38 @@ public final class TableVersion {
     return scan(Expr.of(true));
   }
 
-  /** The rows that meet a condition over {@link #columns}. Files that have none are not opened. */
+  /**
+   * The rows that meet a condition over {@link #columns}. Files that have none are not opened.
+   *
+   * @throws VarveException if a file that it needs was vacuumed
+   */
   public Plan scan(Expr filter) {
     Features.requireReadable(table.name(), metadata);
-    List<Column> all = columns();
-    List<ScanFile> read =
-        files().stream()
-            .filter(file -> new Skipping(all, file.statistics()).mayMatch(filter))
-            .map(file -> new ScanFile(file.path(table), List.of(), masks.of(file), false))
-            .toList();
-    return new Plan.Scan(read, all, List.of(), false).filter(filter);
+    List<Slice> read = new ArrayList<>();
+    for (DataFile file : filesFor(filter)) {
+      Optional<Path> missing = file.missing(table);
+      if (missing.isPresent()) {
+        throw VarveException.data(
+            "version %s of %s needs %s, which was vacuumed or deleted"
+                .formatted(version, table.name(), missing.get()),
+            "read a later version, or restore the file from a backup");
+      }
+      read.add(Slice.allBut(file, masks.of(file)));
+    }
+    return scans().of(read).filter(filter);
+  }
+
+  public Size size() {
+    return Size.of(files());
+  }
+
+  /** Of the files that a scan with this filter opens. */
+  public Size size(Expr filter) {
+    return Size.of(filesFor(filter));
+  }
+
+  private List<DataFile> filesFor(Expr filter) {
+    return files().stream().filter(file -> scans().mayMatch(file, filter)).toList();
   }
 
   /**
@@ -90,6 +132,23 @@ public final class TableVersion {
 
   Metadata metadata() {
     return metadata;
+  }
+
+  /** Another version's, if the log has it. Varve's own entries hold it, which spares a replay. */
+  Optional<Metadata> metadataAt(long other) {
+    return table.log().actions(other).stream()
+        .flatMap(List::stream)
+        .filter(action -> action.hasNonNull("metaData"))
+        .findFirst()
+        .map(action -> Metadata.of(action.get("metaData"), metadata.protocol()))
+        .or(() -> table.find(other).map(TableVersion::metadata));
+  }
+
+  private synchronized Scans scans() {
+    if (scans == null) {
+      scans = new Scans(table, metadata);
+    }
+    return scans;
   }
 
   Masks masks() {

@@ -24,6 +24,7 @@ public final class Transaction implements AutoCloseable {
   private static final long ROWS_FOR_DELETION_VECTORS = 100_000;
 
   private final DeltaTable table;
+  private final Optional<TableVersion> base;
   private final Listener listener;
   private final Masks masks;
   private final NewFiles newFiles;
@@ -33,11 +34,18 @@ public final class Transaction implements AutoCloseable {
   private List<DataFile> files;
   private Optional<State> state = Optional.empty();
   private boolean vectorsGiven;
+  private boolean wrote;
+  private boolean optimized;
+
+  /** Whether the schema or the partitions have changed in a way that the files may not fit. */
+  private boolean needsOverwrite;
+
   private boolean finished;
 
   private Transaction(
       DeltaTable table, Optional<TableVersion> base, Metadata metadata, Listener listener) {
     this.table = table;
+    this.base = base;
     this.metadata = metadata;
     this.listener = listener;
     this.masks = base.map(TableVersion::masks).orElseGet(() -> new Masks(table));
@@ -48,9 +56,11 @@ public final class Transaction implements AutoCloseable {
 
   /** Starts version 0 of a new table. */
   public static Transaction create(DeltaTable table, List<Column> columns, Listener listener) {
-    Schema schema = Schema.EMPTY.withColumns(columns, table.name());
     return new Transaction(
-        table, Optional.empty(), Metadata.ofNewTable().withSchema(schema), listener);
+        table,
+        Optional.empty(),
+        Metadata.ofNewTable().withColumns(columns, table.name()),
+        listener);
   }
 
   /**
@@ -60,7 +70,8 @@ public final class Transaction implements AutoCloseable {
    */
   public static Transaction on(TableVersion base, Listener listener) {
     Features.requireWritable(base.table().name(), base.metadata());
-    return new Transaction(base.table(), Optional.of(base), base.metadata(), listener);
+    Metadata metadata = base.metadata().partitionedBy(base.partitionColumns(), base.table().name());
+    return new Transaction(base.table(), Optional.of(base), metadata, listener);
   }
 
   /** The table's columns, as they stand in this transaction. */
@@ -79,6 +90,62 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
+  /** Removes a table property, if it is set. */
+  public void removeProperty(String key) {
+    requireOpen();
+    metadata = metadata.withoutProperty(TableProperties.checked(key));
+  }
+
+  /** Sets the table's description. */
+  public void describe(String text) {
+    requireOpen();
+    metadata = metadata.withDescription(text);
+  }
+
+  public void comment(String column, String text) {
+    requireOpen();
+    metadata = metadata.withSchema(metadata.schema().withComment(named(column), text));
+  }
+
+  /** Makes these columns NOT NULL. If the table has rows, {@link #overwrite} must follow. */
+  public void require(List<String> notNullColumns) {
+    requireOpen();
+    for (String column : notNullColumns) {
+      if (!metadata.schema().required().contains(named(column))) {
+        reshape(metadata.withSchema(metadata.schema().requiring(named(column))));
+      }
+    }
+  }
+
+  /** Sets the partition columns. If the table has rows, {@link #overwrite} must follow. */
+  public void partitionBy(List<String> columns) {
+    requireOpen();
+    Metadata next = metadata.partitionedBy(columns, table.name());
+    if (!next.equals(metadata)) {
+      reshape(next);
+    }
+  }
+
+  /**
+   * Gives the table these columns, without the old NOT NULL, comments and partitions. If it has
+   * rows, {@link #overwrite} must follow.
+   */
+  public void replaceSchema(List<Column> columns) {
+    requireOpen();
+    Metadata bare =
+        metadata.partitionedBy(List.of(), table.name()).withSchema(metadata.schema().bare());
+    reshape(bare.withColumns(columns, table.name()));
+  }
+
+  private void reshape(Metadata next) {
+    metadata = next;
+    needsOverwrite |= !files.isEmpty();
+  }
+
+  private String named(String column) {
+    return metadata.schema().column(column, table.name()).name();
+  }
+
   /**
    * Adds columns, which are NULL in the rows so far. No file is rewritten.
    *
@@ -89,7 +156,7 @@ public final class Transaction implements AutoCloseable {
     if (!all.containsAll(columns())) {
       throw new IllegalArgumentException(all + " lacks some of " + columns());
     }
-    metadata = metadata.withSchema(metadata.schema().withColumns(all, table.name()));
+    metadata = metadata.withColumns(all, table.name());
   }
 
   /**
@@ -105,6 +172,7 @@ public final class Transaction implements AutoCloseable {
   /** As {@link #apply}, for a change in which no removed row occurs twice or is also added. */
   public Applied applyConsolidated(Session session, Weighted change, Layout layout) {
     requireOpen();
+    requireFilesFit();
     if (!change.columns().equals(columns())) {
       throw new IllegalArgumentException("a change of " + change.columns() + " to " + columns());
     }
@@ -121,10 +189,29 @@ public final class Transaction implements AutoCloseable {
   public Applied overwrite(Session session, Plan rows, Layout layout) {
     requireOpen();
     Metadata next =
-        metadata.withSchema(metadata.schema().withColumns(rows.columns(), table.name()));
+        metadata
+            .withColumns(rows.columns(), table.name())
+            .partitionedBy(metadata.partitionColumns(), table.name());
     DataWriter.Result result = writer(next, session, layout).overwrite(files, rows);
     metadata = next;
+    needsOverwrite = false;
     return accept(result);
+  }
+
+  /**
+   * Merges small files and purges deletion vectors, within each partition. If the transaction
+   * writes nothing else, its commit tells readers that no row changed.
+   *
+   * @return how many files it replaced
+   */
+  public long optimize(Session session, Layout layout) {
+    requireOpen();
+    requireFilesFit();
+    List<DataFile> after = writer(metadata, session, layout).optimize(files);
+    int replaced = new FileChange(after, files).consolidate().removed().size();
+    files = after;
+    optimized = true;
+    return replaced;
   }
 
   private DataWriter writer(Metadata target, Session session, Layout layout) {
@@ -151,6 +238,7 @@ public final class Transaction implements AutoCloseable {
       }
     }
     files = result.files();
+    wrote = true;
     return result.applied();
   }
 
@@ -174,6 +262,13 @@ public final class Transaction implements AutoCloseable {
    */
   public long commit(String operation) {
     requireOpen();
+    requireFilesFit();
+    if (wrote
+        && optimized
+        && (metadata.isOn(TableProperties.CHANGE_FEED)
+            || metadata.isOn(TableProperties.APPEND_ONLY))) {
+      throw new IllegalStateException("rows that only moved would count as changed in " + commit);
+    }
     finished = true;
     if (metadata.isOn(TableProperties.CHANGE_FEED)) {
       Features.requireRoomForChangeFeed(table.name(), columns());
@@ -183,11 +278,17 @@ public final class Transaction implements AutoCloseable {
       newFiles.write(table.stateFile(manifest), Manifest.content(table, state.get()));
       metadata = metadata.withProperty(TableProperties.STATE, manifest);
     }
-    newFiles.force();
+    FileChange change =
+        new FileChange(files, base.map(TableVersion::files).orElse(List.of())).consolidate();
+    newFiles.force(change.added());
+    // Moving rows does not make another tool's changes to them ours.
+    boolean foreign = optimized && !wrote && base.filter(TableVersion::changedByOthers).isPresent();
+    Metadata next = metadata.withNeededFeatures();
     commit.publish(
         operation,
-        Authorship.signed(metadata.withNeededFeatures(), commit.version(), files),
-        files);
+        foreign ? next : Authorship.signed(next, commit.version(), files),
+        change,
+        wrote);
     notes.forEach(listener::note);
     return commit.version();
   }
@@ -202,6 +303,13 @@ public final class Transaction implements AutoCloseable {
       } catch (IOException | VarveException e) {
         listener.warning("files that no version uses are left in " + table.folder() + ": " + e);
       }
+    }
+  }
+
+  private void requireFilesFit() {
+    if (needsOverwrite) {
+      throw new IllegalStateException(
+          "the rows of " + table + " must be overwritten to fit its new shape");
     }
   }
 

@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
@@ -20,7 +21,7 @@ class SkippingTest {
         "{'numRecords':2,'minValues':{'c':%s},'maxValues':{'c':%s},'nullCount':{'c':%s}}"
             .formatted(min, max, nulls)
             .replace('\'', '"');
-    return new Skipping(List.of(new Column("c", type)), Statistics.parse(json))::mayMatch;
+    return new Skipping(List.of(new Column("c", type)), Statistics.parse(json), Map.of())::mayMatch;
   }
 
   private static Expr c(Type type) {

@@ -1,19 +1,15 @@
 package io.varve.duckdb;
 
-import static java.util.stream.Collectors.joining;
-
 import io.varve.Column;
 import io.varve.Rows;
-import io.varve.VarveException;
 import io.varve.engine.Dialect;
 import io.varve.engine.ParquetFooter;
 import io.varve.engine.Renderer;
 import io.varve.engine.RowSink;
 import io.varve.engine.Session;
 import io.varve.engine.WrittenFile;
+import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -24,7 +20,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
@@ -32,8 +27,6 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** One connection. What it holds are temporary tables, which end with it. */
 final class DuckDbSession implements Session {
-  private static final String FILE_SIZE = "128MB";
-
   /** Whether to print each statement and its time. */
   private static final boolean TRACE = Boolean.getBoolean("varve.trace");
 
@@ -109,39 +102,15 @@ final class DuckDbSession implements Session {
   }
 
   @Override
-  public List<WrittenFile> write(Plan plan, Path folder) {
-    List<Column> columns = plan.columns();
-    String list =
-        IntStream.range(0, columns.size())
-            .mapToObj(
-                i ->
-                    "CAST(%s AS %s) AS %s"
-                        .formatted(
-                            Renderer.column(i),
-                            dialect.type(columns.get(i).type()),
-                            Quoting.name(columns.get(i).name())))
-            .collect(joining(", "));
-    String sql =
-        "COPY (SELECT %s FROM (%s)) TO %s (FORMAT parquet, FILE_SIZE_BYTES '%s', FILENAME_PATTERN 'part-{uuid}', APPEND, RETURN_STATS)"
-            .formatted(
-                list,
-                Renderer.render(plan, dialect),
-                Quoting.text(folder.toAbsolutePath().toString()),
-                FILE_SIZE);
-    try {
-      Files.createDirectories(folder);
-      List<WrittenFile> files = new ArrayList<>();
-      for (WrittenFile file : fetch(sql, row -> CopyStatistics.read(row, columns))) {
-        if (file.rows() == 0) {
-          Files.delete(file.path());
-        } else {
-          files.add(file);
-        }
-      }
-      return files;
-    } catch (IOException e) {
-      throw VarveException.retry("cannot write to " + folder + ": " + e, e);
-    }
+  public List<WrittenFile> write(Plan plan, Path folder, List<ParquetField> fields) {
+    return writeGroups(plan, folder, fields).getOrDefault(0L, List.of());
+  }
+
+  @Override
+  public Map<Long, List<WrittenFile>> writeGroups(
+      Plan plan, Path folder, List<ParquetField> fields) {
+    return ParquetWrites.write(
+        this, Renderer.render(plan, dialect), plan.columns(), fields, folder);
   }
 
   @Override

@@ -2,8 +2,9 @@ package io.varve.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
-import io.varve.Column;
+import io.varve.Type;
 import io.varve.engine.Renderer;
+import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import io.varve.plan.ScanFile;
 import java.nio.file.Path;
@@ -67,15 +68,19 @@ final class ParquetScans {
   private String select(Plan.Scan scan, List<ScanFile> files) {
     List<String> outputs = new ArrayList<>();
     StringJoiner schema = new StringJoiner(", ", ", schema = MAP {", "}").setEmptyValue("");
-    for (Column column : scan.stored()) {
-      String name = Renderer.column(outputs.size());
+    boolean byId = scan.fields().stream().allMatch(field -> field.id().isPresent());
+    for (int i = 0; i < scan.stored().size(); i++) {
+      String name = Renderer.column(i);
+      ParquetField field = scan.fields().get(i);
+      Type type = scan.stored().get(i).type();
+      Type stored = field.column(type).type();
       schema.add(
           "%s: {name: '%s', type: %s, default_value: NULL}"
               .formatted(
-                  Quoting.text(column.name()),
+                  byId ? field.id().getAsInt() : Quoting.text(field.name()),
                   name,
-                  Quoting.text(DuckDbTypes.spell(column.type()))));
-      outputs.add("f." + name);
+                  Quoting.text(DuckDbTypes.spell(stored))));
+      outputs.add(FieldNames.change("f." + name, stored, type));
     }
     for (int i = 0; i < scan.constants().size(); i++) {
       int position = i;

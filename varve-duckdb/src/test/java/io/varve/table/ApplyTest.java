@@ -1,6 +1,6 @@
 package io.varve.table;
 
-import static io.varve.VarveException.Kind.BUG;
+import static io.varve.VarveException.Kind.DATA;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.Column;
@@ -51,10 +51,9 @@ class ApplyTest extends TableFixture {
     Layout layout = new Layout(keyed ? List.of("id") : List.of(), List.of(), Optional.empty());
     Set<Path> before = contents(lake);
 
-    assertRefused(
-        () -> apply(ids(2, 4).negate(), layout), BUG, "removes 2 rows from t", "1 rows match");
-    assertRefused(() -> apply(ids(9, 10).negate(), layout), BUG, "0 rows match");
-    assertRefused(() -> apply(ZSet.of(Row.of(ID, 1L), -2), layout), BUG, "removes 2 rows");
+    assertRefused(() -> apply(ids(2, 4).negate(), layout), DATA, "removes the row (id = 3) from t");
+    assertRefused(() -> apply(ids(9, 10).negate(), layout), DATA, "(id = 9)");
+    assertRefused(() -> apply(ZSet.of(Row.of(ID, 1L), -2), layout), DATA, "(id = 1)", "by 1");
     assertThat(contents(lake)).isEqualTo(before);
   }
 

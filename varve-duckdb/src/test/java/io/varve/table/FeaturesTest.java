@@ -47,15 +47,6 @@ class FeaturesTest extends TableFixture {
   }
 
   @Test
-  void opensButDoesNotScanPartitions() throws IOException {
-    create(columns("id BIGINT, p INT"));
-    edit("'partitionColumns':[]", "'partitionColumns':['p']");
-    TableVersion version = latest();
-    assertThat(version.columns()).hasSize(2);
-    assertRefused(version::scan, USAGE, "cannot read t", "partitions");
-  }
-
-  @Test
   void namesAReaderFeatureThatNobodyKnows() throws IOException {
     create(ID, TableProperties.DELETION_VECTORS + "=true");
     edit("'deletionVectors'", "'fromTomorrow'");

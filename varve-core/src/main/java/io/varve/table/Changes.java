@@ -1,0 +1,94 @@
+package io.varve.table;
+
+import io.varve.Column;
+import io.varve.Type;
+import io.varve.plan.Expr;
+import io.varve.plan.Scope;
+import io.varve.plan.Weighted;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The Z-set that takes a table from one version to another, found from its log. */
+public sealed interface Changes {
+  /** {@code to − from}. Either may be the older. */
+  static Changes between(TableVersion from, TableVersion to) {
+    return ChangeSearch.between(from, to);
+  }
+
+  /**
+   * As {@link #between}, at a cost that does not grow with the table's age. A table that was
+   * dropped and made again counts its versions anew, so the caller must check {@link
+   * TableVersion#id}.
+   */
+  static Changes since(long fromVersion, TableVersion to) {
+    return ChangeSearch.since(fromVersion, to);
+  }
+
+  /** The change cannot be told any more, or not in the later columns. */
+  record Unavailable(String reason) implements Changes {}
+
+  /** The change, in the columns of the version that it leads to. */
+  final class Available implements Changes {
+    private static final List<Column> WEIGHT = List.of(new Column(Weighted.WEIGHT, Type.BIGINT));
+
+    private final List<Term> terms;
+    private final List<String> alteredColumns;
+
+    /** Slices that are labelled with their weights, and how to read them. */
+    record Term(Scans scans, List<Slice> slices) {
+      private Weighted rows(Expr filter) {
+        List<Slice> read =
+            slices.stream().filter(slice -> scans.mayMatch(slice.file(), filter)).toList();
+        return new Weighted(scans.of(read, new Scope(scans.columns(), 0).names(), WEIGHT, false))
+            .filter(filter);
+      }
+    }
+
+    Available(List<Term> terms, List<String> alteredColumns) {
+      this.terms = terms;
+      this.alteredColumns = alteredColumns;
+    }
+
+    /** Whether no row was touched. A change that is not empty may still consolidate to nothing. */
+    public boolean isEmpty() {
+      return slices().findAny().isEmpty();
+    }
+
+    /** Whether every weight is positive. */
+    public boolean onlyAdds() {
+      return slices().allMatch(slice -> slice.labels().contains(Expr.of(1)));
+    }
+
+    /** Not consolidated. A column that the first version lacks is NULL in its rows. */
+    public Weighted rows() {
+      return rows(Expr.of(true));
+    }
+
+    /** The rows that meet a condition. Files that have none are not opened. */
+    public Weighted rows(Expr filter) {
+      return Weighted.sum(terms.stream().map(term -> term.rows(filter)).toList());
+    }
+
+    /** How many rows {@link #rows} has, estimated for files without statistics. */
+    public long rowsRead() {
+      return Size.of(slices().filter(slice -> !slice.only()).map(Slice::file).toList()).rows()
+          + slices()
+              .filter(Slice::only)
+              .mapToLong(slice -> slice.positions().getLongCardinality())
+              .sum();
+    }
+
+    /**
+     * The columns that are new, renamed, of another type, or dropped and added again. What was
+     * computed from the first version's column of such a name is not brought up to date by this
+     * change, even if it is empty.
+     */
+    public List<String> alteredColumns() {
+      return alteredColumns;
+    }
+
+    private Stream<Slice> slices() {
+      return terms.stream().flatMap(term -> term.slices().stream());
+    }
+  }
+}

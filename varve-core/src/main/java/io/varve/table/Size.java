@@ -1,0 +1,34 @@
+package io.varve.table;
+
+import java.util.List;
+
+/**
+ * How much there is to read, as far as the log tells.
+ *
+ * @param rows those not masked; estimated for files that have no statistics
+ */
+public record Size(long files, long rows, long bytes) {
+  /** For a guess, when no file has statistics to go by. */
+  private static final double BYTES_PER_ROW = 16;
+
+  static Size of(List<DataFile> files) {
+    long countedRows = 0;
+    long countedBytes = 0;
+    for (DataFile file : files) {
+      if (file.statistics().rows().isPresent()) {
+        countedRows += file.statistics().rows().getAsLong();
+        countedBytes += file.bytes();
+      }
+    }
+    double width =
+        countedRows > 0 && countedBytes > 0 ? (double) countedBytes / countedRows : BYTES_PER_ROW;
+    long rows = 0;
+    long bytes = 0;
+    for (DataFile file : files) {
+      long guess = Math.max(file.maskedRows() + 1, Math.round(file.bytes() / width));
+      rows += file.statistics().rows().orElse(guess) - file.maskedRows();
+      bytes += file.bytes();
+    }
+    return new Size(files.size(), rows, bytes);
+  }
+}

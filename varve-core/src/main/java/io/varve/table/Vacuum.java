@@ -1,0 +1,158 @@
+package io.varve.table;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.varve.VarveException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Deletes the files that no version has needed since some time. */
+final class Vacuum {
+  private static final Pattern DATA = Pattern.compile("[^_.].*\\.parquet|deletion_vector_.*\\.bin");
+  private static final Pattern STATE = Pattern.compile("manifest-.*\\.json|state-.*\\.parquet");
+  private static final String FEED_FOLDER = "_change_data";
+
+  private final TableVersion latest;
+  private final DeltaTable table;
+  private final Instant cutoff;
+  private final Set<Path> needed = new HashSet<>();
+  private final Set<String> manifests = new HashSet<>();
+  private long deleted;
+
+  private Vacuum(TableVersion latest, Instant cutoff) {
+    this.latest = latest;
+    this.table = latest.table();
+    this.cutoff = cutoff;
+  }
+
+  /** Returns how many files it deleted. */
+  static long run(TableVersion latest, Duration retention) {
+    // A feature that we do not know may name files in a way that we do not see.
+    Features.requireWritable(latest.table().name(), latest.metadata());
+    Instant now = Instant.now();
+    boolean forever = retention.compareTo(Duration.between(Instant.EPOCH, now)) > 0;
+    Vacuum vacuum = new Vacuum(latest, forever ? Instant.EPOCH : now.minus(retention));
+    try {
+      vacuum.keepVersions();
+      vacuum.sweepData(latest.table().folder());
+      vacuum.sweepState();
+      return vacuum.deleted;
+    } catch (IOException | UncheckedIOException e) {
+      throw VarveException.retry("cannot vacuum " + latest.table() + ": " + e, e);
+    }
+  }
+
+  /** A version is retained if the commit that ended it came after the cutoff. */
+  private void keepVersions() throws IOException {
+    for (DataFile file : latest.files()) {
+      keep(file);
+    }
+    for (Path file : latest.state().files()) {
+      keep(file);
+    }
+    keepState(latest.metadata());
+    long version = latest.version();
+    for (; version > 0; version--) {
+      Optional<List<JsonNode>> actions = table.log().actions(version);
+      if (actions.isEmpty() || !table.log().time(version, actions.get()).isAfter(cutoff)) {
+        break;
+      }
+      for (JsonNode action : actions.get()) {
+        for (String kind : List.of("remove", "cdc")) {
+          if (action.hasNonNull(kind)) {
+            keep(DataFile.of(action.get(kind)));
+          }
+        }
+        if (action.hasNonNull("metaData")) {
+          keepState(Metadata.of(action.get("metaData"), latest.metadata().protocol()));
+        }
+      }
+    }
+    Optional<Metadata> oldest = latest.metadataAt(version);
+    if (oldest.isPresent()) {
+      keepState(oldest.get());
+    }
+  }
+
+  private void keepState(Metadata metadata) throws IOException {
+    String manifest = metadata.properties().get(TableProperties.STATE);
+    // An earlier VACUUM may have retained less.
+    if (manifest != null && manifests.add(manifest) && Files.exists(table.stateFile(manifest))) {
+      keep(table.stateFile(manifest));
+      for (Path file : Manifest.read(table, manifest).files()) {
+        keep(file);
+      }
+    }
+  }
+
+  private void keep(DataFile file) throws IOException {
+    for (Path path : file.paths(table)) {
+      keep(path);
+    }
+  }
+
+  /** The log may reach a file by way of a link. */
+  private void keep(Path file) throws IOException {
+    if (Files.exists(file)) {
+      needed.add(file.toRealPath());
+    }
+  }
+
+  private void sweepData(Path folder) throws IOException {
+    for (Path path : Storage.list(folder)) {
+      String name = String.valueOf(path.getFileName());
+      if (!Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+        if (DATA.matcher(name).matches()) {
+          sweep(path);
+        }
+      } else if (holdsData(name) && !Files.exists(path.resolve(DeltaTable.LOG_FOLDER))) {
+        long before = deleted;
+        sweepData(path);
+        if (deleted > before) {
+          table.storage().delete(path);
+        }
+      }
+    }
+  }
+
+  private static boolean holdsData(String folder) {
+    return folder.contains("=")
+        || folder.equals(FEED_FOLDER)
+        || !(folder.startsWith("_") || folder.startsWith("."));
+  }
+
+  private void sweepState() throws IOException {
+    for (Path path : Storage.list(table.stateFolder())) {
+      String name = String.valueOf(path.getFileName());
+      if (STATE.matcher(name).matches()) {
+        sweep(path);
+      } else if (name.startsWith(NewFiles.STAGING) && isOld(path)) {
+        deleted += table.storage().deleteTree(path);
+      }
+    }
+  }
+
+  /** A young file that no version names may belong to a commit that is being made. */
+  private void sweep(Path file) throws IOException {
+    if (Files.isRegularFile(file)
+        && !needed.contains(file.toRealPath())
+        && isOld(file)
+        && table.storage().delete(file)) {
+      deleted++;
+      table.storage().delete(file.resolveSibling("." + file.getFileName() + ".crc"));
+    }
+  }
+
+  private boolean isOld(Path path) throws IOException {
+    return !Files.getLastModifiedTime(path).toInstant().isAfter(cutoff);
+  }
+}

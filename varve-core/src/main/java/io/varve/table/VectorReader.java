@@ -1,0 +1,102 @@
+package io.varve.table;
+
+import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
+import io.delta.kernel.internal.deletionvectors.Base85Codec;
+import io.varve.VarveException;
+import java.io.DataInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.zip.CRC32;
+import org.roaringbitmap.RoaringBitmap;
+
+/** Reads deletion vectors, whether they lie in the log or in a file. */
+final class VectorReader {
+  private static final int UUID_LENGTH = 20;
+
+  /** The older layout, in which each bitmap has a length before it rather than a key. */
+  private static final int NATIVE_MAGIC = 1681511376;
+
+  private VectorReader() {}
+
+  /** Empty for a vector that lies in the log. */
+  static Optional<Path> file(DeltaTable table, DeletionVectorDescriptor vector) {
+    String place = vector.getPathOrInlineDv();
+    if (vector.getStorageType().equals(DeletionVectorDescriptor.INLINE_DV_MARKER)) {
+      return Optional.empty();
+    } else if (vector.getStorageType().equals(DeletionVectorDescriptor.PATH_DV_MARKER)) {
+      return Optional.of(table.resolve(place));
+    }
+    int cut = place.length() - UUID_LENGTH;
+    String name = DeletionVectors.fileName(Base85Codec.decodeUUID(place.substring(cut)));
+    return Optional.of(table.folder().resolve(place.substring(0, cut)).resolve(name));
+  }
+
+  /** The row indexes that a vector masks. */
+  static RoaringBitmap read(DeltaTable table, DeletionVectorDescriptor vector) {
+    Optional<Path> file = file(table, vector);
+    try {
+      RoaringBitmap rows =
+          bitmap(
+              file.isPresent()
+                  ? stored(file.get(), vector)
+                  : Base85Codec.decodeBytes(vector.getPathOrInlineDv(), vector.getSizeInBytes()));
+      if (rows.getLongCardinality() != vector.getCardinality()) {
+        throw new IllegalArgumentException("it does not mask as many rows as the log says");
+      }
+      return rows;
+    } catch (NoSuchFileException
+        | EOFException
+        | IllegalArgumentException
+        | BufferUnderflowException e) {
+      throw VarveException.data(
+          "cannot read a deletion vector of "
+              + table.name()
+              + " in "
+              + file.orElse(table.log().folder())
+              + ": "
+              + e,
+          "restore " + table.folder() + " from a backup");
+    } catch (IOException e) {
+      throw VarveException.retry("cannot read a deletion vector of " + table.name() + ": " + e, e);
+    }
+  }
+
+  private static byte[] stored(Path file, DeletionVectorDescriptor vector) throws IOException {
+    try (DataInputStream in = new DataInputStream(Files.newInputStream(file))) {
+      in.skipNBytes(vector.getOffset().orElse(0));
+      int size = in.readInt();
+      byte[] data = in.readNBytes(vector.getSizeInBytes());
+      CRC32 checksum = new CRC32();
+      checksum.update(data);
+      if (size != data.length || in.readInt() != (int) checksum.getValue()) {
+        throw new IllegalArgumentException("its checksum does not match");
+      }
+      return data;
+    }
+  }
+
+  private static RoaringBitmap bitmap(byte[] bytes) throws IOException {
+    ByteBuffer data = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    int magic = data.getInt();
+    if (magic != DeletionVectors.PORTABLE_MAGIC && magic != NATIVE_MAGIC) {
+      throw new IllegalArgumentException("its format is unknown");
+    }
+    long buckets = magic == NATIVE_MAGIC ? data.getInt() : data.getLong();
+    RoaringBitmap rows = new RoaringBitmap();
+    if (buckets > 0) {
+      int keyOrLength = data.getInt();
+      if (buckets > 1 || (magic != NATIVE_MAGIC && keyOrLength != 0)) {
+        throw new IllegalArgumentException("it masks rows beyond the first 2^32");
+      }
+      rows.deserialize(data);
+    }
+    return rows;
+  }
+}

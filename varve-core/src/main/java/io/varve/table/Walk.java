@@ -1,0 +1,45 @@
+package io.varve.table;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a run of commits did, from their log entries alone.
+ *
+ * @param files the sum of the file actions that change data
+ * @param metadata each that a commit set
+ * @param partitionsKnown false if a writer left the partition values out of a removal, as it may
+ */
+record Walk(FileChange files, List<Metadata> metadata, boolean partitionsKnown) {
+  /** Empty if one of the entries has been cleaned up. */
+  static Optional<Walk> of(TableVersion context, long fromExclusive, long toInclusive) {
+    List<DataFile> added = new ArrayList<>();
+    List<DataFile> removed = new ArrayList<>();
+    List<Metadata> metadata = new ArrayList<>();
+    boolean partitionsKnown = true;
+    for (long version = fromExclusive + 1; version <= toInclusive; version++) {
+      Optional<List<JsonNode>> actions = context.table().log().actions(version);
+      if (actions.isEmpty()) {
+        return Optional.empty();
+      }
+      for (JsonNode action : actions.get()) {
+        if (action.hasNonNull("metaData")) {
+          metadata.add(Metadata.of(action.get("metaData"), context.metadata().protocol()));
+        } else if (changesData(action, "add")) {
+          added.add(DataFile.of(action.get("add")));
+        } else if (changesData(action, "remove")) {
+          removed.add(DataFile.of(action.get("remove")));
+          partitionsKnown &= !action.get("remove").path("partitionValues").isEmpty();
+        }
+      }
+    }
+    return Optional.of(
+        new Walk(new FileChange(added, removed).consolidate(), metadata, partitionsKnown));
+  }
+
+  static boolean changesData(JsonNode action, String kind) {
+    return action.hasNonNull(kind) && action.get(kind).path("dataChange").asBoolean(true);
+  }
+}

@@ -45,6 +45,7 @@ class ArchitectureTest {
   void eachLibraryHasOneUser() {
     only("io.varve.table..", "io.delta..");
     only("io.varve.duckdb..", "org.duckdb..");
+    only("io.varve.sql.query..", "org.apache.calcite..");
   }
 
   @Test

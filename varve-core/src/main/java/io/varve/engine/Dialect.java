@@ -5,6 +5,7 @@ import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Expr.Literal;
 import io.varve.plan.Plan;
+import io.varve.plan.WindowCall;
 import java.util.List;
 
 /** How one engine spells what SQL does not standardize. Operands come already spelled. */
@@ -25,9 +26,19 @@ public interface Dialect {
    */
   String aggregate(Aggregation call, List<String> operands, String suffix);
 
+  /** A window function that is not an aggregate, of exactly its type. */
+  String window(WindowCall call, List<String> operands, String over);
+
   /** A SELECT of the scan's columns, named {@code c0, c1, …}. It has at least one file. */
   String scan(Plan.Scan scan);
 
   /** A SELECT of every column of {@code from}, each row repeated. */
   String repeat(String from, String times);
+
+  /**
+   * A SELECT of the operator's columns, named {@code c0, c1, …}.
+   *
+   * @param from its input, called {@code t}
+   */
+  String explode(Plan.Explode explode, String from, String collection);
 }

@@ -4,13 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
+import io.varve.plan.Frame;
 import io.varve.plan.Plan;
 import io.varve.plan.SortKey;
 import io.varve.plan.WindowCall;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -23,12 +24,19 @@ public final class Renderer {
   private final IdentityHashMap<Plan, String> names = new IdentityHashMap<>();
   private final List<String> steps = new ArrayList<>();
 
-  private Renderer(Dialect dialect) {
+  private final String prefix;
+
+  private Renderer(Dialect dialect, String prefix) {
     this.dialect = dialect;
+    this.prefix = prefix;
   }
 
   public static String render(Plan plan, Dialect dialect) {
-    Renderer renderer = new Renderer(dialect);
+    return render(plan, dialect, "s");
+  }
+
+  private static String render(Plan plan, Dialect dialect, String prefix) {
+    Renderer renderer = new Renderer(dialect, prefix);
     String last = renderer.select(plan);
     return renderer.steps.isEmpty()
         ? last
@@ -62,7 +70,7 @@ public final class Renderer {
     String name = names.get(plan);
     if (name == null) {
       String select = select(plan);
-      name = "s" + steps.size();
+      name = prefix + steps.size();
       steps.add(name + " AS (" + select + ")");
       // A leaf is spelled anew for each reader, whose filters and columns then reach the files.
       if (!(plan instanceof Plan.Scan)) {
@@ -102,8 +110,21 @@ public final class Renderer {
       return union.inputs().stream().map(p -> "SELECT *" + from(p)).collect(joining(" UNION ALL "));
     } else if (plan instanceof Plan.Repeat repeat) {
       return dialect.repeat(name(repeat.input()) + " t", expr(repeat.times()));
+    } else if (plan instanceof Plan.Explode explode) {
+      return dialect.explode(explode, name(explode.input()) + " t", expr(explode.collection()));
+    } else if (plan instanceof Plan.Recursive loop) {
+      return recursive(loop);
+    } else if (plan instanceof Plan.Previous previous) {
+      return "SELECT * FROM " + previous.name();
     }
     return sorted("*", (Plan.Sort) plan);
+  }
+
+  /** The step's operators are spelled inside the loop, since they read its rounds. */
+  private String recursive(Plan.Recursive loop) {
+    String step = render(loop.step(), dialect, loop.name() + "_");
+    return "SELECT * FROM (WITH RECURSIVE %1$s AS (SELECT *%2$s UNION ALL (%3$s)) SELECT * FROM %1$s) t"
+        .formatted(loop.name(), from(loop.seed()), step);
   }
 
   private String nothing(Plan plan) {
@@ -148,9 +169,7 @@ public final class Renderer {
     List<String> list = new ArrayList<>();
     aggregate.keys().forEach(key -> list.add(expr(key.value())));
     for (Aggregation call : aggregate.aggregates()) {
-      String filter =
-          call.filter().equals(Expr.of(true)) ? "" : " FILTER (WHERE " + expr(call.filter()) + ")";
-      list.add(dialect.aggregate(call, call.operands().stream().map(this::expr).toList(), filter));
+      list.add(aggregation(call, ""));
     }
     String groups =
         IntStream.rangeClosed(1, aggregate.keys().size())
@@ -163,17 +182,40 @@ public final class Renderer {
         + (groups.isEmpty() ? "()" : groups);
   }
 
+  private String aggregation(Aggregation call, String over) {
+    String filter =
+        call.filter().equals(Expr.of(true)) ? "" : " FILTER (WHERE " + expr(call.filter()) + ")";
+    return dialect.aggregate(
+        call, call.operands().stream().map(this::expr).toList(), filter + over);
+  }
+
   private String window(Plan.Window window) {
     String partition =
         window.partition().isEmpty() ? "" : "PARTITION BY " + list(window.partition());
-    String over = " OVER (" + partition + orderBy(window.order()) + ")";
     List<String> list = new ArrayList<>(columns("t", window.input().columns().size()));
     for (WindowCall call : window.calls()) {
-      String function = call.kind().name().toLowerCase(Locale.ROOT);
-      String value = function + "(" + list(call.operands()) + ")" + over;
-      list.add("CAST(" + value + " AS " + dialect.type(call.type()) + ")");
+      String frame = call.frame().equals(Frame.DEFAULT) ? "" : frame(call.frame());
+      String over = " OVER (" + partition + orderBy(window.order()) + frame + ")";
+      list.add(
+          call.aggregate().isPresent()
+              ? aggregation(call.aggregate().get(), over)
+              : dialect.window(call, call.operands().stream().map(this::expr).toList(), over));
     }
     return "SELECT " + outputs(list) + from(window.input());
+  }
+
+  private static String frame(Frame frame) {
+    return " %s BETWEEN %s AND %s"
+        .formatted(
+            frame.unit(),
+            frame.from().map(Renderer::bound).orElse("UNBOUNDED PRECEDING"),
+            frame.to().map(Renderer::bound).orElse("UNBOUNDED FOLLOWING"));
+  }
+
+  private static String bound(BigDecimal offset) {
+    return offset.signum() == 0
+        ? "CURRENT ROW"
+        : offset.abs().toPlainString() + (offset.signum() < 0 ? " PRECEDING" : " FOLLOWING");
   }
 
   private String sorted(String list, Plan.Sort sort) {

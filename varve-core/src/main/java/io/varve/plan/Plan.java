@@ -161,6 +161,38 @@ public sealed interface Plan {
     }
   }
 
+  /**
+   * Each row once for every element of an array or entry of a map: the input's columns, then {@code
+   * pos} from 0, then {@code col}, or {@code key} and {@code value}.
+   *
+   * @param outer whether a row whose collection is empty or NULL stays, with NULLs
+   */
+  record Explode(Plan input, Expr collection, boolean outer) implements Plan {
+    @Override
+    public List<Column> columns() {
+      Column position = new Column("pos", Type.INT);
+      return concat(
+          input.columns(),
+          collection.type() instanceof Type.MapOf map
+              ? List.of(position, new Column("key", map.key()), new Column("value", map.value()))
+              : List.of(position, new Column("col", ((Type.ArrayOf) collection.type()).element())));
+    }
+  }
+
+  /**
+   * {@code seed + step(seed) + step(step(seed)) + …}, until a round has no rows. The step reads the
+   * round before it as the {@link Previous} of the same name.
+   */
+  record Recursive(String name, Plan seed, Plan step) implements Plan {
+    @Override
+    public List<Column> columns() {
+      return seed.columns();
+    }
+  }
+
+  /** The last round of the enclosing {@link Recursive} of this name. */
+  record Previous(String name, List<Column> columns) implements Leaf {}
+
   /** The first rows in an order. The order itself lasts to the root through projections only. */
   record Sort(Plan input, List<SortKey> order, long offset, OptionalLong limit) implements Plan {
     @Override

@@ -45,10 +45,74 @@ public final class Plans {
       return new Plan.Repeat(map.apply(repeat.input()), repeat.times());
     } else if (plan instanceof Plan.Sort sort) {
       return new Plan.Sort(map.apply(sort.input()), sort.order(), sort.offset(), sort.limit());
+    } else if (plan instanceof Plan.Explode explode) {
+      return new Plan.Explode(map.apply(explode.input()), explode.collection(), explode.outer());
+    } else if (plan instanceof Plan.Recursive loop) {
+      return new Plan.Recursive(loop.name(), map.apply(loop.seed()), map.apply(loop.step()));
     } else if (plan instanceof Plan.Leaf) {
       return plan;
     }
     throw new IllegalArgumentException("an operator that cannot be walked: " + plan.getClass());
+  }
+
+  /** The expressions of this node, not those of its inputs. */
+  public static List<Expr> expressions(Plan plan) {
+    List<Expr> found = new ArrayList<>();
+    Plan unused =
+        mapExpressions(
+            plan,
+            expr -> {
+              found.add(expr);
+              return expr;
+            });
+    return found;
+  }
+
+  /** The same operator over the same inputs, with other expressions of the same types. */
+  public static Plan mapExpressions(Plan plan, UnaryOperator<Expr> map) {
+    if (plan instanceof Plan.Filter filter) {
+      return new Plan.Filter(filter.input(), map.apply(filter.condition()));
+    } else if (plan instanceof Plan.Project project) {
+      return new Plan.Project(project.input(), mapNamed(project.outputs(), map));
+    } else if (plan instanceof Plan.Join join) {
+      return new Plan.Join(join.kind(), join.left(), join.right(), map.apply(join.on()));
+    } else if (plan instanceof Plan.Aggregate aggregate) {
+      return new Plan.Aggregate(
+          aggregate.input(),
+          mapNamed(aggregate.keys(), map),
+          aggregate.aggregates().stream().map(call -> Exprs.map(call, map)).toList());
+    } else if (plan instanceof Plan.Window window) {
+      return new Plan.Window(
+          window.input(),
+          window.partition().stream().map(map).toList(),
+          Exprs.map(window.order(), map),
+          window.calls().stream().map(call -> call.map(map)).toList());
+    } else if (plan instanceof Plan.Repeat repeat) {
+      return new Plan.Repeat(repeat.input(), map.apply(repeat.times()));
+    } else if (plan instanceof Plan.Sort sort) {
+      return new Plan.Sort(sort.input(), Exprs.map(sort.order(), map), sort.offset(), sort.limit());
+    } else if (plan instanceof Plan.Explode explode) {
+      return new Plan.Explode(explode.input(), map.apply(explode.collection()), explode.outer());
+    }
+    return plan;
+  }
+
+  private static List<Named> mapNamed(List<Named> outputs, UnaryOperator<Expr> map) {
+    return outputs.stream().map(output -> map.apply(output.value()).as(output.name())).toList();
+  }
+
+  /** The operators, leaves aside, that more than one other reads. */
+  public static Set<Plan> shared(Plan plan) {
+    Set<Plan> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    Set<Plan> shared = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Plan node : nodes(plan)) {
+      for (Plan input : inputs(node)) {
+        if (!seen.add(input) && !(input instanceof Plan.Leaf)) {
+          shared.add(input);
+        }
+      }
+    }
+    return shared;
   }
 
   /** Every node, each after its inputs. */

@@ -1,4 +1,4 @@
-/** Text to statements and plans. The only package that imports Calcite. */
+/** Text to statements and plans. */
 @NullMarked
 package io.varve.sql;
 

@@ -1,5 +1,10 @@
 package io.varve.duckdb;
 
+import java.util.ArrayList;
+import java.util.Locale;
+import io.varve.engine.Renderer;
+import io.varve.plan.WindowCall;
+import io.varve.Column;
 import io.varve.Type;
 import io.varve.engine.Dialect;
 import io.varve.plan.Aggregation;
@@ -66,8 +71,44 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
+  public String window(WindowCall call, List<String> operands, String over) {
+    return "CAST(%s(%s%s)%s AS %s)"
+        .formatted(
+            call.kind().name().toLowerCase(Locale.ROOT),
+            String.join(", ", operands),
+            call.ignoreNulls() ? " IGNORE NULLS" : "",
+            over,
+            type(call.type()));
+  }
+
+  @Override
   public String scan(Plan.Scan scan) {
     return scans.spell(scan);
+  }
+
+  @Override
+  public String explode(Plan.Explode explode, String from, String collection) {
+    List<String> lists = new ArrayList<>();
+    lists.add("CAST(range(%s) AS INTEGER[])".formatted(size(explode.collection(), collection)));
+    lists.addAll(
+        explode.collection().type() instanceof Type.MapOf
+            ? List.of("map_keys(" + collection + ")", "map_values(" + collection + ")")
+            : List.of(collection));
+    List<String> list = new ArrayList<>();
+    for (int i = 0; i < explode.input().columns().size(); i++) {
+      list.add("t." + Renderer.column(i));
+    }
+    for (String elements : lists) {
+      String padded = "CASE WHEN len(%1$s) > 0 THEN %1$s ELSE [NULL] END".formatted(elements);
+      list.add("unnest(" + (explode.outer() ? padded : elements) + ")");
+    }
+    return "SELECT " + Renderer.outputs(list) + " FROM " + from;
+  }
+
+  private static String size(Expr collection, String spelled) {
+    return collection.type() instanceof Type.MapOf
+        ? "CAST(cardinality(" + spelled + ") AS BIGINT)"
+        : "len(" + spelled + ")";
   }
 
   @Override

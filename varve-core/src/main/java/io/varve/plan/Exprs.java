@@ -1,0 +1,96 @@
+package io.varve.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** Walks and rebuilds expressions. */
+public final class Exprs {
+  private Exprs() {}
+
+  public static List<Expr> operands(Expr expr) {
+    if (expr instanceof Expr.Call call) {
+      return call.operands();
+    } else if (expr instanceof Expr.Cast cast) {
+      return List.of(cast.operand());
+    } else if (expr instanceof Expr.If branch) {
+      return List.of(branch.condition(), branch.then(), branch.otherwise());
+    }
+    return List.of();
+  }
+
+  /** The same operation on other operands, which have the same types. */
+  public static Expr mapOperands(Expr expr, UnaryOperator<Expr> map) {
+    List<Expr> operands = new ArrayList<>();
+    for (Expr operand : operands(expr)) {
+      operands.add(map.apply(operand));
+    }
+    if (expr instanceof Expr.Call call) {
+      return new Expr.Call(call.function(), operands, call.type());
+    } else if (expr instanceof Expr.Cast cast) {
+      return new Expr.Cast(operands.get(0), cast.type(), cast.orNull());
+    } else if (expr instanceof Expr.If) {
+      return new Expr.If(operands.get(0), operands.get(1), operands.get(2));
+    }
+    return expr;
+  }
+
+  public static Aggregation map(Aggregation call, UnaryOperator<Expr> map) {
+    return new Aggregation(
+        call.name(),
+        call.kind(),
+        call.operands().stream().map(map).toList(),
+        call.distinct(),
+        map.apply(call.filter()),
+        call.type());
+  }
+
+  public static List<SortKey> map(List<SortKey> order, UnaryOperator<Expr> map) {
+    return order.stream()
+        .map(key -> new SortKey(map.apply(key.value()), key.descending(), key.nullsFirst()))
+        .toList();
+  }
+
+  /** The expression and everything in it. */
+  public static List<Expr> parts(Expr expr) {
+    List<Expr> parts = new ArrayList<>(List.of(expr));
+    for (int i = 0; i < parts.size(); i++) {
+      parts.addAll(operands(parts.get(i)));
+    }
+    return parts;
+  }
+
+  /** Each use of a column. */
+  public static List<Expr.Ref> refs(Expr expr) {
+    return parts(expr).stream()
+        .filter(Expr.Ref.class::isInstance)
+        .map(Expr.Ref.class::cast)
+        .toList();
+  }
+
+  public static Expr mapRefs(Expr expr, Function<Expr.Ref, Expr> map) {
+    return expr instanceof Expr.Ref ref
+        ? map.apply(ref)
+        : mapOperands(expr, operand -> mapRefs(operand, map));
+  }
+
+  /** What the condition joins by AND, at any depth. TRUE has none. */
+  public static List<Expr> conjuncts(Expr condition) {
+    return condition.equals(Expr.of(true)) ? List.of() : terms(Operator.AND, condition);
+  }
+
+  public static List<Expr> disjuncts(Expr condition) {
+    return terms(Operator.OR, condition);
+  }
+
+  private static List<Expr> terms(Operator operator, Expr expr) {
+    return isCall(expr, operator)
+        ? operands(expr).stream().flatMap(operand -> terms(operator, operand).stream()).toList()
+        : List.of(expr);
+  }
+
+  public static boolean isCall(Expr expr, Scalar function) {
+    return expr instanceof Expr.Call call && call.function().equals(function);
+  }
+}

@@ -1,0 +1,46 @@
+package io.varve.sql.query;
+
+import io.varve.plan.Expr;
+import io.varve.plan.Exprs;
+import io.varve.plan.Plan;
+import io.varve.plan.Plans;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/**
+ * A plan that is evaluated for each row of another.
+ *
+ * @param arguments for each parameter, its value over that row. Other parameters belong to queries
+ *     further out, and are constants here.
+ */
+record Subquery(Plan plan, Map<Expr.Ref, Expr> arguments) {
+  static Set<Expr.Ref> parameters(Plan plan) {
+    return Plans.nodes(plan).stream()
+        .flatMap(node -> Plans.expressions(node).stream())
+        .flatMap(expr -> Exprs.refs(expr).stream())
+        .filter(Placeholders::isPlaceholder)
+        .collect(Collectors.toSet());
+  }
+
+  boolean correlates(Plan part) {
+    return !arguments.isEmpty() && parameters(part).stream().anyMatch(arguments::containsKey);
+  }
+
+  boolean correlates(Expr expr) {
+    return Exprs.refs(expr).stream().anyMatch(arguments::containsKey);
+  }
+
+  Subquery mapArguments(UnaryOperator<Expr> map) {
+    Map<Expr.Ref, Expr> mapped = new LinkedHashMap<>();
+    arguments.forEach((parameter, argument) -> mapped.put(parameter, map.apply(argument)));
+    return new Subquery(plan, mapped);
+  }
+
+  /** An expression of the subquery's, over a join that has its columns from an offset on. */
+  Expr joined(Expr expr, int offset) {
+    return Exprs.mapRefs(Positions.shift(expr, offset), ref -> arguments.getOrDefault(ref, ref));
+  }
+}

@@ -10,6 +10,10 @@
   <artifactId>varve-cli</artifactId>
   <description>The command line, on the public API alone</description>
 
+  <properties>
+    <jline.version>3.30.6</jline.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.varve</groupId>
@@ -29,6 +33,21 @@
       <groupId>me.tongfei</groupId>
       <artifactId>progressbar</artifactId>
       <version>0.10.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-reader</artifactId>
+      <version>${jline.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal</artifactId>
+      <version>${jline.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal-jni</artifactId>
+      <version>${jline.version}</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

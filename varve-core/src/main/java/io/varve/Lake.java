@@ -1,13 +1,19 @@
 package io.varve;
 
+import io.varve.catalog.Catalog;
 import io.varve.engine.Runner;
+import io.varve.history.StoredHistory;
 import io.varve.plan.Expr;
-import io.varve.refresh.Catalog;
 import io.varve.refresh.Inspector;
 import io.varve.refresh.Refresher;
+import io.varve.statement.Executor;
+import io.varve.statement.ZSets;
+import io.varve.zset.ZSet;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * A folder of Delta tables, views and histories.
@@ -26,11 +32,13 @@ public final class Lake implements AutoCloseable {
   private final Catalog catalog;
   private final Runner runner;
   private final Refresher refresher;
+  private final Executor executor;
 
   private Lake(Path folder, Settings settings) {
     catalog = new Catalog(folder);
     runner = new Runner(settings);
     refresher = new Refresher(catalog, runner);
+    executor = new Executor(catalog, runner);
   }
 
   /** Opens a lake. The folder is made by the first write. */
@@ -61,7 +69,54 @@ public final class Lake implements AutoCloseable {
   }
 
   public History history(String name) {
-    return new History(runner, catalog.history(name), Expr.of(true));
+    return new History(
+        runner, StoredHistory.of(Catalog.canonical(name), catalog.latest(name)), Expr.of(true));
+  }
+
+  /**
+   * Runs Spark SQL statements, separated by semicolons, and stops at the first error. Each is a
+   * commit of its own.
+   *
+   * @param each takes each statement's result. Its rows are closed when this returns.
+   */
+  public void sql(String statements, Consumer<Result> each) {
+    executor.run(statements, each);
+  }
+
+  /** Runs statements, and returns the rows of the last in memory; none, if it is not a query. */
+  public List<Row> sql(String statements) {
+    List<Row> last = new ArrayList<>();
+    sql(
+        statements,
+        result -> {
+          last.clear();
+          if (result instanceof Result.Query query) {
+            query.rows().forEach(last::add);
+          }
+        });
+    return last;
+  }
+
+  /**
+   * The Z-set that takes any Delta table from one version to another, in memory. Its rows have the
+   * columns of the version {@code to}.
+   */
+  public ZSet<Row> changes(String table, long from, long to) {
+    return ZSets.read(streamChanges(table, from, to));
+  }
+
+  /** As {@link #changes}, of any size: each row once, with a last column {@code _weight}. */
+  public Rows streamChanges(String table, long from, long to) {
+    return runner.query(ZSets.changes(catalog, table, from, to));
+  }
+
+  /**
+   * Adds a Z-set to a table, in one commit, and returns the table's version. Its rows have a value
+   * for each of the table's columns, in order. If the table lacks a row that the change removes,
+   * nothing is written.
+   */
+  public long apply(String table, ZSet<Row> change) {
+    return executor.apply(table, change);
   }
 
   /** Every table, and whether it is stale. Writes nothing. */

@@ -1,6 +1,7 @@
 package io.varve.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.varve.Lake;
 import io.varve.Problem;
@@ -45,12 +46,9 @@ public final class Main {
     } catch (VarveException e) {
       return console.fail(e);
     } catch (IOException e) {
-      // The reader has what it wanted, as in `varve show h | head`.
-      return "Broken pipe".equals(e.getMessage())
-          ? 0
-          : console.fail(VarveException.retry("cannot write the result: " + e, e));
+      return failWriting(e, console);
     } catch (UncheckedIOException e) {
-      return console.fail(VarveException.retry(String.valueOf(e.getCause()), e));
+      return failWriting(requireNonNull(e.getCause()), console);
     } catch (OutOfMemoryError e) {
       return console.fail(
           new VarveException(
@@ -96,5 +94,12 @@ public final class Main {
         near.isEmpty()
             ? "see " + help
             : "did you mean " + String.join(" or ", near) + "? See " + help);
+  }
+
+  private static int failWriting(IOException e, Console console) {
+    // The reader has what it wanted, as in `varve show h | head`.
+    return "Broken pipe".equals(e.getMessage())
+        ? 0
+        : console.fail(VarveException.retry("cannot write the result: " + e, e));
   }
 }

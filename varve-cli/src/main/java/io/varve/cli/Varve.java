@@ -24,8 +24,10 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Varve.Version.class,
     subcommands = {
       TrackVerb.class,
+      SqlVerb.class,
       ShowVerb.class,
       DiffVerb.class,
+      ChangesVerb.class,
       RefreshVerb.class,
       StatusVerb.class,
       VerifyVerb.class

@@ -62,6 +62,11 @@ class ArchitectureTest {
     usesOnly("io.varve.table", "io.varve.plan", "io.varve.engine");
     usesOnly("io.varve.files", "io.varve.plan", "io.varve.engine");
     usesOnly(
-        "io.varve.history", "io.varve.plan", "io.varve.engine", "io.varve.table", "io.varve.files");
+        "io.varve.history",
+        "io.varve.plan",
+        "io.varve.engine",
+        "io.varve.table",
+        "io.varve.files",
+        "io.varve.text");
   }
 }

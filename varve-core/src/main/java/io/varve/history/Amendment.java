@@ -4,6 +4,7 @@ import io.varve.Option;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.files.ColumnNames;
+import io.varve.files.GivenOptions;
 import io.varve.history.Definition.Compare;
 import io.varve.history.Loading.Precedence;
 import java.nio.file.Path;
@@ -64,7 +65,7 @@ public record Amendment(
                 .distinct()
                 .toList(),
             allOptions);
-    loading.check();
+    loading.given().check();
     return new Definition(
         Stream.concat(old.paths().stream(), paths.stream().map(Path::toString)).distinct().toList(),
         old.key().isEmpty() ? newKey : old.key(),
@@ -80,7 +81,8 @@ public record Amendment(
     String value = options.get(Option.DELETION_VECTORS);
     return value == null
         ? Map.of()
-        : Map.of("delta.enableDeletionVectors", Loading.choice(Option.DELETION_VECTORS, value));
+        : Map.of(
+            "delta.enableDeletionVectors", GivenOptions.choice(Option.DELETION_VECTORS, value));
   }
 
   private static String normal(String given) {

@@ -1,6 +1,7 @@
 package io.varve.history;
 
 import io.varve.Time;
+import io.varve.files.Delivery;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -12,6 +12,7 @@ import io.varve.plan.Plan;
 import io.varve.plan.SortKey;
 import io.varve.plan.Weighted;
 import io.varve.plan.WindowCall;
+import io.varve.text.Words;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

@@ -1,6 +1,8 @@
 package io.varve.history;
 
 import io.varve.Time;
+import io.varve.files.Delivery;
+import io.varve.text.Words;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,7 +34,7 @@ final class Guards {
 
   /** A file must have every column that an earlier snapshot, or another part of its own, has. */
   void checkColumns(Ledger ledger, NavigableMap<Time, Arrival> arrivals) {
-    if (loading.fillsMissingColumns()) {
+    if (loading.given().fillsMissingColumns()) {
       return;
     }
     NavigableMap<Time, List<String>> columns = new TreeMap<>();
@@ -61,7 +63,7 @@ final class Guards {
 
   /** Whether a snapshot may delete this many of the keys that were open before it. */
   boolean admits(Arrival arrival, long rows, long deleted, long open) {
-    BigDecimal most = loading.maxDeleteShare().multiply(BigDecimal.valueOf(open));
+    BigDecimal most = loading.given().maxDeleteShare().multiply(BigDecimal.valueOf(open));
     boolean tooMany =
         deleted >= FEWEST_DELETIONS_REFUSED && BigDecimal.valueOf(deleted).compareTo(most) > 0;
     if ((rows > 0 && !tooMany) || admission.accepted().contains(arrival.time())) {

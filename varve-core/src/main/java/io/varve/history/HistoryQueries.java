@@ -11,6 +11,7 @@ import io.varve.files.Conversion;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
+import io.varve.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,6 +2,7 @@ package io.varve.history;
 
 import io.varve.Listener;
 import io.varve.Status;
+import io.varve.text.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,6 +3,7 @@ package io.varve.history;
 import io.varve.Listener;
 import io.varve.Time;
 import io.varve.VarveException;
+import io.varve.files.Delivery;
 import io.varve.files.FileListing;
 import io.varve.files.FileTimes;
 import io.varve.history.Ledger.Passed;

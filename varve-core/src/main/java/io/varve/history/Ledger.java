@@ -1,6 +1,7 @@
 package io.varve.history;
 
 import io.varve.Time;
+import io.varve.files.Delivery;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

@@ -77,7 +77,7 @@ public record Shape(List<Column> data, List<String> key, List<String> compared, 
   }
 
   /** Closed versions lie in files of their own, which a run that only appends never opens. */
-  Layout layout() {
+  public Layout layout() {
     return new Layout(keyAnd(VALID_FROM), keyAnd(VALID_FROM), Optional.of(IS_ACTIVE));
   }
 

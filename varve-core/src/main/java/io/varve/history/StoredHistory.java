@@ -12,6 +12,8 @@ import io.varve.plan.Scope;
 import io.varve.plan.SortKey;
 import io.varve.plan.WindowCall;
 import io.varve.table.DeltaTable;
+import io.varve.table.Documents;
+import io.varve.table.Role;
 import io.varve.table.State;
 import io.varve.table.TableVersion;
 import io.varve.table.Transaction;
@@ -24,8 +26,7 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** One Delta version of a history: its definition, its ledger and its rows. */
 public final class StoredHistory {
-  private static final String KIND = "varve.kind";
-  private static final String HISTORY = "history";
+
   private static final String DEFINITION = "varve.definition";
   private static final String BATCH = "varve.batch";
   private static final String MARKED = "(marked)";
@@ -52,12 +53,8 @@ public final class StoredHistory {
     shape = Shape.of(data, definition, scope.ref(Shape.VALID_FROM).type());
   }
 
-  public static boolean is(TableVersion table) {
-    return HISTORY.equals(table.properties().get(KIND));
-  }
-
   public static StoredHistory of(String name, TableVersion table) {
-    if (!is(table)) {
+    if (Role.of(table) != Role.HISTORY) {
       throw VarveException.usage(
           name + " is not a history", "name a history; varve status lists them");
     }
@@ -67,7 +64,7 @@ public final class StoredHistory {
   /** Puts a history's definition and progress into the commit that has its rows. */
   static void record(
       Transaction commit, DeltaTable table, Definition definition, Ledger ledger, long batch) {
-    commit.setProperty(KIND, HISTORY);
+    Role.HISTORY.record(commit);
     commit.setProperty(DEFINITION, Documents.write(definition));
     commit.setProperty(BATCH, Long.toString(batch));
     List<Path> files =

@@ -2,11 +2,13 @@ package io.varve.refresh;
 
 import io.varve.Status;
 import io.varve.Verification;
+import io.varve.catalog.Catalog;
 import io.varve.engine.Run;
 import io.varve.engine.Runner;
 import io.varve.history.HistoryCheck;
 import io.varve.history.HistoryStatus;
 import io.varve.history.StoredHistory;
+import io.varve.table.Role;
 import io.varve.table.TableVersion;
 import java.util.List;
 
@@ -26,7 +28,7 @@ public final class Inspector {
 
   private Status status(String name) {
     TableVersion table = catalog.latest(name);
-    return StoredHistory.is(table)
+    return catalog.role(name) == Role.HISTORY
         ? HistoryStatus.of(StoredHistory.of(name, table), runner.listener())
         : new Status(name, Status.Kind.TABLE, table.version(), false, "");
   }
@@ -37,7 +39,7 @@ public final class Inspector {
 
   private Verification verify(String name) {
     try (Run run = runner.start()) {
-      return new HistoryCheck(catalog.history(name), run).verify();
+      return new HistoryCheck(StoredHistory.of(name, catalog.latest(name)), run).verify();
     }
   }
 }

@@ -3,6 +3,7 @@ package io.varve.refresh;
 import io.varve.Refresh;
 import io.varve.RefreshOption;
 import io.varve.VarveException;
+import io.varve.catalog.Catalog;
 import io.varve.engine.Run;
 import io.varve.engine.Runner;
 import io.varve.history.HistoryRun;
@@ -30,7 +31,11 @@ public final class Refresher {
   public Refresh track(String name, Request request) {
     long start = System.nanoTime();
     String canonical = Catalog.canonical(name);
-    DeltaTable table = catalog.table(name);
+    DeltaTable table = catalog.place(name);
+    if (catalog.isLink(name)) {
+      throw VarveException.usage(
+          name + " is a link to a table elsewhere, which is read-only", "use another name");
+    }
     Outcome outcome;
     try (Lease lease = request.has(RefreshOption.DRY_RUN) ? null : table.lease();
         Run run = runner.start()) {

@@ -1,4 +1,4 @@
-/** The lake as a whole: which tables it has, and bringing them up to date. */
+/** Bringing the lake up to date, and reporting on it. */
 @NullMarked
 package io.varve.refresh;
 

@@ -123,6 +123,20 @@ public final class DeltaTable {
     }
   }
 
+  /**
+   * Deletes a folder that holds no table, but at most Varve's own folder: a link's, or a schema's.
+   */
+  public void dropBareFolder() {
+    try {
+      if (Storage.list(folder).stream().anyMatch(inner -> !inner.equals(stateFolder()))) {
+        throw VarveException.usage(folder + " is not empty", "drop or move what it holds first");
+      }
+      storage.deleteTree(folder);
+    } catch (IOException | UncheckedIOException e) {
+      throw VarveException.retry("cannot drop " + name() + ": " + e, e);
+    }
+  }
+
   private VarveException absent() {
     return VarveException.usage("there is no Delta table at " + folder, "check the name");
   }

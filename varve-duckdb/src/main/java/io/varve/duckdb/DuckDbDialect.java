@@ -1,12 +1,8 @@
 package io.varve.duckdb;
 
-import java.util.ArrayList;
-import java.util.Locale;
-import io.varve.engine.Renderer;
-import io.varve.plan.WindowCall;
-import io.varve.Column;
 import io.varve.Type;
 import io.varve.engine.Dialect;
+import io.varve.engine.Renderer;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.NestedFunction;
@@ -17,7 +13,10 @@ import io.varve.plan.Scalar;
 import io.varve.plan.TextFunction;
 import io.varve.plan.TimeFunction;
 import io.varve.plan.VolatileFunction;
+import io.varve.plan.WindowCall;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
 
 /** Spark's meaning in DuckDB's words. */

@@ -1,8 +1,8 @@
-package io.varve.refresh;
+package io.varve.catalog;
 
 import io.varve.VarveException;
-import io.varve.history.StoredHistory;
 import io.varve.table.DeltaTable;
+import io.varve.table.Role;
 import io.varve.table.TableVersion;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,7 +41,7 @@ public final class Catalog {
   public DeltaTable table(String name) {
     Path folder = lake;
     for (String part : canonical(name).split("\\.", -1)) {
-      if (!folder.equals(lake) && DeltaTable.at(folder).exists()) {
+      if (!folder.equals(lake) && isTaken(folder)) {
         throw VarveException.usage(
             name + " would lie inside the table " + folder.getFileName(), "choose another schema");
       }
@@ -54,11 +54,11 @@ public final class Catalog {
   public List<String> names() {
     List<String> names = new ArrayList<>();
     for (Path folder : folders(lake)) {
-      if (DeltaTable.at(folder).exists()) {
+      if (isTaken(folder)) {
         names.add(nameOf(folder));
       } else {
         folders(folder).stream()
-            .filter(inner -> DeltaTable.at(inner).exists())
+            .filter(Catalog::isTaken)
             .forEach(inner -> names.add(nameOf(folder) + "." + nameOf(inner)));
       }
     }
@@ -67,20 +67,62 @@ public final class Catalog {
 
   /** The latest version of a table that must exist. */
   public TableVersion latest(String name) {
-    return table(name).latest().orElseThrow(() -> unknown(name));
+    return readable(name).latest().orElseThrow(() -> unknown(name));
   }
 
-  public StoredHistory history(String name) {
-    return StoredHistory.of(canonical(name), latest(name));
+  /** Whether there is a table or a link of this name. */
+  public boolean has(String name) {
+    return NAME.matcher(name).matches() && isTaken(table(name).folder());
+  }
+
+  public boolean isLink(String name) {
+    return Links.target(table(name).folder()).isPresent();
+  }
+
+  /** A table that must exist, or the one that it links to. */
+  public DeltaTable readable(String name) {
+    if (!has(canonical(name))) {
+      throw unknown(name);
+    }
+    DeltaTable own = table(name);
+    return Links.target(own.folder()).map(target -> Links.follow(name, target)).orElse(own);
+  }
+
+  /** The folder of a schema, which need not exist. */
+  public Path schema(String name) {
+    Path folder = table(name).folder();
+    if (name.contains(".") || isTaken(folder)) {
+      throw VarveException.usage(
+          name + " cannot be a schema", "give a name without a dot that no table has");
+    }
+    return folder;
+  }
+
+  /** The place for a new table: not a schema's. */
+  public DeltaTable place(String name) {
+    String inside = canonical(name) + ".";
+    if (names().stream().anyMatch(other -> other.startsWith(inside))) {
+      throw VarveException.usage(name + " is a schema, with tables in it", "choose another name");
+    }
+    return table(name);
+  }
+
+  private static boolean isTaken(Path folder) {
+    return DeltaTable.at(folder).exists() || Links.target(folder).isPresent();
+  }
+
+  /** A link is a plain table, whatever it leads to. */
+  public Role role(String name) {
+    return isLink(name) ? Role.TABLE : Role.of(latest(name));
   }
 
   /** The given names, each of which must exist; or, given none, those of all histories. */
-  List<String> maintained(List<String> names) {
+  public List<String> maintained(List<String> names) {
     if (names.isEmpty()) {
-      return names().stream().filter(name -> StoredHistory.is(latest(name))).toList();
+      return names().stream().filter(name -> role(name) != Role.TABLE).toList();
     }
     for (String name : names) {
-      if (!table(name).exists()) {
+      if (!has(name)) {
         throw unknown(name);
       }
     }

@@ -1,4 +1,4 @@
-package io.varve.history;
+package io.varve.table;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -14,15 +14,15 @@ import java.io.IOException;
 import java.util.Locale;
 import java.util.function.Function;
 
-/** Definitions and ledgers as JSON. */
-final class Documents {
+/** The records that a table's owner keeps in its properties and state, as JSON. */
+public final class Documents {
   private static final ObjectMapper JSON =
       new ObjectMapper()
           .registerModules(asText(Time.class, Time::parse), asText(Type.class, Type::parse));
 
   private Documents() {}
 
-  static String write(Record document) {
+  public static String write(Record document) {
     try {
       return JSON.writeValueAsString(document);
     } catch (JsonProcessingException e) {
@@ -30,7 +30,7 @@ final class Documents {
     }
   }
 
-  static <T extends Record> T read(String json, Class<T> type, String table) {
+  public static <T extends Record> T read(String json, Class<T> type, String table) {
     try {
       return JSON.readValue(json, type);
     } catch (JsonProcessingException e) {

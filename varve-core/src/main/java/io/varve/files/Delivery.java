@@ -1,4 +1,4 @@
-package io.varve.history;
+package io.varve.files;
 
 import io.varve.VarveException;
 import java.io.IOException;
@@ -19,9 +19,9 @@ import java.util.HexFormat;
  * @param stamp its size and times. While they stay the same, it need not be read to know its
  *     checksum.
  */
-record Delivery(String path, String checksum, String stamp) {
+public record Delivery(String path, String checksum, String stamp) {
   /** Looks at a file, given earlier deliveries from the same path. */
-  static Delivery of(Path file, Collection<Delivery> earlier) {
+  public static Delivery of(Path file, Collection<Delivery> earlier) {
     String stamp = stamp(file);
     return earlier.stream()
         .filter(delivery -> delivery.stamp().equals(stamp))
@@ -29,12 +29,12 @@ record Delivery(String path, String checksum, String stamp) {
         .orElseGet(() -> new Delivery(file.toString(), checksum(file), stamp));
   }
 
-  Path file() {
+  public Path file() {
     return Path.of(path);
   }
 
   /** Refuses a file that was still being written while it was read. */
-  void checkUnchanged() {
+  public void checkUnchanged() {
     if (!stamp(file()).equals(stamp)) {
       throw VarveException.retry(
           path + " changed while it was being read; nothing was written", null);

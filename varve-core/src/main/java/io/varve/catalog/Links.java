@@ -1,0 +1,52 @@
+package io.varve.catalog;
+
+import io.varve.VarveException;
+import io.varve.table.DeltaTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import java.util.UUID;
+
+/** A link is a folder of the lake that holds only the path of a Delta table elsewhere. */
+public final class Links {
+  private Links() {}
+
+  private static Path file(Path folder) {
+    return folder.resolve("_varve").resolve("link");
+  }
+
+  static Optional<Path> target(Path folder) {
+    try {
+      return Files.isRegularFile(file(folder))
+          ? Optional.of(Path.of(Files.readString(file(folder))))
+          : Optional.empty();
+    } catch (IOException e) {
+      throw VarveException.retry("cannot read " + file(folder) + ": " + e, e);
+    }
+  }
+
+  static DeltaTable follow(String name, Path target) {
+    DeltaTable table = DeltaTable.at(target);
+    if (!table.exists()) {
+      throw VarveException.usage(
+          "the location of " + name + ", " + target + ", holds no Delta table",
+          "give the local folder that has its _delta_log");
+    }
+    return table;
+  }
+
+  public static void create(String name, Path folder, Path target) {
+    String path = follow(name, target).folder().toString();
+    try {
+      Path draft =
+          Files.createDirectories(folder.resolve("_varve")).resolve("link-" + UUID.randomUUID());
+      Files.writeString(draft, path, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
+      Files.move(draft, file(folder), StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw VarveException.retry("cannot write " + file(folder) + ": " + e, e);
+    }
+  }
+}

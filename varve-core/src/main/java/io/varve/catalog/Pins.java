@@ -1,0 +1,89 @@
+package io.varve.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import io.varve.plan.Expr;
+import io.varve.plan.Exprs;
+import io.varve.plan.Plan;
+import io.varve.plan.Plans;
+import io.varve.plan.Scope;
+import io.varve.sql.Tables;
+import io.varve.table.TableVersion;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** The one version of each table that a run reads, fixed when the run first looks at it. */
+public final class Pins implements Tables {
+  private final Catalog catalog;
+  private final Map<String, TableVersion> latest = new HashMap<>();
+  private final Map<List<Object>, TableVersion> older = new HashMap<>();
+
+  public Pins(Catalog catalog) {
+    this.catalog = catalog;
+  }
+
+  public TableVersion get(String name) {
+    return latest.computeIfAbsent(name, catalog::latest);
+  }
+
+  /** Fixes a version that the run itself made or found. */
+  public void pin(String name, TableVersion version) {
+    latest.put(name, version);
+  }
+
+  public TableVersion get(String name, OptionalLong version) {
+    if (version.isEmpty() || version.getAsLong() == get(name).version()) {
+      return get(name);
+    }
+    return older.computeIfAbsent(
+        List.of(name, version), unused -> get(name).table().at(version.getAsLong()));
+  }
+
+  @Override
+  public Optional<Plan.Source> find(String name, OptionalLong version) {
+    if (!catalog.has(name)) {
+      return Optional.empty();
+    }
+    String canonical = Catalog.canonical(name);
+    return Optional.of(new Plan.Source(canonical, version, get(canonical, version).columns()));
+  }
+
+  @Override
+  public List<String> names() {
+    return catalog.names();
+  }
+
+  /**
+   * The plan with a scan for each table. A filter right on a table decides which files are read.
+   */
+  public Plan bind(Plan plan) {
+    return bind(plan, new IdentityHashMap<>());
+  }
+
+  private Plan bind(Plan plan, IdentityHashMap<Plan, Plan> bound) {
+    if (plan instanceof Plan.Source source) {
+      return scan(source, Expr.of(true));
+    } else if (plan instanceof Plan.Filter filter && filter.input() instanceof Plan.Source source) {
+      return scan(source, filter.condition());
+    } else if (!bound.containsKey(plan)) {
+      bound.put(plan, Plans.mapInputs(plan, input -> bind(input, bound)));
+    }
+    return requireNonNull(bound.get(plan));
+  }
+
+  /** A source may list only some of its table's columns. */
+  private Plan scan(Plan.Source source, Expr filter) {
+    TableVersion table = get(source.name(), source.version());
+    if (table.columns().equals(source.columns())) {
+      return table.scan(filter);
+    }
+    Scope stored = new Scope(table.columns(), 0);
+    return table
+        .scan(Exprs.mapRefs(filter, ref -> stored.ref(source.columns().get(ref.index()).name())))
+        .conformTo(source.columns());
+  }
+}

@@ -1,0 +1,91 @@
+package io.varve.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.varve.Option;
+import io.varve.VarveException;
+import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The options that a user gave, by {@link Option#key}, read as what they mean. */
+public record GivenOptions(Map<String, String> values) {
+  public ReadOptions reading(Map<String, String> renames, Set<String> ignored) {
+    return new ReadOptions(
+        renames,
+        ignored,
+        !is(Option.TRIM, "false"),
+        is(Option.SHORT_ROWS, "pad"),
+        parsed(Option.ENCODING, "UTF-8 or windows-1252", Charset::forName).orElse(UTF_8),
+        given(Option.DATE_FORMAT),
+        parsed(Option.DECIMAL_SEPARATOR, ". or ,", text -> Map.of(".", '.', ",", ',').get(text)),
+        parsed(Option.TIME_ZONE, "UTC or Europe/Paris", ZoneId::of).orElse(ZoneOffset.UTC),
+        given(Option.NULL_TEXT));
+  }
+
+  public boolean fillsMissingColumns() {
+    return is(Option.MISSING_COLUMNS, "null");
+  }
+
+  public BigDecimal maxDeleteShare() {
+    return parsed(Option.MAX_DELETE_SHARE, "0.5, from 0 to 1", GivenOptions::share)
+        .orElse(new BigDecimal("0.2"));
+  }
+
+  /** Refuses a value before anything depends on it. */
+  public void check() {
+    reading(Map.of(), Set.of());
+    fillsMissingColumns();
+    maxDeleteShare();
+  }
+
+  /** The value of an option that takes one of a few words, in lower case. */
+  public static String choice(Option option, String value) {
+    List<String> words = List.of(option.accepts().split("\\|", -1));
+    String word = value.toLowerCase(Locale.ROOT);
+    if (!words.contains(word)) {
+      throw refused(option, value, "give " + String.join(" or ", words));
+    }
+    return word;
+  }
+
+  private static @Nullable BigDecimal share(String text) {
+    BigDecimal share = new BigDecimal(text);
+    return share.signum() >= 0 && share.compareTo(BigDecimal.ONE) <= 0 ? share : null;
+  }
+
+  private boolean is(Option option, String word) {
+    return given(option).map(value -> choice(option, value).equals(word)).orElse(false);
+  }
+
+  private Optional<String> given(Option option) {
+    return Optional.ofNullable(values.get(option.key())).filter(value -> !value.isEmpty());
+  }
+
+  private <T> Optional<T> parsed(
+      Option option, String example, Function<String, @Nullable T> parser) {
+    return given(option)
+        .map(
+            text -> {
+              try {
+                return Optional.ofNullable(parser.apply(text))
+                    .orElseThrow(IllegalArgumentException::new);
+              } catch (IllegalArgumentException | DateTimeException e) {
+                throw refused(option, text, "give a value such as " + example);
+              }
+            });
+  }
+
+  private static VarveException refused(Option option, String value, String next) {
+    return VarveException.usage(option.flag() + " cannot be '" + value + "'", next);
+  }
+}

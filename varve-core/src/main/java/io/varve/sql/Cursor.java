@@ -1,0 +1,188 @@
+package io.varve.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import io.varve.Type;
+import io.varve.VarveException;
+import io.varve.sql.query.QueryCompiler;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Reads through one statement's tokens. */
+final class Cursor {
+  private final List<Token> tokens;
+  private int at;
+
+  Cursor(List<Token> tokens) {
+    this.tokens = tokens;
+  }
+
+  boolean atEnd() {
+    return at == tokens.size();
+  }
+
+  /** The next token; at the end, the last. */
+  Token here() {
+    return tokens.get(Math.min(at, tokens.size() - 1));
+  }
+
+  /** Whether these words, separated by spaces, come next. */
+  boolean sees(String words) {
+    String[] each = words.split(" ", -1);
+    return at + each.length <= tokens.size()
+        && IntStream.range(0, each.length).allMatch(i -> tokens.get(at + i).is(each[i]));
+  }
+
+  boolean accept(String words) {
+    boolean seen = sees(words);
+    at += seen ? words.split(" ", -1).length : 0;
+    return seen;
+  }
+
+  void expect(String words) {
+    if (!accept(words)) {
+      throw expected(words);
+    }
+  }
+
+  void expectEnd() {
+    if (!atEnd()) {
+      throw expected("the end of the statement");
+    }
+  }
+
+  boolean seesQuery() {
+    int first = at;
+    while (first < tokens.size() && tokens.get(first).is("(")) {
+      first++;
+    }
+    return first < tokens.size() && QueryCompiler.startsQuery(tokens.get(first));
+  }
+
+  Token name() {
+    return take("a name", Token::isName);
+  }
+
+  /** A name with its schema, or a property's, as written. */
+  String dottedName() {
+    StringJoiner name = new StringJoiner(".");
+    do {
+      name.add(name().value());
+    } while (accept("."));
+    return name.toString();
+  }
+
+  String string() {
+    return take("text in quotes", token -> token.kind() == Token.Kind.STRING).value();
+  }
+
+  /** Text in quotes, or a bare word or number. */
+  String value() {
+    return !atEnd() && here().isName()
+        ? dottedName()
+        : take("a value", token -> token.kind() != Token.Kind.SYMBOL).value();
+  }
+
+  BigDecimal number() {
+    return new BigDecimal(
+        take("a number", token -> token.text().matches("\\d{1,9}(\\.\\d+)?")).text());
+  }
+
+  /** Items in parentheses, separated by commas. */
+  <T> List<T> list(Supplier<T> item) {
+    List<T> items = new ArrayList<>();
+    expect("(");
+    do {
+      items.add(item.get());
+    } while (accept(","));
+    expect(")");
+    return items;
+  }
+
+  /**
+   * At least one token, up to one of these words outside all brackets, a bracket closed, or the
+   * end.
+   */
+  List<Token> until(String what, String... stops) {
+    return span(what, "([", ")]", stops);
+  }
+
+  Type type() {
+    List<Token> spelled =
+        span(
+            "a type",
+            "(<",
+            ")>",
+            ",",
+            "NOT",
+            "COMMENT",
+            "DEFAULT",
+            "GENERATED",
+            "PRIMARY",
+            "AFTER",
+            "FIRST");
+    try {
+      return Type.parse(spelled.stream().map(Token::text).collect(joining(" ")));
+    } catch (VarveException e) {
+      throw spelled.get(0).error(e.problems().get(0).fact(), e.problems().get(0).next());
+    }
+  }
+
+  private List<Token> span(String what, String openers, String closers, String... stops) {
+    int start = at;
+    for (int depth = 0; !atEnd() && !(depth == 0 && Stream.of(stops).anyMatch(this::sees)); at++) {
+      if (here().kind() == Token.Kind.SYMBOL) {
+        // One token may close several brackets: ARRAY<ARRAY<INT>>.
+        for (char symbol : here().text().toCharArray()) {
+          depth += openers.indexOf(symbol) >= 0 ? 1 : closers.indexOf(symbol) >= 0 ? -1 : 0;
+        }
+        if (depth < 0) {
+          break;
+        }
+      }
+    }
+    if (at == start) {
+      throw expected(what);
+    }
+    return tokens.subList(start, at);
+  }
+
+  /** The rest of the statement, which must be a query. */
+  List<Token> query() {
+    if (!seesQuery()) {
+      throw expected("a query");
+    }
+    int start = at;
+    at = tokens.size();
+    return tokens.subList(start, at);
+  }
+
+  private Token take(String what, Predicate<Token> fits) {
+    if (atEnd() || !fits.test(here())) {
+      throw expected(what);
+    }
+    return tokens.get(at++);
+  }
+
+  VarveException expected(String what) {
+    return here()
+        .error(
+            "expected " + what + (atEnd() ? " after " : ", and found ") + here().text(),
+            "docs/sql.md lists the statements and their clauses");
+  }
+
+  /** Refuses a construct by name, if one of them comes next. */
+  void refuse(String next, String... constructs) {
+    for (String construct : constructs) {
+      if (sees(construct)) {
+        throw here().error(construct + " is not supported", next);
+      }
+    }
+  }
+}

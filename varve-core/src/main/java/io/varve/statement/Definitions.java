@@ -1,0 +1,135 @@
+package io.varve.statement;
+
+import io.varve.VarveException;
+import io.varve.catalog.Catalog;
+import io.varve.catalog.Layouts;
+import io.varve.catalog.Links;
+import io.varve.catalog.Pins;
+import io.varve.engine.Run;
+import io.varve.plan.Plan;
+import io.varve.sql.Statement;
+import io.varve.sql.Statement.ColumnDefinition;
+import io.varve.sql.Statement.IfExists;
+import io.varve.sql.query.QueryCompiler;
+import io.varve.table.DeltaTable;
+import io.varve.table.Layout;
+import io.varve.table.Lease;
+import io.varve.table.Role;
+import io.varve.table.State;
+import io.varve.table.TableVersion;
+import io.varve.table.Transaction;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Creates, alters and drops tables and links. */
+record Definitions(Catalog catalog, Writes writes) {
+  void createTable(Statement.CreateTable create) {
+    DeltaTable table = catalog.place(create.name());
+    try (Lease lease = table.lease();
+        Run run = writes.runner().start()) {
+      if (!mayCreate(create.name(), create.ifExists())) {
+        return;
+      }
+      Pins pins = new Pins(catalog);
+      Plan rows =
+          create.query().isEmpty()
+              ? Plan.empty(create.columns().stream().map(ColumnDefinition::column).toList())
+              : pins.bind(QueryCompiler.compile(create.query(), pins));
+      Optional<TableVersion> base = table.latest();
+      try (Transaction commit =
+          Layouts.define(table, base, rows.columns(), create.storage(), run.listener())) {
+        describe(create.columns(), commit);
+        commit.setState(State.empty());
+        if (base.isPresent() || !create.query().isEmpty()) {
+          commit.overwrite(run.session(), rows, Layout.plain());
+        }
+        commit.commit(
+            (base.isPresent() ? "REPLACE TABLE" : "CREATE TABLE")
+                + (create.query().isEmpty() ? "" : " AS SELECT"));
+      }
+    }
+  }
+
+  void createLink(Statement.CreateLink link) {
+    DeltaTable table = catalog.place(link.name());
+    try (Lease lease = table.lease()) {
+      boolean relink = link.ifExists() == IfExists.REPLACE && catalog.isLink(link.name());
+      if (relink
+          || mayCreate(
+              link.name(), link.ifExists() == IfExists.KEEP ? IfExists.KEEP : IfExists.FAIL)) {
+        Links.create(
+            link.name(), table.folder(), Path.of(link.location().replaceFirst("^file:(//)?", "")));
+      }
+    }
+  }
+
+  private boolean mayCreate(String name, IfExists ifExists) {
+    if (!catalog.has(name)) {
+      return true;
+    } else if (ifExists == IfExists.KEEP) {
+      return false;
+    } else if (ifExists == IfExists.FAIL || catalog.isLink(name)) {
+      throw VarveException.usage(name + " exists already", "drop it first, or add IF NOT EXISTS");
+    }
+    Writes.requireRole(name, catalog.role(name), Role.TABLE);
+    return true;
+  }
+
+  private static void describe(List<ColumnDefinition> columns, Transaction commit) {
+    commit.require(
+        columns.stream()
+            .filter(ColumnDefinition::required)
+            .map(each -> each.column().name())
+            .toList());
+    columns.forEach(
+        each -> each.comment().ifPresent(text -> commit.comment(each.column().name(), text)));
+  }
+
+  void addColumns(Statement.AddColumns add) {
+    if (add.columns().stream().anyMatch(ColumnDefinition::required)) {
+      throw VarveException.usage(
+          "a new column of " + add.name() + " cannot be NOT NULL", "leave NOT NULL out");
+    }
+    writes.changeRows(
+        add.name(),
+        write -> {
+          write
+              .transaction()
+              .addColumns(
+                  Stream.concat(
+                          write.base().columns().stream(),
+                          add.columns().stream().map(ColumnDefinition::column))
+                      .toList());
+          describe(add.columns(), write.transaction());
+          return write.commit("ADD COLUMNS");
+        });
+  }
+
+  void setProperties(Statement.SetProperties change) {
+    writes.maintain(
+        change.name(),
+        write -> {
+          change.set().forEach(write.transaction()::setProperty);
+          change.unset().forEach(write.transaction()::removeProperty);
+          return write.commit(change.set().isEmpty() ? "UNSET TBLPROPERTIES" : "SET TBLPROPERTIES");
+        });
+  }
+
+  /** Dropping a link leaves the table that it leads to. */
+  void drop(String name, boolean ifExists, Role role) {
+    if (ifExists && !catalog.has(name)) {
+      return;
+    }
+    Writes.requireRole(name, catalog.role(name), role);
+    DeltaTable table = catalog.table(name);
+    try (Lease lease = table.lease()) {
+      if (catalog.isLink(name)) {
+        table.dropBareFolder();
+      } else {
+        table.drop();
+      }
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package io.varve.statement;
+
+import io.varve.Result;
+import io.varve.Row;
+import io.varve.Rows;
+import io.varve.catalog.Catalog;
+import io.varve.catalog.Pins;
+import io.varve.engine.Runner;
+import io.varve.sql.Script;
+import io.varve.sql.Statement;
+import io.varve.sql.query.QueryCompiler;
+import io.varve.table.Role;
+import io.varve.zset.ZSet;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Sends each statement to the class that runs it. */
+public final class Executor {
+  private final Catalog catalog;
+  private final Runner runner;
+  private final Writes writes;
+
+  public Executor(Catalog catalog, Runner runner) {
+    this.catalog = catalog;
+    this.runner = runner;
+    this.writes = new Writes(catalog, runner);
+  }
+
+  public void run(String script, Consumer<Result> each) {
+    Script.forEach(
+        script,
+        statement -> {
+          Optional<Rows> read = read(statement);
+          if (read.isEmpty()) {
+            each.accept(new Result.Done(write(statement)));
+            return;
+          }
+          try (Rows rows = read.get()) {
+            each.accept(new Result.Query(rows));
+          }
+        });
+  }
+
+  public long apply(String table, ZSet<Row> change) {
+    return writes.changeRows(
+        table,
+        write -> {
+          write.apply(ZSets.plan(change, table, write.base().columns(), write.session()));
+          return change.isEmpty() ? write.base().version() : write.commit("WRITE");
+        });
+  }
+
+  private Optional<Rows> read(Statement statement) {
+    Listings listings = new Listings(catalog);
+    if (statement instanceof Statement.Query query) {
+      Pins pins = new Pins(catalog);
+      return Optional.of(runner.query(pins.bind(QueryCompiler.compile(query.query(), pins))));
+    } else if (statement instanceof Statement.Describe describe) {
+      return Optional.of(listings.columns(describe.name()));
+    } else if (statement instanceof Statement.ShowTables show) {
+      return Optional.of(listings.tables(show.schema()));
+    } else if (statement instanceof Statement.ShowProperties show) {
+      return Optional.of(listings.properties(show.name()));
+    }
+    return Optional.empty();
+  }
+
+  /** Returns the statement's tag. */
+  private String write(Statement statement) {
+    Definitions definitions = new Definitions(catalog, writes);
+    if (statement instanceof Statement.Insert insert) {
+      return "INSERT 0 "
+          + writes.changeRows(insert.name(), write -> new RowChanges(write).insert(insert));
+    } else if (statement instanceof Statement.Update update) {
+      return "UPDATE "
+          + writes.changeRows(
+              update.target().name(), write -> new RowChanges(write).update(update));
+    } else if (statement instanceof Statement.Delete delete) {
+      return "DELETE "
+          + writes.changeRows(
+              delete.target().name(), write -> new RowChanges(write).delete(delete));
+    } else if (statement instanceof Statement.CopyInto copy) {
+      return "COPY " + writes.changeRows(copy.name(), write -> new FileCopy(copy, write).run());
+    } else if (statement instanceof Statement.CreateTable create) {
+      definitions.createTable(create);
+      return "CREATE TABLE";
+    } else if (statement instanceof Statement.CreateLink link) {
+      definitions.createLink(link);
+      return "CREATE TABLE";
+    } else if (statement instanceof Statement.DropTable drop) {
+      definitions.drop(drop.name(), drop.ifExists(), Role.TABLE);
+      return "DROP TABLE";
+    } else if (statement instanceof Statement.AddColumns add) {
+      definitions.addColumns(add);
+      return "ALTER TABLE";
+    } else if (statement instanceof Statement.SetProperties set) {
+      definitions.setProperties(set);
+      return "ALTER TABLE";
+    } else if (statement instanceof Statement.CreateSchema create) {
+      new Schemas(catalog).create(create);
+      return "CREATE SCHEMA";
+    } else if (statement instanceof Statement.DropSchema drop) {
+      new Schemas(catalog).drop(drop);
+      return "DROP SCHEMA";
+    } else if (statement instanceof Statement.Optimize optimize) {
+      return "OPTIMIZE " + writes.maintain(optimize.name(), Write::optimize);
+    }
+    Statement.Vacuum vacuum = (Statement.Vacuum) statement;
+    return "VACUUM " + writes.leased(vacuum.name(), table -> table.vacuum(vacuum.retain()));
+  }
+}

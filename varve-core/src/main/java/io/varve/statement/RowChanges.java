@@ -1,0 +1,173 @@
+package io.varve.statement;
+
+import io.varve.Column;
+import io.varve.VarveException;
+import io.varve.function.Functions;
+import io.varve.plan.Expr;
+import io.varve.plan.Plan;
+import io.varve.plan.Scope;
+import io.varve.plan.Weighted;
+import io.varve.sql.Lexer;
+import io.varve.sql.Statement;
+import io.varve.sql.Statement.Assignment;
+import io.varve.sql.Statement.Target;
+import io.varve.sql.Token;
+import io.varve.table.Layout;
+import io.varve.text.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** DML as Z-sets. Each method returns how many rows it concerned; if none, it makes no commit. */
+final class RowChanges {
+  private final Write write;
+  private final List<Column> columns;
+
+  RowChanges(Write write) {
+    this.write = write;
+    this.columns = write.base().columns();
+  }
+
+  /** {@code t + query}. */
+  long insert(Statement.Insert insert) {
+    Plan query = write.query(insert.query());
+    Token start = insert.query().get(0);
+    List<Token> named =
+        insert.byName()
+            ? query.columns().stream()
+                .map(column -> start.standingFor(Lexer.quoted(column.name())).get(0))
+                .toList()
+            : insert.columns();
+    int wanted = named.isEmpty() ? columns.size() : named.size();
+    if (query.columns().size() != wanted) {
+      throw start.error(
+          "the query has "
+              + Words.count(query.columns().size(), "column")
+              + ", and "
+              + write.name()
+              + " takes "
+              + wanted,
+          "give a value for each of "
+              + String.join(
+                  ", ",
+                  named.isEmpty()
+                      ? new Scope(columns, 0).names()
+                      : named.stream().map(Token::value).toList()));
+    }
+    List<Expr> values =
+        new ArrayList<>(columns.stream().map(column -> Expr.nullOf(column.type())).toList());
+    List<Integer> positions =
+        named.isEmpty() ? IntStream.range(0, wanted).boxed().toList() : positions(named);
+    for (int i = 0; i < wanted; i++) {
+      values.set(positions.get(i), stored(query.scope().ref(i), positions.get(i), start));
+    }
+    Plan rows = project(query, values);
+    if (insert.overwrite()) {
+      long added = write.transaction().overwrite(write.session(), rows, Layout.plain()).rowsAdded();
+      write.commit("WRITE");
+      return added;
+    }
+    return committed(write.insert(rows).rowsAdded(), "WRITE");
+  }
+
+  /** {@code t − σ(t)}. */
+  long delete(Statement.Delete delete) {
+    if (delete.target().where().isEmpty()) {
+      return committed(
+          write
+              .transaction()
+              .overwrite(write.session(), Plan.empty(columns), Layout.plain())
+              .rowsRemoved(),
+          "DELETE");
+    }
+    Plan rows = select(delete.target(), List.of()).conformTo(columns);
+    return committed(write.apply(Weighted.of(rows).negate()).rowsRemoved(), "DELETE");
+  }
+
+  /** {@code t − σ(t) + set(σ(t))}. */
+  long update(Statement.Update update) {
+    List<Assignment> assignments = update.assignments();
+    List<Integer> positions = positions(assignments.stream().map(Assignment::column).toList());
+    Plan.Held matched = write.session().hold(select(update.target(), assignments));
+    List<Expr> before =
+        IntStream.range(0, columns.size()).<Expr>mapToObj(matched.scope()::ref).toList();
+    List<Expr> after = new ArrayList<>(before);
+    for (int i = 0; i < assignments.size(); i++) {
+      after.set(
+          positions.get(i),
+          stored(
+              matched.scope().ref(columns.size() + i),
+              positions.get(i),
+              assignments.get(i).column()));
+    }
+    write.apply(Weighted.of(project(matched, after)).minus(Weighted.of(project(matched, before))));
+    return committed(matched.rows(), "UPDATE");
+  }
+
+  /** The target's rows, each followed by the assignments' values. */
+  private Plan select(Target target, List<Assignment> assignments) {
+    Token start = target.from().get(0);
+    List<Token> query = new ArrayList<>(start.standingFor("SELECT *"));
+    for (Assignment assignment : assignments) {
+      enclose(",", assignment.value(), query);
+    }
+    query.addAll(start.standingFor("FROM"));
+    query.addAll(target.from());
+    if (!target.where().isEmpty()) {
+      enclose("WHERE", target.where(), query);
+    }
+    return write.query(query);
+  }
+
+  private static void enclose(String lead, List<Token> expression, List<Token> query) {
+    query.addAll(expression.get(0).standingFor(lead + " ("));
+    query.addAll(expression);
+    query.addAll(expression.get(expression.size() - 1).standingFor(")"));
+  }
+
+  private List<Integer> positions(List<Token> names) {
+    List<String> all = new Scope(columns, 0).names();
+    List<Integer> positions = new ArrayList<>();
+    for (Token name : names) {
+      int position =
+          IntStream.range(0, all.size())
+              .filter(i -> all.get(i).equalsIgnoreCase(name.value()))
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      name.error(
+                          write.name() + " has no column " + name.value(),
+                          "choose from " + String.join(", ", all)));
+      if (positions.contains(position)) {
+        throw name.error(name.value() + " is given twice", "give it once");
+      }
+      positions.add(position);
+    }
+    return positions;
+  }
+
+  private Expr stored(Expr value, int position, Token place) {
+    Column column = columns.get(position);
+    try {
+      return Functions.cast(value, column.type(), false);
+    } catch (VarveException e) {
+      throw place.error(
+          "the column " + column + " cannot take a value of type " + value.type(),
+          "convert the value in the query");
+    }
+  }
+
+  private Plan project(Plan input, List<Expr> values) {
+    return input.project(
+        IntStream.range(0, columns.size())
+            .mapToObj(i -> values.get(i).as(columns.get(i).name()))
+            .toList());
+  }
+
+  private long committed(long rows, String operation) {
+    if (rows > 0) {
+      write.commit(operation);
+    }
+    return rows;
+  }
+}

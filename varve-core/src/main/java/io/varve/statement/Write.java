@@ -1,0 +1,53 @@
+package io.varve.statement;
+
+import io.varve.catalog.Pins;
+import io.varve.engine.Run;
+import io.varve.engine.Session;
+import io.varve.history.StoredHistory;
+import io.varve.plan.Plan;
+import io.varve.plan.Weighted;
+import io.varve.sql.Token;
+import io.varve.sql.query.QueryCompiler;
+import io.varve.table.Applied;
+import io.varve.table.Layout;
+import io.varve.table.Role;
+import io.varve.table.TableVersion;
+import io.varve.table.Transaction;
+import java.util.List;
+
+/** One statement's transaction on a table that exists. */
+record Write(String name, TableVersion base, Pins pins, Run run, Transaction transaction) {
+  Session session() {
+    return run.session();
+  }
+
+  Plan query(List<Token> query) {
+    return pins.bind(QueryCompiler.compile(query, pins));
+  }
+
+  Applied apply(Weighted change) {
+    return transaction.apply(session(), change, Layout.plain());
+  }
+
+  /** Adds rows. They need no consolidating, and keep their order. */
+  Applied insert(Plan rows) {
+    return transaction.applyConsolidated(session(), Weighted.of(rows), Layout.plain());
+  }
+
+  long commit(String operation) {
+    return transaction.commit(operation);
+  }
+
+  /** Returns how many files it replaced. */
+  long optimize() {
+    Layout layout =
+        Role.of(base) == Role.HISTORY
+            ? StoredHistory.of(name, base).shape().layout()
+            : Layout.plain();
+    long replaced = transaction.optimize(session(), layout);
+    if (replaced > 0) {
+      commit("OPTIMIZE");
+    }
+    return replaced;
+  }
+}

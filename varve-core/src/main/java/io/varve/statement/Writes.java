@@ -1,0 +1,71 @@
+package io.varve.statement;
+
+import io.varve.VarveException;
+import io.varve.catalog.Catalog;
+import io.varve.catalog.Pins;
+import io.varve.engine.Run;
+import io.varve.engine.Runner;
+import io.varve.table.DeltaTable;
+import io.varve.table.Lease;
+import io.varve.table.Role;
+import io.varve.table.TableVersion;
+import io.varve.table.Transaction;
+import java.util.function.ToLongFunction;
+
+/** Opens a table for one statement that writes: under its lease, at its latest version. */
+record Writes(Catalog catalog, Runner runner) {
+  /** For a statement that changes rows or columns, which only a plain table allows. */
+  long changeRows(String name, ToLongFunction<Write> work) {
+    return maintain(
+        name,
+        write -> {
+          requireRole(name, Role.of(write.base()), Role.TABLE);
+          return work.applyAsLong(write);
+        });
+  }
+
+  /** For a statement that leaves the rows as they are. */
+  long maintain(String name, ToLongFunction<Write> work) {
+    return leased(
+        name,
+        table -> {
+          Pins pins = new Pins(catalog);
+          String canonical = Catalog.canonical(name);
+          TableVersion base = pins.get(canonical);
+          // Our commit would vouch for the rows.
+          if (Role.of(base) != Role.TABLE && base.changedByOthers()) {
+            throw VarveException.data(
+                "another tool changed the rows of " + name, "run varve refresh " + name + " first");
+          }
+          try (Run run = runner.start();
+              Transaction commit = Transaction.on(base, runner.listener())) {
+            return work.applyAsLong(new Write(canonical, base, pins, run, commit));
+          }
+        });
+  }
+
+  /** For work on a table that the lake has, and that is not a link. */
+  long leased(String name, ToLongFunction<DeltaTable> work) {
+    DeltaTable table = catalog.readable(name);
+    if (catalog.isLink(name)) {
+      throw VarveException.usage(
+          name + " is a link to " + table + ", and is read-only",
+          "write to it with the tool that owns it");
+    }
+    try (Lease lease = table.lease()) {
+      return work.applyAsLong(table);
+    }
+  }
+
+  static void requireRole(String name, Role found, Role wanted) {
+    if (found != wanted) {
+      throw VarveException.usage(
+          name + " is a " + found + ", not a " + wanted,
+          switch (found) {
+            case TABLE -> "use the statement for a table";
+            case HISTORY ->
+                "its rows follow from its snapshots; deliver a corrected one with varve track --replace";
+          });
+    }
+  }
+}

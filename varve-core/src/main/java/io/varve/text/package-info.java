@@ -1,0 +1,5 @@
+/** Pieces of messages. */
+@NullMarked
+package io.varve.text;
+
+import org.jspecify.annotations.NullMarked;

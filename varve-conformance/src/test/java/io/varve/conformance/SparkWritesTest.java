@@ -1,14 +1,12 @@
 package io.varve.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.Column;
 import io.varve.Row;
 import io.varve.plan.Plan;
 import io.varve.table.State;
 import io.varve.table.TableProperties;
-import io.varve.table.TableVersion;
 import io.varve.zset.ZSet;
 import java.io.IOException;
 import java.nio.file.Files;

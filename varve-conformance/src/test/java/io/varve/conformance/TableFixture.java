@@ -13,6 +13,7 @@ import io.varve.engine.Session;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
+import io.varve.table.Changes;
 import io.varve.table.DeltaTable;
 import io.varve.table.Layout;
 import io.varve.table.TableVersion;
@@ -102,6 +103,20 @@ abstract class TableFixture {
 
   ZSet<Row> rows(Plan plan) {
     return ZSet.fromBag(session.query(plan).toList());
+  }
+
+  ZSet<Row> sum(Changes changes) {
+    assertThat(changes).isInstanceOf(Changes.Available.class);
+    List<Column> columns = ((Changes.Available) changes).rows().columns();
+    ZSet<Row> sum = ZSet.fromBag(List.<Row>of());
+    for (Row row : session.query(((Changes.Available) changes).rows().plan()).toList()) {
+      sum =
+          sum.plus(
+              ZSet.of(
+                  Row.of(columns, row.values().subList(0, columns.size()).toArray()),
+                  (Long) row.get(columns.size())));
+    }
+    return sum;
   }
 
   void assertBothRead(List<Row> expected) {

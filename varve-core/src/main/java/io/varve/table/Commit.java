@@ -50,7 +50,7 @@ final class Commit {
         .trouble()
         .ifPresent(e -> listener.warning(this + " is committed, but storage reported " + e));
     if (version() > 0 && version() % TableProperties.checkpointInterval(metadata) == 0) {
-      checkpoint();
+      checkpoint(metadata);
     }
   }
 
@@ -74,9 +74,9 @@ final class Commit {
     }
   }
 
-  private void checkpoint() {
+  private void checkpoint(Metadata metadata) {
     try {
-      new Kernel(table).checkpoint(version());
+      new Kernel(table).checkpoint(version(), TableProperties.retention(metadata));
     } catch (IOException | RuntimeException e) {
       listener.warning(this + " is committed, but its checkpoint failed: " + e);
     }

@@ -15,8 +15,6 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** A Z-set of files, each with its deletion vector. A file may be listed more than once. */
 record FileChange(List<DataFile> added, List<DataFile> removed) {
-  static final FileChange NONE = new FileChange(List.of(), List.of());
-
   FileChange negate() {
     return new FileChange(/* added= */ removed, /* removed= */ added);
   }

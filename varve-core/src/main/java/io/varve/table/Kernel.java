@@ -1,9 +1,6 @@
 package io.varve.table;
 
 import com.fasterxml.jackson.core.JacksonException;
-import io.delta.kernel.Snapshot;
-import io.delta.kernel.SnapshotBuilder;
-import io.delta.kernel.TableManager;
 import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.defaults.engine.DefaultEngine;
@@ -11,11 +8,19 @@ import io.delta.kernel.engine.Engine;
 import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
 import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
 import io.delta.kernel.internal.InternalScanFileUtils;
-import io.delta.kernel.internal.ScanImpl;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.checkpoints.CheckpointMetaData;
 import io.delta.kernel.internal.checkpoints.Checkpointer;
+import io.delta.kernel.internal.checksum.CRCInfo;
+import io.delta.kernel.internal.lang.Lazy;
+import io.delta.kernel.internal.metrics.ScanMetrics;
+import io.delta.kernel.internal.metrics.SnapshotMetrics;
 import io.delta.kernel.internal.replay.CreateCheckpointIterator;
+import io.delta.kernel.internal.replay.LogReplay;
+import io.delta.kernel.internal.replay.ProtocolMetadataLogReplay;
+import io.delta.kernel.internal.snapshot.LogSegment;
+import io.delta.kernel.internal.snapshot.SnapshotManager;
+import io.delta.kernel.internal.table.SnapshotFactory;
 import io.delta.kernel.utils.CloseableIterator;
 import io.varve.Problem;
 import io.varve.VarveException;
@@ -25,29 +30,42 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 
-/** What Delta Kernel does for one table, with its failures turned into ours. */
+/**
+ * What Delta Kernel does for one table, with its failures turned into ours. It uses Kernel's replay
+ * rather than its snapshots, which parse the schema and refuse one with a VOID column.
+ */
 final class Kernel {
   private final DeltaTable table;
   private final Engine engine;
-  private final String location;
+  private final io.delta.kernel.internal.fs.Path location;
 
   Kernel(DeltaTable table) {
     this.table = table;
     this.engine = DefaultEngine.create(new NioFileIO(table.storage()));
-    this.location = NioFileIO.name(table.folder());
+    this.location = new io.delta.kernel.internal.fs.Path(NioFileIO.name(table.folder()));
   }
 
   /** A version's metadata; the latest if none is given. */
   TableVersion load(OptionalLong version) {
-    Snapshot snapshot;
+    LogSegment segment;
+    Metadata metadata;
     try {
-      snapshot = snapshot(version);
+      segment = segment(version);
+      SnapshotMetrics metrics = new SnapshotMetrics();
+      Lazy<Optional<CRCInfo>> checksum =
+          SnapshotFactory.createLazyChecksumFileLoaderWithMetrics(
+              engine, new Lazy<>(() -> segment), metrics);
+      ProtocolMetadataLogReplay.Result found =
+          ProtocolMetadataLogReplay.loadProtocolAndMetadata(
+              engine, location, segment, checksum, metrics);
+      metadata = Metadata.of(found.metadata, found.protocol);
     } catch (UnsupportedTableFeatureException | UnsupportedProtocolVersionException e) {
       throw VarveException.usage(
           "cannot read " + table.name() + ": " + e.getMessage(),
@@ -58,19 +76,22 @@ final class Kernel {
       }
       throw unreadable("the log", e);
     }
-    Metadata metadata = Metadata.of(snapshot.getMetadata(), snapshot.getProtocol());
-    return new TableVersion(table, snapshot.getVersion(), metadata, () -> files(snapshot));
+    return new TableVersion(table, segment.getVersion(), metadata, () -> files(segment));
   }
 
-  private Snapshot snapshot(OptionalLong version) {
-    SnapshotBuilder builder = TableManager.loadSnapshot(location);
-    return (version.isPresent() ? builder.atVersion(version.getAsLong()) : builder).build(engine);
+  /** The checkpoint and the entries that make up a version. */
+  private LogSegment segment(OptionalLong version) {
+    return new SnapshotManager(location)
+        .getLogSegmentForVersion(engine, version.stream().boxed().findFirst());
   }
 
-  private List<DataFile> files(Snapshot snapshot) {
+  private List<DataFile> files(LogSegment segment) {
     List<DataFile> files = new ArrayList<>();
+    LogReplay replay =
+        new LogReplay(engine, location, new Lazy<>(() -> segment), new Lazy<>(Optional::empty));
     try (CloseableIterator<FilteredColumnarBatch> batches =
-        ((ScanImpl) snapshot.getScanBuilder().build()).getScanFiles(engine, true)) {
+        replay.getAddFilesAsColumnarBatches(
+            engine, true, Optional.empty(), new ScanMetrics(), Optional.empty())) {
       while (batches.hasNext()) {
         for (Row row : batches.next().getRows().toInMemoryList()) {
           files.add(
@@ -87,13 +108,15 @@ final class Kernel {
    * Checkpoints a version, by way of a draft. Kernel's own {@code writeCheckpoint} publishes the
    * rows it has so far when reading the log fails halfway, and the table then loses files.
    */
-  void checkpoint(long version) throws IOException {
-    Snapshot snapshot = snapshot(OptionalLong.of(version));
+  void checkpoint(long version, Duration retention) throws IOException {
+    LogSegment segment = segment(OptionalLong.of(version));
+    long oldestRemoval = System.currentTimeMillis() - retention.toMillis();
     Path draft = table.log().folder().resolve(".checkpoint." + UUID.randomUUID() + ".tmp");
-    try (CreateCheckpointIterator actions = snapshot.getCreateCheckpointIterator(engine)) {
+    try (CreateCheckpointIterator actions =
+        new CreateCheckpointIterator(engine, segment, oldestRemoval)) {
       engine.getParquetHandler().writeParquetFileAtomically(NioFileIO.name(draft), actions);
       table.storage().putIfAbsent(table.log().checkpoint(version), Files.readAllBytes(draft));
-      new Checkpointer(snapshot.getLogPath())
+      new Checkpointer(segment.getLogPath())
           .writeLastCheckpointFile(
               engine,
               new CheckpointMetaData(version, actions.getNumberOfAddActions(), Optional.empty()));

@@ -97,6 +97,9 @@ final class Lineage {
     Part old = found.get();
     List<Part> before = parts(old);
     List<Part> after = parts(part);
+    if (old.type.equals(Type.VOID)) {
+      return part.field;
+    }
     boolean holds =
         Types.isNested(part.type)
             ? old.type.getClass().equals(part.type.getClass())

@@ -8,10 +8,7 @@ import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -20,20 +17,16 @@ import java.util.UUID;
  * #commit}.
  */
 public final class Transaction implements AutoCloseable {
-  /** Below this, rewriting a file is cheap, and more readers can open a table without vectors. */
-  private static final long ROWS_FOR_DELETION_VECTORS = 100_000;
-
   private final DeltaTable table;
   private final Optional<TableVersion> base;
   private final Listener listener;
   private final Masks masks;
   private final NewFiles newFiles;
   private final Commit commit;
-  private final List<String> notes = new ArrayList<>();
+  private final VectorChoice vectors = new VectorChoice();
   private Metadata metadata;
   private List<DataFile> files;
   private Optional<State> state = Optional.empty();
-  private boolean vectorsGiven;
   private boolean wrote;
   private boolean optimized;
 
@@ -82,12 +75,7 @@ public final class Transaction implements AutoCloseable {
   /** Sets a table property. Those that say how to write take effect for later writes. */
   public void setProperty(String key, String value) {
     requireOpen();
-    Map.Entry<String, String> property = TableProperties.checked(key, value);
-    metadata = metadata.withProperty(property.getKey(), property.getValue());
-    vectorsGiven |= property.getKey().equals(TableProperties.DELETION_VECTORS);
-    if (property.equals(Map.entry(TableProperties.CHANGE_FEED, "true")) && !vectorsGiven) {
-      metadata = metadata.withProperty(TableProperties.DELETION_VECTORS, "true");
-    }
+    metadata = vectors.withProperty(metadata, TableProperties.checked(key, value));
   }
 
   /** Removes a table property, if it is set. */
@@ -219,23 +207,9 @@ public final class Transaction implements AutoCloseable {
   }
 
   private Applied accept(DataWriter.Result result) {
-    long rows = result.applied().rowsAdded();
     // A table that another tool filled without deciding stays as its readers know it.
-    if (rows > 0
-        && files.isEmpty()
-        && !metadata.properties().containsKey(TableProperties.DELETION_VECTORS)) {
-      boolean on = rows >= ROWS_FOR_DELETION_VECTORS || metadata.isOn(TableProperties.CHANGE_FEED);
-      metadata = metadata.withProperty(TableProperties.DELETION_VECTORS, String.valueOf(on));
-      if (on) {
-        notes.add(
-            String.format(
-                Locale.ROOT,
-                "%s has %,d rows, so it uses deletion vectors, which some readers refuse; to opt"
-                    + " out, create it with --deletion-vectors false or the table property %s = false",
-                table.name(),
-                rows,
-                TableProperties.DELETION_VECTORS));
-      }
+    if (files.isEmpty()) {
+      metadata = vectors.afterFilling(metadata, table.name(), result.applied().rowsAdded());
     }
     files = result.files();
     wrote = true;
@@ -289,7 +263,7 @@ public final class Transaction implements AutoCloseable {
         foreign ? next : Authorship.signed(next, commit.version(), files),
         change,
         wrote);
-    notes.forEach(listener::note);
+    vectors.note().ifPresent(listener::note);
     return commit.version();
   }
 

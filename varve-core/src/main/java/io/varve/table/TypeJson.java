@@ -26,8 +26,7 @@ final class TypeJson {
       case "map" ->
           new Type.MapOf(type(type.path("keyType"), column), type(type.path("valueType"), column));
       case "struct" -> new Type.Struct(new Schema(type.toString()).columns(column));
-      // No file holds such a column, so it is NULL under any type.
-      case "void" -> Type.STRING;
+      case "void" -> Type.VOID;
       default -> {
         try {
           yield Type.parse(name);

@@ -4,9 +4,22 @@ import static io.varve.VarveException.Kind.DATA;
 import static io.varve.VarveException.Kind.USAGE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
+import io.delta.kernel.internal.deletionvectors.Base85Codec;
+import io.varve.Column;
 import io.varve.Row;
+import io.varve.Type;
+import io.varve.plan.Expr;
 import io.varve.zset.ZSet;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -51,6 +64,65 @@ class FeaturesTest extends TableFixture {
     create(ID, TableProperties.DELETION_VECTORS + "=true");
     edit("'deletionVectors'", "'fromTomorrow'");
     assertRefused(this::latest, USAGE, "cannot read t", "fromTomorrow");
+  }
+
+  /** Commits as a tool that spells the table's only file, or its vector, in another way. */
+  private void respell(UnaryOperator<DataFile> edit) throws IOException {
+    DataFile old = latest().files().get(0);
+    long version = latest().version() + 1;
+    FileChange change = new FileChange(List.of(edit.apply(old)), List.of(old));
+    Files.write(
+        table.log().entry(version),
+        LogEntry.of("WRITE", version, 0, latest().metadata(), change, true));
+  }
+
+  @Test
+  void readsInlineVectorsAndAbsolutePaths() throws IOException {
+    table = DeltaTable.at(lake.resolve("5% a+b"));
+    create(ID, TableProperties.DELETION_VECTORS + "=true");
+    apply(ids(0, 10));
+    apply(ids(0, 3).negate());
+    DataFile file = latest().files().get(0);
+    int size = file.vector().orElseThrow().getSizeInBytes();
+    Path vectors = file.paths(table).get(1);
+    String inline =
+        Base85Codec.encodeBytes(Arrays.copyOfRange(Files.readAllBytes(vectors), 5, 5 + size));
+
+    for (DeletionVectorDescriptor vector :
+        List.of(
+            new DeletionVectorDescriptor("p", vectors.toUri().toString(), Optional.of(1), size, 3),
+            new DeletionVectorDescriptor("i", inline, Optional.empty(), size, 3))) {
+      respell(
+          old ->
+              new DataFile(
+                  file.path(table).toUri().toString(),
+                  Partition.NONE,
+                  old.bytes(),
+                  0,
+                  old.statistics(),
+                  Optional.of(vector),
+                  Map.of()));
+      table.vacuum(Optional.of(Duration.ZERO));
+      assertThat(rows()).isEqualTo(ids(3, 10));
+    }
+    assertThat(vectors).doesNotExist();
+  }
+
+  @Test
+  void boundsOfAWidenedFloatAreNotTrusted() throws IOException {
+    create(columns("x FLOAT"));
+    apply(ZSet.of(Row.of(latest().columns(), 0.7f), 1));
+    edit(
+        "`float`,`nullable`:true,`metadata`:{}",
+        "`double`,`nullable`:true,`metadata`:{`delta.typeChanges`:[]}");
+    Expr below = new Expr.Ref(0, Type.DOUBLE).lessThan(new Expr.Literal(0.7, Type.DOUBLE));
+    assertThat(session.count(latest().scan(below))).isEqualTo(1);
+  }
+
+  @Test
+  void refusesVoidColumns() {
+    assertRefused(
+        () -> create(List.of(new Column("v", new Type.ArrayOf(Type.VOID)))), USAGE, "t.v", "CAST");
   }
 
   @Test

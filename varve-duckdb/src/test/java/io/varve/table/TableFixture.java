@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -118,6 +119,21 @@ abstract class TableFixture {
         transaction.setProperty(parts[0], parts[1]);
       }
       transaction.commit("CREATE TABLE");
+    }
+  }
+
+  void commit(Consumer<Transaction> work) {
+    try (Transaction transaction = begin()) {
+      work.accept(transaction);
+      transaction.commit("WRITE");
+    }
+  }
+
+  long optimize() {
+    try (Transaction transaction = begin()) {
+      long replaced = transaction.optimize(session, Layout.plain());
+      transaction.commit("OPTIMIZE");
+      return replaced;
     }
   }
 

@@ -49,6 +49,10 @@ final class DuckDbSession implements Session {
       trace(sql, start);
       return rows;
     } catch (SQLException e) {
+      if (String.valueOf(e.getMessage()).endsWith("Invalid result set")) {
+        // When a stream fails before its first row, the driver loses the reason. This has it.
+        release(hold(plan));
+      }
       throw Failures.of(e);
     }
   }

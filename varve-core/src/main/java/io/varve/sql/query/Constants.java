@@ -7,9 +7,7 @@ import io.varve.plan.Expr;
 import io.varve.sql.Token;
 import io.varve.sql.Token.Kind;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -19,13 +17,8 @@ import java.util.regex.Pattern;
 /** Reads literals and type names, as Spark types them. */
 final class Constants {
   private static final Pattern NUMBER = Pattern.compile("(.*?)(bd|[lsydf]|)");
-  private static final Pattern INTERVAL_PART =
-      Pattern.compile("\\s*([-+]?[\\d.]+)\\s+([a-z]+)\\s*");
   private static final Set<String> TIME_TYPES =
       Set.of("DATE", "TIMESTAMP", "TIMESTAMP_LTZ", "TIMESTAMP_NTZ");
-  private static final Set<String> UNITS =
-      Set.of(
-          "year", "month", "week", "day", "hour", "minute", "second", "millisecond", "microsecond");
 
   private Constants() {}
 
@@ -33,9 +26,9 @@ final class Constants {
   static Optional<Mark> read(Cursor in) {
     Token first = in.peek(0);
     Kind second = in.peek(1).kind();
-    if (first.is("INTERVAL") && startsIntervalPart(in, 1)) {
+    if (first.is("INTERVAL") && Intervals.startsPart(in, 1)) {
       in.expect("INTERVAL");
-      return Optional.of(interval(in));
+      return Optional.of(Intervals.read(in));
     }
     Expr value;
     if (first.kind() == Kind.NUMBER || (first.is("-") && second == Kind.NUMBER)) {
@@ -93,7 +86,7 @@ final class Constants {
     return number(sign + token.value(), token);
   }
 
-  private static Expr number(String text, Token token) {
+  static Expr number(String text, Token token) {
     Matcher parts = NUMBER.matcher(text.trim().toLowerCase(Locale.ROOT));
     try {
       if (parts.matches()) {
@@ -161,60 +154,5 @@ final class Constants {
     return value instanceof Expr.Literal
         ? value
         : Functions.cast(Expr.of(token.value()), type, false);
-  }
-
-  private static boolean startsIntervalPart(Cursor in, int ahead) {
-    int amount = in.peek(ahead).is("-") ? ahead + 1 : ahead;
-    return in.peek(amount).kind() == Kind.STRING
-        || (in.peek(amount).kind() == Kind.NUMBER && unit(in.peek(amount + 1).text()).isPresent());
-  }
-
-  private static Mark interval(Cursor in) {
-    List<Mark.Interval.Part> parts = new ArrayList<>();
-    do {
-      Token token = in.peek(in.sees("-") ? 1 : 0);
-      boolean negative = in.accept("-");
-      String text = in.next().value();
-      if (unit(in.peek(0).text()).isPresent()) {
-        text += " " + in.next().text();
-      }
-      if (in.sees("TO")) {
-        throw Errors.unsupported(token, "INTERVAL … TO …", "write INTERVAL 1 DAY 2 HOURS");
-      }
-      Matcher part = INTERVAL_PART.matcher(text.toLowerCase(Locale.ROOT));
-      do {
-        if (!part.lookingAt() || unit(part.group(2)).isEmpty()) {
-          throw token.error("'" + text + "' is not an interval", "write INTERVAL 3 DAYS");
-        }
-        Expr amount = number(part.group(1), token);
-        parts.add(
-            new Mark.Interval.Part(
-                negative ? amount.negate() : amount, unit(part.group(2)).orElseThrow()));
-      } while (part.region(part.end(), text.length()).regionStart() < text.length());
-    } while (startsIntervalPart(in, 0));
-    return new Mark.Interval(parts);
-  }
-
-  /** Years and months are added in one step, or the day could be cut short twice. */
-  static List<Mark.Interval.Part> merged(List<Mark.Interval.Part> parts) {
-    List<Mark.Interval.Part> merged = new ArrayList<>();
-    List<Expr> months = new ArrayList<>();
-    for (Mark.Interval.Part part : parts) {
-      switch (part.unit()) {
-        case "year" ->
-            months.add(Functions.call("*", List.of(part.amount(), new Expr.Literal(12, Type.INT))));
-        case "month" -> months.add(part.amount());
-        default -> merged.add(part);
-      }
-    }
-    months.stream()
-        .reduce((a, b) -> Functions.call("+", List.of(a, b)))
-        .ifPresent(sum -> merged.add(0, new Mark.Interval.Part(sum, "month")));
-    return parts.size() == 1 ? parts : merged;
-  }
-
-  private static Optional<String> unit(String word) {
-    return Optional.of(word.toLowerCase(Locale.ROOT).replaceFirst("s$", ""))
-        .filter(UNITS::contains);
   }
 }

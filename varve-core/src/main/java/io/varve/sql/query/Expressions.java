@@ -231,12 +231,7 @@ final class Expressions {
                 "an INTERVAL times a " + factor.type(),
                 "multiply by a whole number");
           }
-          return interval.parts().stream()
-              .map(
-                  part ->
-                      new Mark.Interval.Part(
-                          call(node, "*", List.of(part.amount(), factor)), part.unit()))
-              .toList();
+          return Intervals.times(interval.parts(), factor);
         }
       }
     }
@@ -245,7 +240,7 @@ final class Expressions {
 
   private Expr shifted(SqlNode node, List<Mark.Interval.Part> parts, boolean back) {
     Expr time = bind(node);
-    for (Mark.Interval.Part part : Constants.merged(parts)) {
+    for (Mark.Interval.Part part : Intervals.merged(parts)) {
       Expr before = time;
       Expr amount = back ? call(node, "negative", List.of(part.amount())) : part.amount();
       time = Errors.at(text.token(node), () -> Functions.addInterval(before, amount, part.unit()));

@@ -20,7 +20,7 @@ final class Keywords {
   static final List<Phrase> BEFORE_OPERAND =
       phrases(
           "SELECT DISTINCT,SELECT ALL:SELECT,SELECT,DISTINCT,NOT,!:NOT,WHEN,WHERE,WITH RECURSIVE,WITH,"
-              + "GROUPING SETS,TABLE:SELECT * FROM,+,-,~:-",
+              + "GROUPING SETS,+,-,~:-",
           "");
 
   static final List<Phrase> AFTER_OPERAND =
@@ -42,6 +42,8 @@ final class Keywords {
 
   static final Set<String> JOIN =
       Set.of("NATURAL", "INNER", "CROSS", "LEFT", "RIGHT", "FULL", "OUTER", "SEMI", "ANTI");
+
+  static final Set<String> PREDICATES = Set.of("IN", "BETWEEN", "LIKE", "ILIKE", "RLIKE", "REGEXP");
 
   static final Set<String> QUERY = Set.of("SELECT", "WITH", "VALUES", "TABLE", "(");
 

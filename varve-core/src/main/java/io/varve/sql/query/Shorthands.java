@@ -22,7 +22,7 @@ final class Shorthands {
     this.out = out;
   }
 
-  /** Takes LATERAL or VALUES, where an operand is expected and it is the keyword. */
+  /** Takes LATERAL, TABLE or VALUES, where an operand is expected and it is the keyword. */
   boolean relation() {
     if (in.sees("LATERAL") && (in.peek(1).is("(") || in.peek(2).is("("))) {
       in.expect("LATERAL");
@@ -30,6 +30,12 @@ final class Shorthands {
       if (in.sees("(")) {
         out.add("LATERAL");
       }
+      return true;
+    } else if (in.sees("TABLE")
+        && in.peek(1).isName()
+        && out.lastText().matches("|\\(|(UNION|INTERSECT|EXCEPT).*")) {
+      in.expect("TABLE");
+      out.add("SELECT * FROM");
       return true;
     } else if (wrapped == in.position()) {
       out.add(in.next().text());

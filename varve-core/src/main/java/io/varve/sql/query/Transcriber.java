@@ -162,7 +162,12 @@ final class Transcriber {
         throw Errors.unsupported(in.peek(0), name, "rewrite the query without it");
       }
     }
-    if (in.accept("IGNORE NULLS")) {
+    if (Cursor.isAny(in.peek(in.sees("NOT") ? 1 : 0), Keywords.PREDICATES)
+        && out.followsComparison()) {
+      // Spark would compare first, and Calcite last.
+      throw Errors.unsupported(
+          in.peek(0), "this test of a bare comparison", "put the comparison in parentheses");
+    } else if (in.accept("IGNORE NULLS")) {
       out.setMark(
           (out.lastText().equals(")") && !in.sees(")") ? closed : group).piece(),
           Mark.Flag.IGNORE_NULLS);

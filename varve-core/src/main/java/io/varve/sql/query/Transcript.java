@@ -70,6 +70,18 @@ final class Transcript {
     return pieces.isEmpty() ? "" : pieces.get(last()).text();
   }
 
+  /** Whether a comparison comes before the last operand, within the same parentheses. */
+  boolean followsComparison() {
+    for (int i = last(), depth = 0; i >= 0 && depth >= 0; i--) {
+      String text = pieces.get(i).text();
+      depth += text.matches("[)\\]]|END") ? 1 : text.matches("[(\\[]|CASE") ? -1 : 0;
+      if (depth == 0 && text.matches("[<=>]+|,|[A-Z ]+") && !text.equals("CASE")) {
+        return text.matches("[<=>]+");
+      }
+    }
+    return false;
+  }
+
   void setMark(int index, Mark mark) {
     Piece piece = pieces.get(index);
     pieces.set(index, new Piece(piece.text(), piece.token(), piece.position(), mark));
@@ -95,6 +107,14 @@ final class Transcript {
     return pieces.get(Math.max(0, Math.min(line - 1, last())));
   }
 
+  /** Calcite takes some keywords for names where they are out of place. */
+  private Piece named(String number, SqlNode name) {
+    if (!Character.isDigit(number.charAt(0))) {
+      throw Cursor.unexpected(token(name));
+    }
+    return pieces.get(Integer.parseInt(number));
+  }
+
   /** Where the node starts. */
   Token token(SqlNode node) {
     return piece(node.getParserPosition().getLineNum()).token();
@@ -103,7 +123,7 @@ final class Transcript {
   /** The mark of a {@code ?}, of a star, or of a name's last part. */
   Mark mark(SqlNode node) {
     if (node instanceof SqlIdentifier name && !name.isStar()) {
-      return pieces.get(Integer.parseInt(name.names.get(name.names.size() - 1))).mark();
+      return named(name.names.get(name.names.size() - 1), name).mark();
     } else if (node instanceof SqlDynamicParam parameter) {
       return parameters.get(parameter.getIndex());
     }
@@ -119,7 +139,7 @@ final class Transcript {
     }
     return identifier.names.stream()
         .filter(part -> !part.isEmpty())
-        .map(part -> pieces.get(Integer.parseInt(part)).token())
+        .map(part -> named(part, name).token())
         .toList();
   }
 

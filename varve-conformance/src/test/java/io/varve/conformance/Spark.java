@@ -80,7 +80,7 @@ public final class Spark {
             .toArray());
   }
 
-  private static Object value(Object value, Type type) {
+  static Object value(Object value, Type type) {
     if (value == null) {
       return null;
     } else if (type instanceof Type.Struct struct) {

@@ -8,6 +8,7 @@ import io.varve.plan.Expr;
 import io.varve.plan.Types;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The operands of one call, with Spark's implicit casts and the ways to refuse them. */
 record Arguments(String function, List<Expr> operands) {
@@ -50,6 +51,33 @@ record Arguments(String function, List<Expr> operands) {
 
   Expr text(int i) {
     return as(i, Type.STRING);
+  }
+
+  /** Text, for a function that Spark also has for bytes, and Varve does not. */
+  Expr characters(int i) {
+    require(!type(i).equals(Type.BINARY));
+    return text(i);
+  }
+
+  Expr bytes(int i) {
+    return as(i, Type.BINARY);
+  }
+
+  /** A TIMESTAMP_NTZ. Text is read with its zone, and gives the time in UTC. */
+  Expr time(int i) {
+    return Casts.cast(timestamp(i), Type.TIMESTAMP_NTZ, false);
+  }
+
+  /** Either kind of timestamp. */
+  Expr timestamp(int i) {
+    return type(i).equals(Type.TIMESTAMP_NTZ) ? get(i) : as(i, Type.TIMESTAMP);
+  }
+
+  /** With these operands in the places that the call leaves out. */
+  Arguments withDefaults(int first, Expr... defaults) {
+    return new Arguments(
+        function,
+        Stream.concat(operands.stream(), Stream.of(defaults).skip(size() - first)).toList());
   }
 
   Expr integer(int i) {

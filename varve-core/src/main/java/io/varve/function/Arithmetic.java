@@ -104,13 +104,14 @@ final class Arithmetic {
 
   private static Expr divide(Scalar function, Arguments a) {
     List<Expr> both = numbers(a);
-    return both.get(0).type() instanceof Type.Decimal
+    return both.get(0).type() instanceof Type.Decimal && !a.type(0).equals(Type.VOID)
         ? binary(function, a, Decimals::ratio)
         : new Expr.Call(function, new Arguments(a.function(), both).all(Type.DOUBLE), Type.DOUBLE);
   }
 
   private static Expr quotient(Arguments a) {
-    Arguments both = new Arguments(a.function(), numbers(a));
+    boolean untyped = a.type(0).equals(Type.VOID) && a.type(1).equals(Type.VOID);
+    Arguments both = new Arguments(a.function(), untyped ? a.all(Type.BIGINT) : numbers(a));
     a.require(!Types.isFloating(both.type(0)));
     return new Expr.Call(
         NumberFunction.QUOTIENT,

@@ -23,7 +23,13 @@ public final class Functions {
     Arithmetic.addTo(TABLE);
     Mathematics.addTo(TABLE);
     TextFunctions.addTo(TABLE);
+    PatternFunctions.addTo(TABLE);
+    BinaryFunctions.addTo(TABLE);
+    TimeFields.addTo(TABLE);
+    TimeArithmetic.addTo(TABLE);
+    TimeConversions.addTo(TABLE);
     NestedFunctions.addTo(TABLE);
+    CollectionFunctions.addTo(TABLE);
   }
 
   private Functions() {}

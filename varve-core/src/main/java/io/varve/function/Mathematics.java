@@ -83,7 +83,7 @@ final class Mathematics {
   private static Expr random(Arguments a) {
     if (a.size() > 0) {
       throw a.unsupported(
-          "with a seed", "leave the seed out, or use hash() of a key for a stable sample");
+          "with a seed", "leave the seed out, or use crc32 of a key for a stable sample");
     }
     return call(VolatileFunction.RAND, DOUBLE);
   }

@@ -8,7 +8,13 @@ import java.util.Locale;
  * types that it works on, and a NULL operand gives NULL.
  */
 public sealed interface Scalar
-    permits Operator, NumberFunction, TextFunction, TimeFunction, NestedFunction, VolatileFunction {
+    permits Operator,
+        NumberFunction,
+        TextFunction,
+        PatternFunction,
+        TimeFunction,
+        NestedFunction,
+        VolatileFunction {
   String name();
 
   /** For messages. */

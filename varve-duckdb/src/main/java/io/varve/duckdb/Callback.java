@@ -2,12 +2,16 @@ package io.varve.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
+import io.varve.function.TextValues;
+import io.varve.function.TimePattern;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkReader;
@@ -31,7 +35,24 @@ enum Callback {
   DATE_TEXT,
   TIME_TEXT,
   DECIMAL,
-  ROUND;
+  ROUND,
+  UPPER,
+  LOWER,
+  INITCAP,
+  REVERSE,
+  SUBSTRING_INDEX,
+  UNBASE64,
+  DIGEST,
+  CRC32,
+  FIND,
+  EXTRACT,
+  EXTRACT_ALL,
+  REPLACE,
+  SPLIT,
+  FORMAT_TIME,
+  PARSE_TIME,
+  FROM_UTC,
+  TO_UTC;
 
   private static final List<Callback> ALL = List.of(values());
 
@@ -53,6 +74,26 @@ enum Callback {
       case DECIMAL ->
           JavaValues.decimal(
               a[0], new BigDecimal(a[1]), new BigDecimal(a[2]), Integer.parseInt(a[3]));
+      case UPPER -> a[0].toUpperCase(Locale.ROOT);
+      case LOWER -> a[0].toLowerCase(Locale.ROOT);
+      case INITCAP -> JavaText.initcap(a[0]);
+      case REVERSE -> new StringBuilder(a[0]).reverse().toString();
+      case SUBSTRING_INDEX -> JavaText.substringIndex(a[0], a[1], Integer.parseInt(a[2]));
+      case UNBASE64 -> JavaText.unbase64(a[0]);
+      case DIGEST -> JavaText.digest(a[0], a[1]);
+      case CRC32 -> JavaText.crc32(a[0]);
+      case FIND -> JavaPatterns.matcher(a[0], a[1]).find();
+      case EXTRACT ->
+          JavaPatterns.groups(a[0], a[1], Integer.parseInt(a[2])).findFirst().orElse("");
+      case EXTRACT_ALL ->
+          JavaPatterns.packed(JavaPatterns.groups(a[0], a[1], Integer.parseInt(a[2])));
+      case REPLACE -> JavaPatterns.matcher(a[0], a[1]).replaceAll(a[2]);
+      case SPLIT -> JavaPatterns.packed(JavaPatterns.split(a[0], a[1], Integer.parseInt(a[2])));
+      case FORMAT_TIME -> TimePattern.of(a[1]).format(JavaValues.time(Long.parseLong(a[0])));
+      case PARSE_TIME -> TimePattern.of(a[1]).parse(a[0]).map(Literals::micros).orElse(null);
+      case FROM_UTC ->
+          JavaValues.moved(Long.parseLong(a[0]), ZoneOffset.UTC, TextValues.zone(a[1]));
+      case TO_UTC -> JavaValues.moved(Long.parseLong(a[0]), TextValues.zone(a[1]), ZoneOffset.UTC);
       case ROUND ->
           JavaValues.round(
               JavaValues.floating(a[0]), Integer.parseInt(a[1]), RoundingMode.valueOf(a[2]));

@@ -124,7 +124,7 @@ record CastSql(boolean orNull) {
                 : "CAST($0 AS DECIMAL(38," + Math.min(18, ((Type.Decimal) from).scale()) + "))";
     return checked(
         "TRY(make_timestamptz(CAST(trunc(" + wide + " * 1000000) AS BIGINT)))",
-        Sql.fill("$0", value),
+        value,
         Type.TIMESTAMP);
   }
 

@@ -1,5 +1,12 @@
 package io.varve.duckdb;
 
+import io.varve.conformance.Spark;
+import java.util.ArrayList;
+import java.util.Locale;
+import io.varve.engine.Renderer;
+import io.varve.plan.WindowCall;
+import io.varve.Column;
+import io.varve.plan.PatternFunction;
 import io.varve.Type;
 import io.varve.engine.Dialect;
 import io.varve.engine.Renderer;
@@ -46,6 +53,8 @@ final class DuckDbDialect implements Dialect {
       return NumberSql.spell(number, call, operands);
     } else if (function instanceof TextFunction text) {
       return TextSql.spell(text, call, operands);
+    } else if (function instanceof PatternFunction pattern) {
+      return PatternSql.spell(pattern, call, operands);
     } else if (function instanceof TimeFunction time) {
       return TimeSql.spell(time, call, operands);
     } else if (function instanceof NestedFunction nested) {

@@ -7,6 +7,7 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -56,6 +57,11 @@ final class JavaValues {
     return Literals.micros(time.toInstant(ZoneOffset.UTC));
   }
 
+  /** What the clocks of one zone show when those of another show this time. */
+  static long moved(long micros, ZoneId from, ZoneId to) {
+    return micros(time(micros).atZone(from).withZoneSameInstant(to).toLocalDateTime());
+  }
+
   static String timeText(long micros) {
     return TIME.format(time(micros));
   }
@@ -68,7 +74,9 @@ final class JavaValues {
           case "-" -> a.subtract(b);
           case "*" -> a.multiply(b);
           case "/" -> b.signum() == 0 ? null : a.divide(b, scale, RoundingMode.HALF_UP);
-          case "div" -> b.signum() == 0 ? null : a.divideToIntegralValue(b);
+          // Spark lets the quotient wrap around.
+          case "div" ->
+              b.signum() == 0 ? null : BigDecimal.valueOf(a.divideToIntegralValue(b).longValue());
           case "%" -> b.signum() == 0 ? null : a.remainder(b);
           case "pmod" ->
               b.signum() == 0

@@ -12,6 +12,9 @@ import java.util.stream.IntStream;
 
 /** Spells each {@link NestedFunction}. */
 final class NestedSql {
+  private static final String FROM_ONE =
+      "CASE WHEN $0 IS NOT NULL AND $1 = 0 THEN error('element_at counts from 1, not 0')";
+
   private NestedSql() {}
 
   static String spell(NestedFunction function, Expr.Call call, List<String> operands) {
@@ -28,8 +31,68 @@ final class NestedSql {
                   + outOfBounds()
                   + " ELSE list_extract($0, $1 + 1) END",
               operands);
+      case GET ->
+          Sql.fill("CASE WHEN $1 >= 0 THEN list_extract($0, CAST($1 AS BIGINT) + 1) END", operands);
+      case ELEMENT_AT ->
+          Sql.fill(
+              FROM_ONE
+                  + " WHEN abs(CAST($1 AS BIGINT)) > len($0) THEN "
+                  + outOfBounds()
+                  + " ELSE list_extract($0, $1) END",
+              operands);
+      case TRY_ELEMENT_AT -> Sql.fill(FROM_ONE + " ELSE list_extract($0, $1) END", operands);
+      case SIZE ->
+          Sql.cast(
+              Sql.function(
+                  call.operands().get(0).type() instanceof Type.MapOf ? "cardinality" : "len",
+                  operands),
+              Type.INT);
+      case ARRAY_CONTAINS ->
+          Sql.fill(
+              "CASE WHEN list_contains($0, $1) THEN TRUE WHEN $1 IS NOT NULL AND list_count($0) = len($0) THEN FALSE END",
+              operands);
+      case ARRAY_POSITION ->
+          Sql.fill(
+              "CASE WHEN $0 IS NOT NULL AND $1 IS NOT NULL THEN CAST(coalesce(list_position($0, $1), 0) AS BIGINT) END",
+              operands);
+      case ARRAY_JOIN -> joined(operands.get(0), operands.get(1));
+      case ARRAY_DISTINCT ->
+          Sql.fill("list_filter($0, lambda e, i: list_position($0, e) = i)", operands);
+      case ARRAY_COMPACT -> Sql.fill("list_filter($0, lambda e: e IS NOT NULL)", operands);
+      case ARRAY_FILL ->
+          Sql.fill(
+              "CASE WHEN $1 IS NOT NULL THEN list_transform($0, lambda e: coalesce(e, $1)) END",
+              operands);
+      case ARRAY_REVERSE ->
+          Sql.fill("CASE WHEN $0 IS NOT NULL THEN list_reverse($0) END", operands);
+      case SORT_ASCENDING -> sorted(operands.get(0), Types.parts(call.type()).get(0), "ASC");
+      case SORT_DESCENDING -> sorted(operands.get(0), Types.parts(call.type()).get(0), "DESC");
+      case FLATTEN -> Sql.fill("CASE WHEN list_count($0) = len($0) THEN flatten($0) END", operands);
+      case SLICE ->
+          Sql.fill(
+              "CASE WHEN $0 IS NULL OR $1 IS NULL OR $2 IS NULL THEN NULL WHEN $1 = 0 OR $2 < 0 THEN error('slice needs a start other than 0, and a length of 0 or more')"
+                  + " WHEN $1 < -len($0) OR $2 = 0 THEN $0[1:0] ELSE $0[$1:CASE WHEN $1 > 0 THEN -1 ELSE len($0) END + $1 + $2] END",
+              operands);
+      case SEQUENCE -> Sql.cast(sequence(call, operands), call.type());
+      case MAP_KEYS -> Sql.function("map_keys", operands);
+      case MAP_VALUES -> Sql.function("map_values", operands);
+      case MAP_ENTRIES -> Sql.function("map_entries", operands);
+      case MAP_FROM_ARRAYS -> Sql.function("map", operands);
       case LOOK_UP -> Sql.function("map_extract_value", operands);
     };
+  }
+
+  private static String sequence(Expr.Call call, List<String> operands) {
+    if (call.operands().get(0).type().equals(Type.DATE)) {
+      return Sql.fill(
+          "generate_series($0, $1, to_days(CASE WHEN $0 <= $1 THEN 1 ELSE -1 END))", operands);
+    }
+    return Sql.fill(
+        operands.size() == 2
+            ? "generate_series($0, $1, CASE WHEN $0 <= $1 THEN 1 ELSE -1 END)"
+            : "CASE WHEN $2 IS NULL THEN NULL WHEN $0 = $1 THEN [$0] WHEN $0 < $1 AND $2 <= 0 OR $0 > $1 AND $2 >= 0"
+                + " THEN error('sequence cannot get from ' || $0 || ' to ' || $1 || ' by ' || $2) ELSE generate_series($0, $1, $2) END",
+        operands);
   }
 
   private static String outOfBounds() {
@@ -68,10 +131,8 @@ final class NestedSql {
   /** The elements that are not NULL, with a separator between them. */
   static String joined(String texts, String separator) {
     return Sql.fill(
-        "CASE WHEN $0 IS NOT NULL AND $1 IS NOT NULL THEN coalesce(list_reduce(list_filter($0, lambda e: e IS NOT NULL), lambda a, b: a || $1 || b), '') END"
-            .replace(
-                "list_reduce(list_filter($0, lambda e: e IS NOT NULL), lambda a, b: a || $1 || b)",
-                "CASE WHEN list_count($0) > 0 THEN list_reduce(list_filter($0, lambda e: e IS NOT NULL), lambda a, b: a || $1 || b) END"),
+        "CASE WHEN $0 IS NULL OR $1 IS NULL THEN NULL WHEN list_count($0) = 0 THEN '' ELSE"
+            + " substring(list_aggr(list_transform($0, lambda e: $1 || e), 'string_agg', ''), length($1) + 1) END",
         texts,
         separator);
   }

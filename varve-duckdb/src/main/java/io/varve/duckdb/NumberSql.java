@@ -76,10 +76,7 @@ final class NumberSql {
     return switch (operator) {
       case "div" -> Sql.infix("//", operands);
       case "%" -> Sql.fill(remainder, operands);
-      case "pmod" ->
-          Sql.fill(
-              "CASE WHEN $0 < 0 AND $1 > 0 THEN ($0 + $1) % $1 WHEN $0 < 0 AND NOT isfinite($1) THEN $1 - $1 ELSE $0 END",
-              Sql.fill(remainder, operands), operands.get(1));
+      case "pmod" -> positive(Sql.fill(remainder, operands), operands.get(1), left);
       default -> Sql.infix(operator, operands);
     };
   }
@@ -132,23 +129,26 @@ final class NumberSql {
     return CastSql.of(Sql.fill(template, CastSql.of(value, type, Type.DOUBLE)), Type.DOUBLE, type);
   }
 
-  /** Bits fall off the end, as in Java. */
   private static String shiftLeft(Type type, List<String> operands) {
-    BigInteger half = BigInteger.ONE.shiftLeft(bits(type) - 1);
     String product =
         "CAST($0 AS HUGEINT) * (CAST(1 AS HUGEINT) << ($1 & " + (bits(type) - 1) + "))";
+    return Sql.fill(wrapped(product, type), operands);
+  }
+
+  /** Spark adds the divisor to a negative remainder without checking for overflow. */
+  private static String positive(String remainder, String divisor, Type type) {
+    String sum = Types.isFloating(type) ? "($0 + $1)" : wrapped("CAST($0 AS HUGEINT) + $1", type);
     return Sql.cast(
-        Sql.fill(
-            "(("
-                + product
-                + " + "
-                + half
-                + ") & "
-                + half.shiftLeft(1).subtract(BigInteger.ONE)
-                + ") - "
-                + half,
-            operands),
-        type);
+        Sql.fill("CASE WHEN $0 < 0 THEN " + sum + " % $1 ELSE $0 END", remainder, divisor), type);
+  }
+
+  /** A HUGEINT as an INT or BIGINT whose bits fall off the end, as in Java. */
+  private static String wrapped(String value, Type type) {
+    BigInteger half = BigInteger.ONE.shiftLeft(bits(type) - 1);
+    BigInteger mask = half.shiftLeft(1).subtract(BigInteger.ONE);
+    return Sql.cast(
+        "((%s + %s) & %s) - %s".formatted(value, half, mask, half),
+        type.equals(Type.BIGINT) ? type : Type.INT);
   }
 
   private static int bits(Type type) {

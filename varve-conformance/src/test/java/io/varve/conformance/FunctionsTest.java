@@ -1,0 +1,77 @@
+package io.varve.conformance;
+
+import io.varve.engine.Session;
+import io.varve.function.Functions;
+import io.varve.Settings;
+import java.nio.file.Files;
+import io.varve.plan.Plan;
+import java.util.regex.Pattern;
+import java.io.IOException;
+import io.varve.engine.Engine;
+import java.util.Set;
+import io.varve.plan.Expr;
+import java.util.List;
+import java.nio.file.Path;
+import java.util.TreeSet;
+import org.junit.jupiter.api.Test;
+import io.varve.duckdb.DuckDbProvider;
+import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+/** Every scalar function, operator and cast against Spark, for value, type and failure. */
+class FunctionsTest {
+  private static final Set<String> VOLATILE = Set.of("current_date", "curdate", "current_timestamp", "now", "rand", "random", "uuid");
+
+  @Test
+  void everyCaseAgreesWithSpark() {
+    String only = System.getProperty("varve.functions", ".*");
+    List<FunctionCase> cases = FunctionCase.all().stream().filter(call -> call.function().matches(only)).toList();
+    List<String> failures = new ArrayList<>();
+    try (Engine engine = new DuckDbProvider().start(Settings.defaults());
+        Session session = engine.open()) {
+      FunctionComparison comparison = new FunctionComparison(session);
+      for (FunctionCase call : cases) {
+        List<String> differences = comparison.differences(call);
+        if (!differences.isEmpty()) {
+          failures.add(call + ": " + differences.stream().limit(3).toList());
+        }
+      }
+      System.out.println(cases.size() + " calls, " + comparison.values() + " values");
+    }
+    assertThat(String.join("\n", failures)).isEmpty();
+  }
+
+  @Test
+  void everyFunctionHasACase() {
+    Set<String> untested = new TreeSet<>(Functions.scalarNames());
+    FunctionCase.all().forEach(call -> untested.remove(call.function()));
+    assertThat(untested).containsExactlyInAnyOrderElementsOf(VOLATILE);
+  }
+
+  @Test
+  void volatileFunctionsHaveSparksTypes() throws Exception {
+    try (Engine engine = new DuckDbProvider().start(Settings.defaults());
+        Session session = engine.open()) {
+      Plan row = new Plan.Values(List.of(), List.of(List.of()));
+      for (String name : VOLATILE) {
+        Expr.Call call = (Expr.Call) Functions.call(name, List.of());
+        assertThat(call.function().isVolatile()).isTrue();
+        assertThat(call.type()).isEqualTo(SparkExpression.of(name + "()", List.of()).type());
+        assertThat(session.only(row.project(List.of(call.as("value")))).get(0)).isNotNull();
+      }
+    }
+  }
+
+  @Test
+  void theReferenceListsEveryFunction() throws IOException {
+    Set<String> listed = new TreeSet<>();
+    for (String line : Files.readAllLines(Path.of("..", "docs", "functions.md"))) {
+      if (line.startsWith("| `")) {
+        String names = line.substring(0, line.indexOf("` |") + 1).replace("\\", "");
+        Pattern.compile("`([^`]+)`").matcher(names).results().forEach(name -> listed.add(name.group(1)));
+      }
+    }
+    Set<String> names = new TreeSet<>(Functions.scalarNames());
+    names.addAll(Functions.aggregateNames());
+    assertThat(listed).containsExactlyInAnyOrderElementsOf(names);
+  }
+}

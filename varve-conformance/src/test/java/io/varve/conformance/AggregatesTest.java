@@ -1,27 +1,29 @@
 package io.varve.conformance;
 
-import io.varve.zset.ZSet;
-import org.junit.jupiter.api.Test;
-import io.varve.engine.Engine;
-import io.varve.Type;
-import io.varve.function.Functions;
-import io.varve.Settings;
-import io.varve.Column;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import io.varve.plan.Types;
-import io.varve.plan.Scope;
-import io.varve.plan.Aggregation;
-import java.util.ArrayList;
-import io.varve.plan.Plan;
-import java.util.Objects;
-import io.varve.plan.Expr;
-import io.varve.Row;
-import java.util.List;
-import io.varve.engine.Session;
-import io.varve.duckdb.DuckDbProvider;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.varve.Column;
+import io.varve.Row;
+import io.varve.Settings;
+import io.varve.Type;
+import io.varve.duckdb.DuckDbProvider;
+import io.varve.engine.Engine;
+import io.varve.engine.Session;
+import io.varve.function.Functions;
+import io.varve.plan.Aggregation;
+import io.varve.plan.Expr;
+import io.varve.plan.Plan;
+import io.varve.plan.Scope;
+import io.varve.plan.Types;
+import io.varve.zset.ZSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
 /** Every aggregate against Spark, over groups with NULLs, with one row, and with only NULL. */
 class AggregatesTest {
   private static final String ROWS =
@@ -62,9 +64,16 @@ class AggregatesTest {
     Aggregation on(Scope scope) {
       List<Expr> arguments =
           Stream.of(operands.replace("DISTINCT ", "").split(", ", -1))
-              .map(name -> scope.has(name) ? scope.ref(name) : name.equals("true") ? Expr.of(true) : (Expr) new Expr.Literal(Double.valueOf(name), Type.DOUBLE))
+              .map(
+                  name ->
+                      scope.has(name)
+                          ? scope.ref(name)
+                          : name.equals("true")
+                              ? Expr.of(true)
+                              : (Expr) new Expr.Literal(Double.valueOf(name), Type.DOUBLE))
               .toList();
-      return Functions.aggregate(toString(), function, arguments, operands.startsWith("DISTINCT"), Expr.of(true));
+      return Functions.aggregate(
+          toString(), function, arguments, operands.startsWith("DISTINCT"), Expr.of(true));
     }
 
     @Override
@@ -78,7 +87,8 @@ class AggregatesTest {
     for (String line : CASES) {
       String[] halves = line.split(": ", -1);
       for (String function : halves[0].split(" ", -1)) {
-        Stream.of(halves[1].split("; ", -1)).forEach(operands -> calls.add(new Call(function, operands)));
+        Stream.of(halves[1].split("; ", -1))
+            .forEach(operands -> calls.add(new Call(function, operands)));
       }
     }
     return calls;
@@ -86,25 +96,35 @@ class AggregatesTest {
 
   @Test
   void everyAggregateHasACase() {
-    assertThat(calls().stream().map(Call::function).distinct()).containsExactlyInAnyOrderElementsOf(Functions.aggregateNames());
+    assertThat(calls().stream().map(Call::function).distinct())
+        .containsExactlyInAnyOrderElementsOf(Functions.aggregateNames());
   }
 
   @Test
   void everyCaseAgreesWithSpark() {
     List<Call> calls = calls();
     String list = calls.stream().map(Call::toString).collect(joining(", "));
-    List<Row> expected = Spark.sql("SELECT g, " + list + " FROM (" + ROWS + ") GROUP BY g ORDER BY g");
+    List<Row> expected =
+        Spark.sql("SELECT g, " + list + " FROM (" + ROWS + ") GROUP BY g ORDER BY g");
     List<String> differences = new ArrayList<>();
     try (Engine engine = new DuckDbProvider().start(Settings.defaults());
         Session session = engine.open()) {
       Plan input = session.hold(input());
       for (int i = 0; i < calls.size(); i++) {
         Aggregation call = calls.get(i).on(input.scope());
-        assertThat(call.type()).as(call.name()).isEqualTo(expected.get(0).columns().get(i + 1).type());
-        List<Row> rows = session.query(input.groupBy(List.of("g"), call).sortBy(List.of("g"))).toList();
+        assertThat(call.type())
+            .as(call.name())
+            .isEqualTo(expected.get(0).columns().get(i + 1).type());
+        List<Row> rows =
+            session.query(input.groupBy(List.of("g"), call).sortBy(List.of("g"))).toList();
         for (int group = 0; group < expected.size(); group++) {
           if (!agree(call, rows.get(group).get(1), expected.get(group).get(i + 1))) {
-            differences.add(call.name() + ": " + rows.get(group) + ", and Spark " + expected.get(group).get(i + 1));
+            differences.add(
+                call.name()
+                    + ": "
+                    + rows.get(group)
+                    + ", and Spark "
+                    + expected.get(group).get(i + 1));
           }
         }
       }
@@ -121,9 +141,16 @@ class AggregatesTest {
         Expr value = input.ref(column);
         Aggregation average = new Call("avg", column).on(input.scope());
         Type wide = new Type.Decimal(38, Types.asDecimal(value.type()).orElseThrow().scale());
-        Plan groups = input.groupBy(List.of("g"), average, Aggregation.of("sum", Aggregation.Kind.SUM, value.castTo(wide)), Aggregation.count("count", value));
+        Plan groups =
+            input.groupBy(
+                List.of("g"),
+                average,
+                Aggregation.of("sum", Aggregation.Kind.SUM, value.castTo(wide)),
+                Aggregation.count("count", value));
         Expr derived = Functions.average(groups.ref("sum"), groups.ref("count"), average.type());
-        assertThat(session.query(groups.extend(derived.as("derived"))).toList()).hasSize(5).allSatisfy(row -> assertThat(row.get(4)).isEqualTo(row.get(1)));
+        assertThat(session.query(groups.extend(derived.as("derived"))).toList())
+            .hasSize(5)
+            .allSatisfy(row -> assertThat(row.get(4)).isEqualTo(row.get(1)));
       }
     }
   }
@@ -131,8 +158,15 @@ class AggregatesTest {
   private static Plan input() {
     List<Row> rows = Spark.sql(ROWS);
     List<Column> columns = rows.get(0).columns();
-    return new Plan.Values(columns, rows.stream()
-        .map(row -> IntStream.range(0, columns.size()).mapToObj(i -> new Expr.Literal(row.get(i), columns.get(i).type())).toList()).toList());
+    return new Plan.Values(
+        columns,
+        rows.stream()
+            .map(
+                row ->
+                    IntStream.range(0, columns.size())
+                        .mapToObj(i -> new Expr.Literal(row.get(i), columns.get(i).type()))
+                        .toList())
+            .toList());
   }
 
   /** Order and rounding may differ where they may from one run to the next. */
@@ -141,6 +175,9 @@ class AggregatesTest {
       return ZSet.fromBag(a).equals(ZSet.fromBag(b));
     }
     return Objects.equals(ours, theirs)
-        || (!call.isRepeatable() && ours instanceof Double a && theirs instanceof Double b && Math.abs(a - b) <= 1e-12 * Math.abs(b));
+        || (!call.isRepeatable()
+            && ours instanceof Double a
+            && theirs instanceof Double b
+            && Math.abs(a - b) <= 1e-12 * Math.abs(b));
   }
 }

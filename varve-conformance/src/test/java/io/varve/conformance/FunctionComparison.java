@@ -1,27 +1,28 @@
 package io.varve.conformance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.varve.Column;
+import io.varve.Row;
+import io.varve.Type;
+import io.varve.VarveException;
 import io.varve.engine.Session;
+import io.varve.function.Functions;
+import io.varve.plan.Expr;
+import io.varve.plan.Named;
+import io.varve.plan.Plan;
+import io.varve.plan.Scope;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
-import io.varve.function.Functions;
-import io.varve.Column;
-import io.varve.plan.Plan;
-import java.util.HashMap;
-import java.util.Random;
-import java.util.Collections;
-import io.varve.Row;
 import java.util.Optional;
-import io.varve.plan.Expr;
-import io.varve.Type;
-import java.util.List;
-import java.util.LinkedHashMap;
+import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import io.varve.plan.Named;
-import java.util.ArrayList;
-import io.varve.VarveException;
-import io.varve.plan.Scope;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.ArrayType;
@@ -31,6 +32,7 @@ import org.apache.spark.sql.types.DataType;
 final class FunctionComparison {
   /** Each failing row takes a query of its own, so they are sampled. */
   private static final int FAILURES_TRIED = 4;
+
   private static final int LITERAL_ROWS = 4;
 
   private record Value(Object internal, Expr.Literal literal) {}
@@ -65,9 +67,13 @@ final class FunctionComparison {
     SparkExpression theirs;
     Expr ours;
     try {
-      theirs = SparkExpression.of(call.sql(spelled), names.stream().map(name -> pool(name).type()).toList());
+      theirs =
+          SparkExpression.of(
+              call.sql(spelled), names.stream().map(name -> pool(name).type()).toList());
     } catch (Exception refusal) {
-      return refusal(call, operands).isPresent() ? List.of() : List.of("only Spark refuses: " + refusal.getMessage());
+      return refusal(call, operands).isPresent()
+          ? List.of()
+          : List.of("only Spark refuses: " + refusal.getMessage());
     }
     Optional<String> refusal = refusal(call, operands);
     if (refusal.isPresent()) {
@@ -89,8 +95,10 @@ final class FunctionComparison {
     }
   }
 
-  private List<String> compare(FunctionCase call, List<Expr> operands, List<String> names, SparkExpression theirs) {
-    List<List<Value>> rows = FunctionCase.product(names.stream().map(name -> pool(name).values()).toList());
+  private List<String> compare(
+      FunctionCase call, List<Expr> operands, List<String> names, SparkExpression theirs) {
+    List<List<Value>> rows =
+        FunctionCase.product(names.stream().map(name -> pool(name).values()).toList());
     Map<Long, Object> expected = new LinkedHashMap<>();
     List<Long> failing = new ArrayList<>();
     for (int i = 0; i < rows.size(); i++) {
@@ -105,7 +113,14 @@ final class FunctionComparison {
     Plan table = tableOf(names);
     Expr id = table.ref("id");
     Expr ours = call.expression(operands);
-    Plan sound = failing.isEmpty() ? table : table.filter(Functions.call("in", Stream.concat(Stream.of(id), failing.stream().<Expr>map(Expr::of)).toList()).not());
+    Plan sound =
+        failing.isEmpty()
+            ? table
+            : table.filter(
+                Functions.call(
+                        "in",
+                        Stream.concat(Stream.of(id), failing.stream().<Expr>map(Expr::of)).toList())
+                    .not());
     List<Named> outputs = new ArrayList<>(List.of(id.as("id"), ours.as("value")));
     List<Long> asLiterals = sample(List.copyOf(expected.keySet()), LITERAL_ROWS);
     try {
@@ -113,10 +128,17 @@ final class FunctionComparison {
         long i = (Long) row.get(0);
         check(row.get(1), expected.get(i), rows.get((int) i), differences);
       }
-      List<Named> constants = asLiterals.stream().map(i -> call.expression(filled(operands, rows.get(i.intValue()))).as("r" + i)).toList();
+      List<Named> constants =
+          asLiterals.stream()
+              .map(i -> call.expression(filled(operands, rows.get(i.intValue()))).as("r" + i))
+              .toList();
       Row folded = session.only(table.limit(1).project(constants));
       for (int i = 0; i < asLiterals.size(); i++) {
-        check(folded.get(i), expected.get(asLiterals.get(i)), rows.get(asLiterals.get(i).intValue()), differences);
+        check(
+            folded.get(i),
+            expected.get(asLiterals.get(i)),
+            rows.get(asLiterals.get(i).intValue()),
+            differences);
       }
     } catch (VarveException e) {
       differences.add("only Varve fails: " + e.getMessage());
@@ -147,7 +169,13 @@ final class FunctionComparison {
   }
 
   private static List<Expr> filled(List<Expr> operands, List<Value> row) {
-    return operands.stream().map(o -> o instanceof Expr.Ref ref ? Functions.cast(row.get(ref.index()).literal(), ref.type(), false) : o).toList();
+    return operands.stream()
+        .map(
+            o ->
+                o instanceof Expr.Ref ref
+                    ? Functions.cast(row.get(ref.index()).literal(), ref.type(), false)
+                    : o)
+        .toList();
   }
 
   private static List<Long> sample(List<Long> rows, int most) {
@@ -161,40 +189,68 @@ final class FunctionComparison {
     if (names.size() > 1) {
       int last = names.size() - 1;
       Plan left = tableOf(names.subList(0, last));
-      Plan both = new Plan.Join(Plan.Join.Kind.INNER, left, tableOf(names.subList(last, last + 1)), Expr.of(true));
+      Plan both =
+          new Plan.Join(
+              Plan.Join.Kind.INNER, left, tableOf(names.subList(last, last + 1)), Expr.of(true));
       Scope scope = both.scope();
       List<Named> outputs = new ArrayList<>(scope.named().subList(0, last));
       outputs.add(scope.ref(last + 1).as("value"));
-      Expr before = Functions.call("*", List.of(scope.ref(last), Expr.of(pool(names.get(last)).values().size())));
+      Expr before =
+          Functions.call(
+              "*", List.of(scope.ref(last), Expr.of(pool(names.get(last)).values().size())));
       outputs.add(Functions.call("+", List.of(before, scope.ref(last + 2))).as("id"));
       return session.hold(both.project(outputs));
     }
     List<Column> columns = new ArrayList<>();
     rows.get(0).forEach(value -> columns.add(new Column("value", value.literal().type())));
     columns.add(new Column("id", Type.BIGINT));
-    return session.hold(new Plan.Values(columns,
-        IntStream.range(0, rows.size()).mapToObj(i -> Stream.concat(rows.get(i).stream().map(Value::literal), Stream.of(Expr.of(i))).toList()).toList()));
+    return session.hold(
+        new Plan.Values(
+            columns,
+            IntStream.range(0, rows.size())
+                .mapToObj(
+                    i ->
+                        Stream.concat(
+                                rows.get(i).stream().map(Value::literal), Stream.of(Expr.of(i)))
+                            .toList())
+                .toList()));
   }
 
   private Plan tableOf(List<String> names) {
     if (!tables.containsKey(names)) {
-      tables.put(names, table(names, FunctionCase.product(names.stream().map(name -> pool(name).values()).toList())));
+      tables.put(
+          names,
+          table(
+              names,
+              FunctionCase.product(names.stream().map(name -> pool(name).values()).toList())));
     }
     return tables.get(names);
   }
 
   /** A pool's values and NULL, or just the value of a literal. */
   private Pool pool(String operand) {
-    return pools.computeIfAbsent(operand, key -> {
-      try {
-        SparkExpression array = SparkExpression.of(definitions.getOrDefault(key, "array(" + key + ")"), List.of());
-        DataType type = ((ArrayType) array.bound().dataType()).elementType();
-        Stream<Object> given = Stream.of(((ArrayData) array.evaluate()).toObjectArray(type));
-        return new Pool(type, Stream.concat(given, Stream.of((Object) null))
-            .map(value -> new Value(value, new Expr.Literal(SparkExpression.toJava(value, type), SparkExpression.type(type)))).toList());
-      } catch (ParseException e) {
-        throw new IllegalArgumentException(e);
-      }
-    });
+    return pools.computeIfAbsent(
+        operand,
+        key -> {
+          try {
+            SparkExpression array =
+                SparkExpression.of(definitions.getOrDefault(key, "array(" + key + ")"), List.of());
+            DataType type = ((ArrayType) array.bound().dataType()).elementType();
+            Stream<Object> given = Stream.of(((ArrayData) array.evaluate()).toObjectArray(type));
+            return new Pool(
+                type,
+                Stream.concat(given, Stream.of((Object) null))
+                    .map(
+                        value ->
+                            new Value(
+                                value,
+                                new Expr.Literal(
+                                    SparkExpression.toJava(value, type),
+                                    SparkExpression.type(type))))
+                    .toList());
+          } catch (ParseException e) {
+            throw new IllegalArgumentException(e);
+          }
+        });
   }
 }

@@ -1,30 +1,34 @@
 package io.varve.conformance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.varve.Settings;
+import io.varve.duckdb.DuckDbProvider;
+import io.varve.engine.Engine;
 import io.varve.engine.Session;
 import io.varve.function.Functions;
-import io.varve.Settings;
-import java.nio.file.Files;
-import io.varve.plan.Plan;
-import java.util.regex.Pattern;
-import java.io.IOException;
-import io.varve.engine.Engine;
-import java.util.Set;
 import io.varve.plan.Expr;
-import java.util.List;
+import io.varve.plan.Plan;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.TreeSet;
-import org.junit.jupiter.api.Test;
-import io.varve.duckdb.DuckDbProvider;
 import java.util.ArrayList;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
 /** Every scalar function, operator and cast against Spark, for value, type and failure. */
 class FunctionsTest {
-  private static final Set<String> VOLATILE = Set.of("current_date", "curdate", "current_timestamp", "now", "rand", "random", "uuid");
+  private static final Set<String> VOLATILE =
+      Set.of("current_date", "curdate", "current_timestamp", "now", "rand", "random", "uuid");
 
   @Test
   void everyCaseAgreesWithSpark() {
     String only = System.getProperty("varve.functions", ".*");
-    List<FunctionCase> cases = FunctionCase.all().stream().filter(call -> call.function().matches(only)).toList();
+    List<FunctionCase> cases =
+        FunctionCase.all().stream().filter(call -> call.function().matches(only)).toList();
     List<String> failures = new ArrayList<>();
     try (Engine engine = new DuckDbProvider().start(Settings.defaults());
         Session session = engine.open()) {
@@ -67,7 +71,10 @@ class FunctionsTest {
     for (String line : Files.readAllLines(Path.of("..", "docs", "functions.md"))) {
       if (line.startsWith("| `")) {
         String names = line.substring(0, line.indexOf("` |") + 1).replace("\\", "");
-        Pattern.compile("`([^`]+)`").matcher(names).results().forEach(name -> listed.add(name.group(1)));
+        Pattern.compile("`([^`]+)`")
+            .matcher(names)
+            .results()
+            .forEach(name -> listed.add(name.group(1)));
       }
     }
     Set<String> names = new TreeSet<>(Functions.scalarNames());

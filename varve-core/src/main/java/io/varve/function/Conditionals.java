@@ -46,7 +46,11 @@ final class Conditionals {
   }
 
   private static Expr nullIf(Arguments a) {
-    return new Expr.If(Comparisons.equal(a), Expr.nullOf(a.type(0)), a.get(0));
+    Expr.Call equal = (Expr.Call) Comparisons.equal(a);
+    // The operand is needed twice only where it is compared in another type.
+    return equal.operands().get(0).type().equals(a.type(0))
+        ? new Expr.Call(Operator.NULL_IF, equal.operands(), a.type(0))
+        : new Expr.If(equal, Expr.nullOf(a.type(0)), a.get(0));
   }
 
   private static Expr nanValue(Arguments a) {

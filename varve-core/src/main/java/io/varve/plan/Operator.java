@@ -18,6 +18,8 @@ public enum Operator implements Scalar {
   /** Of the operands that are not NULL, as is {@link #LEAST}. */
   GREATEST,
   LEAST,
+  /** The first operand, unless it equals the second. */
+  NULL_IF,
   /** Refuses the data, with the operand as the message. It may have any type. */
   FAIL,
   NEGATE,

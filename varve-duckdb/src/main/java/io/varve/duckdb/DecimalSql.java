@@ -57,7 +57,9 @@ final class DecimalSql {
     if (exact >= MOST) {
       return inJava("*");
     }
-    String product = cast((digits <= NARROW ? "$0" : wide("$0", left)) + " * $1");
+    boolean widen = digits > NARROW && Math.max(left.precision(), right.precision()) <= NARROW;
+    String product =
+        cast((widen ? Sql.cast("$0", new Decimal(NARROW + 1, left.scale())) : "$0") + " * $1");
     if (digits <= MOST || exact == scale) {
       return product;
     }
@@ -95,10 +97,6 @@ final class DecimalSql {
   private int alignedDigits() {
     return Math.max(left.precision() - left.scale(), right.precision() - right.scale())
         + Math.max(left.scale(), right.scale());
-  }
-
-  private static String wide(String value, Decimal type) {
-    return Sql.cast(value, new Decimal(MOST, type.scale()));
   }
 
   private static String below(String value, int digits) {

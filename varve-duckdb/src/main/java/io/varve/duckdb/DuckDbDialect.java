@@ -1,12 +1,5 @@
 package io.varve.duckdb;
 
-import io.varve.conformance.Spark;
-import java.util.ArrayList;
-import java.util.Locale;
-import io.varve.engine.Renderer;
-import io.varve.plan.WindowCall;
-import io.varve.Column;
-import io.varve.plan.PatternFunction;
 import io.varve.Type;
 import io.varve.engine.Dialect;
 import io.varve.engine.Renderer;
@@ -15,6 +8,7 @@ import io.varve.plan.Expr;
 import io.varve.plan.NestedFunction;
 import io.varve.plan.NumberFunction;
 import io.varve.plan.Operator;
+import io.varve.plan.PatternFunction;
 import io.varve.plan.Plan;
 import io.varve.plan.Scalar;
 import io.varve.plan.TextFunction;

@@ -28,6 +28,7 @@ final class OperatorSql {
       case COALESCE -> Sql.function("coalesce", operands);
       case GREATEST -> extreme("greatest", "DESC", operands, first);
       case LEAST -> extreme("least", "ASC", operands, first);
+      case NULL_IF -> Sql.fill("CASE WHEN $0 = $1 THEN NULL ELSE $0 END", operands);
       case FAIL -> Sql.cast("error(coalesce(" + operands.get(0) + ", 'null'))", call.type());
       case NEGATE -> "(- " + operands.get(0) + ")";
       case ADD -> NumberSql.arithmetic("+", call, operands);

@@ -118,13 +118,10 @@ class AggregatesTest {
         List<Row> rows =
             session.query(input.groupBy(List.of("g"), call).sortBy(List.of("g"))).toList();
         for (int group = 0; group < expected.size(); group++) {
-          if (!agree(call, rows.get(group).get(1), expected.get(group).get(i + 1))) {
-            differences.add(
-                call.name()
-                    + ": "
-                    + rows.get(group)
-                    + ", and Spark "
-                    + expected.get(group).get(i + 1));
+          Object ours = rows.get(group).get(1);
+          Object theirs = expected.get(group).get(i + 1);
+          if (!agree(call, ours, theirs)) {
+            differences.add(call.name() + ": " + rows.get(group) + ", and Spark " + theirs);
           }
         }
       }

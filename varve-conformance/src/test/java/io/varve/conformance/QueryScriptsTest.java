@@ -1,16 +1,17 @@
 package io.varve.conformance;
 
-import java.util.Objects;
-import java.nio.file.Files;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import java.io.IOException;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
@@ -29,7 +30,8 @@ class QueryScriptsTest {
     try (Stream<Path> files = Files.list(SCRIPTS)) {
       for (Path script : files.filter(file -> file.toString().endsWith(".sql")).sorted().toList()) {
         for (String paragraph : Files.readString(script).split("\n\n", -1)) {
-          if (!paragraph.contains("is not supported") && !paragraph.startsWith("-- Spark differs")) {
+          if (!paragraph.contains("is not supported")
+              && !paragraph.startsWith("-- Spark differs")) {
             tests.add(DynamicTest.dynamicTest(paragraph, () -> check(paragraph)));
           }
         }
@@ -39,13 +41,21 @@ class QueryScriptsTest {
   }
 
   private static void check(String paragraph) {
-    String query = paragraph.lines().filter(line -> !line.matches("([>!] |--).*")).collect(joining("\n"));
+    String query =
+        paragraph.lines().filter(line -> !line.matches("([>!] |--).*")).collect(joining("\n"));
     if (paragraph.contains("\n! ") || paragraph.startsWith("-- Spark refuses this.")) {
-      assertThatThrownBy(() -> answer(query), query).as(query).isInstanceOf(org.apache.spark.SparkThrowable.class);
+      assertThatThrownBy(() -> answer(query), query)
+          .as(query)
+          .isInstanceOf(org.apache.spark.SparkThrowable.class);
     } else {
       assertThat(answer(query))
           .as(query)
-          .isEqualTo(paragraph.lines().filter(line -> line.startsWith("> ")).map(line -> line.substring(2)).toList());
+          .isEqualTo(
+              paragraph
+                  .lines()
+                  .filter(line -> line.startsWith("> "))
+                  .map(line -> line.substring(2))
+                  .toList());
     }
   }
 
@@ -53,9 +63,16 @@ class QueryScriptsTest {
     var result = Spark.session().sql(query);
     Stream<String> rows =
         Spark.rows(result).stream()
-            .map(row -> IntStream.range(0, row.columns().size()).mapToObj(i -> Objects.toString(row.text(i), "NULL")).collect(joining(" | ")));
+            .map(
+                row ->
+                    IntStream.range(0, row.columns().size())
+                        .mapToObj(i -> Objects.toString(row.text(i), "NULL"))
+                        .collect(joining(" | ")));
     return Stream.concat(
-            Stream.of(Spark.columns(result.schema()).stream().map(column -> column.type().toString()).collect(joining(" | "))),
+            Stream.of(
+                Spark.columns(result.schema()).stream()
+                    .map(column -> column.type().toString())
+                    .collect(joining(" | "))),
             query.contains("\nORDER BY") ? rows : rows.sorted())
         .toList();
   }

@@ -74,9 +74,7 @@ final class JavaValues {
           case "-" -> a.subtract(b);
           case "*" -> a.multiply(b);
           case "/" -> b.signum() == 0 ? null : a.divide(b, scale, RoundingMode.HALF_UP);
-          // Spark lets the quotient wrap around.
-          case "div" ->
-              b.signum() == 0 ? null : BigDecimal.valueOf(a.divideToIntegralValue(b).longValue());
+          case "div" -> b.signum() == 0 ? null : wrapped(a.divideToIntegralValue(b).setScale(0));
           case "%" -> b.signum() == 0 ? null : a.remainder(b);
           case "pmod" ->
               b.signum() == 0
@@ -85,6 +83,13 @@ final class JavaValues {
           default -> throw new IllegalArgumentException(operator);
         };
     return result == null ? null : result.setScale(scale, RoundingMode.HALF_UP).toPlainString();
+  }
+
+  /** Spark lets a quotient wrap around as a BIGINT, and fails only beyond 38 digits. */
+  private static BigDecimal wrapped(BigDecimal whole) {
+    return whole.precision() > Type.Decimal.MAX_PRECISION
+        ? whole
+        : BigDecimal.valueOf(whole.longValue());
   }
 
   /** Rounds the digits that the number prints with, not its binary value. */

@@ -11,6 +11,7 @@
   <description>Workloads, and the peers that Varve is measured beside</description>
 
   <properties>
+    <bench.name>History</bench.name>
     <bench.args />
   </properties>
 
@@ -61,7 +62,7 @@
                 </goals>
                 <configuration>
                   <executable>java</executable>
-                  <commandlineArgs>-cp %classpath io.varve.bench.HistoryBenchmark ${bench.args}</commandlineArgs>
+                  <commandlineArgs>-cp %classpath io.varve.bench.${bench.name}Benchmark ${bench.args}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

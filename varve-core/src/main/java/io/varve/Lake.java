@@ -124,6 +124,19 @@ public final class Lake implements AutoCloseable {
     return new Inspector(catalog, runner).status();
   }
 
+  /** How the next refresh of a view or history would go, and why. Writes nothing. */
+  public Explanation explain(String name) {
+    return new Inspector(catalog, runner).explain(name);
+  }
+
+  /**
+   * Parses statements without running any, and gives a row for each view that they define: its
+   * {@code name}, and as {@code action} one of create, rebuild and keep.
+   */
+  public Rows preview(String statements) {
+    return executor.preview(statements);
+  }
+
   /** Checks the named views and histories, or all, against their invariants and their sources. */
   public List<Verification> verify(String... names) {
     return new Inspector(catalog, runner).verify(List.of(names));

@@ -8,6 +8,7 @@ package io.varve;
 public record Status(String name, Kind kind, long version, boolean stale, String reason) {
   public enum Kind {
     TABLE,
-    HISTORY
+    HISTORY,
+    VIEW
   }
 }

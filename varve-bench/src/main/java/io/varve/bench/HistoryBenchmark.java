@@ -12,11 +12,9 @@ import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /**
  * Adds the last of many monthly snapshots to the history of the others, warm, with Varve and with
@@ -58,7 +56,7 @@ public final class HistoryBenchmark {
           result.chain() / result.varve(),
           result.meanRatio());
     } finally {
-      delete(folder);
+      Folders.delete(folder);
     }
   }
 
@@ -88,6 +86,7 @@ public final class HistoryBenchmark {
           chainNanos += System.nanoTime() - start;
           varveNanos += loaded.took().toNanos();
         }
+        Folders.force(rewritten);
         Files.move(rewritten, frozen, StandardCopyOption.REPLACE_EXISTING);
         System.err.println(
             "loaded month " + month + "; Varve took " + loaded.took().toMillis() + " ms");
@@ -98,8 +97,8 @@ public final class HistoryBenchmark {
       double[] chain = new double[rounds];
       List<Refresh> refreshes = new ArrayList<>();
       for (int round = 0; round < rounds; round++) {
-        delete(table);
-        link(saved, table);
+        Folders.delete(table);
+        Folders.link(saved, table);
         Files.deleteIfExists(rewritten);
         long start = System.nanoTime();
         refreshes.add(lake.track(Track.of(NAME).from(last)));
@@ -107,6 +106,7 @@ public final class HistoryBenchmark {
         FourViewChain.add(duck, frozen, last, LoanBook.date(months), rewritten);
         varve[round] = (between - start) / 1e9;
         chain[round] = (System.nanoTime() - between) / 1e9;
+        Folders.force(rewritten);
       }
       return new Result(
           median(varve),
@@ -140,29 +140,5 @@ public final class HistoryBenchmark {
 
   private static double median(double[] seconds) {
     return Arrays.stream(seconds).sorted().toArray()[seconds.length / 2];
-  }
-
-  /** A copy by hard links. No file of a Delta table is changed in place. */
-  private static void link(Path from, Path to) throws IOException {
-    try (Stream<Path> paths = Files.walk(from)) {
-      for (Path path : paths.toList()) {
-        Path copy = to.resolve(from.relativize(path));
-        if (Files.isDirectory(path)) {
-          Files.createDirectories(copy);
-        } else {
-          Files.createLink(copy, path);
-        }
-      }
-    }
-  }
-
-  private static void delete(Path folder) throws IOException {
-    if (Files.exists(folder)) {
-      try (Stream<Path> paths = Files.walk(folder)) {
-        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(path);
-        }
-      }
-    }
   }
 }

@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "refresh",
-    description = "Bring the named histories, or all, up to date.",
+    description = "Bring the named views and histories, or all, and what they read, up to date.",
     footer = {"%nExamples:", "  varve refresh", "  varve refresh loans --dry-run"})
 final class RefreshVerb implements Verb {
   @Parameters(paramLabel = "NAME", description = "What to refresh (default all).")

@@ -32,14 +32,21 @@ final class SqlVerb implements Verb {
       description = "A UTF-8 file of statements.")
   private Optional<Path> file = Optional.empty();
 
+  @Option(
+      names = "--dry-run",
+      description = "Run nothing, and say which views would be created or rebuilt.")
+  private boolean dryRun;
+
   @Override
   public int run(Lake lake, Output output) throws IOException {
     if (statements.isPresent() && file.isPresent()) {
       throw VarveException.usage("both statements and a file were given", "give one of them");
+    } else if (dryRun) {
+      output.rows(lake.preview(statements.orElseGet(this::read)));
     } else if (statements.isEmpty() && file.isEmpty() && Boolean.getBoolean("varve.interactive")) {
       new Shell(lake, output).run();
     } else {
-      lake.sql(statements.isPresent() ? statements.get() : read(), output::result);
+      lake.sql(statements.orElseGet(this::read), output::result);
     }
     return 0;
   }

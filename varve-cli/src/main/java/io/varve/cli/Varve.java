@@ -15,7 +15,7 @@ import picocli.CommandLine.ScopeType;
 /** The options that every verb takes, before or after it. */
 @Command(
     name = "varve",
-    description = "Type 2 history on Delta Lake, from snapshots.",
+    description = "Type 2 history and incremental SQL materialized views on Delta Lake.",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     sortOptions = false,
@@ -30,6 +30,7 @@ import picocli.CommandLine.ScopeType;
       ChangesVerb.class,
       RefreshVerb.class,
       StatusVerb.class,
+      ExplainVerb.class,
       VerifyVerb.class
     })
 final class Varve {

@@ -13,7 +13,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "verify",
-    description = "Check the named histories, or all, against their invariants and their sources.",
+    description =
+        "Check the named views and histories, or all, against their invariants and their sources.",
     footer = {"%nExample:", "  varve verify loans"})
 final class VerifyVerb implements Verb {
   private static final List<Column> COLUMNS =

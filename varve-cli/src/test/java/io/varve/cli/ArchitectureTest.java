@@ -67,6 +67,8 @@ class ArchitectureTest {
         "io.varve.engine",
         "io.varve.table",
         "io.varve.files",
-        "io.varve.text");
+        "io.varve.text",
+        "io.varve.catalog");
+    usesOnly("io.varve.derive", "io.varve.plan", "io.varve.function");
   }
 }

@@ -15,6 +15,9 @@ import java.util.stream.Stream;
 
 /** Names to tables. There is nothing to it but the folders. */
 public final class Catalog {
+  /** The table that lists each refresh. */
+  public static final String BATCHES = "varve_batches";
+
   private static final String PART = "[\\p{L}\\p{N}][\\p{L}\\p{N}\\p{M}_-]{0,127}";
   private static final Pattern NAME = Pattern.compile(PART + "(\\." + PART + ")?");
 
@@ -100,6 +103,10 @@ public final class Catalog {
 
   /** The place for a new table: not a schema's. */
   public DeltaTable place(String name) {
+    if (canonical(name).equals(BATCHES)) {
+      throw VarveException.usage(
+          "Varve keeps the table " + BATCHES + " itself", "choose another name");
+    }
     String inside = canonical(name) + ".";
     if (names().stream().anyMatch(other -> other.startsWith(inside))) {
       throw VarveException.usage(name + " is a schema, with tables in it", "choose another name");
@@ -114,19 +121,6 @@ public final class Catalog {
   /** A link is a plain table, whatever it leads to. */
   public Role role(String name) {
     return isLink(name) ? Role.TABLE : Role.of(latest(name));
-  }
-
-  /** The given names, each of which must exist; or, given none, those of all histories. */
-  public List<String> maintained(List<String> names) {
-    if (names.isEmpty()) {
-      return names().stream().filter(name -> role(name) != Role.TABLE).toList();
-    }
-    for (String name : names) {
-      if (!has(name)) {
-        throw unknown(name);
-      }
-    }
-    return names.stream().map(Catalog::canonical).distinct().toList();
   }
 
   private VarveException unknown(String name) {

@@ -22,6 +22,9 @@ public interface Session extends AutoCloseable {
   /** Streams a plan's rows. Close them before the session does anything else. */
   Rows query(Plan plan);
 
+  /** The SQL that would be run for a plan. */
+  String spell(Plan plan);
+
   /** Evaluates a plan once, for plans that read its rows several times. */
   Plan.Held hold(Plan plan);
 

@@ -9,6 +9,8 @@ import io.varve.RefreshOption;
 import io.varve.Time;
 import io.varve.Type;
 import io.varve.VarveException;
+import io.varve.catalog.Batch;
+import io.varve.catalog.Outcome;
 import io.varve.engine.Run;
 import io.varve.engine.Session;
 import io.varve.files.Contents;
@@ -27,6 +29,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Optional;
@@ -50,6 +53,7 @@ public final class HistoryRun {
   private final Problems problems = new Problems();
   private final Guards guards;
   private final List<Passed> passed;
+  private final Batch.Started batch;
 
   public HistoryRun(String name, DeltaTable table, Request request, Run run) {
     this.name = name;
@@ -57,6 +61,7 @@ public final class HistoryRun {
     this.request = request;
     this.run = run;
     stored = table.latest().map(version -> StoredHistory.of(name, version)).orElse(null);
+    batch = Batch.after(Optional.ofNullable(stored).map(StoredHistory::table));
     ledger = stored == null ? Ledger.EMPTY : stored.ledger();
     Admission admission = request.admission();
     definition =
@@ -88,7 +93,7 @@ public final class HistoryRun {
         && !request.has(RefreshOption.FULL)) {
       checkTimes(Set.of());
       problems.throwIfAny();
-      return new Outcome(Strategy.NONE, "no new snapshot", NOTHING, stored.table().version());
+      return Outcome.none("no new snapshot", stored.table().version());
     }
     if (stored != null && stored.table().changedByOthers()) {
       throw stored.changedByOthers();
@@ -229,30 +234,28 @@ public final class HistoryRun {
         throw noSnapshots();
       }
       listener.progress(name, done, steps);
-      Applied applied = NOTHING;
-      long version = stored == null ? -1 : stored.table().version();
-      if (!dry) {
-        request.amendment().tableProperties().forEach(commit::setProperty);
-        applied = write(commit, shape, timeline, whyFull.isPresent());
-        StoredHistory.record(
-            commit,
-            table,
-            definition,
-            ledger.next(timeline.snapshots(), passed),
-            stored == null ? 1 : stored.batch() + 1);
-        version = commit.commit("REFRESH HISTORY");
-      }
-      listener.progress(name, steps, steps);
       String admitted =
           timeline.admitted() == 0
               ? "no new snapshot"
               : Words.count(timeline.admitted(), "snapshot");
+      String reason = whyFull.map(why -> why + ", " + admitted).orElse(admitted);
       Strategy strategy =
           whyFull.isPresent()
               ? Strategy.FULL
               : timeline.admitted() == 0 ? Strategy.NONE : Strategy.INCREMENTAL;
-      return new Outcome(
-          strategy, whyFull.map(why -> why + ", " + admitted).orElse(admitted), applied, version);
+      Outcome outcome =
+          new Outcome(strategy, reason, NOTHING, stored == null ? -1 : stored.table().version());
+      if (!dry) {
+        request.amendment().tableProperties().forEach(commit::setProperty);
+        Applied applied = write(commit, shape, timeline, whyFull.isPresent());
+        Ledger next = ledger.next(timeline.snapshots(), passed);
+        StoredHistory.record(commit, table, definition, next);
+        outcome =
+            batch.commit(
+                commit, strategy, reason, applied, next.byTime().lastKey().toString(), Map.of());
+      }
+      listener.progress(name, steps, steps);
+      return outcome;
     }
   }
 

@@ -28,7 +28,7 @@ import org.roaringbitmap.RoaringBitmap;
 public final class StoredHistory {
 
   private static final String DEFINITION = "varve.definition";
-  private static final String BATCH = "varve.batch";
+
   private static final String MARKED = "(marked)";
 
   private final String name;
@@ -62,11 +62,10 @@ public final class StoredHistory {
   }
 
   /** Puts a history's definition and progress into the commit that has its rows. */
-  static void record(
-      Transaction commit, DeltaTable table, Definition definition, Ledger ledger, long batch) {
+  static void record(Transaction commit, DeltaTable table, Definition definition, Ledger ledger) {
     Role.HISTORY.record(commit);
     commit.setProperty(DEFINITION, Documents.write(definition));
-    commit.setProperty(BATCH, Long.toString(batch));
+
     List<Path> files =
         ledger.snapshots().stream()
             .flatMap(snapshot -> snapshot.marks().files().stream())
@@ -89,11 +88,6 @@ public final class StoredHistory {
 
   public Shape shape() {
     return shape;
-  }
-
-  /** How many runs have committed. */
-  long batch() {
-    return Long.parseLong(table.properties().getOrDefault(BATCH, "0"));
   }
 
   Ledger ledger() {

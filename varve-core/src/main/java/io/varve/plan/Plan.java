@@ -1,12 +1,15 @@
 package io.varve.plan;
 
 import io.varve.Column;
+import io.varve.Row;
 import io.varve.Type;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -75,7 +78,20 @@ public sealed interface Plan {
   record Held(String name, List<Column> columns, long rows) implements Leaf {}
 
   /** Rows written out in the plan. */
-  record Values(List<Column> columns, List<List<Expr.Literal>> rows) implements Leaf {}
+  record Values(List<Column> columns, List<List<Expr.Literal>> rows) implements Leaf {
+    public static Values of(List<Column> columns, List<Row> rows) {
+      IntFunction<Type> type = i -> columns.get(i).type();
+      return new Values(
+          columns,
+          rows.stream()
+              .map(
+                  row ->
+                      IntStream.range(0, columns.size())
+                          .mapToObj(i -> new Expr.Literal(row.get(i), type.apply(i)))
+                          .toList())
+              .toList());
+    }
+  }
 
   record Filter(Plan input, Expr condition) implements Plan {
     @Override

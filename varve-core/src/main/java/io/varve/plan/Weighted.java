@@ -87,6 +87,11 @@ public record Weighted(Plan plan) {
     return new Plan.Repeat(plan, weight()).project(scope().named());
   }
 
+  /** The rows, where each weight is known to be 1. */
+  public Plan withoutWeights() {
+    return plan.project(scope().named());
+  }
+
   /** The data columns and {@link #SHOWN_WEIGHT}. */
   public Plan shown() {
     List<Named> outputs = new ArrayList<>(scope().named());

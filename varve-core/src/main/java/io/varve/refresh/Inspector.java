@@ -1,45 +1,173 @@
 package io.varve.refresh;
 
+import static java.util.Objects.requireNonNull;
+
+import io.varve.Explanation;
+import io.varve.Refresh;
 import io.varve.Status;
+import io.varve.VarveException;
 import io.varve.Verification;
 import io.varve.catalog.Catalog;
+import io.varve.catalog.Outcome;
+import io.varve.catalog.Pins;
 import io.varve.engine.Run;
 import io.varve.engine.Runner;
 import io.varve.history.HistoryCheck;
 import io.varve.history.HistoryStatus;
 import io.varve.history.StoredHistory;
+import io.varve.plan.Plan;
+import io.varve.plan.Plans;
 import io.varve.table.Role;
 import io.varve.table.TableVersion;
+import io.varve.view.Decision;
+import io.varve.view.Sketch;
+import io.varve.view.StoredView;
+import io.varve.view.ViewCheck;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Looks at a lake without writing to it. */
 public final class Inspector {
   private final Catalog catalog;
   private final Runner runner;
+  private final Graph graph;
+  private final Map<String, Status> known = new HashMap<>();
 
   public Inspector(Catalog catalog, Runner runner) {
-    this.catalog = catalog;
+    this(new Graph(catalog, new Pins(catalog)), runner);
+  }
+
+  public Inspector(Graph graph, Runner runner) {
+    this.catalog = graph.catalog();
     this.runner = runner;
+    this.graph = graph;
+  }
+
+  /** The given names, each of which must be a view or a history; or, given none, all that are. */
+  List<String> maintained(List<String> names, Graph in) {
+    for (String name : names) {
+      catalog.readable(name);
+      if (!in.isMaintained(Catalog.canonical(name))) {
+        throw VarveException.usage(
+            name + " is a table, and only views and histories have sources",
+            "varve status lists them");
+      }
+    }
+    return names.isEmpty()
+        ? in.maintained()
+        : names.stream().map(Catalog::canonical).distinct().toList();
   }
 
   public List<Status> status() {
-    return catalog.names().stream().map(this::status).toList();
+    return catalog.names().stream()
+        .filter(name -> !name.equals(Catalog.BATCHES))
+        .map(this::status)
+        .toList();
   }
 
   private Status status(String name) {
-    TableVersion table = catalog.latest(name);
-    return catalog.role(name) == Role.HISTORY
-        ? HistoryStatus.of(StoredHistory.of(name, table), runner.listener())
-        : new Status(name, Status.Kind.TABLE, table.version(), false, "");
+    if (!known.containsKey(name)) {
+      known.put(name, inspect(name));
+    }
+    return requireNonNull(known.get(name));
+  }
+
+  private Status inspect(String name) {
+    try {
+      TableVersion table = graph.pins().get(name);
+      if (!graph.isMaintained(name)) {
+        return new Status(name, Status.Kind.TABLE, table.version(), false, "");
+      }
+      return graph.isView(name)
+          ? viewStatus(name)
+          : HistoryStatus.of(StoredHistory.of(name, table), runner.listener());
+    } catch (VarveException e) {
+      Status.Kind kind =
+          graph.isMaintained(name)
+              ? Status.Kind.valueOf(Role.of(graph.pins().get(name)).name())
+              : Status.Kind.TABLE;
+      return new Status(
+          name,
+          kind,
+          kind == Status.Kind.TABLE ? -1 : graph.pins().get(name).version(),
+          true,
+          e.problems().get(0).fact());
+    }
+  }
+
+  private Status viewStatus(String name) {
+    StoredView view = StoredView.of(name, graph.pins().get(name));
+    Outcome next = Decision.of(view, graph.pins(), false).foreseen(view, waiting(name));
+    return new Status(
+        name,
+        Status.Kind.VIEW,
+        next.version(),
+        next.strategy() != Refresh.Strategy.NONE,
+        next.reason());
+  }
+
+  /** The views and histories behind a view that are themselves stale. */
+  private Set<String> waiting(String view) {
+    return graph.inOrder(List.of(view)).stream()
+        .filter(name -> !name.equals(view) && status(name).stale())
+        .collect(Collectors.toSet());
+  }
+
+  /** Warns of each view that a query reads and that is behind its sources. */
+  public void warnOfStaleViews(Plan query) {
+    Plans.sources(query).stream()
+        .filter(source -> source.version().isEmpty() && graph.isView(source.name()))
+        .map(Plan.Source::name)
+        .distinct()
+        .map(this::status)
+        .filter(Status::stale)
+        .forEach(
+            view ->
+                runner
+                    .listener()
+                    .warning(
+                        view.name()
+                            + " is stale ("
+                            + view.reason()
+                            + "); varve refresh "
+                            + view.name()
+                            + " updates it"));
+  }
+
+  public Explanation explain(String given) {
+    String name = maintained(List.of(given), graph).get(0);
+    if (!graph.isView(name)) {
+      Status status = status(name);
+      return new Explanation(
+          name,
+          status.stale() ? Refresh.Strategy.INCREMENTAL : Refresh.Strategy.NONE,
+          status.reason(),
+          List.of());
+    }
+    StoredView view = StoredView.of(name, graph.pins().get(name));
+    Outcome next = Decision.of(view, graph.pins(), false).foreseen(view, waiting(name));
+    try (Run run = runner.start()) {
+      return new Explanation(
+          name,
+          next.strategy(),
+          next.reason(),
+          Sketch.of(view.compile(graph.pins()), next.strategy(), run.session()));
+    }
   }
 
   public List<Verification> verify(List<String> names) {
-    return catalog.maintained(names).stream().map(this::verify).toList();
+    return maintained(names, graph).stream().map(this::verify).toList();
   }
 
   private Verification verify(String name) {
+    TableVersion table = graph.pins().get(name);
     try (Run run = runner.start()) {
-      return new HistoryCheck(StoredHistory.of(name, catalog.latest(name)), run).verify();
+      return graph.isView(name)
+          ? new ViewCheck(StoredView.of(name, table), new Pins(catalog), run.session()).verify()
+          : new HistoryCheck(StoredHistory.of(name, table), run).verify();
     }
   }
 }

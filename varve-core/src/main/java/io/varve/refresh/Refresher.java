@@ -1,79 +1,92 @@
 package io.varve.refresh;
 
+import io.varve.Column;
 import io.varve.Refresh;
 import io.varve.RefreshOption;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
-import io.varve.engine.Run;
+import io.varve.catalog.Pins;
 import io.varve.engine.Runner;
 import io.varve.history.HistoryRun;
-import io.varve.history.Outcome;
 import io.varve.history.Request;
+import io.varve.plan.Plan;
+import io.varve.sql.Tables;
+import io.varve.sql.Token;
+import io.varve.sql.ViewDefinition;
 import io.varve.table.DeltaTable;
-import io.varve.table.Lease;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
+import io.varve.view.CompiledView;
+import io.varve.view.StoredView;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 
-/** Runs refreshes, each under its table's lease, and reports them. */
-public final class Refresher {
-  private final Catalog catalog;
-  private final Runner runner;
-
-  public Refresher(Catalog catalog, Runner runner) {
-    this.catalog = catalog;
-    this.runner = runner;
-  }
-
+/** The ways to start a {@link GraphRun}. */
+public record Refresher(Catalog catalog, Runner runner) {
   public Refresh track(String name, Request request) {
-    long start = System.nanoTime();
-    String canonical = Catalog.canonical(name);
     DeltaTable table = catalog.place(name);
     if (catalog.isLink(name)) {
       throw VarveException.usage(
           name + " is a link to a table elsewhere, which is read-only", "use another name");
     }
-    Outcome outcome;
-    try (Lease lease = request.has(RefreshOption.DRY_RUN) ? null : table.lease();
-        Run run = runner.start()) {
-      outcome = new HistoryRun(canonical, table, request, run).execute();
+    String canonical = Catalog.canonical(name);
+    try (GraphRun run = new GraphRun(catalog, runner, request.has(RefreshOption.DRY_RUN))) {
+      return run.step(canonical, work -> new HistoryRun(canonical, table, request, work).execute());
     }
-    Refresh refresh =
-        new Refresh(
-            canonical,
-            outcome.strategy(),
-            outcome.reason(),
-            runner.engineName(),
-            outcome.applied().rowsAdded(),
-            outcome.applied().rowsRemoved(),
-            outcome.version(),
-            Duration.ofNanos(System.nanoTime() - start));
-    runner.listener().refreshed(refresh);
-    return refresh;
   }
 
   public List<Refresh> refresh(List<String> names, Set<RefreshOption> options) {
-    List<Refresh> done = new ArrayList<>();
-    List<VarveException> failures = new ArrayList<>();
-    for (String name : catalog.maintained(names)) {
+    try (GraphRun run = new GraphRun(catalog, runner, options.contains(RefreshOption.DRY_RUN))) {
+      List<String> named = new Inspector(catalog, runner).maintained(names, run.graph());
+      return run.refresh(
+          named, options.contains(RefreshOption.FULL) ? Set.copyOf(named) : Set.of());
+    }
+  }
+
+  /** Creates or replaces a view, after bringing what it reads up to date. */
+  public Refresh define(String name, ViewDefinition definition, List<Token> query) {
+    try (GraphRun run = new GraphRun(catalog, runner, false)) {
+      Pins pins = run.graph().pins();
+      CompiledView view = CompiledView.of(name, definition, query, pins);
+      view.requirePolicyFits();
+      run.graph().requireAcyclic(name, view.sources());
+      requireReadersFit(name, view.columns(), run.graph());
+      run.refresh(view.sources(), Set.of());
+      // Refreshing may have changed the sources' columns.
+      return run.step(
+          name, work -> run.view(name, work).build(CompiledView.of(name, definition, query, pins)));
+    }
+  }
+
+  /** Refuses to give a table columns with which a view that reads it would not compile. */
+  public void requireReadersFit(String name, List<Column> columns, Graph graph) {
+    Tables replaced =
+        new Tables() {
+          @Override
+          public Optional<Plan.Source> find(String wanted, OptionalLong version) {
+            return wanted.equalsIgnoreCase(name) && version.isEmpty()
+                ? Optional.of(new Plan.Source(name, version, columns))
+                : graph.pins().find(wanted, version);
+          }
+
+          @Override
+          public List<String> names() {
+            return graph.pins().names();
+          }
+        };
+    for (String reader : catalog.has(name) ? graph.readers(name) : List.<String>of()) {
       try {
-        done.add(track(name, Request.refresh(options)));
-      } catch (VarveException failure) {
-        runner.listener().failed(name, failure);
-        failures.add(failure);
+        StoredView.of(reader, graph.pins().get(reader)).compile(replaced);
+      } catch (VarveException e) {
+        throw VarveException.usage(
+            "replacing "
+                + name
+                + " so would break "
+                + reader
+                + ", which reads it: "
+                + e.problems().get(0).fact(),
+            "keep what it uses, or drop or replace " + reader + " first");
       }
     }
-    if (!failures.isEmpty()) {
-      VarveException worst =
-          Collections.max(failures, Comparator.comparing(failure -> failure.kind().exitCode()));
-      throw new VarveException(
-          worst.kind(),
-          failures.stream().flatMap(failure -> failure.problems().stream()).toList(),
-          worst);
-    }
-    return done;
   }
 }

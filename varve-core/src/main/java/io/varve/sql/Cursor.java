@@ -16,11 +16,29 @@ import java.util.stream.Stream;
 
 /** Reads through one statement's tokens. */
 final class Cursor {
+  private final String script;
   private final List<Token> tokens;
   private int at;
 
-  Cursor(List<Token> tokens) {
+  Cursor(String script, List<Token> tokens) {
+    this.script = script;
     this.tokens = tokens;
+  }
+
+  /** A cursor over some of these tokens. */
+  Cursor over(List<Token> some) {
+    return new Cursor(script, some);
+  }
+
+  /** Some of these tokens as they were written, with the comments between them. */
+  String text(List<Token> some) {
+    Token last = some.get(some.size() - 1);
+    return script.substring(some.get(0).offset(), last.offset() + last.text().length());
+  }
+
+  /** Takes {@code MATERIALIZED [LAKE]} and the noun. */
+  boolean acceptMaterialized(String noun) {
+    return accept("MATERIALIZED " + noun) || accept("MATERIALIZED LAKE " + noun);
   }
 
   boolean atEnd() {

@@ -4,12 +4,15 @@ import io.varve.Column;
 import io.varve.sql.Statement.ColumnDefinition;
 import io.varve.sql.Statement.IfExists;
 import io.varve.sql.Statement.Storage;
+import io.varve.sql.ViewDefinition.Constraint;
+import io.varve.sql.ViewDefinition.Policy;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Parses what follows CREATE, DROP and ALTER. */
 final class DefinitionParser {
@@ -26,7 +29,7 @@ final class DefinitionParser {
   Statement create() {
     boolean replace = in.accept("OR REPLACE");
     in.refuse(
-        "create a table, or use a WITH clause",
+        "create a table or a MATERIALIZED VIEW, or use a WITH clause",
         "VIEW",
         "TEMPORARY",
         "TEMP",
@@ -38,11 +41,18 @@ final class DefinitionParser {
       IfExists ifExists = ifExists(false);
       return new Statement.CreateSchema(in.dottedName(), ifExists);
     }
+    if (in.acceptMaterialized("VIEW")) {
+      return createView(ifExists(replace));
+    }
     in.expect("TABLE");
     return createTable(ifExists(replace));
   }
 
   private IfExists ifExists(boolean replace) {
+    if (replace && in.sees("IF NOT EXISTS")) {
+      throw in.here()
+          .error("OR REPLACE and IF NOT EXISTS contradict each other", "leave one of them out");
+    }
     return replace ? IfExists.REPLACE : in.accept("IF NOT EXISTS") ? IfExists.KEEP : IfExists.FAIL;
   }
 
@@ -74,6 +84,48 @@ final class DefinitionParser {
     }
     in.accept("AS");
     return new Statement.CreateTable(name, ifExists, columns, storage(), in.query());
+  }
+
+  private Statement createView(IfExists ifExists) {
+    String name = in.dottedName();
+    List<Constraint> constraints = new ArrayList<>();
+    Policy policy = Policy.AUTO;
+    while (!in.accept("AS")) {
+      if (in.sees("( CONSTRAINT")) {
+        in.list(() -> constraints.add(constraint(constraints)));
+      } else if (in.accept("REFRESH POLICY")) {
+        policy =
+            Stream.of(Policy.INCREMENTAL_STRICT, Policy.INCREMENTAL, Policy.AUTO, Policy.FULL)
+                .filter(each -> in.accept(each.sql()))
+                .findFirst()
+                .orElseThrow(() -> in.expected("AUTO, INCREMENTAL [STRICT] or FULL"));
+      } else if (!storageClause()) {
+        throw in.expected("AS and a query");
+      }
+    }
+    List<Token> query = in.query();
+    return new Statement.CreateView(
+        name,
+        ifExists,
+        new ViewDefinition(
+            in.text(query), constraints, partitionBy, comment.orElse(null), properties, policy),
+        query);
+  }
+
+  private Constraint constraint(List<Constraint> earlier) {
+    in.expect("CONSTRAINT");
+    Token name = in.name();
+    if (earlier.stream().anyMatch(each -> each.name().equalsIgnoreCase(name.value()))) {
+      throw name.error("there are two constraints named " + name.value(), "rename one of them");
+    }
+    in.expect("CHECK (");
+    String condition = in.text(in.until("a condition"));
+    in.expect(")");
+    boolean drops = in.accept("ON MISMATCH DROP");
+    if (!drops) {
+      in.accept("ON MISMATCH FAIL");
+    }
+    return new Constraint(name.value(), condition, drops);
   }
 
   private Storage storage() {
@@ -138,6 +190,10 @@ final class DefinitionParser {
       String name = in.dottedName();
       in.refuse("drop its tables one by one", "CASCADE");
       return new Statement.DropSchema(name, ifExists);
+    }
+    if (in.acceptMaterialized("VIEW")) {
+      boolean ifExists = in.accept("IF EXISTS");
+      return new Statement.DropView(in.dottedName(), ifExists);
     }
     in.expect("TABLE");
     boolean ifExists = in.accept("IF EXISTS");

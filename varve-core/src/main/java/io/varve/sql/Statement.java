@@ -76,4 +76,16 @@ public sealed interface Statement {
   record ShowTables(Optional<String> schema) implements Statement {}
 
   record ShowProperties(String name) implements Statement {}
+
+  /** The query's tokens are those of the definition's text, at their places in the script. */
+  record CreateView(String name, IfExists ifExists, ViewDefinition definition, List<Token> query)
+      implements Statement {}
+
+  record RefreshView(String name, boolean full) implements Statement {}
+
+  record DropView(String name, boolean ifExists) implements Statement {}
+
+  record ShowViews(Optional<String> schema) implements Statement {}
+
+  record ShowCreateView(String name) implements Statement {}
 }

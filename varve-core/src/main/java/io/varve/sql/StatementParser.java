@@ -70,7 +70,13 @@ final class StatementParser {
     } else if (in.accept("SHOW TBLPROPERTIES")) {
       return new Statement.ShowProperties(in.dottedName());
     }
-    in.accept("SHOW");
+    if (in.accept("REFRESH") && in.acceptMaterialized("VIEW")) {
+      return new Statement.RefreshView(in.dottedName(), in.accept("FULL"));
+    } else if (in.accept("SHOW CREATE") && in.acceptMaterialized("VIEW")) {
+      return new Statement.ShowCreateView(in.dottedName());
+    } else if (in.accept("SHOW") && in.acceptMaterialized("VIEWS")) {
+      return new Statement.ShowViews(schema());
+    }
     throw in.expected("a statement that Varve supports");
   }
 
@@ -115,7 +121,7 @@ final class StatementParser {
 
   private Target table() {
     List<Token> from = in.until("a table", "SET", "WHERE");
-    Cursor parts = new Cursor(from);
+    Cursor parts = in.over(from);
     String name = parts.dottedName();
     if (parts.accept("AS") || !parts.atEnd()) {
       parts.name();

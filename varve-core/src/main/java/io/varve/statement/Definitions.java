@@ -1,5 +1,6 @@
 package io.varve.statement;
 
+import io.varve.Column;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Layouts;
@@ -7,6 +8,8 @@ import io.varve.catalog.Links;
 import io.varve.catalog.Pins;
 import io.varve.engine.Run;
 import io.varve.plan.Plan;
+import io.varve.refresh.Graph;
+import io.varve.refresh.Refresher;
 import io.varve.sql.Statement;
 import io.varve.sql.Statement.ColumnDefinition;
 import io.varve.sql.Statement.IfExists;
@@ -37,6 +40,7 @@ record Definitions(Catalog catalog, Writes writes) {
           create.query().isEmpty()
               ? Plan.empty(create.columns().stream().map(ColumnDefinition::column).toList())
               : pins.bind(QueryCompiler.compile(create.query(), pins));
+      requireReadersFit(create.name(), rows.columns(), pins);
       Optional<TableVersion> base = table.latest();
       try (Transaction commit =
           Layouts.define(table, base, rows.columns(), create.storage(), run.listener())) {
@@ -63,6 +67,11 @@ record Definitions(Catalog catalog, Writes writes) {
             link.name(), table.folder(), Path.of(link.location().replaceFirst("^file:(//)?", "")));
       }
     }
+  }
+
+  private void requireReadersFit(String name, List<Column> columns, Pins pins) {
+    new Refresher(catalog, writes.runner())
+        .requireReadersFit(Catalog.canonical(name), columns, new Graph(catalog, pins));
   }
 
   private boolean mayCreate(String name, IfExists ifExists) {
@@ -125,6 +134,12 @@ record Definitions(Catalog catalog, Writes writes) {
     Writes.requireRole(name, catalog.role(name), role);
     DeltaTable table = catalog.table(name);
     try (Lease lease = table.lease()) {
+      List<String> readers = new Graph(catalog, new Pins(catalog)).readers(Catalog.canonical(name));
+      if (!readers.isEmpty()) {
+        throw VarveException.usage(
+            name + " is read by " + String.join(", ", readers),
+            "drop or replace what reads it first");
+      }
       if (catalog.isLink(name)) {
         table.dropBareFolder();
       } else {

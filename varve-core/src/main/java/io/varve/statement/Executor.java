@@ -6,13 +6,21 @@ import io.varve.Rows;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Pins;
 import io.varve.engine.Runner;
+import io.varve.plan.Plan;
+import io.varve.refresh.Graph;
+import io.varve.refresh.Inspector;
 import io.varve.sql.Script;
 import io.varve.sql.Statement;
 import io.varve.sql.query.QueryCompiler;
 import io.varve.table.Role;
 import io.varve.zset.ZSet;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Sends each statement to the class that runs it. */
 public final class Executor {
@@ -41,6 +49,24 @@ public final class Executor {
         });
   }
 
+  /**
+   * For each view that a script defines, whether it would be created, rebuilt or kept. Nothing
+   * runs.
+   */
+  public Rows preview(String script) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    Script.forEach(
+        script,
+        statement -> {
+          if (statement instanceof Statement.CreateView create) {
+            String effect =
+                new ViewStatements(catalog, runner).effect(create).name().toLowerCase(Locale.ROOT);
+            rows.add(Arrays.asList(Catalog.canonical(create.name()), effect));
+          }
+        });
+    return Listings.listing(List.of("name", "action"), rows.stream());
+  }
+
   public long apply(String table, ZSet<Row> change) {
     return writes.changeRows(
         table,
@@ -54,7 +80,13 @@ public final class Executor {
     Listings listings = new Listings(catalog);
     if (statement instanceof Statement.Query query) {
       Pins pins = new Pins(catalog);
-      return Optional.of(runner.query(pins.bind(QueryCompiler.compile(query.query(), pins))));
+      Plan plan = QueryCompiler.compile(query.query(), pins);
+      new Inspector(new Graph(catalog, pins), runner).warnOfStaleViews(plan);
+      return Optional.of(runner.query(pins.bind(plan)));
+    } else if (statement instanceof Statement.ShowViews show) {
+      return Optional.of(listings.views(show.schema()));
+    } else if (statement instanceof Statement.ShowCreateView show) {
+      return Optional.of(listings.definition(show.name()));
     } else if (statement instanceof Statement.Describe describe) {
       return Optional.of(listings.columns(describe.name()));
     } else if (statement instanceof Statement.ShowTables show) {
@@ -90,6 +122,15 @@ public final class Executor {
     } else if (statement instanceof Statement.DropTable drop) {
       definitions.drop(drop.name(), drop.ifExists(), Role.TABLE);
       return "DROP TABLE";
+    } else if (statement instanceof Statement.CreateView create) {
+      new ViewStatements(catalog, runner).create(create);
+      return "CREATE MATERIALIZED VIEW";
+    } else if (statement instanceof Statement.RefreshView refresh) {
+      new ViewStatements(catalog, runner).refresh(refresh);
+      return "REFRESH MATERIALIZED VIEW";
+    } else if (statement instanceof Statement.DropView drop) {
+      definitions.drop(drop.name(), drop.ifExists(), Role.VIEW);
+      return "DROP MATERIALIZED VIEW";
     } else if (statement instanceof Statement.AddColumns add) {
       definitions.addColumns(add);
       return "ALTER TABLE";

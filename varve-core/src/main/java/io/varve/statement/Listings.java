@@ -7,7 +7,9 @@ import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.plan.Types;
+import io.varve.table.Role;
 import io.varve.table.TableVersion;
+import io.varve.view.StoredView;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,6 +31,25 @@ record Listings(Catalog catalog) {
                 name ->
                     Arrays.<@Nullable Object>asList(
                         name, catalog.isLink(name) ? "link" : catalog.role(name).toString())));
+  }
+
+  Rows views(Optional<String> schema) {
+    return listing(
+        List.of("name", "policy", "sources"),
+        names(schema)
+            .filter(name -> catalog.role(name) == Role.VIEW)
+            .map(
+                name -> {
+                  StoredView view = StoredView.of(name, catalog.latest(name));
+                  return Arrays.<@Nullable Object>asList(
+                      name, view.definition().policy().sql(), String.join(", ", view.sources()));
+                }));
+  }
+
+  Rows definition(String name) {
+    String sql =
+        StoredView.of(name, catalog.latest(name)).definition().sql(Catalog.canonical(name));
+    return listing(List.of("statement"), Stream.of(Arrays.<@Nullable Object>asList(sql)));
   }
 
   private Stream<String> names(Optional<String> schema) {
@@ -78,7 +99,7 @@ record Listings(Catalog catalog) {
                 .map(each -> Arrays.<@Nullable Object>asList(each.getKey(), each.getValue())));
   }
 
-  private static Rows listing(List<String> names, Stream<List<@Nullable Object>> cells) {
+  static Rows listing(List<String> names, Stream<List<@Nullable Object>> cells) {
     List<Column> columns = names.stream().map(name -> new Column(name, Type.STRING)).toList();
     return new Listing(columns, cells.map(values -> Row.of(columns, values.toArray())).toList());
   }

@@ -63,6 +63,8 @@ record Writes(Catalog catalog, Runner runner) {
           name + " is a " + found + ", not a " + wanted,
           switch (found) {
             case TABLE -> "use the statement for a table";
+            case VIEW ->
+                "its rows follow from its query; change its sources, or use the statements for a MATERIALIZED VIEW";
             case HISTORY ->
                 "its rows follow from its snapshots; deliver a corrected one with varve track --replace";
           });

@@ -6,7 +6,8 @@ import java.util.stream.Stream;
 /** What a Delta table is to Varve. */
 public enum Role {
   TABLE,
-  HISTORY;
+  HISTORY,
+  VIEW;
 
   private static final String PROPERTY = "varve.kind";
 

@@ -2,8 +2,11 @@ package io.varve.text;
 
 import static java.util.stream.Collectors.joining;
 
+import io.varve.Row;
 import java.util.Collection;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** Pieces of messages. */
 public final class Words {
@@ -19,5 +22,14 @@ public final class Words {
     int shown = 3;
     String first = things.stream().limit(shown).map(String::valueOf).collect(joining(", "));
     return things.size() <= shown ? first : first + " and " + (things.size() - shown) + " more";
+  }
+
+  /** "id=7, note=NULL". */
+  public static String row(Row row) {
+    return IntStream.range(0, row.columns().size())
+        .mapToObj(
+            i ->
+                row.columns().get(i).name() + "=" + Objects.requireNonNullElse(row.text(i), "NULL"))
+        .collect(joining(", "));
   }
 }

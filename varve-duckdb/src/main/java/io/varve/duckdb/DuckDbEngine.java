@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Properties;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -33,6 +34,9 @@ final class DuckDbEngine implements Engine {
     settings.memoryLimit().ifPresent(bytes -> options.setProperty("memory_limit", bytes + "B"));
     try {
       database = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);
+      try (Statement statement = database.createStatement()) {
+        statement.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
+      }
       Callback.register(database);
     } catch (SQLException e) {
       throw Failures.of(e);

@@ -36,8 +36,6 @@ final class DuckDbSession implements Session {
 
   DuckDbSession(DuckDBConnection connection) {
     this.connection = connection;
-    execute("SET TimeZone = 'UTC'");
-    execute("SET Calendar = 'gregorian'");
   }
 
   @Override
@@ -55,6 +53,11 @@ final class DuckDbSession implements Session {
       }
       throw Failures.of(e);
     }
+  }
+
+  @Override
+  public String spell(Plan plan) {
+    return Renderer.render(plan, dialect);
   }
 
   @Override

@@ -1,0 +1,74 @@
+package io.varve.catalog;
+
+import io.varve.Refresh;
+import io.varve.Time;
+import io.varve.table.Applied;
+import io.varve.table.Documents;
+import io.varve.table.TableVersion;
+import io.varve.table.Transaction;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One refresh that committed. It is stored as JSON in that same commit, so the names of its
+ * components are part of the stored format.
+ *
+ * @param id counts a table's batches from 1
+ * @param lowerBound how far the sources had been read before; null for the first
+ * @param violations for each constraint, how many of the new rows broke it
+ */
+public record Batch(
+    long id,
+    @Nullable String lowerBound,
+    String upperBound,
+    String strategy,
+    String reason,
+    long rowsAdded,
+    long rowsRemoved,
+    Map<String, Long> violations,
+    Time startedAt,
+    long millis) {
+  private static final String PROPERTY = "varve.batch";
+
+  /** The batch that a version belongs to. */
+  public static Optional<Batch> of(TableVersion table) {
+    return Optional.ofNullable(table.properties().get(PROPERTY))
+        .map(json -> Documents.read(json, Batch.class, table.table().toString()));
+  }
+
+  /** Starts the clock on the batch after a version's. */
+  public static Started after(Optional<TableVersion> base) {
+    return new Started(base.flatMap(Batch::of), Instant.now());
+  }
+
+  /** A batch that is under way. */
+  public record Started(Optional<Batch> previous, Instant at) {
+    /** Commits the transaction as this batch. */
+    public Outcome commit(
+        Transaction commit,
+        Refresh.Strategy strategy,
+        String reason,
+        Applied applied,
+        String upperBound,
+        Map<String, Long> violations) {
+      Batch batch =
+          new Batch(
+              previous.map(Batch::id).orElse(0L) + 1,
+              previous.map(Batch::upperBound).orElse(null),
+              upperBound,
+              strategy.name().toLowerCase(Locale.ROOT),
+              reason,
+              applied.rowsAdded(),
+              applied.rowsRemoved(),
+              violations,
+              Time.of(at),
+              Duration.between(at, Instant.now()).toMillis());
+      commit.setProperty(PROPERTY, Documents.write(batch));
+      return new Outcome(strategy, reason, applied, commit.commit("REFRESH"));
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package io.varve.derive;
+
+import io.varve.derive.Keys.Match;
+import io.varve.plan.Expr;
+import io.varve.plan.Named;
+import io.varve.plan.Plan;
+import io.varve.plan.Plans;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+
+/**
+ * Pushes a semi join on keys down a plan, to where its columns are read. Every row that matches a
+ * key comes out as it would have. An operator is passed only on columns that it treats separately:
+ * a group's keys, a window's partition, a join's preserved side.
+ */
+record Narrowing(Keys keys) {
+  Plan narrow(Plan plan, List<Match> matches) {
+    if (matches.isEmpty()) {
+      return plan;
+    } else if (plan instanceof Plan.Filter filter && filter.input() instanceof Plan.Source source) {
+      return keys.semiJoin(
+          source.filter(filter.condition().and(keys.within(source, matches))), matches);
+    } else if (plan instanceof Plan.Leaf) {
+      return keys.semiJoin(plan.filter(keys.within(plan, matches)), matches);
+    } else if (plan instanceof Plan.Join join) {
+      return join(join, matches);
+    }
+    List<Match> below = translated(matches, column -> origin(plan, column));
+    return below.isEmpty()
+        ? keys.semiJoin(plan, matches)
+        : Plans.mapInputs(plan, input -> narrow(input, below));
+  }
+
+  /** The input column on which a column may be narrowed, if there is one. */
+  private static Optional<Expr> origin(Plan plan, int column) {
+    if (plan instanceof Plan.Project project) {
+      return Optional.of(project.outputs().get(column).value());
+    } else if (plan instanceof Plan.Aggregate aggregate) {
+      return aggregate.keys().stream().skip(column).findFirst().map(Named::value);
+    }
+    Expr same = plan.scope().ref(column);
+    if (plan instanceof Plan.Window window) {
+      return Optional.of(same).filter(window.partition()::contains);
+    } else if (plan instanceof Plan.Explode explode) {
+      return Optional.of(same).filter(unused -> column < explode.input().columns().size());
+    }
+    return Optional.of(same)
+        .filter(
+            unused ->
+                plan instanceof Plan.Filter
+                    || plan instanceof Plan.Union
+                    || plan instanceof Plan.Repeat);
+  }
+
+  private static List<Match> translated(List<Match> matches, IntFunction<Optional<Expr>> origin) {
+    List<Match> below = new ArrayList<>();
+    for (Match match : matches) {
+      origin
+          .apply(match.column())
+          .filter(Expr.Ref.class::isInstance)
+          .ifPresent(ref -> below.add(new Match(((Expr.Ref) ref).index(), match.key())));
+    }
+    return below;
+  }
+
+  private Plan join(Plan.Join join, List<Match> matches) {
+    int width = join.left().columns().size();
+    List<Match> left = matches.stream().filter(match -> match.column() < width).toList();
+    // Without some right rows, an outer join would pad left rows that it should not.
+    List<Match> right =
+        matches.stream()
+            .filter(match -> match.column() >= width && join.kind() == Plan.Join.Kind.INNER)
+            .map(match -> new Match(match.column() - width, match.key()))
+            .toList();
+    if (left.isEmpty() && right.isEmpty()) {
+      return keys.semiJoin(join, matches);
+    }
+    List<JoinParts.Equality> equal = JoinParts.equalities(join);
+    return new Plan.Join(
+        join.kind(),
+        narrow(
+            join.left(),
+            with(
+                left,
+                right,
+                column ->
+                    partner(equal, column, JoinParts.Equality::right, JoinParts.Equality::left))),
+        narrow(
+            join.right(),
+            with(
+                right,
+                left,
+                column ->
+                    partner(equal, column, JoinParts.Equality::left, JoinParts.Equality::right))),
+        join.on());
+  }
+
+  private static List<Match> with(
+      List<Match> own, List<Match> others, IntFunction<Optional<Expr>> partner) {
+    return Stream.concat(own.stream(), translated(others, partner).stream()).distinct().toList();
+  }
+
+  private static Optional<Expr> partner(
+      List<JoinParts.Equality> equalities,
+      int column,
+      Function<JoinParts.Equality, Expr> side,
+      Function<JoinParts.Equality, Expr> other) {
+    return equalities.stream()
+        .filter(each -> side.apply(each) instanceof Expr.Ref ref && ref.index() == column)
+        .map(other)
+        .findFirst();
+  }
+}

@@ -1,0 +1,84 @@
+package io.varve.refresh;
+
+import io.varve.VarveException;
+import io.varve.catalog.Catalog;
+import io.varve.catalog.Pins;
+import io.varve.table.Role;
+import io.varve.view.StoredView;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Which views read which tables, from their stored progress. No SQL is parsed. */
+public record Graph(Catalog catalog, Pins pins) {
+  /** The names that a table reads: none, unless it is a view. */
+  public Set<String> sources(String name) {
+    return isView(name) ? StoredView.of(name, pins.get(name)).sources() : Set.of();
+  }
+
+  public boolean isMaintained(String name) {
+    return catalog.has(name) && canOpen(name) && Role.of(pins.get(name)) != Role.TABLE;
+  }
+
+  boolean isView(String name) {
+    return isMaintained(name) && Role.of(pins.get(name)) == Role.VIEW;
+  }
+
+  /** The views that read a table directly. */
+  public List<String> readers(String name) {
+    return catalog.names().stream().filter(other -> sources(other).contains(name)).toList();
+  }
+
+  /** Every view and history. */
+  List<String> maintained() {
+    return catalog.names().stream().filter(this::isMaintained).toList();
+  }
+
+  /**
+   * Another tool's table that Varve cannot read must not stop the rest of the lake; one of Varve's
+   * own does.
+   */
+  private boolean canOpen(String name) {
+    try {
+      return !catalog.isLink(name) && pins.get(name).version() >= 0;
+    } catch (VarveException e) {
+      if (Files.exists(catalog.table(name).folder().resolve("_varve"))) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  /** The views and histories among these and behind them, each after all that it reads. */
+  List<String> inOrder(Collection<String> names) {
+    Set<String> order = new LinkedHashSet<>();
+    names.forEach(name -> visit(name, new ArrayList<>(), order));
+    return List.copyOf(order);
+  }
+
+  /** Refuses sources that would make a view read itself. */
+  void requireAcyclic(String view, Collection<String> sources) {
+    Set<String> done = new HashSet<>();
+    sources.forEach(source -> visit(source, new ArrayList<>(List.of(view)), done));
+  }
+
+  private void visit(String name, List<String> path, Set<String> done) {
+    if (path.contains(name)) {
+      throw VarveException.usage(
+          "views would read each other in a cycle: "
+              + String.join(" → ", path.subList(path.indexOf(name), path.size()))
+              + " → "
+              + name,
+          "define one of them without the other");
+    } else if (!done.contains(name) && isMaintained(name)) {
+      path.add(name);
+      sources(name).forEach(source -> visit(source, path, done));
+      path.remove(name);
+      done.add(name);
+    }
+  }
+}

@@ -1,0 +1,169 @@
+package io.varve.refresh;
+
+import io.varve.Refresh;
+import io.varve.Refresh.Strategy;
+import io.varve.RefreshOption;
+import io.varve.VarveException;
+import io.varve.catalog.Catalog;
+import io.varve.catalog.Outcome;
+import io.varve.catalog.Pins;
+import io.varve.engine.Run;
+import io.varve.engine.Runner;
+import io.varve.history.HistoryRun;
+import io.varve.history.Request;
+import io.varve.table.Applied;
+import io.varve.table.DeltaTable;
+import io.varve.table.Lease;
+import io.varve.table.TableVersion;
+import io.varve.view.Decision;
+import io.varve.view.StoredView;
+import io.varve.view.ViewRun;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * One pass over views and histories. Each source is pinned once, and each view is brought to those
+ * pins before another reads it, so two paths from one table always agree.
+ */
+final class GraphRun implements AutoCloseable {
+  private final Catalog catalog;
+  private final Runner runner;
+  private final boolean dry;
+  private final Graph graph;
+  private final BatchTable batches;
+  private final Map<String, Refresh> done = new LinkedHashMap<>();
+  private final Map<String, VarveException> failed = new LinkedHashMap<>();
+
+  GraphRun(Catalog catalog, Runner runner, boolean dry) {
+    this.catalog = catalog;
+    this.runner = runner;
+    this.dry = dry;
+    graph = new Graph(catalog, new Pins(catalog));
+    batches = new BatchTable(catalog, runner);
+  }
+
+  Graph graph() {
+    return graph;
+  }
+
+  /**
+   * Refreshes these and all that they read. A failure skips only what reads it, and is thrown last.
+   */
+  List<Refresh> refresh(Collection<String> names, Set<String> full) {
+    for (String name : graph.inOrder(names)) {
+      try {
+        requireSourcesDone(name);
+        step(name, run -> refresh(name, full.contains(name), run));
+      } catch (VarveException failure) {
+        runner.listener().failed(name, failure);
+        failed.put(name, failure);
+      }
+    }
+    if (!failed.isEmpty()) {
+      VarveException worst =
+          Collections.max(
+              failed.values(), Comparator.comparing(failure -> failure.kind().exitCode()));
+      throw new VarveException(
+          worst.kind(),
+          failed.values().stream().flatMap(failure -> failure.problems().stream()).toList(),
+          worst);
+    }
+    return List.copyOf(done.values());
+  }
+
+  private void requireSourcesDone(String name) {
+    for (String source : graph.sources(name)) {
+      if (failed.containsKey(source)) {
+        throw VarveException.data(
+            name + " was skipped, because " + source + " was not refreshed",
+            "refresh " + source + " first");
+      }
+    }
+  }
+
+  private Outcome refresh(String name, boolean full, Run run) {
+    if (!graph.isView(name)) {
+      Set<RefreshOption> options = EnumSet.noneOf(RefreshOption.class);
+      options.addAll(full ? Set.of(RefreshOption.FULL) : Set.of());
+      options.addAll(dry ? Set.of(RefreshOption.DRY_RUN) : Set.of());
+      return new HistoryRun(name, catalog.table(name), Request.refresh(options), run).execute();
+    }
+    StoredView view = StoredView.of(name, graph.pins().get(name));
+    Set<String> waiting =
+        done.values().stream()
+            .filter(each -> each.strategy() != Strategy.NONE)
+            .map(Refresh::name)
+            .collect(Collectors.toSet());
+    return dry
+        ? Decision.of(view, graph.pins(), full).foreseen(view, waiting)
+        : view(name, run).refresh(view, full);
+  }
+
+  ViewRun view(String name, Run run) {
+    return new ViewRun(
+        catalog.place(name), graph.pins(), run, () -> !graph.readers(name).isEmpty());
+  }
+
+  /** Does one table's work under its lease, pins what that made, and reports it. */
+  Refresh step(String name, Function<Run, Outcome> work) {
+    Instant started = Instant.now();
+    long start = System.nanoTime();
+    Outcome outcome;
+    try (Run run = runner.start()) {
+      outcome = dry ? work.apply(run) : leased(name, () -> work.apply(run), started);
+    }
+    Applied applied = outcome.applied();
+    Refresh refresh =
+        new Refresh(
+            name,
+            outcome.strategy(),
+            outcome.reason(),
+            runner.engineName(),
+            applied.rowsAdded(),
+            applied.rowsRemoved(),
+            outcome.version(),
+            Duration.ofNanos(System.nanoTime() - start));
+    done.put(name, refresh);
+    runner.listener().refreshed(refresh);
+    return refresh;
+  }
+
+  private Outcome leased(String name, Supplier<Outcome> work, Instant started) {
+    DeltaTable table = catalog.table(name);
+    try (Lease lease = table.lease()) {
+      Optional<TableVersion> base = table.latest();
+      base.ifPresent(version -> graph.pins().pin(name, version));
+      base.ifPresent(version -> batches.mend(name, version));
+      try {
+        Outcome outcome = work.get();
+        if (base.isEmpty() || outcome.version() != base.get().version()) {
+          graph.pins().pin(name, table.at(outcome.version()));
+          batches.add(name, graph.pins().get(name));
+        }
+        return outcome;
+      } catch (VarveException failure) {
+        if (failure.kind() == VarveException.Kind.DATA) {
+          base.ifPresent(version -> batches.addFailure(name, version, failure, started));
+        }
+        throw failure;
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    batches.flush();
+  }
+}

@@ -1,0 +1,96 @@
+package io.varve.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What CREATE MATERIALIZED VIEW said. It is stored as JSON in a table property, so the names of its
+ * components are part of the stored format.
+ *
+ * @param query as it was written
+ */
+public record ViewDefinition(
+    String query,
+    List<Constraint> constraints,
+    List<String> partitionBy,
+    @Nullable String comment,
+    Map<String, String> properties,
+    Policy policy) {
+
+  /** A row for which the condition is FALSE is dropped, or else fails the refresh. */
+  public record Constraint(String name, String condition, boolean drops) {}
+
+  public enum Policy {
+    AUTO,
+    INCREMENTAL,
+    INCREMENTAL_STRICT,
+    FULL;
+
+    public String sql() {
+      return name().replace('_', ' ');
+    }
+  }
+
+  public Statement.Storage storage() {
+    return new Statement.Storage(partitionBy, Optional.ofNullable(comment), properties);
+  }
+
+  /** Whether the two differ in nothing but spacing and comments. */
+  public boolean meansTheSameAs(ViewDefinition other) {
+    return words(sql("v")).equals(words(other.sql("v")));
+  }
+
+  private static List<String> words(String sql) {
+    return Lexer.tokens(sql).stream().map(Token::text).toList();
+  }
+
+  /** The statement that makes this view. */
+  public String sql(String name) {
+    StringJoiner lines = new StringJoiner("\n");
+    lines.add(
+        "CREATE MATERIALIZED VIEW "
+            + Stream.of(name.split("\\.", -1)).map(ViewDefinition::name).collect(joining(".")));
+    if (!constraints.isEmpty()) {
+      lines.add(
+          constraints.stream()
+              .map(
+                  each ->
+                      "CONSTRAINT %s CHECK (%s) ON MISMATCH %s"
+                          .formatted(
+                              name(each.name()), each.condition(), each.drops() ? "DROP" : "FAIL"))
+              .collect(joining(",\n ", "(", ")")));
+    }
+    if (!partitionBy.isEmpty()) {
+      lines.add(
+          partitionBy.stream()
+              .map(ViewDefinition::name)
+              .collect(joining(", ", "PARTITIONED BY (", ")")));
+    }
+    if (comment != null) {
+      lines.add("COMMENT " + text(comment));
+    }
+    if (!properties.isEmpty()) {
+      lines.add(
+          new TreeMap<>(properties)
+              .entrySet().stream()
+                  .map(each -> text(each.getKey()) + " = " + text(each.getValue()))
+                  .collect(joining(", ", "TBLPROPERTIES (", ")")));
+    }
+    return lines.add("REFRESH POLICY " + policy.sql()).add("AS " + query).toString();
+  }
+
+  private static String name(String name) {
+    return name.matches("[A-Za-z_]\\w*") ? name : Lexer.quoted(name);
+  }
+
+  private static String text(String text) {
+    return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'";
+  }
+}

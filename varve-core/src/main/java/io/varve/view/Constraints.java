@@ -1,0 +1,145 @@
+package io.varve.view;
+
+import io.varve.Column;
+import io.varve.Problem;
+import io.varve.Row;
+import io.varve.Type;
+import io.varve.VarveException;
+import io.varve.engine.Session;
+import io.varve.plan.Aggregation;
+import io.varve.plan.Expr;
+import io.varve.plan.Exprs;
+import io.varve.plan.Plan;
+import io.varve.plan.Weighted;
+import io.varve.sql.Lexer;
+import io.varve.sql.Tables;
+import io.varve.sql.Token;
+import io.varve.sql.ViewDefinition.Constraint;
+import io.varve.sql.query.QueryCompiler;
+import io.varve.text.Words;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** A view's checks. As in SQL's CHECK, only FALSE breaks one: UNKNOWN passes. */
+public final class Constraints {
+  private final String view;
+  private final Map<Constraint, Expr> broken = new LinkedHashMap<>();
+
+  private Constraints(String view) {
+    this.view = view;
+  }
+
+  static Constraints compile(String view, List<Constraint> definitions, List<Column> columns) {
+    Constraints constraints = new Constraints(view);
+    for (Constraint each : definitions) {
+      try {
+        constraints.broken.put(
+            each, condition(each.condition(), view, columns).matches(Expr.of(false)));
+      } catch (VarveException e) {
+        Problem problem = e.problems().get(0);
+        throw VarveException.usage(
+            "in the constraint " + each.name() + " of " + view + ": " + problem.fact(),
+            problem.next());
+      }
+    }
+    return constraints;
+  }
+
+  /** Compiles the condition as a query over the view alone, and folds its projections into one. */
+  private static Expr condition(String text, String view, List<Column> columns) {
+    Tables justTheView =
+        new Tables() {
+          @Override
+          public Optional<Plan.Source> find(String name, OptionalLong version) {
+            return Optional.of(new Plan.Source(view, version, columns));
+          }
+
+          @Override
+          public List<String> names() {
+            return List.of();
+          }
+        };
+    List<Token> words = Lexer.tokens(text);
+    List<Token> query = new ArrayList<>(words.get(0).standingFor("SELECT ("));
+    query.addAll(words);
+    query.addAll(
+        words.get(0).standingFor(") FROM " + Lexer.quoted(view.substring(view.indexOf('.') + 1))));
+    Plan plan = QueryCompiler.compile(query, justTheView);
+    Expr condition = plan.scope().ref(0);
+    while (plan instanceof Plan.Project project) {
+      condition = Exprs.mapRefs(condition, ref -> project.outputs().get(ref.index()).value());
+      plan = project.input();
+    }
+    boolean isVolatile =
+        Exprs.parts(condition).stream()
+            .anyMatch(part -> part instanceof Expr.Call call && call.function().isVolatile());
+    if (!(plan instanceof Plan.Source) || !condition.type().equals(Type.BOOLEAN) || isVolatile) {
+      throw VarveException.usage(
+          text + " is not a condition on one row alone",
+          "leave out subqueries, aggregates, windows, and the clock or random functions");
+    }
+    return condition;
+  }
+
+  boolean isEmpty() {
+    return broken.isEmpty();
+  }
+
+  /** TRUE of the rows that no constraint drops. */
+  Expr kept() {
+    return Expr.all(
+        broken.entrySet().stream()
+            .filter(each -> each.getKey().drops())
+            .map(each -> each.getValue().not())
+            .toList());
+  }
+
+  /**
+   * For each constraint, how many of the added rows break it.
+   *
+   * @param change consolidated, and cheap to read again
+   * @throws VarveException with a {@link Violated} as its cause, if any is one that fails
+   */
+  Map<String, Long> check(Weighted change, Session session) {
+    Map<String, Long> counts = new LinkedHashMap<>();
+    if (isEmpty()) {
+      return counts;
+    }
+    Weighted added = change.filter(Expr.of(0).lessThan(change.weight()));
+    List<Aggregation> calls =
+        broken.values().stream()
+            .map(
+                each ->
+                    Aggregation.of("(broken)", Aggregation.Kind.SUM, added.weight()).where(each))
+            .toList();
+    Row sums = session.only(new Plan.Aggregate(added.plan(), List.of(), calls));
+    List<Problem> failures = new ArrayList<>();
+    broken.forEach(
+        (constraint, isBroken) -> {
+          long count = sums.get(counts.size()) instanceof Long number ? number : 0;
+          counts.put(constraint.name(), count);
+          if (count > 0 && !constraint.drops()) {
+            Row example =
+                session.only(added.filter(isBroken).plan().project(added.scope().named()).limit(1));
+            failures.add(
+                new Problem(
+                    "%s of %s would break its constraint %s (%s), such as %s"
+                        .formatted(
+                            Words.count(count, "row"),
+                            view,
+                            constraint.name(),
+                            constraint.condition(),
+                            Words.row(example)),
+                    "correct the source and refresh again, or make the constraint ON MISMATCH DROP"));
+          }
+        });
+    if (!failures.isEmpty()) {
+      throw new VarveException(VarveException.Kind.DATA, failures, new Violated(counts));
+    }
+    return counts;
+  }
+}

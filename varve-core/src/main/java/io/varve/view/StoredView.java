@@ -1,0 +1,79 @@
+package io.varve.view;
+
+import io.varve.VarveException;
+import io.varve.sql.Lexer;
+import io.varve.sql.Tables;
+import io.varve.sql.ViewDefinition;
+import io.varve.table.Documents;
+import io.varve.table.Role;
+import io.varve.table.TableVersion;
+import io.varve.table.Transaction;
+import java.util.Set;
+
+/** One Delta version of a view. */
+public final class StoredView {
+  private static final String DEFINITION = "varve.definition";
+  private static final String PROGRESS = "varve.progress";
+
+  private final String name;
+  private final TableVersion table;
+  private final Progress progress;
+
+  private StoredView(String name, TableVersion table) {
+    this.name = name;
+    this.table = table;
+    progress = Documents.read(table.properties().getOrDefault(PROGRESS, ""), Progress.class, name);
+  }
+
+  public static StoredView of(String name, TableVersion table) {
+    if (Role.of(table) != Role.VIEW) {
+      throw VarveException.usage(
+          name + " is a " + Role.of(table) + ", not a view", "SHOW MATERIALIZED VIEWS lists them");
+    }
+    return new StoredView(name, table);
+  }
+
+  /** Puts a view's definition and progress into the commit that has its rows. */
+  static void record(Transaction commit, ViewDefinition definition, Progress progress) {
+    Role.VIEW.record(commit);
+    commit.setProperty(DEFINITION, Documents.write(definition));
+    commit.setProperty(PROGRESS, Documents.write(progress));
+  }
+
+  String name() {
+    return name;
+  }
+
+  TableVersion table() {
+    return table;
+  }
+
+  Progress progress() {
+    return progress;
+  }
+
+  public ViewDefinition definition() {
+    return Documents.read(
+        table.properties().getOrDefault(DEFINITION, ""), ViewDefinition.class, name);
+  }
+
+  /** The names of the tables that it reads. */
+  public Set<String> sources() {
+    return progress.sources().keySet();
+  }
+
+  /** Its plan over these tables, which may have changed since it was defined. */
+  public CompiledView compile(Tables tables) {
+    ViewDefinition definition = definition();
+    try {
+      return CompiledView.of(name, definition, Lexer.tokens(definition.query()), tables);
+    } catch (VarveException e) {
+      if (e.kind() != VarveException.Kind.USAGE) {
+        throw e;
+      }
+      throw VarveException.usage(
+          "the query of " + name + " no longer fits its sources: " + e.problems().get(0).fact(),
+          "restore the source, or CREATE OR REPLACE MATERIALIZED VIEW " + name);
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package io.varve.view;
+
+import io.varve.Column;
+import io.varve.VarveException;
+import io.varve.engine.Session;
+import io.varve.plan.Plan;
+import io.varve.plan.Weighted;
+import io.varve.table.DeltaTable;
+import io.varve.table.Documents;
+import io.varve.table.State;
+import io.varve.table.Transaction;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * The rows of a view's stored operators. Each is a Z-set kept as a few runs of files that add up to
+ * it. This is the view's state document, so the names of its components are part of the stored
+ * format.
+ *
+ * @param operators in the order of {@link ViewPlan#stored}, each with its oldest run first
+ */
+record ViewState(List<List<Run>> operators) {
+  /** Merging a run this small costs less than reading it apart. */
+  private static final long SMALL_ROWS = 20_000;
+
+  private static final int RATIO = 4;
+
+  /** A consolidated Z-set: columns {@code c0, c1, …}, the last its weight. */
+  record Run(List<String> files, long rows) {}
+
+  /** A version's state, unless some of it is missing. */
+  static Optional<ViewState> of(StoredView view) {
+    try {
+      State state = view.table().state();
+      return state.files().stream().allMatch(Files::exists)
+          ? Optional.of(Documents.read(state.document(), ViewState.class, view.name()))
+          : Optional.empty();
+    } catch (VarveException e) {
+      if (e.kind() != VarveException.Kind.DATA) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  long rows() {
+    return operators.stream().flatMap(List::stream).mapToLong(Run::rows).sum();
+  }
+
+  void record(Transaction commit, DeltaTable table) {
+    List<Path> files =
+        operators.stream()
+            .flatMap(List::stream)
+            .flatMap(run -> run.files().stream())
+            .map(table::stateFile)
+            .toList();
+    commit.setState(new State(Documents.write(this), files));
+  }
+
+  /** One operator's state, within a transaction. */
+  record Store(Plan operator, DeltaTable table, Transaction commit, Session session) {
+    Weighted read(Run run) {
+      List<Column> columns = Weighted.of(operator).plan().columns();
+      Plan scan =
+          Plan.Scan.of(
+              run.files().stream().map(table::stateFile).toList(),
+              positional(Weighted.of(operator).plan()).columns());
+      return new Weighted(
+          scan.project(
+              IntStream.range(0, columns.size())
+                  .mapToObj(i -> scan.scope().ref(i).as(columns.get(i).name()))
+                  .toList()));
+    }
+
+    /** Sorted by an aggregate's keys, so that a change in a range of them reads few row groups. */
+    Run write(Weighted rows) {
+      Plan plan = positional(rows.plan());
+      int keys = operator instanceof Plan.Aggregate aggregate ? aggregate.keys().size() : 0;
+      List<Path> files =
+          commit.writeState(
+              session, keys == 0 ? plan : plan.sortBy(plan.scope().names().subList(0, keys)));
+      return new Run(
+          files.stream().map(file -> file.getFileName().toString()).toList(),
+          files.isEmpty() ? 0 : session.count(Plan.Scan.of(files, plan.columns())));
+    }
+
+    /**
+     * The runs with a change added. It is merged with the newest while they are not much bigger, so
+     * their number, and the times that a row is written, grow with the logarithm of the state.
+     */
+    List<Run> add(List<Run> runs, Weighted change) {
+      List<Run> kept = new ArrayList<>(runs);
+      List<Weighted> merged = new ArrayList<>(List.of(change));
+      long rows = session.count(change.plan());
+      while (!kept.isEmpty()
+          && kept.get(kept.size() - 1).rows() <= Math.max(SMALL_ROWS, RATIO * rows)) {
+        Run newest = kept.remove(kept.size() - 1);
+        merged.add(read(newest));
+        rows += newest.rows();
+      }
+      kept.add(write(merged.size() == 1 ? change : Weighted.sum(merged).consolidate()));
+      return kept;
+    }
+
+    private static Plan positional(Plan plan) {
+      return plan.project(
+          IntStream.range(0, plan.columns().size())
+              .mapToObj(i -> plan.scope().ref(i).as("c" + i))
+              .toList());
+    }
+  }
+}

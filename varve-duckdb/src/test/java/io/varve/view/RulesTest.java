@@ -1,0 +1,121 @@
+package io.varve.view;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.varve.Refresh;
+import io.varve.VarveException;
+import io.varve.table.DeltaTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What random queries over small integers do not reach. */
+class RulesTest extends ViewFixture {
+  @Test
+  void aPairThatNeverExistedFailsNoExpression() {
+    lake.sql("CREATE TABLE a AS SELECT 1 AS k, 5 AS x; CREATE TABLE b AS SELECT 1 AS k, 4 AS y");
+    strict("v", "SELECT 12 DIV (x - y) AS q FROM a JOIN b USING (k)");
+    lake.sql(
+        "UPDATE a SET x = 7; UPDATE b SET y = 5; INSERT INTO a VALUES (1, 5); DELETE FROM a WHERE x = 5");
+    assertThat(refresh()).containsExactly("v INCREMENTAL");
+    assertThat(rows("TABLE v")).containsExactly("{6}");
+  }
+
+  @Test
+  void aChangeThatFailsIsRetriedInFullWhoseVerdictStands() {
+    lake.sql("CREATE TABLE a AS SELECT 5 AS x; CREATE TABLE b AS SELECT 4 AS y");
+    strict("v", "SELECT x, y FROM a JOIN b ON 12 DIV (x - y) > 0");
+    lake.sql("UPDATE a SET x = 7; UPDATE b SET y = 5");
+    assertThat(refresh()).containsExactly("v FULL");
+    lake.sql("UPDATE b SET y = 7");
+    refused("REFRESH MATERIALIZED VIEW v", VarveException.Kind.DATA, "v: ", "zero");
+    assertThat(rows("TABLE v")).containsExactly("{7, 5}");
+  }
+
+  @Test
+  void sumsAreKeptWideAndExact() {
+    lake.sql(
+        "CREATE TABLE t (n BIGINT, d DECIMAL(9,2)); INSERT INTO t VALUES (9223372036854775807, 0.01), (-5, 0.02)");
+    strict("v", "SELECT sum(n) AS n, sum(d) AS d, avg(d) AS a FROM t");
+    lake.sql("INSERT INTO t VALUES (9223372036854775807, 0.02), (-9223372036854775807, NULL)");
+    assertThat(refresh()).containsExactly("v INCREMENTAL");
+    assertThat(rows("TABLE v")).containsExactly("{9223372036854775802, 0.05, 0.016667}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT k, v, row_number() OVER (PARTITION BY k ORDER BY k) AS n FROM t",
+        "SELECT k, last_value(s) OVER (PARTITION BY k ORDER BY k) AS l FROM t",
+        "SELECT * FROM t ORDER BY k LIMIT 3",
+        "SELECT v, count(*) AS n, min(v) AS lo, max(s) AS hi FROM t GROUP BY v",
+        "SELECT k, sum(v) AS s, stddev(v) AS d FROM t WHERE NOT isnan(v) GROUP BY k",
+        "SELECT k, sort_array(collect_list(s)) AS ss FROM t GROUP BY k",
+        "SELECT k, e, m, named_struct('v', v) AS st FROM t LATERAL VIEW explode(l) x AS e",
+        "SELECT DISTINCT l FROM t",
+        "SELECT k, count(*) AS n FROM (SELECT k, NULL AS z FROM t) x GROUP BY k, z",
+        "SELECT a.k, b.s FROM t a LEFT JOIN t VERSION AS OF 1 b ON a.v = b.v"
+      })
+  void tiesFloatsAndNestedValues(String query) {
+    lake.sql(
+        """
+        CREATE TABLE t (k INT, v DOUBLE, s STRING, l ARRAY<INT>, m MAP<STRING, DOUBLE>);
+        INSERT INTO t VALUES (1, 0.1, 'a', array(1, 1), map('x', 1)), (1, 0.0, 'b', array(1), NULL), (1, CAST('NaN' AS DOUBLE), 'c', NULL, NULL),
+          (2, 1e17, 'd', array(2, NULL), map('y', 2)), (2, 0.3, NULL, array(1), NULL)
+        """);
+    strict("v", query);
+    for (String change :
+        List.of(
+            "INSERT INTO t SELECT k, -v, concat(s, '!'), l, m FROM t WHERE s <> 'b'",
+            "DELETE FROM t WHERE s LIKE 'd%' OR s = 'a'",
+            "UPDATE t SET k = 3 - k")) {
+      lake.sql(change);
+      assertThat(refresh()).containsExactly("v INCREMENTAL");
+      assertThat(rows("SELECT count(*) FROM v"))
+          .isEqualTo(rows("SELECT count(*) FROM (" + query + ") q"));
+    }
+  }
+
+  @Test
+  void bigStateIsAddedToInRunsAndASmallChangeSkipsFiles() throws IOException {
+    lake.sql("CREATE TABLE t AS SELECT id, id DIV 2 AS k FROM range(120000)");
+    Path old;
+    try (Stream<Path> files = Files.list(folder.resolve("lake/t"))) {
+      old = files.filter(file -> file.toString().endsWith(".parquet")).findFirst().orElseThrow();
+    }
+    strict("v", "SELECT k, max(id) AS m FROM t GROUP BY k");
+    lake.sql("INSERT INTO t VALUES (200000, 70000), (200001, 70000)");
+    lake.refresh();
+    lake.sql("DELETE FROM t WHERE id = 200001");
+    byte[] bytes = Files.readAllBytes(old);
+    Files.write(old, new byte[0]);
+    assertThat(lake.refresh().get(0).strategy()).isEqualTo(Refresh.Strategy.INCREMENTAL);
+    Files.write(old, bytes);
+    lake.sql("DELETE FROM t WHERE id IN (1, 2, 3)");
+    assertThat(refresh()).containsExactly("v INCREMENTAL");
+    assertThat(rows("SELECT * FROM v WHERE k < 3 OR k > 60000"))
+        .containsExactly("{0, 0}", "{2, 5}", "{70000, 200000}");
+    assertThat(DeltaTable.at(folder.resolve("lake/v")).latest().orElseThrow().state().files())
+        .hasSize(2);
+  }
+
+  @Test
+  void autoPricesTheRowsThatAChangeReaches() {
+    lake.sql(
+        """
+        CREATE TABLE t AS SELECT id, id % 2 AS few, id DIV 100 AS many FROM range(600000);
+        CREATE MATERIALIZED VIEW a AS SELECT few, count(DISTINCT id) AS n FROM t GROUP BY few;
+        CREATE MATERIALIZED VIEW b AS SELECT many, count(DISTINCT id) AS n FROM t GROUP BY many;
+        DELETE FROM t WHERE id < 2
+        """);
+    assertThat(refresh()).containsExactly("a FULL", "b INCREMENTAL");
+    lake.sql("INSERT OVERWRITE t SELECT id + 1, few, many FROM t");
+    assertThat(refresh()).containsExactly("a FULL", "b FULL");
+    assertThat(lastReason()).startsWith("cheaper than a change of");
+  }
+}

@@ -71,7 +71,7 @@ class RulesTest extends ViewFixture {
     strict("v", query);
     for (String change :
         List.of(
-            "INSERT INTO t SELECT k, -v, concat(s, '!'), l, m FROM t WHERE s <> 'b'",
+            "INSERT INTO t SELECT k, -v / 2, concat(s, '!'), l, m FROM t WHERE s <> 'b'",
             "DELETE FROM t WHERE s LIKE 'd%' OR s = 'a'",
             "UPDATE t SET k = 3 - k")) {
       lake.sql(change);

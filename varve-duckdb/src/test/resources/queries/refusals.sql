@@ -40,6 +40,7 @@ SELECT (SELECT * FROM u)
 SELECT k FROM t WHERE k = = 1
 ! column 27: syntax error at =
 
+-- Spark differs: it takes WHERE for an alias of t.
 SELECT k FROM t WHERE
 ! ends too early
 

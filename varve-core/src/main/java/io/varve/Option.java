@@ -9,11 +9,15 @@ public enum Option {
   TIME_ZONE("ZONE", "The zone of timestamps that name none (default UTC)."),
   ENCODING("NAME", "The encoding of text files (default UTF-8)."),
   NULL_TEXT("TEXT", "Text that stands for NULL, beside an empty cell."),
-  TRIM("true|false", "Strip spaces around cells of text files (default true)."),
+  TRIM("true|false", "Strip spaces around cells of text files and workbooks (default true)."),
   MISSING_COLUMNS(
       "fail|null",
       "What to do when a snapshot lacks a column that an earlier one had (default fail)."),
   SHORT_ROWS("fail|pad", "What to do with a row that lacks trailing fields (default fail)."),
+  BAD_ROWS(
+      "fail|reject",
+      "What to do with a row that cannot be read: reject sets it aside in NAME_rejects (default fail)."),
+  SHEET("NAME", "The sheet of workbooks to read (default the first that has the key)."),
   MAX_DELETE_SHARE(
       "SHARE",
       "Refuse a snapshot that deletes more than this share of the keys, and at least 20 (default 0.2)."),

@@ -3,14 +3,19 @@ package io.varve.files;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.varve.Option;
 import io.varve.Problem;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Counts bad rows by fault and column, and remembers the first few of each. */
+/**
+ * Counts bad rows by fault and column, and remembers the first few of each. Where bad rows are set
+ * aside, it gives each its reason instead.
+ */
 final class BadRows {
   static final int EXAMPLES = 4;
   private static final int MAX_SHOWN = 60;
@@ -26,16 +31,20 @@ final class BadRows {
 
   private final String source;
   private final String unit;
+  private final ReadOptions options;
+  private final List<String> reasons = new ArrayList<>();
   private final Map<Kind, Tally> tallies = new LinkedHashMap<>();
+  private long rejected;
 
   /**
    * Starts with none.
    *
    * @param unit what the source's rows are numbered by, such as "line"; empty if by nothing
    */
-  BadRows(String source, String unit) {
+  BadRows(String source, String unit, ReadOptions options) {
     this.source = source;
     this.unit = unit;
+    this.options = options;
   }
 
   /** A fault of a whole row. */
@@ -45,6 +54,10 @@ final class BadRows {
 
   /** A fault of one cell. */
   void add(long number, String column, String value, Fault fault) {
+    if (options.rejectBadRows() && fault.rejectable()) {
+      reasons.add(sentence(column, value, fault));
+      return;
+    }
     Tally tally = tallies.computeIfAbsent(new Kind(column, fault), kind -> new Tally());
     if (tally.rows++ < EXAMPLES) {
       tally.examples.add(new Example(number, column.isEmpty() ? "" : quoted(value)));
@@ -55,6 +68,26 @@ final class BadRows {
   void addAll(List<Long> first, long rows, Fault fault) {
     first.forEach(number -> add(number, fault));
     requireNonNull(tallies.get(new Kind("", fault))).rows += rows - first.size();
+  }
+
+  /** Why the row whose faults were just added is rejected; null if it is a problem instead. */
+  @Nullable String takeReason() {
+    if (reasons.isEmpty()) {
+      return null;
+    }
+    String reason = String.join("; ", reasons);
+    reasons.clear();
+    rejected++;
+    return reason;
+  }
+
+  /** How many reasons were taken. */
+  long rejected() {
+    return rejected;
+  }
+
+  static String sentence(String column, String value, Fault fault) {
+    return (column.isEmpty() ? "the row" : column + " " + quoted(value)) + " " + fault.fact();
   }
 
   List<Problem> problems() {
@@ -79,7 +112,10 @@ final class BadRows {
                   .map(example -> (place(example) + " " + example.value()).strip())
                   .collect(joining(", ")));
     }
-    return new Problem(fact, kind.fault().next());
+    String aside =
+        "; " + options.spelling().of(Option.BAD_ROWS, "reject") + " sets such rows aside";
+    return new Problem(
+        fact, kind.fault().next() + (kind.fault().rejectable() && !unit.isEmpty() ? aside : ""));
   }
 
   private String place(Example example) {

@@ -30,10 +30,10 @@ final class Body {
           "looks like a footer, not like data",
           "remove it; or, if it is data, move it above the other rows");
   private static final Fault SECOND_HEADER =
-      new Fault("looks like another header", "remove it, or save each table as a file of its own");
+      Fault.beyondRow(
+          "looks like another header", "remove it, or save each table as a file of its own");
 
   private final Lines lines;
-  private final BadRows bad;
   private final List<String> names;
   private final Set<String> headers = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final int firstNamed;
@@ -42,24 +42,23 @@ final class Body {
   private boolean ended;
 
   /** Takes the lines after the header. */
-  Body(Lines lines, Naming naming, BadRows bad) {
+  Body(Lines lines, Naming naming) {
     this.lines = lines;
-    this.bad = bad;
     names = named(naming.headers());
     headers.addAll(naming.headers());
     firstNamed = naming.names().isEmpty() ? 0 : naming.position(naming.names().get(0));
   }
 
-  /** The next record that is data, or null at the end. */
+  /** The next record that is data or has a fault, or null at the end. */
   @Nullable Line next() throws IOException {
     while (!ended && ahead.size() <= MAX_FOOTER_LINES) {
       Line line = lines.next();
       if (line == null) {
         ended = true;
-        dropFooter();
+        markFooter();
       } else if (!line.isEmpty()) {
-        if ((started || !isRule(line)) && !isHeader(line)) {
-          ahead.add(line);
+        if (started || !isRule(line)) {
+          take(line);
         }
         started = true;
       }
@@ -75,31 +74,28 @@ final class Body {
   }
 
   /** Joined files repeat their header, which is harmless only if the columns stay in place. */
-  private boolean isHeader(Line line) {
+  private void take(Line line) {
     String cell = line.cell(firstNamed);
     if (cell == null || !headers.contains(Spaces.strip(cell))) {
-      return false;
+      ahead.add(line);
+      return;
     }
     List<String> cells = named(line.texts());
-    if (cells.equals(names) && names.size() > 1) {
-      return true;
-    } else if (cells.containsAll(names)) {
-      bad.add(line.number(), SECOND_HEADER);
-      return true;
+    if (!cells.equals(names) || names.size() == 1) {
+      ahead.add(cells.containsAll(names) ? line.with(SECOND_HEADER) : line);
     }
-    return false;
   }
 
   private static List<String> named(List<String> cells) {
     return cells.stream().map(ColumnNames::of).filter(name -> !name.isEmpty()).toList();
   }
 
-  private void dropFooter() {
+  private void markFooter() {
     Deque<Line> footer = new ArrayDeque<>();
     while (!ahead.isEmpty() && isFooter(ahead.getLast())) {
       footer.push(ahead.removeLast());
     }
-    footer.forEach(line -> bad.add(line.number(), FOOTER));
+    footer.forEach(line -> ahead.add(line.with(FOOTER)));
   }
 
   /** "Total" and then only amounts, or a remark such as "12 rows" with most of its row empty. */

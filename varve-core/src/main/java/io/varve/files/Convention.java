@@ -19,16 +19,22 @@ final class Convention {
   private boolean first;
   private boolean second;
   private boolean revised;
+  private boolean trusting = true;
 
   /** Notes a cell that can only be written in this way. */
   void show(Way way) {
-    if (way == Way.FIRST ? first : second) {
+    if (!trusting || (way == Way.FIRST ? first : second)) {
       return;
     }
     List<Way> before = presumed.stream().map(this::verdict).toList();
     first |= way == Way.FIRST;
     second |= way == Way.SECOND;
     revised |= !before.equals(presumed.stream().map(this::verdict).toList());
+  }
+
+  /** Whether the next cells are known to be of this column, so that they may show its way. */
+  void trust(boolean cells) {
+    trusting = cells;
   }
 
   /** How to read a cell that could be either, given what to presume if no cell shows a way. */

@@ -36,6 +36,7 @@ final class Converter {
   private final TimeFit timeFit;
   private final Fault isNot;
   private final Fault doesNotFit;
+  private final Fault notText;
 
   Converter(Column column, ReadOptions options) {
     this.column = column;
@@ -44,9 +45,13 @@ final class Converter {
     nullText = options.nullText().orElse(null);
     numbers = new NumberText(column, options, convention);
     times = new TimeText(column, options, convention);
-    timeFit = new TimeFit(column, options.timeZone());
-    isNot = Fault.isNot(column);
-    doesNotFit = Fault.doesNotFit(column);
+    timeFit = new TimeFit(column, options);
+    isNot = Fault.isNot(column, options.spelling());
+    doesNotFit = Fault.doesNotFit(column, options.spelling());
+    notText =
+        new Fault(
+            "is not UTF-8 text",
+            "keep its bytes with " + options.spelling().type(column.name(), "BINARY"));
   }
 
   private static Target target(Type type) {
@@ -100,6 +105,14 @@ final class Converter {
     };
   }
 
+  /** As {@link #ofText}, for a cell that may be another column's, and so settles nothing. */
+  @Nullable Object glance(String cell) {
+    convention.trust(false);
+    Object value = ofText(cell);
+    convention.trust(true);
+    return value;
+  }
+
   /**
    * As {@link #ofText}, for a value of any type. Numbers and times do not pass through text, where
    * options that describe the user's spelling would misread ours.
@@ -117,7 +130,7 @@ final class Converter {
       try {
         return ofText(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes.toArray())).toString());
       } catch (CharacterCodingException e) {
-        return new Fault("is not UTF-8 text", "give --type " + column.name() + "=BINARY");
+        return notText;
       }
     }
     return ofText(requireNonNull(row.text(position)));

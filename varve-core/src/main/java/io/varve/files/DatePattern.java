@@ -1,5 +1,6 @@
 package io.varve.files;
 
+import io.varve.Option;
 import io.varve.VarveException;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
@@ -40,7 +41,7 @@ final class DatePattern {
   }
 
   /** Refuses a pattern that cannot read back what it writes, such as dd/mm/yyyy or dd/MM/yy. */
-  static void check(String pattern) {
+  static void check(String pattern, Spelling spelling) {
     String fault;
     try {
       DatePattern compiled = new DatePattern(pattern);
@@ -60,7 +61,7 @@ final class DatePattern {
       fault = "is not a pattern: " + e.getMessage();
     }
     throw VarveException.usage(
-        "--date-format '" + pattern + "' " + fault,
+        spelling.of(Option.DATE_FORMAT) + " '" + pattern + "' " + fault,
         "write it with dd, MM, yyyy, HH, mm and ss, such as dd/MM/yyyy or 'MM/dd/yyyy HH:mm'");
   }
 

@@ -1,32 +1,43 @@
 package io.varve.files;
 
 import io.varve.Column;
+import io.varve.Option;
 import io.varve.Type;
 import java.util.List;
 
 /**
- * Why a row is bad. It names no value, so that rows with the same fault can be counted together.
+ * Why a row cannot be read. It names no value, so that rows with the same fault can be counted
+ * together.
  *
  * @param fact continues a sentence whose subject is the cell or the row
+ * @param rejectable whether the fault is the row's alone, so that setting the row aside settles it
  */
-record Fault(String fact, String next) {
-  static Fault isNot(Column column) {
+record Fault(String fact, String next, boolean rejectable) {
+  Fault(String fact, String next) {
+    this(fact, next, true);
+  }
+
+  /** A fault that one row shows, but that puts its whole column or file in doubt. */
+  static Fault beyondRow(String fact, String next) {
+    return new Fault(fact, next, false);
+  }
+
+  static Fault isNot(Column column, Spelling spelling) {
     return new Fault(
         "is not " + (column.type().equals(Type.INT) ? "an " : "a ") + column.type(),
-        "correct it, give --null-text if it means NULL, or keep the column as text with --type "
-            + column.name()
-            + "=STRING");
+        "correct it, give %s if it means NULL, or keep the column as text with %s"
+            .formatted(spelling.of(Option.NULL_TEXT), spelling.type(column.name(), "STRING")));
   }
 
-  static Fault doesNotFit(Column column) {
+  static Fault doesNotFit(Column column, Spelling spelling) {
     return new Fault(
         "does not fit " + column.type() + " exactly",
-        "correct it, or give a type that holds it with --type " + column.name() + "=TYPE");
+        "correct it, or give a type that holds it with " + spelling.type(column.name(), "TYPE"));
   }
 
-  static Fault noKey(List<String> key) {
+  static Fault noKey(List<String> key, Spelling spelling) {
     return new Fault(
         "has no value for the key " + String.join(", ", key),
-        "fill it in or remove the row, or check --key");
+        "fill it in or remove the row, or check " + spelling.key());
   }
 }

@@ -17,19 +17,34 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The options that a user gave, by {@link Option#key}, read as what they mean. */
-public record GivenOptions(Map<String, String> values) {
+/**
+ * The options that a user gave, by {@link Option#key}, read as what they mean.
+ *
+ * @param spelling how their errors, and those of the files read with them, name options
+ */
+public record GivenOptions(Map<String, String> values, Spelling spelling) {
+  public GivenOptions(Map<String, String> values) {
+    this(values, Spelling.COMMAND_LINE);
+  }
+
   public ReadOptions reading(Map<String, String> renames, Set<String> ignored) {
     return new ReadOptions(
         renames,
         ignored,
         !is(Option.TRIM, "false"),
         is(Option.SHORT_ROWS, "pad"),
+        rejectsBadRows(),
         parsed(Option.ENCODING, "UTF-8 or windows-1252", Charset::forName).orElse(UTF_8),
         given(Option.DATE_FORMAT),
         parsed(Option.DECIMAL_SEPARATOR, ". or ,", text -> Map.of(".", '.', ",", ',').get(text)),
         parsed(Option.TIME_ZONE, "UTC or Europe/Paris", ZoneId::of).orElse(ZoneOffset.UTC),
-        given(Option.NULL_TEXT));
+        given(Option.NULL_TEXT),
+        given(Option.SHEET),
+        spelling);
+  }
+
+  public boolean rejectsBadRows() {
+    return is(Option.BAD_ROWS, "reject");
   }
 
   public boolean fillsMissingColumns() {
@@ -50,6 +65,10 @@ public record GivenOptions(Map<String, String> values) {
 
   /** The value of an option that takes one of a few words, in lower case. */
   public static String choice(Option option, String value) {
+    return new GivenOptions(Map.of()).word(option, value);
+  }
+
+  private String word(Option option, String value) {
     List<String> words = List.of(option.accepts().split("\\|", -1));
     String word = value.toLowerCase(Locale.ROOT);
     if (!words.contains(word)) {
@@ -64,7 +83,7 @@ public record GivenOptions(Map<String, String> values) {
   }
 
   private boolean is(Option option, String word) {
-    return given(option).map(value -> choice(option, value).equals(word)).orElse(false);
+    return given(option).map(value -> word(option, value).equals(word)).orElse(false);
   }
 
   private Optional<String> given(Option option) {
@@ -85,7 +104,7 @@ public record GivenOptions(Map<String, String> values) {
             });
   }
 
-  private static VarveException refused(Option option, String value, String next) {
-    return VarveException.usage(option.flag() + " cannot be '" + value + "'", next);
+  private VarveException refused(Option option, String value, String next) {
+    return VarveException.usage(spelling.of(option) + " cannot be '" + value + "'", next);
   }
 }

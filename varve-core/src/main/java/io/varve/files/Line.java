@@ -8,8 +8,14 @@ import org.jspecify.annotations.Nullable;
 final class Line {
   private final long number;
   private final @Nullable String[] cells;
+  private final @Nullable Fault fault;
 
   Line(long number, @Nullable String[] cells) {
+    this(number, cells, null);
+  }
+
+  private Line(long number, @Nullable String[] cells, @Nullable Fault fault) {
+    this.fault = fault;
     this.number = number;
     this.cells = cells;
   }
@@ -17,6 +23,15 @@ final class Line {
   /** Where it starts, from 1. */
   long number() {
     return number;
+  }
+
+  /** Why it is not a row of data, if that is known before its cells are converted. */
+  @Nullable Fault fault() {
+    return fault;
+  }
+
+  Line with(Fault found) {
+    return new Line(number, cells, found);
   }
 
   int size() {

@@ -19,19 +19,19 @@ final class Lines {
   static final int MAX_CHARACTERS = 4_000_000;
 
   private static final Fault UNCLOSED =
-      new Fault(
+      Fault.beyondRow(
           "opens a quote that is never closed",
           "close the quote, or copy the file again if it is cut short");
   private static final Fault STRAY =
-      new Fault(
+      Fault.beyondRow(
           "has a quoted cell with more text after its closing quote, or a quote that is not closed",
           "put quotes around the whole cell, and write each quote within it twice");
   private static final Fault TOO_LONG =
-      new Fault(
+      Fault.beyondRow(
           String.format(Locale.ROOT, "is longer than %,d characters", MAX_CHARACTERS),
           "look for a quote that is not closed, or shorten the row");
   static final Fault TOO_WIDE =
-      new Fault(
+      Fault.beyondRow(
           "has more than " + Naming.MAX_COLUMNS + " fields",
           "check the file's line ends, or leave some columns out of it");
 

@@ -2,12 +2,14 @@ package io.varve.files;
 
 import static java.util.stream.Collectors.joining;
 
+import io.varve.Option;
 import io.varve.Problem;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a file's headers are called as columns. A header without letters or digits has no name,
@@ -21,10 +23,12 @@ final class Naming {
   private final Map<String, Integer> positions = new LinkedHashMap<>();
   private final List<Integer> unnamed = new ArrayList<>();
   private final Map<String, Integer> repeated = new LinkedHashMap<>();
+  private final Spelling spelling;
   private int width;
 
   Naming(List<String> headers, ReadOptions options) {
     this.headers = List.copyOf(headers);
+    this.spelling = options.spelling();
     for (int i = 0; i < headers.size(); i++) {
       String own = ColumnNames.of(headers.get(i));
       String known = own.isEmpty() ? placeholder(i) : own;
@@ -71,9 +75,32 @@ final class Naming {
     return "column_" + (position + 1);
   }
 
-  static String nameIt(int position) {
-    return "name it with --rename %1$s=NAME, or leave it out with --ignore %1$s"
-        .formatted(placeholder(position));
+  String nameIt(int position) {
+    return "name it with %s, or %s"
+        .formatted(
+            spelling.of("rename", placeholder(position) + "=NAME"),
+            leaveOut(placeholder(position)));
+  }
+
+  String leaveOut(String name) {
+    return "leave it out with " + spelling.of("ignore", name);
+  }
+
+  /** A record's cells, without the ignored ones. Those without a name go by their position. */
+  Map<String, @Nullable String> byName(List<String> cells) {
+    Map<String, @Nullable String> named = new LinkedHashMap<>();
+    positions.forEach(
+        (name, i) -> {
+          if (i < cells.size()) {
+            named.put(name, cells.get(i).isEmpty() ? null : cells.get(i));
+          }
+        });
+    for (int i = 0; i < cells.size(); i++) {
+      if (i >= headers.size() || (unnamed.contains(i) && !cells.get(i).isEmpty())) {
+        named.putIfAbsent(placeholder(i), cells.get(i).isEmpty() ? null : cells.get(i));
+      }
+    }
+    return named;
   }
 
   /** Each name that two headers share, and each required column that is missing. */
@@ -89,7 +116,8 @@ final class Naming {
                             name,
                             BadRows.quoted(headers.get(position(name))),
                             BadRows.quoted(headers.get(second))),
-                    "change one of the headers, or leave both out with --ignore " + name)));
+                    "change one of the headers, or leave both out with "
+                        + spelling.of("ignore", name))));
     List<String> spare = names().stream().filter(name -> !required.contains(name)).toList();
     for (String name : required) {
       if (position(name) < 0) {
@@ -97,15 +125,24 @@ final class Naming {
             new Problem(
                 "%s has no column %s; its columns are %s".formatted(file, name, listed(names())),
                 ColumnNames.closest(name, spare)
-                    .map(
-                        close ->
-                            "did you mean %1$s? Name that in --key, or give --rename %1$s=%2$s"
-                                .formatted(close, name))
-                    .orElse(
-                        "check --key, or read another column as it with --rename OLD=" + name)));
+                    .map(close -> suggest(close, name))
+                    .orElse(supply(name))));
       }
     }
     return problems;
+  }
+
+  private String suggest(String close, String name) {
+    return "did you mean %s? Name that in %s, or give %s"
+        .formatted(close, spelling.key(), spelling.of("rename", close + "=" + name));
+  }
+
+  private String supply(String name) {
+    return (spelling == Spelling.COPY_INTO
+            ? "give " + spelling.of(Option.MISSING_COLUMNS, "null")
+            : "check " + spelling.key())
+        + ", or read another column as it with "
+        + spelling.of("rename", "OLD=" + name);
   }
 
   static String listed(List<String> names) {

@@ -1,6 +1,7 @@
 package io.varve.files;
 
 import io.varve.Column;
+import io.varve.Option;
 import io.varve.files.Convention.Way;
 import io.varve.plan.Types;
 import java.math.BigDecimal;
@@ -13,16 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class NumberText {
   private static final int MAX_LENGTH = 400;
   private static final int LONG_DIGITS = 18;
-  private static final Pattern WITH_POINT = spelling('.', ',');
-  private static final Pattern WITH_COMMA = spelling(',', '.');
-  private static final Fault AMBIGUOUS =
-      new Fault(
-          "can be read with a decimal or a thousands separator",
-          "say which mark is the decimal one: --decimal-separator . or --decimal-separator ,");
+  private static final Pattern WITH_POINT = form('.', ',');
+  private static final Pattern WITH_COMMA = form(',', '.');
 
   private final Convention convention;
   private final Way given;
   private final Way presumedOfPoint;
+  private final Fault ambiguous;
   private final Fault notNumber;
   private final Fault otherMark;
 
@@ -32,14 +30,22 @@ final class NumberText {
     // Where the type has fewer than three places, 1.500 is as likely to be fifteen hundred.
     boolean few = Types.asDecimal(column.type()).filter(type -> type.scale() < 3).isPresent();
     presumedOfPoint = few ? Way.UNDECIDED : Way.FIRST;
-    notNumber = Fault.isNot(column);
+    Spelling spelling = options.spelling();
+    ambiguous =
+        Fault.beyondRow(
+            "can be read with a decimal or a thousands separator",
+            "say which mark is the decimal one: %s or %s"
+                .formatted(
+                    spelling.of(Option.DECIMAL_SEPARATOR, "."),
+                    spelling.of(Option.DECIMAL_SEPARATOR, ",")));
+    notNumber = Fault.isNot(column, spelling);
     otherMark =
         new Fault(
             "is not written with the decimal separator '" + (given == Way.FIRST ? ".'" : ",'"),
-            "correct it, or change --decimal-separator");
+            "correct it, or change " + spelling.of(Option.DECIMAL_SEPARATOR));
   }
 
-  private static Pattern spelling(char decimal, char thousands) {
+  private static Pattern form(char decimal, char thousands) {
     return Pattern.compile(
         ("(?=.?\\d)(?:(?<plain>\\d*)"
                 + "|[1-9]\\d{0,2}(?<g>[%2$s'’\\h])\\d{3}(?:\\k<g>\\d{3})*"
@@ -96,7 +102,7 @@ final class NumberText {
             ? given
             : convention.settle(way == Way.FIRST ? presumedOfPoint : Way.UNDECIDED);
     return settled == Way.UNDECIDED
-        ? AMBIGUOUS
+        ? ambiguous
         : BigDecimal.valueOf(digits, settled == way ? 3 : 0);
   }
 

@@ -53,7 +53,7 @@ final class ParquetFile implements InputFile {
     for (int position : naming.unnamed()) {
       problems.add(
           new Problem(
-              "%s: column %s has no name".formatted(path, position + 1), Naming.nameIt(position)));
+              "%s: column %s has no name".formatted(path, position + 1), naming.nameIt(position)));
     }
     Map<String, Column> typed = new HashMap<>();
     footer.columns().forEach(column -> typed.put(column.name(), column));
@@ -66,7 +66,7 @@ final class ParquetFile implements InputFile {
             new Problem(
                 "%s: column %s is %s, which no Delta type holds"
                     .formatted(path, name, footer.unsupported().get(own)),
-                "write it as another type, or leave it out with --ignore " + name));
+                "write it as another type, or " + naming.leaveOut(name)));
       }
     }
     if (!problems.isEmpty()) {
@@ -109,14 +109,13 @@ final class ParquetFile implements InputFile {
   public Contents read(Session session, List<Column> wanted, List<String> key) {
     List<Column> columns = new ArrayList<>(wanted);
     columns.add(new Column(LINE, Type.BIGINT));
-    Plan rows = scan(wanted.stream().map(Column::name).filter(stored::containsKey).toList());
+    // A rejected row is kept whole, with the columns that are not wanted.
+    Stream<String> names =
+        options.rejectBadRows() ? naming.names().stream() : wanted.stream().map(Column::name);
+    Plan rows = scan(names.filter(stored::containsKey).toList());
+    Conversion.Numbered source = new Conversion.Numbered(rows, LINE, footer.rows());
     return reading(
-        () ->
-            withKeys(
-                session,
-                Conversion.ofNumbered(
-                    session, rows, LINE, footer.rows(), columns, options, this::noBadRows),
-                key));
+        () -> new Conversion(session, source, columns, key, options).run(this::noBadRows));
   }
 
   private Plan scan(List<String> names) {
@@ -132,37 +131,13 @@ final class ParquetFile implements InputFile {
     return scan.project(outputs);
   }
 
-  /** Leaves out the rows without a key. The file's statistics usually show that it has none. */
-  private Contents withKeys(Session session, Contents contents, List<String> key) {
-    Plan rows = contents.rows();
-    Expr keyless = Expr.all(key.stream().map(name -> rows.ref(name).isNull()).toList());
-    long count = key.isEmpty() ? 0 : session.count(rows.filter(keyless));
-    if (count == 0) {
-      return contents;
-    }
-    Plan first =
-        rows.filter(keyless).select(List.of(LINE)).sortBy(List.of(LINE)).limit(BadRows.EXAMPLES);
-    BadRows bad = noBadRows();
-    bad.addAll(
-        session.query(first).toList().stream()
-            .map(row -> (Long) requireNonNull(row.get(0)))
-            .toList(),
-        count,
-        Fault.noKey(key));
-    return new Contents(
-        rows.filter(keyless.not()),
-        contents.count() - count,
-        Stream.concat(contents.problems().stream(), bad.problems().stream()).toList(),
-        contents.held());
-  }
-
   @Override
   public void requireIntact(Session session) {
     session.release(reading(() -> session.hold(scan(List.copyOf(stored.keySet())))));
   }
 
   private BadRows noBadRows() {
-    return new BadRows(path.toString(), "row");
+    return new BadRows(path.toString(), "row", options);
   }
 
   /** The file's writer chose its types. */

@@ -31,12 +31,12 @@ final class TextFile implements InputFile {
   private final HeaderLine header;
 
   TextFile(Path path, ReadOptions options, List<String> required) {
-    this.source = new TextSource(path, options.encoding());
+    this.source = new TextSource(path, options);
     this.options = options;
     try {
       this.header = HeaderLine.find(source, options, required);
     } catch (Lines.Broken e) {
-      throw broken(e, new BadRows(path.toString(), "line"));
+      throw broken(e);
     }
   }
 
@@ -56,8 +56,10 @@ final class TextFile implements InputFile {
   public Type timeType(String column) {
     int position = header.naming().position(column);
     return withBody(
-        noBadRows(),
-        body -> TypeSuggestion.timeType(body.map(line -> line.cell(position)), options));
+        body ->
+            TypeSuggestion.timeType(
+                body.filter(line -> line.fault() == null).map(line -> line.cell(position)),
+                options));
   }
 
   @Override
@@ -69,11 +71,16 @@ final class TextFile implements InputFile {
       BadRows bad = noBadRows();
       Plan.Held held =
           withBody(
-              bad,
               body ->
                   session.load(rows.columns(), sink -> body.forEach(l -> rows.add(l, sink, bad))));
       if (!rows.takeRevisions()) {
-        return new Contents(held.conformTo(columns), held.rows(), bad.problems(), List.of(held));
+        boolean rejects = bad.rejected() > 0;
+        return new Contents(
+            (rejects ? Rejects.without(held) : held).conformTo(columns),
+            held.rows() - bad.rejected(),
+            bad.problems(),
+            List.of(held),
+            rejects ? Optional.of(Rejects.among(held, LINE, wanted)) : Optional.empty());
       }
       session.release(held);
     }
@@ -81,7 +88,7 @@ final class TextFile implements InputFile {
 
   @Override
   public void requireIntact(Session session) {
-    withBody(noBadRows(), Stream::count);
+    withBody(Stream::count);
   }
 
   @Override
@@ -89,10 +96,9 @@ final class TextFile implements InputFile {
     Naming naming = header.naming();
     List<Line> sample =
         withBody(
-            noBadRows(),
             body ->
                 body.limit(SAMPLE_ROWS)
-                    .filter(line -> line.size() <= naming.headers().size())
+                    .filter(line -> line.fault() == null && line.size() <= naming.headers().size())
                     .toList());
     Map<String, Type> types = new LinkedHashMap<>();
     for (String name : naming.names()) {
@@ -103,18 +109,18 @@ final class TextFile implements InputFile {
   }
 
   private BadRows noBadRows() {
-    return new BadRows(path().toString(), "line");
+    return new BadRows(path().toString(), "line", options);
   }
 
-  private <T> T withBody(BadRows bad, Function<Stream<Line>, T> work) {
+  private <T> T withBody(Function<Stream<Line>, T> work) {
     try (Reader text = source.open()) {
       IOUtils.skipFully(text, header.offset());
       Lines lines = new Lines(text, header.separator(), options.trim(), header.number());
       lines.next();
-      Body body = new Body(lines, header.naming(), bad);
+      Body body = new Body(lines, header.naming());
       return work.apply(Stream.iterate(next(body), Objects::nonNull, previous -> next(body)));
     } catch (Lines.Broken e) {
-      throw broken(e, bad);
+      throw broken(e);
     } catch (UncheckedIOException e) {
       throw source.failure(requireNonNull(e.getCause()));
     } catch (IOException e) {
@@ -130,7 +136,8 @@ final class TextFile implements InputFile {
     }
   }
 
-  private static VarveException broken(Lines.Broken e, BadRows bad) {
+  private VarveException broken(Lines.Broken e) {
+    BadRows bad = noBadRows();
     bad.add(e.line, e.fault);
     return new VarveException(VarveException.Kind.DATA, bad.problems(), null);
   }

@@ -1,10 +1,12 @@
 package io.varve.files;
 
 import io.varve.Column;
+import io.varve.Option;
 import io.varve.Type;
 import io.varve.engine.RowSink;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the records of one text file into rows of the wanted columns, or into bad rows. */
@@ -12,9 +14,13 @@ final class TextRows {
   private final Naming naming;
   private final ReadOptions options;
   private final @Nullable String nullText;
-  private final List<Converter> converters;
+  private final Converter[] converters;
   private final int[] positions;
   private final int[] keyPositions;
+
+  /** Where the key's columns are among {@link #values}. */
+  private final int[] keyValues;
+
   private final int[] unnamed;
   private final Fault noKey;
   private final Fault extraFields;
@@ -25,16 +31,17 @@ final class TextRows {
     this.naming = naming;
     this.options = options;
     nullText = options.nullText().orElse(null);
+    List<Column> found =
+        wanted.stream().filter(column -> naming.position(column.name()) >= 0).toList();
     converters =
-        wanted.stream()
-            .filter(column -> naming.position(column.name()) >= 0)
-            .map(column -> new Converter(column, options))
-            .toList();
-    positions = converters.stream().mapToInt(c -> naming.position(c.column().name())).toArray();
+        found.stream().map(column -> new Converter(column, options)).toArray(Converter[]::new);
+    positions = found.stream().mapToInt(column -> naming.position(column.name())).toArray();
     keyPositions = key.stream().mapToInt(naming::position).toArray();
+    keyValues =
+        IntStream.range(0, found.size()).filter(i -> key.contains(found.get(i).name())).toArray();
     unnamed = naming.unnamed().stream().mapToInt(Integer::intValue).toArray();
-    values = new Object[positions.length + 1];
-    noKey = Fault.noKey(key);
+    values = new Object[columns().size()];
+    noKey = Fault.noKey(key, options.spelling());
     extraFields =
         new Fault(
             "has more fields than the header's " + naming.headers().size(),
@@ -43,7 +50,8 @@ final class TextRows {
         new Fault(
             "has fewer fields than the header's %s, and ends before %s"
                 .formatted(naming.width(), lastColumn(naming)),
-            "complete or remove the row, or give --short-rows pad to read the missing fields as NULL");
+            "complete or remove the row, or give %s to read the missing fields as NULL"
+                .formatted(options.spelling().of(Option.SHORT_ROWS, "pad")));
   }
 
   private static String lastColumn(Naming naming) {
@@ -51,28 +59,68 @@ final class TextRows {
     return name.isEmpty() ? Naming.placeholder(naming.width() - 1) : name;
   }
 
-  /** The wanted columns that the file has, and then the line. */
+  /**
+   * The wanted columns that the file has, and then the line. Where bad rows are set aside, a reason
+   * and the row's cells follow, both NULL for a good row.
+   */
   List<Column> columns() {
-    return Stream.concat(
-            converters.stream().map(Converter::column),
-            Stream.of(new Column(InputFile.LINE, Type.BIGINT)))
-        .toList();
+    List<Column> columns = new ArrayList<>();
+    for (Converter converter : converters) {
+      columns.add(converter.column());
+    }
+    columns.add(new Column(InputFile.LINE, Type.BIGINT));
+    if (options.rejectBadRows()) {
+      columns.addAll(List.of(Contents.REASON, Contents.ROW));
+    }
+    return columns;
   }
 
   /** See {@link Converter#takeRevisions}. */
   boolean takeRevisions() {
-    return Converter.takeRevisions(converters);
+    return Converter.takeRevisions(List.of(converters));
   }
 
   void add(Line line, RowSink sink, BadRows bad) {
-    // The cells of such a row may lie in the wrong columns, so they are not even looked at.
-    if (line.size() > naming.headers().size()) {
-      bad.add(line.number(), extraFields);
-      return;
-    } else if (line.size() < naming.width() && !options.padShortRows()) {
-      bad.add(line.number(), missingFields);
+    Fault misshapen = shapeFault(line);
+    if (misshapen != null) {
+      bad.add(line.number(), misshapen);
+      glance(line);
+    }
+    boolean good = misshapen == null && convert(line, bad);
+    String reason = good ? null : bad.takeReason();
+    if (!good && reason == null) {
       return;
     }
+    values[positions.length] = line.number();
+    if (options.rejectBadRows()) {
+      values[positions.length + 1] = reason;
+      values[positions.length + 2] = good ? null : Rejects.json(naming.byName(line.texts()));
+    }
+    if (!good) {
+      dropFaults();
+    }
+    sink.add(values);
+  }
+
+  private @Nullable Fault shapeFault(Line line) {
+    if (line.fault() != null) {
+      return line.fault();
+    } else if (line.size() > naming.headers().size()) {
+      return extraFields;
+    }
+    return line.size() < naming.width() && !options.padShortRows() ? missingFields : null;
+  }
+
+  /** The cells of a misshapen row may lie in the wrong columns, so they are never at fault. */
+  private void glance(Line line) {
+    for (int i = 0; i < positions.length; i++) {
+      String cell = cell(line, positions[i]);
+      values[i] = cell == null ? null : converters[i].glance(cell);
+    }
+  }
+
+  /** Returns whether the row is good. */
+  private boolean convert(Line line, BadRows bad) {
     boolean good = keyPositions.length == 0 || hasKey(line);
     if (!good) {
       bad.add(line.number(), noKey);
@@ -80,22 +128,29 @@ final class TextRows {
     for (int position : unnamed) {
       String cell = cell(line, position);
       if (cell != null && !cell.isBlank()) {
-        Fault fault = new Fault("is in a column without a name", Naming.nameIt(position));
+        Fault fault = Fault.beyondRow("is in a column without a name", naming.nameIt(position));
         bad.add(line.number(), Naming.placeholder(position), cell, fault);
         good = false;
       }
     }
     for (int i = 0; i < positions.length; i++) {
       String cell = cell(line, positions[i]);
-      values[i] = cell == null ? null : converters.get(i).ofText(cell);
+      values[i] = cell == null ? null : converters[i].ofText(cell);
       if (cell != null && values[i] instanceof Fault fault) {
-        bad.add(line.number(), converters.get(i).column().name(), cell, fault);
+        bad.add(line.number(), converters[i].column().name(), cell, fault);
         good = false;
       }
     }
-    if (good) {
-      values[positions.length] = line.number();
-      sink.add(values);
+    return good;
+  }
+
+  /** Part of a key could be mistaken for another key, which is partly NULL. */
+  private void dropFaults() {
+    if (IntStream.of(keyValues).anyMatch(i -> values[i] instanceof Fault)) {
+      IntStream.of(keyValues).forEach(i -> values[i] = null);
+    }
+    for (int i = 0; i < positions.length; i++) {
+      values[i] = values[i] instanceof Fault ? null : values[i];
     }
   }
 

@@ -2,6 +2,7 @@ package io.varve.files;
 
 import static java.util.stream.Collectors.joining;
 
+import io.varve.Option;
 import io.varve.VarveException;
 import java.io.EOFException;
 import java.io.IOException;
@@ -22,7 +23,7 @@ import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** A file's text: in the encoding that its byte order mark states, else in the given one. */
-record TextSource(Path path, Charset encoding) {
+record TextSource(Path path, ReadOptions options) {
   private static final int BUFFER = 1 << 16;
   private static final String NO_CHARACTER = "\uffff";
 
@@ -45,7 +46,8 @@ record TextSource(Path path, Charset encoding) {
                   ByteOrderMark.UTF_32BE)
               .get();
       CharsetDecoder decoder =
-          (bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : encoding).newDecoder();
+          (bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : options.encoding())
+              .newDecoder();
       decoder.onMalformedInput(onError).onUnmappableCharacter(onError).replaceWith(NO_CHARACTER);
       return new InputStreamReader(bytes, decoder);
     } catch (IOException e) {
@@ -67,8 +69,11 @@ record TextSource(Path path, Charset encoding) {
 
   VarveException notText(String where) {
     return VarveException.data(
-        path + where + " is not " + encoding + " text",
-        "give its encoding, such as --encoding windows-1252 or --encoding UTF-16LE");
+        path + where + " is not " + options.encoding() + " text",
+        "give its encoding, such as %s or %s"
+            .formatted(
+                options.spelling().of(Option.ENCODING, "windows-1252"),
+                options.spelling().of(Option.ENCODING, "UTF-16LE")));
   }
 
   /** A decoder fails a buffer at a time, so finding the line takes a second look. */

@@ -1,6 +1,7 @@
 package io.varve.files;
 
 import io.varve.Column;
+import io.varve.Option;
 import io.varve.Type;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -20,21 +21,22 @@ final class TimeFit {
   private final Fault tooFine;
   private final Fault clockChange;
 
-  TimeFit(Column column, ZoneId zone) {
+  TimeFit(Column column, ReadOptions options) {
+    Spelling spelling = options.spelling();
     this.type = column.type();
-    this.zone = zone;
+    this.zone = options.timeZone();
     hasTime =
         new Fault(
             "has a time of day, which a DATE would lose",
-            "give --type " + column.name() + "=TIMESTAMP");
+            "keep it with " + spelling.type(column.name(), "TIMESTAMP"));
     tooFine =
         new Fault(
             "is finer than a microsecond",
-            "round it, or keep the column as text with --type " + column.name() + "=STRING");
+            "round it, or keep the column as text with " + spelling.type(column.name(), "STRING"));
     clockChange =
         new Fault(
             "was skipped or came twice when the clocks changed in " + zone,
-            "write it with its offset, or check --time-zone");
+            "write it with its offset, or check " + spelling.of(Option.TIME_ZONE));
   }
 
   /** The type's Java value, or a {@link Fault}. */

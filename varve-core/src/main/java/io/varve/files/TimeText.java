@@ -1,6 +1,7 @@
 package io.varve.files;
 
 import io.varve.Column;
+import io.varve.Option;
 import io.varve.files.Convention.Way;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -35,10 +36,6 @@ final class TimeText {
           form("(?<y>\\d{4})[-/\\h]" + MONTH + "[-/\\h]" + DAY),
           form("(?<y>\\d{4})年(?<m>\\d\\d?)月(?<d>\\d\\d?)日"));
 
-  private static final Fault AMBIGUOUS =
-      new Fault(
-          "can be read with the day or the month first",
-          "say which: --date-format dd/MM/yyyy or --date-format MM/dd/yyyy");
   private static final Fault SHORT_YEAR =
       new Fault("has a year without its century", "save the file with four-digit years");
 
@@ -46,6 +43,7 @@ final class TimeText {
   private final @Nullable DatePattern pattern;
   private final Way given;
   private final boolean yearDayMonth;
+  private final Fault ambiguous;
   private final Fault unknown;
   private final Fault impossible;
 
@@ -58,8 +56,17 @@ final class TimeText {
         dayFirst.isEmpty() || yearFirst ? Way.UNDECIDED : dayFirst.get() ? Way.FIRST : Way.SECOND;
     yearDayMonth = yearFirst && dayFirst.orElse(false);
     String form = options.dateFormat().map(" in the form "::concat).orElse("");
+    Spelling spelling = options.spelling();
+    ambiguous =
+        Fault.beyondRow(
+            "can be read with the day or the month first",
+            "say which: %s or %s"
+                .formatted(
+                    spelling.of(Option.DATE_FORMAT, "dd/MM/yyyy"),
+                    spelling.of(Option.DATE_FORMAT, "MM/dd/yyyy")));
     String next =
-        "correct it, give its form with --date-format, or give --null-text if it means NULL";
+        "correct it, give its form with %s, or give %s if it means NULL"
+            .formatted(spelling.of(Option.DATE_FORMAT), spelling.of(Option.NULL_TEXT));
     unknown = new Fault("is not a " + column.type() + form, next);
     impossible = new Fault("is no possible date or time" + form, next);
   }
@@ -121,11 +128,11 @@ final class TimeText {
     return value;
   }
 
-  private static Object value(Matcher time, Way way) {
+  private Object value(Matcher time, Way way) {
     return switch (way) {
       case FIRST -> value(time, "m", "d");
       case SECOND -> value(time, "d", "m");
-      case UNDECIDED -> AMBIGUOUS;
+      case UNDECIDED -> ambiguous;
     };
   }
 

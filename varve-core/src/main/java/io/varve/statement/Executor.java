@@ -112,7 +112,8 @@ public final class Executor {
           + writes.changeRows(
               delete.target().name(), write -> new RowChanges(write).delete(delete));
     } else if (statement instanceof Statement.CopyInto copy) {
-      return "COPY " + writes.changeRows(copy.name(), write -> new FileCopy(copy, write).run());
+      return "COPY "
+          + writes.changeRows(copy.name(), write -> new FileCopy(copy, write, catalog).run());
     } else if (statement instanceof Statement.CreateTable create) {
       definitions.createTable(create);
       return "CREATE TABLE";

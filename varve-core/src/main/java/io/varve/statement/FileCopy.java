@@ -4,6 +4,7 @@ import io.varve.Column;
 import io.varve.Option;
 import io.varve.Problem;
 import io.varve.VarveException;
+import io.varve.catalog.Catalog;
 import io.varve.files.ColumnNames;
 import io.varve.files.Contents;
 import io.varve.files.Delivery;
@@ -11,6 +12,7 @@ import io.varve.files.FileListing;
 import io.varve.files.GivenOptions;
 import io.varve.files.Header;
 import io.varve.files.InputFile;
+import io.varve.files.Spelling;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
 import io.varve.sql.Statement;
@@ -26,7 +28,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -44,8 +45,9 @@ final class FileCopy {
           Option.NULL_TEXT,
           Option.TRIM,
           Option.MISSING_COLUMNS,
-          Option.SHORT_ROWS);
-  private static final Pattern FLAG = Pattern.compile("(?<![\\w-])--([a-z][a-z-]+)");
+          Option.SHORT_ROWS,
+          Option.BAD_ROWS,
+          Option.SHEET);
 
   /** The table's state document. */
   record Copied(List<Delivery> files) {}
@@ -56,11 +58,13 @@ final class FileCopy {
   private final Map<String, String> renames = new HashMap<>();
   private final Set<String> ignored = new HashSet<>();
   private final List<Problem> problems = new ArrayList<>();
+  private final CopyRejects rejects;
   private boolean force;
 
-  FileCopy(Statement.CopyInto copy, Write write) {
+  FileCopy(Statement.CopyInto copy, Write write, Catalog catalog) {
     this.path = Path.of(copy.path()).toAbsolutePath().normalize();
     this.write = write;
+    this.rejects = new CopyRejects(write, catalog);
     copy.options().forEach(option -> set(option.getKey(), option.getValue()));
   }
 
@@ -85,24 +89,6 @@ final class FileCopy {
 
   /** Returns how many rows it added. */
   long run() {
-    try {
-      return copy();
-    } catch (VarveException e) {
-      throw new VarveException(
-          e.kind(),
-          e.problems().stream()
-              .map(problem -> new Problem(problem.fact(), inSql(problem.next())))
-              .toList(),
-          e);
-    }
-  }
-
-  /** The reader names options as the command line does. */
-  private static String inSql(String next) {
-    return FLAG.matcher(next).replaceAll(flag -> "the option " + flag.group(1).replace('-', '_'));
-  }
-
-  private long copy() {
     String document = write.base().state().document();
     List<Delivery> copied =
         new ArrayList<>(
@@ -135,6 +121,7 @@ final class FileCopy {
     }
     long rows = write.insert(Plan.union(parts)).rowsAdded();
     fresh.forEach(Delivery::checkUnchanged);
+    rejects.commit();
     copied.addAll(fresh);
     write
         .transaction()
@@ -152,7 +139,7 @@ final class FileCopy {
             .map(column -> new Column(ColumnNames.of(column.name()), column.type()))
             .toList();
     List<String> names = new Scope(wanted, 0).names();
-    GivenOptions options = new GivenOptions(values);
+    GivenOptions options = new GivenOptions(values, Spelling.COPY_INTO);
     try {
       InputFile input =
           InputFile.open(
@@ -165,10 +152,12 @@ final class FileCopy {
       if (!extra.isEmpty()) {
         throw VarveException.data(
             file + " has " + String.join(", ", extra) + ", which " + write.name() + " lacks",
-            "use ALTER TABLE … ADD COLUMN, --ignore or --rename");
+            "use ALTER TABLE … ADD COLUMN, or give ignore = '%1$s' or rename = '%1$s=NAME'"
+                .formatted(extra.get(0)));
       }
       Contents contents = input.read(write.session(), wanted, List.of());
       problems.addAll(contents.problems());
+      contents.rejected().ifPresent(rows -> rejects.add(file, rows));
       Scope read = contents.rows().scope();
       return Optional.of(
           contents
@@ -181,14 +170,7 @@ final class FileCopy {
       if (e.kind() != VarveException.Kind.DATA) {
         throw e;
       }
-      for (Problem problem : e.problems()) {
-        boolean lacksColumn = problem.next().contains("--key");
-        problems.add(
-            lacksColumn
-                ? new Problem(
-                    problem.fact(), "give --missing-columns = 'null', or --rename = 'old=new'")
-                : problem);
-      }
+      problems.addAll(e.problems());
       return Optional.empty();
     }
   }

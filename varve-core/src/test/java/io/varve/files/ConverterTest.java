@@ -26,11 +26,14 @@ class ConverterTest {
         Set.of(),
         true,
         false,
+        false,
         UTF_8,
         Optional.ofNullable(dateFormat),
         Optional.ofNullable(decimalSeparator),
         ZoneId.of(zone),
-        Optional.empty());
+        Optional.empty(),
+        Optional.empty(),
+        Spelling.COMMAND_LINE);
   }
 
   /** Each cell's value or fault, once the column has shown all it can. */

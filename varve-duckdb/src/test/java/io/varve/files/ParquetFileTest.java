@@ -63,6 +63,25 @@ class ParquetFileTest extends ReadingTest {
   }
 
   @Test
+  void badRowsAreSetAsideWhole() throws SQLException {
+    reject = true;
+    ignored = Set.of("secret");
+    Path file =
+        parquet(
+            "SELECT *, 's' AS secret FROM (VALUES ('7', 1.5, [1]), (NULL, 2.0, [2]), ('9', 3.0, [3]))"
+                + " t(id, n, l)");
+    Contents contents = read(file, "id", "n INT", "l ARRAY<INT>");
+    assertThat(rows(contents)).containsExactly("{9, 3, [3]}");
+    assertThat(contents.rejected().orElseThrow().scope().names())
+        .containsExactly("(line)", "(reason)", "(row)", "id", "n", "l");
+    assertThat(rejected(contents))
+        .containsExactly(
+            "{1, n '1.5' does not fit INT exactly, {\"id\":\"7\",\"n\":\"1.5\",\"l\":\"[1]\"}, 7, null, [1]}",
+            "{2, the row has no value for the key id, {\"id\":null,\"n\":\"2.0\",\"l\":\"[2]\"}, null, 2, [2]}");
+    assertThat(rejected(read(file, "id"))).singleElement().asString().contains("\"n\":\"2.0\"");
+  }
+
+  @Test
   void aRowWithoutAKeyIsBad() throws SQLException {
     Contents contents =
         read(parquet("SELECT if(i < 2, i, NULL) id FROM range(10) t(i)"), "id BIGINT");

@@ -44,6 +44,9 @@ abstract class ReadingTest {
   Set<String> ignored = Set.of();
   boolean trim = true;
   boolean pad;
+  boolean reject;
+  String sheet;
+  Spelling spelling = Spelling.COMMAND_LINE;
   Charset encoding = UTF_8;
   Character decimalSeparator;
   ZoneId zone = ZoneOffset.UTC;
@@ -75,11 +78,14 @@ abstract class ReadingTest {
         ignored,
         trim,
         pad,
+        reject,
         encoding,
         Optional.empty(),
         Optional.ofNullable(decimalSeparator),
         zone,
-        Optional.ofNullable(nullText));
+        Optional.ofNullable(nullText),
+        Optional.ofNullable(sheet),
+        spelling);
   }
 
   InputFile open(Path file) {
@@ -118,6 +124,13 @@ abstract class ReadingTest {
     return session.query(contents.rows().sortBy(List.of(InputFile.LINE))).toList().stream()
         .map(row -> row.get(InputFile.LINE))
         .toList();
+  }
+
+  /** The rejected rows, of contents that have no problems. */
+  List<String> rejected(Contents contents) {
+    assertThat(contents.problems()).isEmpty();
+    Plan rejected = contents.rejected().orElseThrow().sortBy(List.of(Contents.LINE.name()));
+    return session.query(rejected).toList().stream().map(Row::toString).toList();
   }
 
   static void assertOneProblem(Contents contents, String... parts) {

@@ -155,7 +155,7 @@ class StatementsTest {
     Files.writeString(in.resolve("a.csv"), "Opened;Loan ID\n03/04/2020;7\n03/04/2020;7\n");
     lake.sql("CREATE TABLE t (Loan_ID INT, opened DATE)");
     String copy = "COPY INTO t FROM '" + in + "'";
-    refused(copy, DATA, "a.csv", "03/04/2020", "the option date_format");
+    refused(copy, DATA, "a.csv", "03/04/2020", "date_format = 'dd/MM/yyyy'");
     assertThat(tags(copy + " OPTIONS (date_format = 'dd/MM/yyyy'); " + copy))
         .containsExactly("COPY 2", "COPY 0");
     Files.writeString(in.resolve("b.csv"), "id\n8\n");
@@ -164,6 +164,20 @@ class StatementsTest {
         .containsExactly("COPY 1");
     assertThat(rows("SELECT * FROM t"))
         .containsExactly("{7, 2020-04-03}", "{7, 2020-04-03}", "{8, null}");
+  }
+
+  @Test
+  void copyIntoListsEachBadRowOnce() throws IOException {
+    Path file = Files.writeString(folder.resolve("it's.csv"), "id,n\n7,lots\n8,2\n");
+    lake.sql("CREATE TABLE t (id INT, n INT)");
+    String copy = "COPY INTO t FROM \"" + file + "\"";
+    refused(copy, DATA, "line 2", "a table whose n is STRING", "bad_rows = 'reject'");
+    assertThat(tags(copy + " OPTIONS (bad_rows = 'reject')")).containsExactly("COPY 1");
+    assertThat(tags(copy + " OPTIONS (bad_rows = 'reject', force = true)"))
+        .containsExactly("COPY 1");
+    assertThat(rows("SELECT file, line, reason, row FROM t_rejects"))
+        .containsExactly(
+            "{" + file + ", 2, n 'lots' is not an INT, {\"id\":\"7\",\"n\":\"lots\"}}");
   }
 
   @Test

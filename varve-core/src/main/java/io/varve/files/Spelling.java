@@ -1,0 +1,46 @@
+package io.varve.files;
+
+import io.varve.Option;
+
+/** How messages name the options, which follows from where the user gives them. */
+public enum Spelling {
+  /** {@code --date-format dd/MM/yyyy}. */
+  COMMAND_LINE,
+  /** {@code date_format = 'dd/MM/yyyy'}, among a history's OPTIONS. */
+  SQL,
+  /** As {@link #SQL}, where a table decides the columns and their types. */
+  COPY_INTO;
+
+  /** An option, as something to give or check. */
+  public String of(Option option) {
+    return this == COMMAND_LINE ? option.flag() : "the option " + option.key();
+  }
+
+  /** An option with a value. */
+  public String of(Option option, String value) {
+    return of(option.key(), value);
+  }
+
+  /** The same for {@code type}, {@code rename} and the others that may be given several times. */
+  public String of(String key, String value) {
+    return this == COMMAND_LINE
+        ? "--" + key.replace('_', '-') + " " + value
+        : key + " = '" + value + "'";
+  }
+
+  /** What gives a column a type. It follows the word "with". */
+  String type(String column, String type) {
+    return this == COPY_INTO
+        ? "a table whose " + column + " is " + (type.equals("TYPE") ? "wider" : type)
+        : of("type", column + "=" + type);
+  }
+
+  /** Where the columns that a file must have are named. */
+  String key() {
+    return switch (this) {
+      case COMMAND_LINE -> "--key";
+      case SQL -> "KEY";
+      case COPY_INTO -> "the table";
+    };
+  }
+}

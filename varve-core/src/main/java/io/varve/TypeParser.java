@@ -12,8 +12,11 @@ final class TypeParser {
   private static final Pattern WORD = Pattern.compile("\\w+");
   private static final Pattern TOKEN = Pattern.compile("`(?:[^`]|``)*+`|\\w+|\\S");
 
+  private static final int MAX_DEPTH = 64;
+
   private final String text;
   private final Deque<String> tokens = new ArrayDeque<>();
+  private int depth;
 
   private TypeParser(String text) {
     this.text = text;
@@ -34,6 +37,16 @@ final class TypeParser {
   }
 
   private Type type() {
+    if (depth++ > MAX_DEPTH) {
+      throw VarveException.usage(
+          "the type is nested more than " + MAX_DEPTH + " levels deep", "flatten it");
+    }
+    Type type = named();
+    depth--;
+    return type;
+  }
+
+  private Type named() {
     return switch (next().toUpperCase(Locale.ROOT)) {
       case "BOOLEAN" -> Type.BOOLEAN;
       case "TINYINT", "BYTE" -> Type.TINYINT;

@@ -77,8 +77,11 @@ public final class Main {
     }
     Varve varve = line.getCommand();
     Verb verb = parsed.subcommand().commandSpec().commandLine().getCommand();
+    Output output = varve.output();
     try (Lake lake = varve.openLake()) {
-      return verb.run(lake, varve.output());
+      int code = verb.run(lake, output);
+      output.finish();
+      return code;
     }
   }
 

@@ -1,10 +1,12 @@
 package io.varve.cli;
 
+import io.varve.Export;
 import io.varve.Lake;
 import io.varve.Settings;
 import io.varve.VarveException;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
@@ -55,6 +57,14 @@ final class Varve {
   private Format format = Format.TABLE;
 
   @Option(
+      names = "--output",
+      paramLabel = "FILE",
+      scope = ScopeType.INHERIT,
+      order = 101,
+      description = "Save the rows as a .csv, .parquet or .xlsx file instead of printing them.")
+  private Optional<Path> file = Optional.empty();
+
+  @Option(
       names = "--engine",
       paramLabel = "NAME",
       scope = ScopeType.INHERIT,
@@ -82,7 +92,7 @@ final class Varve {
   }
 
   Output output() {
-    return new Output(console, format);
+    return new Output(console, format, file.map(Export::to));
   }
 
   private static long bytes(String size) {

@@ -56,6 +56,7 @@ class ArchitectureTest {
   @Test
   void lowerLayersKnowNothingOfHigherOnes() {
     usesOnly("io.varve.plan");
+    usesOnly("io.varve.export");
     usesOnly("io.varve.engine", "io.varve.plan");
     usesOnly("io.varve.function", "io.varve.plan");
     usesOnly("io.varve.duckdb", "io.varve.plan", "io.varve.engine", "io.varve.function");

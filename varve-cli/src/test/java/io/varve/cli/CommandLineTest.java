@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandLineTest {
   private static final String LOANS = Path.of("../examples/loans").toAbsolutePath().toString();
@@ -37,6 +38,52 @@ class CommandLineTest {
             .toArray(String[]::new);
     int code = Main.run(args, new Console(out, new PrintStream(err, true, UTF_8), false));
     return new Ran(code, out.toString(), err.toString(UTF_8));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {".csv", ".parquet", ".xlsx", ".jsonl"})
+  void quotesAndSqlStayTextFromFileToHistoryAndBack(String ending) throws IOException {
+    String attack = "'); DROP TABLE h; -- \"?$1 {0} %s `";
+    String quoted = '"' + attack.replace("\"", "\"\"") + '"';
+    // Java names files in the locale's encoding, which the launcher makes UTF-8.
+    String letters = "UTF-8".equals(System.getProperty("sun.jnu.encoding")) ? "é 名" : "";
+    Path in = Files.createDirectory(folder.resolve(letters + " [1] " + attack));
+    Path first = in.resolve("2026-01-31.csv");
+    Files.writeString(first, "id," + quoted + "\n" + quoted + ",=1+1\n007," + quoted + "\n");
+    assertThat(varve("track", "h", in.toString(), "--key", "id").code()).isZero();
+
+    Path second = in.resolve("2026-02-28" + ending);
+    String query = "SELECT id, drop_table_h_1_0_s AS `" + attack.replace("`", "``") + "` FROM h";
+    if (ending.equals(".jsonl")) {
+      String array = varve("sql", query, "--format", "json").out().strip();
+      Files.writeString(second, array.substring(1, array.length() - 1).replace(",\n", "\n"));
+    } else {
+      assertThat(varve("sql", query, "--output", second.toString())).isEqualTo(new Ran(0, "", ""));
+    }
+    assertThat(varve("track", "h").out()).contains("1 snapshot", "+0 -0 rows");
+    assertThat(varve("show", "h", "--key", attack, "--format", "csv").out())
+        .contains(quoted + ",=1+1,2026-01-31,,true");
+  }
+
+  @Test
+  void outputTakesWhatAProgramWouldGet() {
+    Path file = folder.resolve("out.csv");
+    assertThat(varve("track", "h", LOANS, "--key", "loan_id", "--output", "out.txt").code())
+        .isEqualTo(2);
+    assertThat(folder.resolve("lake/h")).doesNotExist();
+    varve("track", "h", LOANS, "--key", "loan_id", "--output", file.toString());
+    assertThat(file).content().startsWith("name,strategy,");
+    for (String verb :
+        new String[] {"show h", "diff h 2026-03 2026-04", "changes h --from 0 --to 0", "status"}) {
+      String[] saving =
+          Stream.concat(Stream.of("--output", file.toString()), Stream.of(verb.split(" ")))
+              .toArray(String[]::new);
+      assertThat(varve(saving).out()).isEmpty();
+      assertThat(file).content().isEqualTo(varve((verb + " --format csv").split(" ")).out());
+    }
+    assertThat(varve("sql", "SELECT 1 AS a; SELECT 2 AS b", "--output", file.toString()).err())
+        .contains("there is a second");
+    assertThat(file).hasContent("a\n1");
   }
 
   @Test

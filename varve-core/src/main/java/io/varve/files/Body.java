@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The records below a header, told apart from what only looks like them: empty rows, a rule under
  * the header, the header again, and a footer.
  */
-final class Body {
+final class Body implements LineSource {
   private static final int MAX_FOOTER_LINES = 6;
   private static final Pattern RULE = Pattern.compile("[-=+ ]*");
   private static final Pattern TOTAL =
@@ -33,7 +33,7 @@ final class Body {
       Fault.beyondRow(
           "looks like another header", "remove it, or save each table as a file of its own");
 
-  private final Lines lines;
+  private final LineSource lines;
   private final List<String> names;
   private final Set<String> headers = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final int firstNamed;
@@ -42,7 +42,7 @@ final class Body {
   private boolean ended;
 
   /** Takes the lines after the header. */
-  Body(Lines lines, Naming naming) {
+  Body(LineSource lines, Naming naming) {
     this.lines = lines;
     names = named(naming.headers());
     headers.addAll(naming.headers());
@@ -50,7 +50,8 @@ final class Body {
   }
 
   /** The next record that is data or has a fault, or null at the end. */
-  @Nullable Line next() throws IOException {
+  @Override
+  public @Nullable Line next() throws IOException {
     while (!ended && ahead.size() <= MAX_FOOTER_LINES) {
       Line line = lines.next();
       if (line == null) {

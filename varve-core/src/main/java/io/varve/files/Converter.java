@@ -105,12 +105,26 @@ final class Converter {
     };
   }
 
-  /** As {@link #ofText}, for a cell that may be another column's, and so settles nothing. */
-  @Nullable Object glance(String cell) {
+  /** As {@link #ofText}, for a cell that may have a {@link Line#value}, which needs no parsing. */
+  @Nullable Object of(String cell, @Nullable Object value) {
+    if (value == null) {
+      return ofText(cell);
+    } else if (value instanceof Fault) {
+      return value;
+    } else if (value instanceof SheetCell.Rounded rounded) {
+      return floating ? fit(rounded.number()) : SheetCell.Rounded.FAULT;
+    } else if (value instanceof BigDecimal number && target == Target.NUMBER) {
+      return fit(number, cell);
+    }
+    return value instanceof Temporal && target == Target.TIME ? timeFit.of(value) : ofText(cell);
+  }
+
+  /** The same for a cell that may be another column's, and so settles nothing. */
+  @Nullable Object glance(String cell, @Nullable Object value) {
     convention.trust(false);
-    Object value = ofText(cell);
+    Object converted = of(cell, value);
     convention.trust(true);
-    return value;
+    return converted;
   }
 
   /**
@@ -148,6 +162,10 @@ final class Converter {
             default -> read;
           };
     }
+    return fit(number, text);
+  }
+
+  private Object fit(BigDecimal number, String text) {
     return floating && number.signum() == 0 && text.charAt(0) == '-' ? floating(-0.0) : fit(number);
   }
 

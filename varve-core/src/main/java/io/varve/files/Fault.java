@@ -4,6 +4,7 @@ import io.varve.Column;
 import io.varve.Option;
 import io.varve.Type;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Why a row cannot be read. It names no value, so that rows with the same fault can be counted
@@ -33,6 +34,17 @@ record Fault(String fact, String next, boolean rejectable) {
     return new Fault(
         "does not fit " + column.type() + " exactly",
         "correct it, or give a type that holds it with " + spelling.type(column.name(), "TYPE"));
+  }
+
+  /** Escapes can spell half a character, which an engine would store as a question mark. */
+  static @Nullable Fault ofUnpaired(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))
+          && Character.isBmpCodePoint(text.codePointAt(i++))) {
+        return new Fault("has half of a surrogate pair", "correct the escape");
+      }
+    }
+    return null;
   }
 
   static Fault noKey(List<String> key, Spelling spelling) {

@@ -25,11 +25,12 @@ public final class FileListing {
     if (!Files.exists(fileOrFolder)) {
       throw VarveException.usage("there is no file or folder " + fileOrFolder, "check the path");
     } else if (!Files.isDirectory(fileOrFolder)) {
-      return List.of(fileOrFolder);
+      // A shell's *.xlsx also names the lock of each workbook that is open.
+      return isLock(fileOrFolder) ? List.of() : List.of(fileOrFolder);
     } else if (isDeltaTable(fileOrFolder)) {
       throw VarveException.usage(
           fileOrFolder + " is a Delta table, whose files are not snapshots",
-          "give a folder of CSV or Parquet extracts");
+          "give a folder of extracts");
     }
     Walk walk = new Walk(fileOrFolder);
     try {
@@ -45,10 +46,14 @@ public final class FileListing {
     return Files.isDirectory(folder.resolve("_delta_log"));
   }
 
-  /** Spark and Hadoop mark their own files with an underscore, and Excel its locks with ~$. */
+  /** Spark and Hadoop mark their own files with an underscore. */
   private static boolean isHidden(Path path) {
     String name = String.valueOf(path.getFileName());
-    return name.startsWith(".") || name.startsWith("_") || name.startsWith("~$");
+    return name.startsWith(".") || name.startsWith("_") || isLock(path);
+  }
+
+  private static boolean isLock(Path path) {
+    return String.valueOf(path.getFileName()).startsWith("~$");
   }
 
   private static final class Walk extends SimpleFileVisitor<Path> {

@@ -10,8 +10,11 @@ import java.util.List;
 import java.util.Map;
 
 /** One of the user's files, whose header has been read. It keeps nothing open. */
-public sealed interface InputFile permits TextFile, ParquetFile {
-  /** The BIGINT column with the line on which a row starts, or its number in a Parquet file. */
+public sealed interface InputFile permits RecordFile, ParquetFile {
+  /**
+   * The BIGINT column with the line on which a row starts, or its number in a sheet or Parquet
+   * file.
+   */
   String LINE = "_line";
 
   /**
@@ -28,17 +31,13 @@ public sealed interface InputFile permits TextFile, ParquetFile {
           path + " is not a readable file", "check its permissions, and where it links to");
     }
     return switch (FileKind.of(path)) {
-      case CSV, TSV, OTHER -> new TextFile(path, options, required);
+      case CSV, TSV, OTHER ->
+          new RecordFile(new SeparatedText(new TextSource(path, options), required), options);
+      case JSON_LINES ->
+          new RecordFile(new JsonLines(new TextSource(path, options), required), options);
+      case WORKBOOK -> new RecordFile(new SheetTable(path, options, required), options);
       case PARQUET -> new ParquetFile(path, options, required, session);
-      case JSON_LINES -> throw unread(path, "JSON Lines");
-      case WORKBOOK -> throw unread(path, "an Excel workbook");
     };
-  }
-
-  private static VarveException unread(Path path, String kind) {
-    return VarveException.data(
-        path + " is " + kind + ", which Varve does not read",
-        "save it as CSV or Parquet, and move this file away");
   }
 
   Path path();

@@ -4,20 +4,35 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One record of a text file, which quoted line ends may spread over several lines. */
+/** One record of a file. In text, quoted line ends may spread it over several lines. */
 final class Line {
+  private static final Object[] ALL_TEXT = {};
+
   private final long number;
   private final @Nullable String[] cells;
+  private final @Nullable Object[] values;
   private final @Nullable Fault fault;
 
+  /** Of cells that are only text. */
   Line(long number, @Nullable String[] cells) {
-    this(number, cells, null);
+    this(number, cells, ALL_TEXT, null);
   }
 
-  private Line(long number, @Nullable String[] cells, @Nullable Fault fault) {
-    this.fault = fault;
+  Line(long number, @Nullable String[] cells, @Nullable Object[] values, @Nullable Fault fault) {
     this.number = number;
     this.cells = cells;
+    this.values = values;
+    this.fault = fault;
+  }
+
+  /** A text as a cell: null if empty, and with one kind of line end. */
+  static @Nullable String cellOf(String text, boolean trim) {
+    String cell = trim ? Spaces.strip(text) : text;
+    // Otherwise a file that only passed through Windows would change every such cell.
+    if (cell.indexOf('\r') >= 0) {
+      cell = cell.replace("\r\n", "\n").replace('\r', '\n');
+    }
+    return cell.isEmpty() ? null : cell;
   }
 
   /** Where it starts, from 1. */
@@ -31,7 +46,7 @@ final class Line {
   }
 
   Line with(Fault found) {
-    return new Line(number, cells, found);
+    return new Line(number, cells, values, found);
   }
 
   int size() {
@@ -41,6 +56,14 @@ final class Line {
   /** Null for a cell that is empty, or that the line does not have. */
   @Nullable String cell(int position) {
     return position >= 0 && position < cells.length ? cells[position] : null;
+  }
+
+  /**
+   * What the file says a cell is, beyond its text: a {@link java.math.BigDecimal}, a {@link
+   * SheetCell.Rounded}, a date, a time or a {@link Fault}. Null if it is only text.
+   */
+  @Nullable Object value(int position) {
+    return position < values.length ? values[position] : null;
   }
 
   boolean isEmpty() {

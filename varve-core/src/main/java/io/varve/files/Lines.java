@@ -10,14 +10,10 @@ import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Iterator;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Splits separated text into records. The caller closes the text. */
-final class Lines {
-  /** In one record, without its separators and quotes. */
-  static final int MAX_CHARACTERS = 4_000_000;
-
+final class Lines implements LineSource {
   private static final Fault UNCLOSED =
       Fault.beyondRow(
           "opens a quote that is never closed",
@@ -26,28 +22,6 @@ final class Lines {
       Fault.beyondRow(
           "has a quoted cell with more text after its closing quote, or a quote that is not closed",
           "put quotes around the whole cell, and write each quote within it twice");
-  private static final Fault TOO_LONG =
-      Fault.beyondRow(
-          String.format(Locale.ROOT, "is longer than %,d characters", MAX_CHARACTERS),
-          "look for a quote that is not closed, or shorten the row");
-  static final Fault TOO_WIDE =
-      Fault.beyondRow(
-          "has more than " + Naming.MAX_COLUMNS + " fields",
-          "check the file's line ends, or leave some columns out of it");
-
-  /** After this there is no telling where the next record starts. */
-  static final class Broken extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
-    final long line;
-    final transient Fault fault;
-
-    Broken(long line, Fault fault) {
-      super(fault.fact());
-      this.line = line;
-      this.fault = fault;
-    }
-  }
 
   private final EndedText text;
   private final Cells cells;
@@ -63,13 +37,13 @@ final class Lines {
             .allowExtraFields(true)
             .allowMissingFields(true)
             .trimWhitespacesAroundQuotes(true)
-            .maxBufferSize(MAX_CHARACTERS)
+            .maxBufferSize(Limits.ROW_CHARACTERS)
             .build(cells, this.text)
             .iterator();
   }
 
-  /** The next record, or null at the end. */
-  @Nullable Line next() throws IOException {
+  @Override
+  public @Nullable Line next() throws IOException {
     try {
       if (!records.hasNext()) {
         return null;
@@ -81,7 +55,7 @@ final class Lines {
         throw broken;
       } else if (e.getCause() instanceof CsvParseException cause) {
         boolean full = String.valueOf(cause.getMessage()).contains("buffer size");
-        throw new Broken(cells.line(), full ? TOO_LONG : STRAY);
+        throw new Broken(cells.line(), full ? Limits.TOO_LONG : STRAY);
       }
       throw e;
     }
@@ -150,22 +124,19 @@ final class Lines {
     @Override
     protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
       characters += length;
-      if (index == Naming.MAX_COLUMNS || characters > MAX_CHARACTERS) {
-        throw new Broken(line(), index == Naming.MAX_COLUMNS ? TOO_WIDE : TOO_LONG);
+      if (index == Limits.COLUMNS || characters > Limits.ROW_CHARACTERS) {
+        throw new Broken(line(), index == Limits.COLUMNS ? Limits.TOO_WIDE : Limits.TOO_LONG);
       } else if (size == cells.length) {
         cells = Arrays.copyOf(cells, size * 2);
       }
+      // Most cells need no tidying, and looking for that here saves a second pass over them.
+      boolean tidy =
+          !quoted
+              && length > 0
+              && !Spaces.isSpace(buffer[offset])
+              && !Spaces.isSpace(buffer[offset + length - 1]);
       String cell = new String(buffer, offset, length);
-      if (trim
-          && length > 0
-          && (Spaces.isSpace(buffer[offset]) || Spaces.isSpace(buffer[offset + length - 1]))) {
-        cell = Spaces.strip(cell);
-      }
-      // Otherwise a file that only passed through Windows would change every such cell.
-      if (quoted && cell.indexOf('\r') >= 0) {
-        cell = cell.replace("\r\n", "\n").replace('\r', '\n');
-      }
-      cells[size++] = cell.isEmpty() ? null : cell;
+      cells[size++] = tidy ? cell : Line.cellOf(cell, trim);
     }
 
     @Override

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.varve.Option;
 import io.varve.Problem;
-import java.nio.file.Path;
+import io.varve.VarveException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * though options may refer to it as {@code column_1} and so on.
  */
 final class Naming {
-  static final int MAX_COLUMNS = 4096;
   private static final int MAX_LISTED = 30;
 
   private final List<String> headers;
@@ -75,6 +74,13 @@ final class Naming {
     return "column_" + (position + 1);
   }
 
+  /** The position that a name such as column_1 stands for; or -1. */
+  static int placeholderPosition(String name) {
+    return name.matches("column_\\d{1,4}")
+        ? Integer.parseInt(name.substring("column_".length())) - 1
+        : -1;
+  }
+
   String nameIt(int position) {
     return "name it with %s, or %s"
         .formatted(
@@ -103,8 +109,16 @@ final class Naming {
     return named;
   }
 
+  /** Refuses a header that has {@link #problems}. */
+  void require(String file, List<String> required) {
+    List<Problem> problems = problems(file, required);
+    if (!problems.isEmpty()) {
+      throw new VarveException(VarveException.Kind.DATA, problems, null);
+    }
+  }
+
   /** Each name that two headers share, and each required column that is missing. */
-  List<Problem> problems(Path file, List<String> required) {
+  List<Problem> problems(String file, List<String> required) {
     List<Problem> problems = new ArrayList<>();
     repeated.forEach(
         (name, second) ->

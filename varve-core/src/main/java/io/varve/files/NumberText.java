@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the numbers of one column. The first way to write them is with a decimal point. */
 final class NumberText {
-  private static final int MAX_LENGTH = 400;
   private static final int LONG_DIGITS = 18;
   private static final Pattern WITH_POINT = form('.', ',');
   private static final Pattern WITH_COMMA = form(',', '.');
@@ -57,7 +56,7 @@ final class NumberText {
 
   /** A {@link BigDecimal} at the scale that it is written with, or a {@link Fault}. */
   Object read(String text) {
-    if (text.length() > MAX_LENGTH) {
+    if (text.length() > Limits.NUMBER_CHARACTERS) {
       return notNumber;
     }
     int end = text.length();

@@ -44,12 +44,12 @@ final class ParquetFile implements InputFile {
     this.options = options;
     this.opener = session;
     footer = reading(() -> session.describe(path));
-    if (footer.names().size() > Naming.MAX_COLUMNS) {
+    if (footer.names().size() > Limits.COLUMNS) {
       throw VarveException.data(
-          path + " has more than " + Naming.MAX_COLUMNS + " columns", "leave some out of the file");
+          path + " has more than " + Limits.COLUMNS + " columns", "leave some out of the file");
     }
     naming = new Naming(footer.names(), options);
-    List<Problem> problems = new ArrayList<>(naming.problems(path, required));
+    List<Problem> problems = new ArrayList<>(naming.problems(path.toString(), required));
     for (int position : naming.unnamed()) {
       problems.add(
           new Problem(

@@ -21,6 +21,8 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
 
 /** A file's text: in the encoding that its byte order mark states, else in the given one. */
 record TextSource(Path path, ReadOptions options) {
@@ -37,7 +39,7 @@ record TextSource(Path path, ReadOptions options) {
     try {
       BOMInputStream bytes =
           BOMInputStream.builder()
-              .setInputStream(FileKind.isGzipped(path) ? new GZIPInputStream(file, BUFFER) : file)
+              .setInputStream(FileKind.isGzipped(path) ? unpacked(file) : file)
               .setByteOrderMarks(
                   ByteOrderMark.UTF_8,
                   ByteOrderMark.UTF_16LE,
@@ -54,6 +56,25 @@ record TextSource(Path path, ReadOptions options) {
       file.close();
       throw e;
     }
+  }
+
+  private InputStream unpacked(InputStream file) throws IOException {
+    BoundedInputStream packed = BoundedInputStream.builder().setInputStream(file).get();
+    return new ProxyInputStream(new GZIPInputStream(packed, BUFFER)) {
+      private long size;
+
+      @Override
+      protected void afterRead(int count) {
+        size += Math.max(count, 0);
+        if (Limits.isTooPacked(packed.getCount(), size)) {
+          throw VarveException.data(path + " " + Limits.TOO_PACKED, "unpack it, if that is right");
+        }
+      }
+    };
+  }
+
+  BadRows noBadRows() {
+    return new BadRows(path.toString(), "line", options);
   }
 
   /** What to tell the user when reading failed. */

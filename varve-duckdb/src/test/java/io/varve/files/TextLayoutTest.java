@@ -82,10 +82,8 @@ class TextLayoutTest extends ReadingTest {
   }
 
   @Test
-  void anyExtensionIsTextButThoseOfOtherFormats() {
+  void anUnknownExtensionIsText() {
     assertClean(write("in.dat", CLEAN.getBytes(UTF_8)));
-    assertRefused(write("in.jsonl", "{\"id\": 1}".getBytes(UTF_8)), "JSON Lines");
-    assertRefused(write("in.xlsx", new byte[1]), "workbook");
   }
 
   @Test

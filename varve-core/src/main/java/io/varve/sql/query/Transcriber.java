@@ -19,6 +19,9 @@ final class Transcriber {
   /** Of parentheses, brackets and CASE. */
   static final int MAX_NESTING = 64;
 
+  /** Words and signs of one expression. Calcite's time grows with their square. */
+  private static final int MAX_RUN = 20_000;
+
   /** Operators that bind less than {@code +} and more than {@code =}, by rising precedence. */
   private static final Map<String, Integer> BITWISE =
       Map.of("|", 1, "^", 2, "&", 3, "<<", 4, ">>", 4, ">>>", 4);
@@ -40,6 +43,9 @@ final class Transcriber {
   private Group closed = group;
   private boolean afterOperand;
 
+  /** For each open group, how many steps it has had since its last comma or WHEN. */
+  private final int[] runs = new int[MAX_NESTING + 1];
+
   private Transcriber(List<Token> query) {
     in = new Cursor(query);
     out = new Transcript(in);
@@ -50,11 +56,23 @@ final class Transcriber {
     Transcriber pass = new Transcriber(query);
     while (pass.in.hasNext()) {
       pass.out.begin();
+      pass.count();
       pass.next();
     }
     pass.out.begin();
     pass.closeBitwise(0);
     return pass.out;
+  }
+
+  private void count() {
+    int level = enclosing.size();
+    runs[level] = in.sees(",") || in.sees("WHEN") || in.sees(")") ? 0 : runs[level] + 1;
+    if (runs[level] > MAX_RUN) {
+      throw in.peek(0)
+          .error(
+              "the expression has more than 20,000 words and signs",
+              "split it, or test a long list with IN");
+    }
   }
 
   private void next() {

@@ -97,6 +97,9 @@ final class Transcript {
       }
       return query;
     } catch (SqlParseException e) {
+      if (e.getCause() instanceof StackOverflowError tooDeep) {
+        throw tooDeep;
+      }
       int line = e.getPos() == null ? 1 : e.getPos().getLineNum();
       boolean atEnd = String.valueOf(e.getMessage()).contains("<EOF>\" at");
       throw Cursor.unexpected(atEnd ? token : piece(line).token());

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the records of one text file into rows of the wanted columns, or into bad rows. */
-final class TextRows {
+/** Turns the records of one file into rows of the wanted columns, or into bad rows. */
+final class RecordRows {
   private final Naming naming;
   private final ReadOptions options;
   private final @Nullable String nullText;
@@ -27,7 +27,7 @@ final class TextRows {
   private final Fault missingFields;
   private final @Nullable Object[] values;
 
-  TextRows(Naming naming, List<Column> wanted, List<String> key, ReadOptions options) {
+  RecordRows(Naming naming, List<Column> wanted, List<String> key, ReadOptions options) {
     this.naming = naming;
     this.options = options;
     nullText = options.nullText().orElse(null);
@@ -115,7 +115,7 @@ final class TextRows {
   private void glance(Line line) {
     for (int i = 0; i < positions.length; i++) {
       String cell = cell(line, positions[i]);
-      values[i] = cell == null ? null : converters[i].glance(cell);
+      values[i] = cell == null ? null : converters[i].glance(cell, line.value(positions[i]));
     }
   }
 
@@ -135,7 +135,7 @@ final class TextRows {
     }
     for (int i = 0; i < positions.length; i++) {
       String cell = cell(line, positions[i]);
-      values[i] = cell == null ? null : converters[i].ofText(cell);
+      values[i] = cell == null ? null : converters[i].of(cell, line.value(positions[i]));
       if (cell != null && values[i] instanceof Fault fault) {
         bad.add(line.number(), converters[i].column().name(), cell, fault);
         good = false;

@@ -1,0 +1,54 @@
+package io.varve;
+
+import io.varve.export.CsvText;
+import io.varve.export.ResultFile;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Saves rows as a {@code .csv}, {@code .parquet} or {@code .xlsx} file, with their order and their
+ * exact values. A file that exists is replaced once the new one is whole.
+ *
+ * <pre>{@code
+ * Export.to(Path.of("loans.xlsx")).write(lake.history("loans").versions());
+ * }</pre>
+ */
+public final class Export {
+  private final ResultFile file;
+
+  private Export(ResultFile file) {
+    this.file = file;
+  }
+
+  /**
+   * Writes nothing yet.
+   *
+   * @throws VarveException if the file has another extension, or its folder does not exist
+   */
+  public static Export to(Path file) {
+    return new Export(ResultFile.at(file));
+  }
+
+  /** Writes the rows and closes them. */
+  public void write(Rows rows) {
+    try (rows) {
+      write(rows.columns(), rows);
+    }
+  }
+
+  /**
+   * Writes rows that have these columns.
+   *
+   * @throws VarveException if the format cannot hold them
+   */
+  public void write(List<Column> columns, Iterable<Row> rows) {
+    file.write(columns, rows);
+  }
+
+  /** Prints what a {@code .csv} file would hold, and leaves the writer open. */
+  public static void csv(List<Column> columns, Iterable<Row> rows, Writer out) throws IOException {
+    CsvText.write(columns, rows, out);
+  }
+}

@@ -1,0 +1,88 @@
+package io.varve.files;
+
+import static java.util.Objects.requireNonNull;
+
+import io.varve.VarveException;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * JSON Lines. Its header is every key that any of its objects has, so finding it reads the whole
+ * file.
+ */
+final class JsonLines implements Records {
+  private final TextSource source;
+  private final Naming naming;
+
+  /** By each key as it is written. Keys that make the same name share a position. */
+  private final Map<String, Integer> positions = new HashMap<>();
+
+  JsonLines(TextSource source, List<String> required) {
+    this.source = source;
+    List<String> headers = new ArrayList<>();
+    Map<String, Integer> byName = new HashMap<>();
+    for (String key : withObjects(JsonObjects::keys)) {
+      String name = ColumnNames.of(key);
+      int position = byName.computeIfAbsent(name.isEmpty() ? key : name, unseen -> headers.size());
+      if (position == headers.size()) {
+        headers.add(key);
+      }
+      positions.put(key, position);
+    }
+    naming = new Naming(headers, source.options());
+    if (naming.width() == 0) {
+      throw VarveException.data(
+          source.path() + (headers.isEmpty() ? " is empty" : " has no key with a letter or digit"),
+          "export it again with an object on each line, or move it away");
+    }
+    naming.require(source.path().toString(), required);
+  }
+
+  @Override
+  public Path path() {
+    return source.path();
+  }
+
+  @Override
+  public Naming naming() {
+    return naming;
+  }
+
+  @Override
+  public BadRows noBadRows() {
+    return source.noBadRows();
+  }
+
+  @Override
+  public <T> T read(Function<Stream<Line>, T> work) {
+    return withObjects(
+        objects -> {
+          LineSource lines = () -> objects.next(positions, naming.headers().size());
+          return work.apply(lines.stream().filter(line -> line.fault() != null || !line.isEmpty()));
+        });
+  }
+
+  private <T> T withObjects(Work<T> work) {
+    try (Reader text = source.open()) {
+      return work.apply(new JsonObjects(text, source.options().trim()));
+    } catch (Broken e) {
+      throw e.refusal(source.noBadRows());
+    } catch (UncheckedIOException e) {
+      throw source.failure(requireNonNull(e.getCause()));
+    } catch (IOException e) {
+      throw source.failure(e);
+    }
+  }
+
+  private interface Work<T> {
+    T apply(JsonObjects objects) throws IOException;
+  }
+}

@@ -1,0 +1,47 @@
+package io.varve.files;
+
+import java.util.Locale;
+
+/** Sizes well above real use, past which a file is refused before it exhausts time or memory. */
+final class Limits {
+  static final int COLUMNS = 4096;
+
+  /** In one record. */
+  static final int ROW_CHARACTERS = 4_000_000;
+
+  static final int NUMBER_CHARACTERS = 400;
+
+  /** Up to the end of the header. */
+  static final int HEAD_LINES = 100;
+
+  static final int HEAD_CHARACTERS = 500_000;
+  static final int JSON_DEPTH = 64;
+  static final int JSON_KEY_CHARACTERS = 10_000;
+  static final long WORKBOOK_BYTES = 2L << 30;
+
+  /** Of a workbook's shared texts, and of its styles, which are held in memory. */
+  static final long WORKBOOK_TABLE_BYTES = 128L << 20;
+
+  private static final long UNPACKED_BYTES = 32L << 20;
+  private static final int UNPACKED_RATIO = 400;
+
+  static final String TOO_PACKED =
+      "unpacks to more than %d times its size, plus %d MB"
+          .formatted(UNPACKED_RATIO, UNPACKED_BYTES >> 20);
+
+  static final Fault TOO_LONG =
+      Fault.beyondRow(
+          String.format(Locale.ROOT, "is longer than %,d characters", ROW_CHARACTERS),
+          "look for a quote that is not closed, or shorten the row");
+  static final Fault TOO_WIDE =
+      Fault.beyondRow(
+          "has more than " + COLUMNS + " fields",
+          "check the file's line ends, or leave some columns out of it");
+
+  private Limits() {}
+
+  /** Tables pack to a tenth or a fiftieth; only one byte repeated reaches a thousandth. */
+  static boolean isTooPacked(long packed, long unpacked) {
+    return unpacked > UNPACKED_BYTES + UNPACKED_RATIO * packed;
+  }
+}

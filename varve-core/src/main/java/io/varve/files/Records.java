@@ -1,0 +1,22 @@
+package io.varve.files;
+
+import java.nio.file.Path;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The table in a file that Java reads record by record. Its header has been found. */
+sealed interface Records permits SeparatedText, JsonLines, SheetTable {
+  Path path();
+
+  Naming naming();
+
+  /** An empty tally, which names places as the file's format does. */
+  BadRows noBadRows();
+
+  /**
+   * Opens the file, and streams the records below the header to some work.
+   *
+   * @throws io.varve.VarveException if the file cannot be read as far as the work asks
+   */
+  <T> T read(Function<Stream<Line>, T> work);
+}

@@ -1,0 +1,22 @@
+package io.varve.files;
+
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One cell of a sheet.
+ *
+ * @param text what a column of text gets; null if the cell is empty
+ * @param value see {@link Line#value}
+ */
+record SheetCell(@Nullable String text, @Nullable Object value) {
+  static final SheetCell EMPTY = new SheetCell(null, null);
+
+  /** A number whose last digits the workbook has probably lost. */
+  record Rounded(BigDecimal number) {
+    static final Fault FAULT =
+        new Fault(
+            "has more digits than the 15 that a workbook keeps of a number",
+            "format the column as text, and fill it again from its source");
+  }
+}

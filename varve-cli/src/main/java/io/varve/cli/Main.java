@@ -103,6 +103,13 @@ public final class Main {
     // The reader has what it wanted, as in `varve show h | head`.
     return "Broken pipe".equals(e.getMessage())
         ? 0
-        : console.fail(VarveException.retry("cannot write the result: " + e, e));
+        : console.fail(
+            new VarveException(
+                VarveException.Kind.RETRY,
+                List.of(
+                    new Problem(
+                        "cannot write the result: " + e,
+                        "send it elsewhere; statements that have run stay committed")),
+                e));
   }
 }

@@ -60,7 +60,8 @@ class ArchitectureTest {
     usesOnly("io.varve.engine", "io.varve.plan");
     usesOnly("io.varve.function", "io.varve.plan");
     usesOnly("io.varve.duckdb", "io.varve.plan", "io.varve.engine", "io.varve.function");
-    usesOnly("io.varve.table", "io.varve.plan", "io.varve.engine");
+    usesOnly("io.varve.storage");
+    usesOnly("io.varve.table", "io.varve.plan", "io.varve.engine", "io.varve.storage");
     usesOnly("io.varve.files", "io.varve.plan", "io.varve.engine");
     usesOnly(
         "io.varve.history",

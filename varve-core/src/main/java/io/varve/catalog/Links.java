@@ -1,14 +1,13 @@
 package io.varve.catalog;
 
 import io.varve.VarveException;
+import io.varve.storage.Storage;
 import io.varve.table.DeltaTable;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.Optional;
-import java.util.UUID;
 
 /** A link is a folder of the lake that holds only the path of a Delta table elsewhere. */
 public final class Links {
@@ -41,10 +40,9 @@ public final class Links {
   public static void create(String name, Path folder, Path target) {
     String path = follow(name, target).folder().toString();
     try {
-      Path draft =
-          Files.createDirectories(folder.resolve("_varve")).resolve("link-" + UUID.randomUUID());
-      Files.writeString(draft, path, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
-      Files.move(draft, file(folder), StandardCopyOption.ATOMIC_MOVE);
+      Storage storage = Storage.of(folder);
+      storage.createFolder(folder.resolve("_varve"));
+      storage.replace(file(folder), path.getBytes(StandardCharsets.UTF_8), Storage.Guard.NONE);
     } catch (IOException e) {
       throw VarveException.retry("cannot write " + file(folder) + ": " + e, e);
     }

@@ -3,6 +3,7 @@ package io.varve.statement;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.sql.Statement;
+import io.varve.storage.Storage;
 import io.varve.table.DeltaTable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +18,7 @@ record Schemas(Catalog catalog) {
           "the schema " + create.name() + " exists already", "add IF NOT EXISTS");
     }
     try {
-      Files.createDirectories(folder);
+      Storage.of(folder).createFolder(folder);
     } catch (IOException e) {
       throw VarveException.retry("cannot make " + folder + ": " + e, e);
     }

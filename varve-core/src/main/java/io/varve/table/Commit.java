@@ -1,8 +1,11 @@
 package io.varve.table;
 
 import io.varve.Listener;
+import io.varve.Problem;
 import io.varve.VarveException;
+import io.varve.storage.Storage;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 
 /** Publishes one version, or finds out why not. It never rebases: a loser must plan again. */
@@ -30,12 +33,7 @@ final class Commit {
   /** Puts the log entry. All that it names must be on disk. */
   void publish(String operation, Metadata metadata, FileChange files, boolean dataChange) {
     byte[] entry = LogEntry.of(operation, version(), time(metadata), metadata, files, dataChange);
-    // The entry's name is also free if the table was dropped, or its log cleaned up, meanwhile.
-    if (!table.latest().map(Commit::identity).equals(base.map(Commit::identity))) {
-      throw lost();
-    }
-    mayHaveLanded = true;
-    Log.Outcome outcome = table.log().put(version(), entry);
+    Log.Outcome outcome = table.log().put(version(), entry, this::requireBaseIsLatest);
     if (outcome instanceof Log.Outcome.Lost) {
       mayHaveLanded = false;
       throw lost();
@@ -43,8 +41,14 @@ final class Commit {
       mayHaveLanded = false;
       throw VarveException.retry("cannot commit " + this + ": " + failed.cause(), failed.cause());
     } else if (outcome instanceof Log.Outcome.Unknown unknown) {
-      throw VarveException.retry(
-          "cannot tell whether " + this + " was committed: " + unknown.cause(), unknown.cause());
+      mayHaveLanded = true;
+      throw new VarveException(
+          VarveException.Kind.RETRY,
+          List.of(
+              new Problem(
+                  "cannot tell whether " + this + " was committed: " + unknown.cause(),
+                  "a refresh is safe to run again; before repeating an INSERT or UPDATE, look at the table")),
+          unknown.cause());
     }
     ((Log.Outcome.Landed) outcome)
         .trouble()
@@ -52,6 +56,14 @@ final class Commit {
     if (version() > 0 && version() % TableProperties.checkpointInterval(metadata) == 0) {
       checkpoint(metadata);
     }
+  }
+
+  /** The entry's name is also free if the table was dropped, or its log cleaned up, meanwhile. */
+  private void requireBaseIsLatest() {
+    if (!table.latest().map(Commit::identity).equals(base.map(Commit::identity))) {
+      throw lost();
+    }
+    mayHaveLanded = true;
   }
 
   /** In-commit timestamps must rise, whatever the clock does. */
@@ -75,8 +87,14 @@ final class Commit {
   }
 
   private void checkpoint(Metadata metadata) {
+    Storage.Guard sameTable =
+        () -> {
+          if (!table.latest().map(TableVersion::id).equals(base.map(TableVersion::id))) {
+            throw VarveException.retry(table.name() + " was dropped meanwhile", null);
+          }
+        };
     try {
-      new Kernel(table).checkpoint(version(), TableProperties.retention(metadata));
+      new Kernel(table, sameTable).checkpoint(version(), TableProperties.retention(metadata));
     } catch (IOException | RuntimeException e) {
       listener.warning(this + " is committed, but its checkpoint failed: " + e);
     }

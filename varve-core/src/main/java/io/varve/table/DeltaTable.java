@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.VarveException;
+import io.varve.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URLDecoder;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** The place of a Delta table, which need not exist yet. Safe to share between threads. */
@@ -21,6 +23,7 @@ public final class DeltaTable {
 
   static final String LOG_FOLDER = "_delta_log";
 
+  private static final String DROPPED = "dropped-";
   private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*:/.*");
   private static final Duration LEASE_PATIENCE = Duration.ofSeconds(10);
 
@@ -33,7 +36,7 @@ public final class DeltaTable {
   }
 
   public static DeltaTable at(Path folder) {
-    return new DeltaTable(folder, new Storage());
+    return new DeltaTable(folder, Storage.of(folder));
   }
 
   /** An absolute path. */
@@ -103,7 +106,7 @@ public final class DeltaTable {
     if (!exists()) {
       throw absent();
     }
-    Path aside = folder.resolveSibling(OWN_FOLDER).resolve("dropped-" + name());
+    Path aside = folder.resolveSibling(OWN_FOLDER).resolve(DROPPED + UUID.randomUUID());
     try {
       for (Path inner : Storage.list(folder)) {
         if (Files.isDirectory(inner.resolve(LOG_FOLDER))) {
@@ -113,13 +116,20 @@ public final class DeltaTable {
         }
       }
       storage.createFolder(requireNonNull(aside.getParent()));
-      // An earlier drop may have been killed halfway.
-      storage.deleteTree(aside);
       storage.move(folder, aside);
       storage.force(requireNonNull(folder.getParent()));
-      storage.deleteTree(aside);
+      deleteDropped();
     } catch (IOException | UncheckedIOException e) {
       throw VarveException.retry("cannot drop " + name() + ": " + e, e);
+    }
+  }
+
+  /** Deletes what is left of the tables that lay beside this one. A drop may be killed halfway. */
+  void deleteDropped() throws IOException {
+    for (Path path : Storage.list(folder.resolveSibling(OWN_FOLDER))) {
+      if (String.valueOf(path.getFileName()).startsWith(DROPPED)) {
+        storage.deleteTree(path);
+      }
     }
   }
 

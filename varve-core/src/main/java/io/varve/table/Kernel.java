@@ -24,6 +24,7 @@ import io.delta.kernel.internal.table.SnapshotFactory;
 import io.delta.kernel.utils.CloseableIterator;
 import io.varve.Problem;
 import io.varve.VarveException;
+import io.varve.storage.Storage;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -43,12 +44,19 @@ import java.util.UUID;
  */
 final class Kernel {
   private final DeltaTable table;
+  private final Storage.Guard guard;
   private final Engine engine;
   private final io.delta.kernel.internal.fs.Path location;
 
   Kernel(DeltaTable table) {
+    this(table, Storage.Guard.NONE);
+  }
+
+  /** The guard is checked before each file that it publishes. */
+  Kernel(DeltaTable table, Storage.Guard guard) {
+    this.guard = guard;
     this.table = table;
-    this.engine = DefaultEngine.create(new NioFileIO(table.storage()));
+    this.engine = DefaultEngine.create(new NioFileIO(table.storage(), guard));
     this.location = new io.delta.kernel.internal.fs.Path(NioFileIO.name(table.folder()));
   }
 
@@ -115,7 +123,9 @@ final class Kernel {
     try (CreateCheckpointIterator actions =
         new CreateCheckpointIterator(engine, segment, oldestRemoval)) {
       engine.getParquetHandler().writeParquetFileAtomically(NioFileIO.name(draft), actions);
-      table.storage().putIfAbsent(table.log().checkpoint(version), Files.readAllBytes(draft));
+      table
+          .storage()
+          .putIfAbsent(table.log().checkpoint(version), Files.readAllBytes(draft), guard);
       new Checkpointer(segment.getLogPath())
           .writeLastCheckpointFile(
               engine,

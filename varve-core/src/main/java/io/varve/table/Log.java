@@ -2,6 +2,7 @@ package io.varve.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.varve.VarveException;
+import io.varve.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -123,9 +124,9 @@ record Log(Path folder, Storage storage) {
    *
    * @param content differs from that of any other attempt
    */
-  Outcome put(long version, byte[] content) {
+  Outcome put(long version, byte[] content, Storage.Guard guard) {
     try {
-      storage.putIfAbsent(entry(version), content);
+      storage.putIfAbsent(entry(version), content, guard);
       return new Outcome.Landed(Optional.empty());
     } catch (IOException failure) {
       // Even "already exists" proves nothing: a network disk may have repeated our own request.

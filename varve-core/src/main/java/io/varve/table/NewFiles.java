@@ -6,6 +6,7 @@ import io.varve.VarveException;
 import io.varve.engine.Session;
 import io.varve.engine.WrittenFile;
 import io.varve.plan.Plan;
+import io.varve.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -9,6 +9,7 @@ import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
 import io.varve.VarveException;
+import io.varve.storage.Storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,8 +29,10 @@ final class NioFileIO implements FileIO {
   private static final String SCHEME = "file:";
 
   private final Storage storage;
+  private final Storage.Guard guard;
 
-  NioFileIO(Storage storage) {
+  NioFileIO(Storage storage, Storage.Guard guard) {
+    this.guard = guard;
     this.storage = storage;
   }
 
@@ -95,7 +98,7 @@ final class NioFileIO implements FileIO {
 
   @Override
   public OutputFile newOutputFile(String name) {
-    return new NioOutputFile(path(name), storage);
+    return new NioOutputFile(path(name), storage, guard);
   }
 
   @Override
@@ -110,6 +113,6 @@ final class NioFileIO implements FileIO {
 
   @Override
   public void copyFileAtomically(String from, String to, boolean overwrite) throws IOException {
-    new NioOutputFile(path(to), storage).put(Files.readAllBytes(path(from)), overwrite);
+    new NioOutputFile(path(to), storage, guard).put(Files.readAllBytes(path(from)), overwrite);
   }
 }

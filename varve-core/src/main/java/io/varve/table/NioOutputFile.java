@@ -5,12 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.delta.kernel.defaults.engine.fileio.OutputFile;
 import io.delta.kernel.defaults.engine.fileio.PositionOutputStream;
 import io.delta.kernel.utils.CloseableIterator;
+import io.varve.storage.Storage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 
 /** A local file that Kernel writes: a checkpoint or the pointer to it. It appears whole or not. */
-record NioOutputFile(Path file, Storage storage) implements OutputFile {
+record NioOutputFile(Path file, Storage storage, Storage.Guard guard) implements OutputFile {
   @Override
   public String path() {
     return NioFileIO.name(file);
@@ -59,9 +60,9 @@ record NioOutputFile(Path file, Storage storage) implements OutputFile {
 
   void put(byte[] content, boolean overwrite) throws IOException {
     if (overwrite) {
-      storage.replace(file, content);
+      storage.replace(file, content, guard);
     } else {
-      storage.putIfAbsent(file, content);
+      storage.putIfAbsent(file, content, guard);
     }
   }
 }

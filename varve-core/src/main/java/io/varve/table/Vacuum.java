@@ -1,14 +1,18 @@
 package io.varve.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.varve.Listener;
 import io.varve.VarveException;
+import io.varve.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +23,7 @@ import java.util.regex.Pattern;
 final class Vacuum {
   private static final Pattern DATA = Pattern.compile("[^_.].*\\.parquet|deletion_vector_.*\\.bin");
   private static final Pattern STATE = Pattern.compile("manifest-.*\\.json|state-.*\\.parquet");
+  private static final Pattern DRAFT = Pattern.compile("\\..*\\.tmp");
   private static final String FEED_FOLDER = "_change_data";
 
   private final TableVersion latest;
@@ -26,7 +31,11 @@ final class Vacuum {
   private final Instant cutoff;
   private final Set<Path> needed = new HashSet<>();
   private final Set<String> manifests = new HashSet<>();
-  private long deleted;
+  private final List<Path> unused = new ArrayList<>();
+  private final List<Path> emptied = new ArrayList<>();
+
+  /** What lies under a temporary name. Without it, a writer that is still alive fails to commit. */
+  private final List<Path> drafts = new ArrayList<>();
 
   private Vacuum(TableVersion latest, Instant cutoff) {
     this.latest = latest;
@@ -43,9 +52,10 @@ final class Vacuum {
     Vacuum vacuum = new Vacuum(latest, forever ? Instant.EPOCH : now.minus(retention));
     try {
       vacuum.keepVersions();
-      vacuum.sweepData(latest.table().folder());
-      vacuum.sweepState();
-      return vacuum.deleted;
+      vacuum.findData(latest.table().folder());
+      vacuum.findState();
+      vacuum.fenceOffWriters();
+      return vacuum.delete();
     } catch (IOException | UncheckedIOException e) {
       throw VarveException.retry("cannot vacuum " + latest.table() + ": " + e, e);
     }
@@ -107,18 +117,18 @@ final class Vacuum {
     }
   }
 
-  private void sweepData(Path folder) throws IOException {
+  private void findData(Path folder) throws IOException {
     for (Path path : Storage.list(folder)) {
       String name = String.valueOf(path.getFileName());
       if (!Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
         if (DATA.matcher(name).matches()) {
-          sweep(path);
+          consider(path);
         }
       } else if (holdsData(name) && !Files.exists(path.resolve(DeltaTable.LOG_FOLDER))) {
-        long before = deleted;
-        sweepData(path);
-        if (deleted > before) {
-          table.storage().delete(path);
+        int before = unused.size();
+        findData(path);
+        if (unused.size() > before) {
+          emptied.add(path);
         }
       }
     }
@@ -130,29 +140,63 @@ final class Vacuum {
         || !(folder.startsWith("_") || folder.startsWith("."));
   }
 
-  private void sweepState() throws IOException {
+  private void findState() throws IOException {
     for (Path path : Storage.list(table.stateFolder())) {
       String name = String.valueOf(path.getFileName());
       if (STATE.matcher(name).matches()) {
-        sweep(path);
+        consider(path);
       } else if (name.startsWith(NewFiles.STAGING) && isOld(path)) {
-        deleted += table.storage().deleteTree(path);
+        drafts.add(path);
+      }
+    }
+    for (Path path : Storage.list(table.log().folder())) {
+      if (DRAFT.matcher(String.valueOf(path.getFileName())).matches() && isOld(path)) {
+        drafts.add(path);
       }
     }
   }
 
   /** A young file that no version names may belong to a commit that is being made. */
-  private void sweep(Path file) throws IOException {
-    if (Files.isRegularFile(file)
-        && !needed.contains(file.toRealPath())
-        && isOld(file)
-        && table.storage().delete(file)) {
-      deleted++;
-      table.storage().delete(file.resolveSibling("." + file.getFileName() + ".crc"));
+  private void consider(Path file) throws IOException {
+    if (Files.isRegularFile(file) && !needed.contains(file.toRealPath()) && isOld(file)) {
+      unused.add(file);
     }
   }
 
   private boolean isOld(Path path) throws IOException {
     return !Files.getLastModifiedTime(path).toInstant().isAfter(cutoff);
+  }
+
+  /**
+   * A file written since the latest commit may belong to a writer that has stalled, and that would
+   * commit it when it wakes. Taking the next version makes that writer lose.
+   */
+  private void fenceOffWriters() throws IOException {
+    FileTime committed = Files.getLastModifiedTime(table.log().entry(latest.version()));
+    for (Path file : unused) {
+      if (Files.getLastModifiedTime(file).compareTo(committed) >= 0) {
+        new Commit(table, Optional.of(latest), new Listener() {})
+            .publish(
+                "VACUUM START", latest.metadata(), new FileChange(List.of(), List.of()), false);
+        return;
+      }
+    }
+  }
+
+  private long delete() throws IOException {
+    Storage storage = table.storage();
+    long deleted = 0;
+    for (Path file : unused) {
+      deleted += storage.delete(file) ? 1 : 0;
+      storage.delete(file.resolveSibling("." + file.getFileName() + ".crc"));
+    }
+    for (Path folder : emptied) {
+      storage.delete(folder);
+    }
+    for (Path draft : drafts) {
+      deleted += storage.deleteTree(draft);
+    }
+    table.deleteDropped();
+    return deleted;
   }
 }

@@ -11,6 +11,7 @@ import io.varve.VarveException;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
+import io.varve.storage.LocalDisk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,9 +54,9 @@ class CommitTest extends TableFixture {
     table =
         new DeltaTable(
             table.folder(),
-            new Storage() {
+            new LocalDisk() {
               @Override
-              void putIfAbsent(Path file, byte[] content) throws IOException {
+              protected void link(Path draft, Path file) throws IOException {
                 try {
                   if (file.toString().endsWith(".json")) {
                     together.await();
@@ -63,7 +64,7 @@ class CommitTest extends TableFixture {
                 } catch (InterruptedException | java.util.concurrent.BrokenBarrierException e) {
                   throw new IOException(e);
                 }
-                super.putIfAbsent(file, content);
+                super.link(draft, file);
               }
             });
     ExecutorService threads = Executors.newFixedThreadPool(3);

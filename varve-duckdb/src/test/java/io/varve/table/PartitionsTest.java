@@ -9,6 +9,7 @@ import io.varve.VarveException;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
+import io.varve.storage.Storage;
 import io.varve.zset.ZSet;
 import java.io.IOException;
 import java.time.Duration;

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.varve.VarveException;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
+import io.varve.storage.LocalDisk;
+import io.varve.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 class StorageFailureTest extends TableFixture {
   /** Notes each write, and fails one of them after it has taken effect. */
-  private static final class Failing extends Storage {
+  private static final class Failing extends LocalDisk {
     final List<String> writes = new ArrayList<>();
     private final int failAt;
 
@@ -26,27 +28,27 @@ class StorageFailureTest extends TableFixture {
     }
 
     @Override
-    void create(Path file, byte[] content) throws IOException {
+    public void create(Path file, byte[] content) throws IOException {
       super.create(file, content);
       wrote("create", file);
     }
 
     @Override
-    void move(Path from, Path to) throws IOException {
+    public void move(Path from, Path to) throws IOException {
       super.move(from, to);
       wrote("move", to);
     }
 
     @Override
-    void force(Path path) throws IOException {
+    public void force(Path path) throws IOException {
       super.force(path);
       wrote("force", path);
     }
 
     @Override
-    void putIfAbsent(Path file, byte[] content) throws IOException {
+    public void putIfAbsent(Path file, byte[] content, Guard guard) throws IOException {
       wrote("put", file);
-      super.putIfAbsent(file, content);
+      super.putIfAbsent(file, content, guard);
     }
 
     private void wrote(String verb, Path path) throws IOException {
@@ -124,9 +126,9 @@ class StorageFailureTest extends TableFixture {
     prepare("t");
     Path hidden = lake.resolve("entry");
     Storage unreadable =
-        new Storage() {
+        new LocalDisk() {
           @Override
-          void putIfAbsent(Path file, byte[] content) throws IOException {
+          public void putIfAbsent(Path file, byte[] content, Guard guard) throws IOException {
             create(hidden, content);
             Files.createDirectory(file);
             throw new IOException("Connection timed out");

@@ -1,0 +1,124 @@
+package io.varve.safety;
+
+import io.varve.storage.LocalDisk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A local disk that announces each write before making it. The watcher may fail it, or stall. */
+final class WatchedDisk extends LocalDisk {
+  enum Kind {
+    FOLDER,
+    /** The first half of a new file. */
+    CREATE,
+    /** Its second half. */
+    APPEND,
+    LINK,
+    MOVE,
+    FORCE,
+    DELETE
+  }
+
+  record Write(Kind kind, Path path) {
+    boolean isCommit() {
+      return kind == Kind.LINK && path.toString().endsWith(".json");
+    }
+  }
+
+  interface Watcher {
+    void before(Write write) throws IOException;
+
+    /** Passes on the writes from the given one on, counting from 0. */
+    static Watcher from(int point, Watcher watcher) {
+      AtomicInteger count = new AtomicInteger();
+      return write -> {
+        if (count.getAndIncrement() >= point) {
+          watcher.before(write);
+        }
+      };
+    }
+
+    /** Passes on that write alone. */
+    static Watcher only(int point, Watcher watcher) {
+      AtomicInteger count = new AtomicInteger();
+      return write -> {
+        if (count.getAndIncrement() == point) {
+          watcher.before(write);
+        }
+      };
+    }
+  }
+
+  private final Watcher watcher;
+  private final boolean locks;
+
+  private WatchedDisk(Watcher watcher, boolean locks) {
+    this.watcher = watcher;
+    this.locks = locks;
+  }
+
+  static WatchedDisk of(Watcher watcher) {
+    return new WatchedDisk(watcher, true);
+  }
+
+  /** One whose locks keep nobody out. */
+  static WatchedDisk leaseless(Watcher watcher) {
+    return new WatchedDisk(watcher, false);
+  }
+
+  @Override
+  public void createFolder(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      createFolder(folder.getParent());
+      watcher.before(new Write(Kind.FOLDER, folder));
+    }
+    super.createFolder(folder);
+  }
+
+  @Override
+  public void create(Path file, byte[] content) throws IOException {
+    watcher.before(new Write(Kind.CREATE, file));
+    int half = content.length / 2;
+    super.create(file, Arrays.copyOf(content, half));
+    try (var rest = Files.newOutputStream(file, StandardOpenOption.APPEND)) {
+      watcher.before(new Write(Kind.APPEND, file));
+      rest.write(content, half, content.length - half);
+    }
+  }
+
+  @Override
+  protected void link(Path draft, Path file) throws IOException {
+    watcher.before(new Write(Kind.LINK, file));
+    super.link(draft, file);
+  }
+
+  @Override
+  public void move(Path from, Path to) throws IOException {
+    watcher.before(new Write(Kind.MOVE, to));
+    super.move(from, to);
+  }
+
+  /** No test here cuts the power, so none waits for the device. */
+  @Override
+  public void force(Path path) throws IOException {
+    watcher.before(new Write(Kind.FORCE, path));
+    Files.size(path);
+  }
+
+  @Override
+  public boolean delete(Path path) throws IOException {
+    if (Files.exists(path)) {
+      watcher.before(new Write(Kind.DELETE, path));
+    }
+    return super.delete(path);
+  }
+
+  @Override
+  public Optional<Lock> tryLock(Path file) throws IOException {
+    return locks ? super.tryLock(file) : Optional.of(() -> {});
+  }
+}

@@ -20,6 +20,7 @@
     <module>varve-zset</module>
     <module>varve-core</module>
     <module>varve-duckdb</module>
+    <module>varve-spark</module>
     <module>varve-cli</module>
     <module>varve-bench</module>
     <module>varve-conformance</module>
@@ -29,6 +30,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <delta.version>4.4.1</delta.version>
+    <spark.version>4.1.4</spark.version>
     <slf4j.version>2.0.17</slf4j.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:InvalidParam:OFF</errorprone>
   </properties>
@@ -79,6 +81,16 @@
         <groupId>io.varve</groupId>
         <artifactId>varve-duckdb</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.varve</groupId>
+        <artifactId>varve-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.spark</groupId>
+        <artifactId>spark-sql_2.13</artifactId>
+        <version>${spark.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -1,6 +1,7 @@
 package io.varve;
 
 import io.varve.catalog.Catalog;
+import io.varve.engine.EngineProvider;
 import io.varve.engine.Runner;
 import io.varve.history.StoredHistory;
 import io.varve.plan.Expr;
@@ -34,9 +35,9 @@ public final class Lake implements AutoCloseable {
   private final Refresher refresher;
   private final Executor executor;
 
-  private Lake(Path folder, Settings settings) {
+  private Lake(Path folder, Runner runner) {
     catalog = new Catalog(folder);
-    runner = new Runner(settings);
+    this.runner = runner;
     refresher = new Refresher(catalog, runner);
     executor = new Executor(catalog, runner);
   }
@@ -47,7 +48,12 @@ public final class Lake implements AutoCloseable {
   }
 
   public static Lake open(Path folder, Settings settings) {
-    return new Lake(folder, settings);
+    return new Lake(folder, new Runner(settings));
+  }
+
+  /** For the entry points of engines' modules. Like the provider, it is not promised to last. */
+  public static Lake open(Path folder, Settings settings, EngineProvider provider) {
+    return new Lake(folder, new Runner(settings, provider));
   }
 
   /** Creates a history from snapshot files, or adds the snapshots that are new, in one commit. */

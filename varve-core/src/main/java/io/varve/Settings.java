@@ -1,44 +1,61 @@
 package io.varve;
 
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** How a {@link Lake} runs. Start from {@link #defaults}. */
 public final class Settings {
   private final String engine;
+  private final Optional<String> master;
   private final OptionalLong memoryLimit;
   private final Listener listener;
 
-  private Settings(String engine, OptionalLong memoryLimit, Listener listener) {
+  private Settings(
+      String engine, Optional<String> master, OptionalLong memoryLimit, Listener listener) {
     this.engine = engine;
+    this.master = master;
     this.memoryLimit = memoryLimit;
     this.listener = listener;
   }
 
-  /** The embedded engine, its own memory limit, and no listener. */
+  /** The engine that the system property {@code varve.engine} names, else the embedded one. */
   public static Settings defaults() {
-    return new Settings("duckdb", OptionalLong.empty(), new Listener() {});
+    return new Settings(
+        System.getProperty("varve.engine", "duckdb"),
+        Optional.empty(),
+        OptionalLong.empty(),
+        new Listener() {});
   }
 
   /** The engine by name. Its module must be on the classpath. */
   public Settings withEngine(String name) {
-    return new Settings(name, memoryLimit, listener);
+    return new Settings(name, master, memoryLimit, listener);
   }
 
-  /** The bytes that the engine may use before it spills to disk. */
+  /** The cluster on which the engine {@code spark} starts a session, if the JVM has none. */
+  public Settings withMaster(String url) {
+    return new Settings(engine, Optional.of(url), memoryLimit, listener);
+  }
+
+  /** The bytes that the embedded engine may use before it spills to disk. */
   public Settings withMemoryLimit(long bytes) {
     if (bytes <= 0) {
       throw VarveException.usage(
           "a memory limit of " + bytes + " bytes", "give a size such as 4GB");
     }
-    return new Settings(engine, OptionalLong.of(bytes), listener);
+    return new Settings(engine, master, OptionalLong.of(bytes), listener);
   }
 
   public Settings withListener(Listener listener) {
-    return new Settings(engine, memoryLimit, listener);
+    return new Settings(engine, master, memoryLimit, listener);
   }
 
   public String engine() {
     return engine;
+  }
+
+  public Optional<String> master() {
+    return master;
   }
 
   public OptionalLong memoryLimit() {

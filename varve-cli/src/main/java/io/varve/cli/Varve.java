@@ -69,8 +69,16 @@ final class Varve {
       paramLabel = "NAME",
       scope = ScopeType.INHERIT,
       order = 102,
-      description = "The engine (default $VARVE_ENGINE, else duckdb).")
+      description = "duckdb or spark (default $VARVE_ENGINE, else duckdb).")
   private String engine = environment("VARVE_ENGINE", "duckdb");
+
+  @Option(
+      names = "--master",
+      paramLabel = "URL",
+      scope = ScopeType.INHERIT,
+      order = 102,
+      description = "Where Spark runs (default local[*]).")
+  private String master = "";
 
   @Option(
       names = "--memory-limit",
@@ -87,6 +95,12 @@ final class Varve {
 
   Lake openLake() {
     Settings settings = Settings.defaults().withEngine(engine).withListener(console);
+    if (!master.isEmpty()) {
+      if (!engine.equalsIgnoreCase("spark")) {
+        throw VarveException.usage("--master is for Spark alone", "add --engine spark");
+      }
+      settings = settings.withMaster(master);
+    }
     return Lake.open(
         lake, memoryLimit.isEmpty() ? settings : settings.withMemoryLimit(bytes(memoryLimit)));
   }

@@ -7,8 +7,7 @@ import io.varve.Column;
 import io.varve.Row;
 import io.varve.Settings;
 import io.varve.Type;
-import io.varve.duckdb.DuckDbProvider;
-import io.varve.engine.Engine;
+import io.varve.engine.Runner;
 import io.varve.engine.Session;
 import io.varve.function.Functions;
 import io.varve.plan.Aggregation;
@@ -107,8 +106,8 @@ class AggregatesTest {
     List<Row> expected =
         Spark.sql("SELECT g, " + list + " FROM (" + ROWS + ") GROUP BY g ORDER BY g");
     List<String> differences = new ArrayList<>();
-    try (Engine engine = new DuckDbProvider().start(Settings.defaults());
-        Session session = engine.open()) {
+    try (Runner engine = new Runner(Settings.defaults());
+        Session session = engine.start().session()) {
       Plan input = session.hold(input());
       for (int i = 0; i < calls.size(); i++) {
         Aggregation call = calls.get(i).on(input.scope());
@@ -131,8 +130,8 @@ class AggregatesTest {
 
   @Test
   void anAverageFollowsFromItsSumAndCount() {
-    try (Engine engine = new DuckDbProvider().start(Settings.defaults());
-        Session session = engine.open()) {
+    try (Runner engine = new Runner(Settings.defaults());
+        Session session = engine.start().session()) {
       Plan input = session.hold(input());
       for (String column : List.of("i", "l", "m", "w")) {
         Expr value = input.ref(column);

@@ -3,8 +3,7 @@ package io.varve.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.Settings;
-import io.varve.duckdb.DuckDbProvider;
-import io.varve.engine.Engine;
+import io.varve.engine.Runner;
 import io.varve.engine.Session;
 import io.varve.function.Functions;
 import io.varve.plan.Expr;
@@ -30,8 +29,8 @@ class FunctionsTest {
     List<FunctionCase> cases =
         FunctionCase.all().stream().filter(call -> call.function().matches(only)).toList();
     List<String> failures = new ArrayList<>();
-    try (Engine engine = new DuckDbProvider().start(Settings.defaults());
-        Session session = engine.open()) {
+    try (Runner engine = new Runner(Settings.defaults());
+        Session session = engine.start().session()) {
       FunctionComparison comparison = new FunctionComparison(session);
       for (FunctionCase call : cases) {
         List<String> differences = comparison.differences(call);
@@ -53,8 +52,8 @@ class FunctionsTest {
 
   @Test
   void volatileFunctionsHaveSparksTypes() throws Exception {
-    try (Engine engine = new DuckDbProvider().start(Settings.defaults());
-        Session session = engine.open()) {
+    try (Runner engine = new Runner(Settings.defaults());
+        Session session = engine.start().session()) {
       Plan row = new Plan.Values(List.of(), List.of(List.of()));
       for (String name : VOLATILE) {
         Expr.Call call = (Expr.Call) Functions.call(name, List.of());

@@ -36,6 +36,7 @@ public final class Spark {
           .config("spark.sql.shuffle.partitions", 1)
           .config("spark.databricks.delta.snapshotPartitions", 1)
           .config("spark.sql.codegen.wholeStage", false)
+          .config("spark.buffer.pageSize", "2m")
           .getOrCreate();
 
   private Spark() {}

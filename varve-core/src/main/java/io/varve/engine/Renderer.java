@@ -177,9 +177,8 @@ public final class Renderer {
             .collect(joining(", "));
     return "SELECT "
         + outputs(list)
-        + from(aggregate.input())
-        + " GROUP BY "
-        + (groups.isEmpty() ? "()" : groups);
+        + (list.isEmpty() ? "" : from(aggregate.input()))
+        + (groups.isEmpty() ? "" : " GROUP BY " + groups);
   }
 
   private String aggregation(Aggregation call, String over) {

@@ -16,8 +16,17 @@ public final class Runner implements AutoCloseable {
   private final EngineProvider provider;
   private @Nullable Engine engine;
 
+  /** Of the engine that the settings name. */
   public Runner(Settings settings) {
+    this(settings, named(settings));
+  }
+
+  public Runner(Settings settings, EngineProvider provider) {
     this.settings = settings;
+    this.provider = provider;
+  }
+
+  private static EngineProvider named(Settings settings) {
     Map<String, EngineProvider> providers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     ServiceLoader.load(EngineProvider.class, Runner.class.getClassLoader())
         .forEach(found -> providers.put(found.name(), found));
@@ -29,7 +38,7 @@ public final class Runner implements AutoCloseable {
               ? "put varve-duckdb on the classpath"
               : "use " + String.join(" or ", providers.keySet()));
     }
-    provider = named;
+    return named;
   }
 
   public String engineName() {

@@ -61,8 +61,14 @@ public interface Session extends AutoCloseable {
    */
   Map<Long, List<WrittenFile>> writeGroups(Plan plan, Path folder, List<ParquetField> fields);
 
-  /** Gathers a plan of two BIGINT columns, a file's number and a row's index in it, by file. */
-  Map<Long, RoaringBitmap> positions(Plan plan);
+  /**
+   * Writes a deletion vector for each data file that a plan names, into files with new, unique
+   * names. They are not yet synced to disk.
+   *
+   * @param positions two BIGINT columns: a data file's number, and the index of a row in it
+   * @param masked by number, the rows that each vector masks besides; never modified
+   */
+  Map<Long, WrittenVector> writeVectors(Plan positions, List<RoaringBitmap> masked, Path folder);
 
   @Override
   void close();

@@ -7,7 +7,7 @@ import io.varve.plan.Types;
 import java.math.BigDecimal;
 
 /** The precision and scale of decimal results. */
-final class Decimals {
+public final class Decimals {
   private static final int LEAST_ADJUSTED_SCALE = 6;
 
   private Decimals() {}
@@ -34,16 +34,16 @@ final class Decimals {
     return operand;
   }
 
-  static Decimal sum(Decimal a, Decimal b) {
+  public static Decimal sum(Decimal a, Decimal b) {
     int scale = Math.max(a.scale(), b.scale());
     return adjusted(Math.max(whole(a), whole(b)) + scale + 1, scale);
   }
 
-  static Decimal product(Decimal a, Decimal b) {
+  public static Decimal product(Decimal a, Decimal b) {
     return adjusted(a.precision() + b.precision() + 1, a.scale() + b.scale());
   }
 
-  static Decimal ratio(Decimal a, Decimal b) {
+  public static Decimal ratio(Decimal a, Decimal b) {
     int scale = Math.max(LEAST_ADJUSTED_SCALE, a.scale() + b.precision() + 1);
     return adjusted(whole(a) + b.scale() + scale, scale);
   }

@@ -54,12 +54,12 @@ final class DataWriter {
       return new Result(before, applied);
     }
     requireRemovable(summary.removed());
-    Map<DataFile, RoaringBitmap> removed =
+    Map<DataFile, DataFile> masked =
         new Removals(table, scans, masks, change, summary)
-            .locate(session, before, layout.uniqueKey());
+            .mask(session, newFiles, before, layout.uniqueKey());
 
     Map<DataFile, RoaringBitmap> moved = new LinkedHashMap<>();
-    List<DataFile> after = mask(before, removed, moved);
+    List<DataFile> after = keep(before, masked, moved);
     Plan added =
         summary.heaviest() > 1
             ? change.positivePart()
@@ -118,41 +118,34 @@ final class DataWriter {
    *
    * @param moved takes the files whose remaining rows are to be written anew, with the other rows
    */
-  private List<DataFile> mask(
-      List<DataFile> files,
-      Map<DataFile, RoaringBitmap> removed,
-      Map<DataFile, RoaringBitmap> moved) {
+  private List<DataFile> keep(
+      List<DataFile> files, Map<DataFile, DataFile> masked, Map<DataFile, RoaringBitmap> moved) {
     // A change feed would report a moved row as deleted and inserted; append-only forbids a move.
     boolean mayMove =
         !metadata.isOn(TableProperties.CHANGE_FEED) && !metadata.isOn(TableProperties.APPEND_ONLY);
     Set<DataFile> merged = mayMove ? Set.copyOf(Compaction.choose(files, this::group)) : Set.of();
-    DeletionVectors vectors = new DeletionVectors();
     List<DataFile> kept = new ArrayList<>();
     for (DataFile file : files) {
-      if (!removed.containsKey(file) && !merged.contains(file)) {
+      if (!masked.containsKey(file) && !merged.contains(file)) {
         kept.add(file);
         continue;
       }
-      RoaringBitmap mask =
-          RoaringBitmap.or(masks.of(file), removed.getOrDefault(file, new RoaringBitmap()));
-      long stored = file.storedRows(session, table);
-      if (mask.getLongCardinality() == stored) {
+      DataFile next = masked.getOrDefault(file, file);
+      long stored = next.storedRows(session, table);
+      if (next.maskedRows() == stored) {
         continue;
       }
       boolean worthMoving =
-          merged.contains(file) || Compaction.mostlyMasked(mask.getLongCardinality(), stored);
+          merged.contains(file) || Compaction.mostlyMasked(next.maskedRows(), stored);
       if (metadata.isOn(TableProperties.DELETION_VECTORS) && !(mayMove && worthMoving)) {
-        kept.add(file.maskedBy(vectors.add(mask), stored));
+        kept.add(next);
       } else if (mayMove) {
-        moved.put(file, mask);
+        moved.put(file, masks.of(next));
       } else {
         throw VarveException.usage(
             table.name() + " has a change data feed, which Varve keeps exact by deletion vectors",
             "set the table property " + TableProperties.DELETION_VECTORS + " to true");
       }
-    }
-    if (!vectors.isEmpty()) {
-      newFiles.write(table.folder().resolve(vectors.fileName()), vectors.content());
     }
     return kept;
   }

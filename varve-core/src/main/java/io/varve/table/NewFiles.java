@@ -2,21 +2,26 @@ package io.varve.table;
 
 import static java.util.Objects.requireNonNull;
 
+import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
+import io.delta.kernel.internal.deletionvectors.Base85Codec;
 import io.varve.VarveException;
 import io.varve.engine.Session;
 import io.varve.engine.WrittenFile;
+import io.varve.engine.WrittenVector;
 import io.varve.plan.Plan;
 import io.varve.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 
 /** The files that a transaction has written and that no version names yet. */
@@ -43,7 +48,7 @@ final class NewFiles {
     List<DataFile> files = new ArrayList<>();
     for (WrittenFile file : staged) {
       String name = partition.folder() + "part-" + UUID.randomUUID() + ".parquet";
-      place(file, table.folder().resolve(name));
+      place(file.path(), table.folder().resolve(name));
       files.add(
           new DataFile(
               name.replace("%", "%25"),
@@ -57,9 +62,29 @@ final class NewFiles {
     return files;
   }
 
+  /** The same for deletion vectors, by the numbers that the engine gave them. */
+  Map<Long, DeletionVectorDescriptor> placeVectors(Map<Long, WrittenVector> staged) {
+    Map<Path, UUID> ids = new HashMap<>();
+    Map<Long, DeletionVectorDescriptor> vectors = new TreeMap<>();
+    staged.forEach(
+        (number, vector) -> {
+          UUID id = ids.computeIfAbsent(vector.file(), file -> UUID.randomUUID());
+          vectors.put(
+              number,
+              new DeletionVectorDescriptor(
+                  DeletionVectorDescriptor.UUID_DV_MARKER,
+                  Base85Codec.encodeUUID(id),
+                  Optional.of(vector.offset()),
+                  vector.bytes(),
+                  vector.rows()));
+        });
+    ids.forEach((file, id) -> place(file, table.folder().resolve(VectorReader.fileName(id))));
+    return vectors;
+  }
+
   List<Path> writeState(Session session, Plan rows) {
     return session.write(rows, staging()).stream()
-        .map(file -> place(file, table.stateFile("state-" + UUID.randomUUID() + ".parquet")))
+        .map(file -> place(file.path(), table.stateFile("state-" + UUID.randomUUID() + ".parquet")))
         .toList();
   }
 
@@ -83,11 +108,11 @@ final class NewFiles {
     return staging;
   }
 
-  private Path place(WrittenFile file, Path target) {
+  private Path place(Path file, Path target) {
     try {
       storage.createFolder(requireNonNull(target.getParent()));
       written.add(target);
-      storage.move(file.path(), target);
+      storage.move(file, target);
       return target;
     } catch (IOException e) {
       throw failed(e);

@@ -15,7 +15,7 @@ import io.varve.plan.Types;
 import io.varve.plan.Weighted;
 import io.varve.plan.WindowCall;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,10 +32,11 @@ record Removals(
   private static final String COPY = "(copy)";
 
   /**
-   * For each file that has any, the row indexes. Each row is found exactly as often as its weight
-   * says.
+   * Each file that loses rows, with a new deletion vector that masks them too. Each row is found
+   * exactly as often as its weight says.
    */
-  Map<DataFile, RoaringBitmap> locate(Session session, List<DataFile> files, List<String> key) {
+  Map<DataFile, DataFile> mask(
+      Session session, NewFiles newFiles, List<DataFile> files, List<String> key) {
     if (summary.removed() == 0) {
       return Map.of();
     }
@@ -44,18 +45,24 @@ record Removals(
     Weighted removed = change.filter(change.weight().lessThan(Expr.of(0))).negate();
     Plan found = key.isEmpty() ? byValue(candidates, removed) : byKey(candidates, removed, key);
 
-    Map<DataFile, RoaringBitmap> positions = new LinkedHashMap<>();
-    session
-        .positions(found.select(List.of(FILE.name(), POSITION)))
+    Map<DataFile, DataFile> masked = new HashMap<>();
+    newFiles
+        .placeVectors(
+            session.writeVectors(
+                found.select(List.of(FILE.name(), POSITION)),
+                candidates.stream().map(masks::of).toList(),
+                newFiles.staging()))
         .forEach(
-            (number, rows) -> {
+            (number, vector) -> {
               DataFile file = candidates.get(Math.toIntExact(number));
-              rows.andNot(masks.of(file));
-              if (!rows.isEmpty()) {
-                positions.put(file, rows);
+              if (vector.getCardinality() > file.maskedRows()) {
+                masked.put(file, file.maskedBy(vector, file.storedRows(session, table)));
               }
             });
-    long count = positions.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum();
+    long count =
+        masked.entrySet().stream()
+            .mapToLong(file -> file.getValue().maskedRows() - file.getKey().maskedRows())
+            .sum();
     if (count != summary.removed()) {
       requireStored(session, candidates, removed);
       throw VarveException.bug(
@@ -63,7 +70,7 @@ record Removals(
               .formatted(summary.removed(), table.name(), count),
           null);
     }
-    return positions;
+    return masked;
   }
 
   private void requireStored(Session session, List<DataFile> files, Weighted removed) {

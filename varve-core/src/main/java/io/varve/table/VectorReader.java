@@ -3,6 +3,7 @@ package io.varve.table;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.deletionvectors.Base85Codec;
 import io.varve.VarveException;
+import io.varve.engine.VectorFile;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.zip.CRC32;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -25,6 +27,10 @@ final class VectorReader {
 
   private VectorReader() {}
 
+  static String fileName(UUID id) {
+    return "deletion_vector_" + id + ".bin";
+  }
+
   /** Empty for a vector that lies in the log. */
   static Optional<Path> file(DeltaTable table, DeletionVectorDescriptor vector) {
     String place = vector.getPathOrInlineDv();
@@ -34,7 +40,7 @@ final class VectorReader {
       return Optional.of(table.resolve(place));
     }
     int cut = place.length() - UUID_LENGTH;
-    String name = DeletionVectors.fileName(Base85Codec.decodeUUID(place.substring(cut)));
+    String name = fileName(Base85Codec.decodeUUID(place.substring(cut)));
     return Optional.of(table.folder().resolve(place.substring(0, cut)).resolve(name));
   }
 
@@ -85,7 +91,7 @@ final class VectorReader {
   private static RoaringBitmap bitmap(byte[] bytes) throws IOException {
     ByteBuffer data = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     int magic = data.getInt();
-    if (magic != DeletionVectors.PORTABLE_MAGIC && magic != NATIVE_MAGIC) {
+    if (magic != VectorFile.PORTABLE_MAGIC && magic != NATIVE_MAGIC) {
       throw new IllegalArgumentException("its format is unknown");
     }
     long buckets = magic == NATIVE_MAGIC ? data.getInt() : data.getLong();

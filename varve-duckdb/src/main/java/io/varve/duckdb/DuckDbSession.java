@@ -2,14 +2,19 @@ package io.varve.duckdb;
 
 import io.varve.Column;
 import io.varve.Rows;
+import io.varve.VarveException;
 import io.varve.engine.Dialect;
 import io.varve.engine.ParquetFooter;
 import io.varve.engine.Renderer;
 import io.varve.engine.RowSink;
 import io.varve.engine.Session;
+import io.varve.engine.VectorFile;
 import io.varve.engine.WrittenFile;
+import io.varve.engine.WrittenVector;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -19,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
@@ -121,7 +127,29 @@ final class DuckDbSession implements Session {
   }
 
   @Override
-  public Map<Long, RoaringBitmap> positions(Plan plan) {
+  public Map<Long, WrittenVector> writeVectors(
+      Plan positions, List<RoaringBitmap> masked, Path folder) {
+    Path file = folder.resolve("vectors-" + UUID.randomUUID() + ".bin");
+    VectorFile vectors = new VectorFile();
+    Map<Long, WrittenVector> written = new HashMap<>();
+    byFile(positions)
+        .forEach(
+            (number, rows) -> {
+              rows.or(masked.get(Math.toIntExact(number)));
+              written.put(number, vectors.add(rows).in(file));
+            });
+    try {
+      if (!written.isEmpty()) {
+        Files.createDirectories(folder);
+        Files.write(file, vectors.content());
+      }
+    } catch (IOException e) {
+      throw VarveException.retry("cannot write to " + folder + ": " + e, e);
+    }
+    return written;
+  }
+
+  private Map<Long, RoaringBitmap> byFile(Plan plan) {
     // Lists cross JDBC faster than rows, and a bitmap per list keeps few of them in memory.
     String sql =
         "SELECT c0, list(c1) FROM ("

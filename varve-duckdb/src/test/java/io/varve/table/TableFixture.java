@@ -9,8 +9,7 @@ import io.varve.Row;
 import io.varve.Settings;
 import io.varve.Type;
 import io.varve.VarveException;
-import io.varve.duckdb.DuckDbProvider;
-import io.varve.engine.Engine;
+import io.varve.engine.Runner;
 import io.varve.engine.Session;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
@@ -36,9 +35,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** A table to test on, an engine, and short ways to say what the tests do. */
 abstract class TableFixture {
   static final List<Column> ID = columns("id BIGINT");
-  private static Engine engine;
+  private static Runner engine;
 
-  final Session session = engine.open();
+  final Session session = engine.start().session();
   final List<String> notes = new ArrayList<>();
   final List<String> warnings = new ArrayList<>();
   final Listener listener =
@@ -59,7 +58,7 @@ abstract class TableFixture {
 
   @BeforeAll
   static void startEngine() {
-    engine = new DuckDbProvider().start(Settings.defaults());
+    engine = new Runner(Settings.defaults());
   }
 
   @BeforeEach

@@ -35,7 +35,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  * {@code -Dqueries=5000} runs more, and {@code -Dfirst=N} starts at another seed.
  */
 class RandomViewsTest {
-  private static final int VIEWS = 25;
+  private static final int QUERIES = Integer.getInteger("queries", 100);
+  private static final int VIEWS = Math.min(25, QUERIES);
   private static final int ROUNDS = 2;
   private static final List<Column> COLUMNS =
       Stream.of("a", "b", "c").map(name -> new Column(name, Type.INT)).toList();
@@ -45,7 +46,7 @@ class RandomViewsTest {
 
   static IntStream seeds() {
     return IntStream.iterate(Integer.getInteger("first", 0), seed -> seed + 1)
-        .limit(Integer.getInteger("queries", 100) / VIEWS);
+        .limit(QUERIES / VIEWS);
   }
 
   @ParameterizedTest

@@ -7,8 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.Settings;
 import io.varve.VarveException;
-import io.varve.duckdb.DuckDbProvider;
-import io.varve.engine.Engine;
+import io.varve.engine.Runner;
 import io.varve.engine.Session;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
@@ -42,13 +41,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 class QueryScriptsTest {
   private static final Path SCRIPTS = Path.of("src/test/resources/queries");
 
-  private static Engine engine;
+  private static Runner engine;
   private static HeldTables tables;
 
   @BeforeAll
   static void start() throws IOException {
-    engine = new DuckDbProvider().start(Settings.defaults());
-    tables = new HeldTables(engine.open());
+    engine = new Runner(Settings.defaults());
+    tables = new HeldTables(engine.start().session());
     for (String line : Files.readAllLines(SCRIPTS.resolve("tables.txt"))) {
       if (!line.startsWith("--")) {
         String[] definition = line.split(" AS ", 2);

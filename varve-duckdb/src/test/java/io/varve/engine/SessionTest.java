@@ -1,4 +1,4 @@
-package io.varve.duckdb;
+package io.varve.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,19 +10,20 @@ import io.varve.Rows;
 import io.varve.Settings;
 import io.varve.Type;
 import io.varve.VarveException;
-import io.varve.engine.ColumnRange;
-import io.varve.engine.Engine;
-import io.varve.engine.ParquetFooter;
-import io.varve.engine.Session;
-import io.varve.engine.WrittenFile;
+import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
+import io.varve.plan.Frame;
 import io.varve.plan.Operator;
 import io.varve.plan.Plan;
 import io.varve.plan.ScanFile;
 import io.varve.plan.SortKey;
+import io.varve.plan.VolatileFunction;
 import io.varve.plan.Weighted;
 import io.varve.plan.WindowCall;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -38,8 +39,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.roaringbitmap.RoaringBitmap;
 
+/** What every engine must do. The system property {@code varve.engine} says which one is tested. */
 class SessionTest {
   private static final List<Column> EVERY_TYPE =
       Stream.of(
@@ -82,8 +85,8 @@ class SessionTest {
           Row.of(List.of(new Column("a b", Type.DOUBLE)), 1.5));
   private static final List<Column> NUMBER = List.of(new Column("n", Type.BIGINT));
 
-  private final Engine engine = new DuckDbProvider().start(Settings.defaults());
-  private final Session session = engine.open();
+  private final Runner engine = new Runner(Settings.defaults());
+  private final Session session = engine.start().session();
   @TempDir Path folder;
 
   @AfterEach
@@ -174,8 +177,115 @@ class SessionTest {
             "{19, null, 1, 19}",
             "{7, null, 2, 7}",
             "{9, null, 2, 9}");
-    assertThat(session.positions(scan.select(List.of("file", Plan.Scan.POSITION.name()))))
-        .isEqualTo(Map.of(1L, RoaringBitmap.bitmapOf(0, 18, 19), 2L, RoaringBitmap.bitmapOf(7, 9)));
+  }
+
+  @Test
+  void aVectorMasksTheNamedRowsAndThoseMaskedBefore() throws IOException {
+    Plan numbers = numbers(100_000);
+    Expr n = numbers.ref("n");
+    Expr file = new Expr.If(n.lessThan(Expr.of(70_000)), Expr.of(0), Expr.of(2));
+    List<RoaringBitmap> before =
+        List.of(RoaringBitmap.bitmapOf(5, 80_000), RoaringBitmap.bitmapOf(1), new RoaringBitmap());
+
+    Map<Long, WrittenVector> vectors =
+        session.writeVectors(numbers.project(List.of(file.as("file"), n.as("n"))), before, folder);
+
+    assertThat(vectors).containsOnlyKeys(0L, 2L);
+    assertThat(stored(vectors.get(0L)))
+        .isEqualTo(RoaringBitmap.or(RoaringBitmap.bitmapOfRange(0, 70_000), before.get(0)));
+    assertThat(stored(vectors.get(2L))).isEqualTo(RoaringBitmap.bitmapOfRange(70_000, 100_000));
+    assertThat(vectors.get(0L).rows()).isEqualTo(70_001);
+    assertThat(before.get(0).toArray()).containsExactly(5, 80_000);
+  }
+
+  /** The bitmap follows the vector's size, its magic number, a count and a key. */
+  private static RoaringBitmap stored(WrittenVector vector) throws IOException {
+    RoaringBitmap rows = new RoaringBitmap();
+    rows.deserialize(
+        ByteBuffer.wrap(Files.readAllBytes(vector.file())).position(vector.offset() + 20).slice());
+    return rows;
+  }
+
+  @Test
+  void aScanCastsWhatOlderFilesStoredNarrower() {
+    List<Column> narrow = columns("N INT, s STRUCT<a: FLOAT>");
+    List<Column> wide = columns("n DECIMAL(12,1), s STRUCT<b: INT, a: DOUBLE>");
+    Row inner = Row.of(columns("a FLOAT"), 0.5f);
+    Path old = session.write(values(Row.of(narrow, 7, inner)), folder).get(0).path();
+    Path recent =
+        session.write(values(Row.of(wide, new BigDecimal("1.5"), null)), folder).get(0).path();
+    assertThat(session.query(Plan.Scan.of(List.of(old, recent), wide)).toList())
+        .map(Row::toString)
+        .containsExactlyInAnyOrder("{7.0, {null, 0.5}}", "{1.5, null}");
+  }
+
+  private static List<Column> columns(String spelling) {
+    return ((Type.Struct) Type.parse("STRUCT<" + spelling + ">")).fields();
+  }
+
+  @Test
+  void aColumnWithNaNHasNoUpperBound() {
+    List<Column> x = columns("x DOUBLE");
+    WrittenFile file = session.write(values(Row.of(x, 1.0), Row.of(x, Double.NaN)), folder).get(0);
+    assertThat(file.statistics().get("x").max()).isNull();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"${env:HOME} $0", "a\\' OR TRUE --\\", "\\u0041 \\% /* `\n\r\t\""})
+  void textStaysText(String text) {
+    Type named = new Type.Struct(List.of(new Column(text, Type.STRING)));
+    Row row =
+        Row.of(
+            List.of(new Column(text, Type.STRING), new Column("s", named)),
+            text,
+            Row.of(((Type.Struct) named).fields(), text));
+    Path file = session.write(values(row), folder).get(0).path();
+    assertThat(session.only(Plan.Scan.of(List.of(file), row.columns()))).isEqualTo(row);
+  }
+
+  @Test
+  void heldRowsAreEvaluatedOnce() {
+    Expr draw = new Expr.Call(VolatileFunction.UUID, List.of(), Type.STRING);
+    Plan.Held held = session.hold(numbers(50).project(List.of(draw.as("draw"))));
+    assertThat(held.rows()).isEqualTo(50);
+    assertThat(session.count(Plan.union(List.of(held, held)).groupBy(List.of("draw"))))
+        .isEqualTo(50);
+  }
+
+  @Test
+  void aWideDecimalKeepsItsScale() {
+    Type wide = new Type.Decimal(38, 10);
+    Expr small = new Expr.Literal(new BigDecimal("1.0000000001"), wide);
+    Expr product = new Expr.Call(Operator.MULTIPLY, List.of(small, Expr.of(3)), wide);
+    Expr sum = new Expr.Call(Operator.ADD, List.of(product, small), wide);
+    assertThat(session.only(numbers(1).project(List.of(sum.as("sum")))).text(0))
+        .isEqualTo("4.0000000004");
+  }
+
+  @Test
+  void aWindowTakesAFilterAndNeedsNoOrder() {
+    Plan numbers = numbers(3);
+    Aggregation positive =
+        Aggregation.count("positive").where(Expr.of(0).lessThan(numbers.ref("n")));
+    Plan windowed =
+        numbers.window(
+            List.of(),
+            List.of(),
+            WindowCall.rowNumber("number"),
+            WindowCall.of(positive, Frame.DEFAULT));
+    assertThat(session.query(windowed.select(List.of("number", "positive"))).toList())
+        .map(Row::toString)
+        .containsExactlyInAnyOrder("{1, 2}", "{2, 2}", "{3, 2}");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0001-01-01,0001-01-01", "+12345-06-07,12345-06-07", "-0043-03-15,0044-03-15 (BC)"})
+  void aFarDateHasOneText(LocalDate date, String text) {
+    Expr canonical =
+        new Expr.Call(
+            Operator.CANONICAL_TEXT, List.of(new Expr.Literal(date, Type.DATE)), Type.STRING);
+    assertThat(session.only(numbers(1).project(List.of(canonical.as("text")))).get(0))
+        .isEqualTo(text);
   }
 
   @Test

@@ -1,28 +1,32 @@
-package io.varve.table;
+package io.varve.engine;
 
-import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
-import io.delta.kernel.internal.deletionvectors.Base85Codec;
 import java.io.ByteArrayOutputStream;
+import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Optional;
-import java.util.UUID;
+import java.nio.file.Path;
 import java.util.zip.CRC32;
 import org.roaringbitmap.RoaringBitmap;
 
-/** Builds one file of deletion vectors. Kernel does not write them. */
-final class DeletionVectors {
+/** Builds one file of Delta's deletion vectors, wherever an engine runs. Kernel writes none. */
+public final class VectorFile {
+  public static final int PORTABLE_MAGIC = 1681511377;
   private static final int FORMAT_VERSION = 1;
-  static final int PORTABLE_MAGIC = 1681511377;
 
-  private final UUID id = UUID.randomUUID();
+  /** Where a vector lies in the content. */
+  public record Entry(int offset, int bytes, long rows) implements Serializable {
+    public WrittenVector in(Path file) {
+      return new WrittenVector(file, offset, bytes, rows);
+    }
+  }
+
   private final ByteArrayOutputStream content = new ByteArrayOutputStream();
 
-  DeletionVectors() {
+  public VectorFile() {
     content.write(FORMAT_VERSION);
   }
 
-  DeletionVectorDescriptor add(RoaringBitmap masked) {
+  public Entry add(RoaringBitmap masked) {
     byte[] data = serialized(masked);
     CRC32 checksum = new CRC32();
     checksum.update(data);
@@ -33,12 +37,7 @@ final class DeletionVectors {
             .put(data)
             .putInt((int) checksum.getValue())
             .array());
-    return new DeletionVectorDescriptor(
-        DeletionVectorDescriptor.UUID_DV_MARKER,
-        Base85Codec.encodeUUID(id),
-        Optional.of(offset),
-        data.length,
-        masked.getLongCardinality());
+    return new Entry(offset, data.length, masked.getLongCardinality());
   }
 
   /** A 64-bit bitmap with one bucket, that of the indexes whose upper half is 0. */
@@ -55,19 +54,7 @@ final class DeletionVectors {
     return data.array();
   }
 
-  boolean isEmpty() {
-    return content.size() == 1;
-  }
-
-  String fileName() {
-    return fileName(id);
-  }
-
-  static String fileName(UUID id) {
-    return "deletion_vector_" + id + ".bin";
-  }
-
-  byte[] content() {
+  public byte[] content() {
     return content.toByteArray();
   }
 }

@@ -1,0 +1,38 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.varve</groupId>
+    <artifactId>varve</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>varve-spark</artifactId>
+  <description>The cluster engine, on the caller's SparkSession</description>
+
+  <properties>
+    <spark.scope>provided</spark.scope>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <scope>${spark.scope}</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.varve</groupId>
+      <artifactId>varve-core</artifactId>
+    </dependency>
+  </dependencies>
+
+  <profiles>
+    <!-- ./varve has no cluster to provide Spark. -->
+    <profile>
+      <id>launcher</id>
+      <properties>
+        <spark.scope>compile</spark.scope>
+      </properties>
+    </profile>
+  </profiles>
+</project>

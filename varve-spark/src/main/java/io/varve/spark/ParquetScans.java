@@ -1,0 +1,189 @@
+package io.varve.spark;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.varve.Column;
+import io.varve.Type;
+import io.varve.VarveException;
+import io.varve.engine.ParquetFooter;
+import io.varve.engine.Renderer;
+import io.varve.function.Functions;
+import io.varve.plan.Expr;
+import io.varve.plan.Plan;
+import io.varve.plan.ScanFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToLongFunction;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.types.DataTypes;
+
+/** Spells scans, as temporary views on Spark's own Parquet reader. */
+final class ParquetScans {
+  private static final String FILE = "file";
+  private static final String POSITION = "position";
+
+  /** Files that Spark reads as one table. */
+  private record Group(Reading reading, boolean whole, int repetition) {}
+
+  private record View(List<Path> files, List<Column> columns, boolean located) {}
+
+  private final Workspace workspace;
+  private final Broadcasts broadcasts;
+  private final Map<Path, Footer> footers = new HashMap<>();
+  private final Map<View, String> views = new HashMap<>();
+  private final Map<Plan.Scan, String> spelled = new HashMap<>();
+
+  ParquetScans(Workspace workspace, Broadcasts broadcasts) {
+    this.workspace = workspace;
+    this.broadcasts = broadcasts;
+  }
+
+  private Footer footer(Path file) {
+    return footers(List.of(file)).get(0);
+  }
+
+  private List<Footer> footers(List<Path> files) {
+    List<Path> unread = files.stream().filter(f -> !footers.containsKey(f)).distinct().toList();
+    Footer.read(unread, workspace.hadoop()).forEach(read -> footers.put(read.path(), read));
+    return files.stream().map(file -> requireNonNull(footers.get(file))).toList();
+  }
+
+  private static List<Path> paths(List<ScanFile> files) {
+    return files.stream().map(ScanFile::path).toList();
+  }
+
+  long volume(Plan.Scan scan) {
+    return volume(paths(scan.files()));
+  }
+
+  private long volume(List<Path> files) {
+    return footers(files).stream().mapToLong(f -> Volume.ofFile(f.bytes(), f.rows())).sum();
+  }
+
+  /** Takes a way to count a plan's rows. */
+  ParquetFooter describe(Path file, ToLongFunction<Plan> count) {
+    footers.remove(file);
+    Footer footer = footer(file);
+    List<String> names = new ArrayList<>();
+    List<Column> columns = new ArrayList<>();
+    Map<String, String> unsupported = new LinkedHashMap<>();
+    for (var field : footer.schema().getFields()) {
+      String name = field.getName();
+      names.add(name);
+      Optional<Type> nanoseconds = ParquetTypes.ofNanoseconds(field);
+      if (nanoseconds.isPresent() && count.applyAsLong(finerThanMicroseconds(file, name)) > 0) {
+        unsupported.put(name, "a timestamp finer than a microsecond");
+      } else if (!ParquetTypes.isVoid(field)) {
+        nanoseconds
+            .or(() -> ParquetTypes.of(field))
+            .ifPresentOrElse(
+                type -> columns.add(new Column(name, type)),
+                () -> unsupported.put(name, ParquetTypes.describe(field)));
+      }
+    }
+    return new ParquetFooter(footer.rows(), names, columns, unsupported);
+  }
+
+  private static Plan finerThanMicroseconds(Path file, String column) {
+    Plan scan = Plan.Scan.of(List.of(file), List.of(new Column(column, Type.BIGINT)));
+    Expr rest = Functions.call("%", List.of(scan.scope().ref(0), Expr.of(1000)));
+    return scan.filter(rest.equalTo(Expr.of(0)).not());
+  }
+
+  String spell(Plan.Scan scan) {
+    return spelled.computeIfAbsent(scan, this::union);
+  }
+
+  private String union(Plan.Scan scan) {
+    List<Footer> all = footers(paths(scan.files()));
+    Map<String, Integer> seen = new HashMap<>();
+    Map<Group, List<ScanFile>> groups = new LinkedHashMap<>();
+    // Telling which file a row is from costs time, which only big scans are worth another read for.
+    boolean small = Volume.isSmall(volume(scan));
+    for (int i = 0; i < all.size(); i++) {
+      ScanFile file = scan.files().get(i);
+      // Spark reads a file once, however often it is listed.
+      int repetition = seen.merge(Locations.key(file.path().toUri()), 1, Integer::sum);
+      groups
+          .computeIfAbsent(
+              new Group(Reading.of(all.get(i), scan), !small && file.isWhole(), repetition),
+              group -> new ArrayList<>())
+          .add(file);
+    }
+    return groups.entrySet().stream()
+        .map(group -> select(scan, group.getKey().reading(), group.getValue()))
+        .collect(joining(" UNION ALL "));
+  }
+
+  private String select(Plan.Scan scan, Reading reading, List<ScanFile> files) {
+    boolean masked = !files.stream().allMatch(ScanFile::isWhole);
+    boolean alike = files.stream().map(ScanFile::constants).distinct().count() == 1;
+    String number = masked || !alike ? locator(files) : "";
+    List<String> outputs = new ArrayList<>(reading.values());
+    for (int i = 0; i < scan.constants().size(); i++) {
+      int position = i;
+      List<String> values =
+          files.stream()
+              .map(file -> file.constants().get(position))
+              .map(constant -> Literals.spell(constant.value(), constant.type()))
+              .toList();
+      outputs.add(
+          Set.copyOf(values).size() == 1
+              ? values.get(0)
+              : "get(" + Sql.function("array", values) + ", " + number + ")");
+    }
+    if (scan.positions()) {
+      outputs.add(POSITION);
+    }
+    View view = new View(paths(files), reading.columns(), masked || !alike || scan.positions());
+    return "SELECT %s FROM %s%s"
+        .formatted(
+            Renderer.outputs(outputs),
+            views.computeIfAbsent(view, this::register),
+            masked ? " WHERE " + number + " >= 0" : "");
+  }
+
+  private String locator(List<ScanFile> files) {
+    String name = workspace.name("varve_locate");
+    workspace.spark().udf().register(name, Locator.of(files, broadcasts), DataTypes.IntegerType);
+    return Sql.function(name, List.of(FILE, POSITION));
+  }
+
+  private String register(View view) {
+    Dataset<org.apache.spark.sql.Row> read =
+        workspace
+            .spark()
+            .read()
+            .schema(SparkTypes.struct(view.columns().stream().distinct().toList()))
+            // A path is no pattern, and a folder's name no partition value.
+            .option("__globPaths__", false)
+            .option("recursiveFileLookup", true)
+            .parquet(view.files().stream().map(Locations::of).toArray(String[]::new));
+    if (read.inputFiles().length != view.files().size()) {
+      throw VarveException.usage(
+          "Spark passes over files whose names start with _ or a dot, and one is among "
+              + view.files(),
+          "rename it, or use --engine duckdb");
+    }
+    List<org.apache.spark.sql.Column> columns = new ArrayList<>();
+    for (Column column : view.columns()) {
+      columns.add(read.col(Sql.name(column.name())).as(Renderer.column(columns.size())));
+    }
+    if (view.located()) {
+      columns.add(read.metadataColumn("_metadata").getField("file_path").as(FILE));
+      columns.add(read.metadataColumn("_metadata").getField("row_index").as(POSITION));
+    }
+    Dataset<org.apache.spark.sql.Row> rows =
+        read.select(columns.toArray(org.apache.spark.sql.Column[]::new));
+    String name = workspace.name("files");
+    (Volume.isSmall(volume(view.files())) ? rows.coalesce(1) : rows).createOrReplaceTempView(name);
+    return name;
+  }
+}

@@ -1,0 +1,132 @@
+package io.varve.spark;
+
+import io.varve.Column;
+import io.varve.VarveException;
+import io.varve.engine.WrittenFile;
+import io.varve.plan.ParquetField;
+import io.varve.plan.Plan;
+import io.varve.plan.SortKey;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.function.FlatMapFunction;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.execution.datasources.OutputWriter;
+import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Has the executors write rows as Parquet files. If there is one more column than there are fields,
+ * that is the number of each row's group; otherwise all rows are in group 0.
+ */
+record ParquetWrites(
+    Workspace workspace, List<Column> columns, List<ParquetField> fields, Path folder) {
+  /** Of rows in memory, which are several times their size in a file. */
+  private static final long BYTES_PER_FILE = 512L << 20;
+
+  private record Made(long group, String name) implements Serializable {}
+
+  private boolean grouped() {
+    return columns.size() > fields.size();
+  }
+
+  /** Each group's rows together, so that a task has one file open at a time. */
+  Plan arranged(Plan plan) {
+    if (!grouped()) {
+      return plan;
+    } else if (plan instanceof Plan.Project project
+        && project.input() instanceof Plan.Sort sort
+        && sort.limit().isEmpty()
+        && sort.offset() == 0) {
+      List<SortKey> order = new ArrayList<>(sort.order());
+      order.add(0, SortKey.ascending(project.outputs().get(fields.size()).value()));
+      return new Plan.Sort(sort.input(), order, 0, sort.limit()).project(project.outputs());
+    }
+    List<SortKey> order = new ArrayList<>();
+    order.add(SortKey.ascending(plan.scope().ref(fields.size())));
+    if (plan instanceof Plan.Sort sort) {
+      order.addAll(sort.order());
+    }
+    return new Plan.Sort(plan, order, 0, OptionalLong.empty());
+  }
+
+  Map<Long, List<WrittenFile>> write(JavaRDD<InternalRow> rows) {
+    List<Made> names =
+        rows.mapPartitions(task()).collect().stream()
+            .map(parcel -> Parcels.open(parcel, Made.class))
+            .toList();
+    List<Footer> footers =
+        Footer.read(
+            names.stream().map(file -> folder.resolve(file.name())).toList(), workspace.hadoop());
+    List<Column> stored = ParquetField.columns(fields, columns);
+    Map<Long, List<WrittenFile>> groups = new TreeMap<>();
+    for (int i = 0; i < names.size(); i++) {
+      groups
+          .computeIfAbsent(names.get(i).group(), group -> new ArrayList<>())
+          .add(footers.get(i).written(stored));
+    }
+    return groups;
+  }
+
+  private Task task() {
+    StructType schema = SparkTypes.struct(columns, fields);
+    try {
+      Job job = Job.getInstance(workspace.hadoop());
+      OutputWriterFactory writers =
+          new ParquetFileFormat()
+              .prepareWrite(
+                  workspace.spark(), job, scala.collection.immutable.Map$.MODULE$.empty(), schema);
+      return new Task(Destination.of(folder, job.getConfiguration()), writers, schema, grouped());
+    } catch (IOException e) {
+      throw VarveException.retry("cannot write to " + folder + ": " + e, e);
+    }
+  }
+
+  private record Task(
+      Destination destination, OutputWriterFactory writers, StructType schema, boolean grouped)
+      implements FlatMapFunction<Iterator<InternalRow>, byte[]> {
+    @Override
+    public Iterator<byte[]> call(Iterator<InternalRow> rows) {
+      List<byte[]> names = new ArrayList<>();
+      InternalRow row = rows.hasNext() ? rows.next() : null;
+      while (row != null) {
+        long group = group(row);
+        org.apache.hadoop.fs.Path file = destination.newFile(".parquet");
+        OutputWriter writer =
+            writers.newInstance(
+                file.toString(),
+                schema,
+                new TaskAttemptContextImpl(destination.hadoop(), new TaskAttemptID()));
+        try (Closeable unused = writer::close) {
+          for (long bytes = 0; row != null && group(row) == group && bytes < BYTES_PER_FILE; ) {
+            writer.write(row);
+            bytes += row instanceof UnsafeRow packed ? packed.getSizeInBytes() : 0;
+            row = rows.hasNext() ? rows.next() : null;
+          }
+        } catch (IOException e) {
+          throw new UncheckedIOException(e);
+        }
+        names.add(Parcels.of(new Made(group, file.getName())));
+      }
+      return names.iterator();
+    }
+
+    private long group(InternalRow row) {
+      return grouped ? row.getLong(schema.length()) : 0;
+    }
+  }
+}

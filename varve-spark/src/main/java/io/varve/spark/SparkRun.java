@@ -1,0 +1,112 @@
+package io.varve.spark;
+
+import io.varve.Column;
+import io.varve.Rows;
+import io.varve.engine.Dialect;
+import io.varve.engine.ParquetFooter;
+import io.varve.engine.Renderer;
+import io.varve.engine.RowSink;
+import io.varve.engine.Session;
+import io.varve.engine.WrittenFile;
+import io.varve.engine.WrittenVector;
+import io.varve.plan.ParquetField;
+import io.varve.plan.Plan;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.roaringbitmap.RoaringBitmap;
+
+/** One run's use of Spark. Each plan is one SQL query, whose rows stay on the executors. */
+final class SparkRun implements Session {
+  private final Workspace workspace;
+  private final Broadcasts broadcasts;
+  private final ParquetScans scans;
+  private final Holdings holdings;
+  private final Dialect dialect;
+
+  SparkRun(Workspace workspace) {
+    this.workspace = workspace;
+    broadcasts = new Broadcasts(workspace.context());
+    scans = new ParquetScans(workspace, broadcasts);
+    holdings = new Holdings(workspace);
+    dialect = new SparkDialect(scans);
+  }
+
+  private <T> T run(Plan plan, BiFunction<Plan, JavaRDD<InternalRow>, T> jobs) {
+    Plan ready = Restatement.of(Rounds.unroll(plan, this));
+    String sql = spell(ready);
+    long bytes =
+        Volume.of(
+            ready,
+            leaf ->
+                leaf instanceof Plan.Scan scan
+                    ? scans.volume(scan)
+                    : leaf instanceof Plan.Held held ? holdings.bytes(held) : 0);
+    return workspace.run(sql, plan.columns(), bytes, rows -> jobs.apply(ready, rows));
+  }
+
+  @Override
+  public Rows query(Plan plan) {
+    return run(plan, (ready, rows) -> new ResultRows(workspace, rows, plan.columns()));
+  }
+
+  @Override
+  public String spell(Plan plan) {
+    return workspace.scoped(() -> Renderer.render(plan, dialect));
+  }
+
+  @Override
+  public Plan.Held hold(Plan plan) {
+    return run(plan, holdings::hold);
+  }
+
+  @Override
+  public Plan.Held load(List<Column> columns, Consumer<RowSink> source) {
+    return holdings.load(columns, source);
+  }
+
+  @Override
+  public void release(Plan.Held held) {
+    holdings.release(held);
+  }
+
+  @Override
+  public ParquetFooter describe(Path file) {
+    return scans.describe(file, this::count);
+  }
+
+  @Override
+  public List<WrittenFile> write(Plan plan, Path folder, List<ParquetField> fields) {
+    return writeGroups(plan, folder, fields).getOrDefault(0L, List.of());
+  }
+
+  @Override
+  public Map<Long, List<WrittenFile>> writeGroups(
+      Plan plan, Path folder, List<ParquetField> fields) {
+    ParquetWrites writes = new ParquetWrites(workspace, plan.columns(), fields, folder);
+    return run(writes.arranged(plan), (ready, rows) -> writes.write(rows));
+  }
+
+  @Override
+  public Map<Long, WrittenVector> writeVectors(
+      Plan positions, List<RoaringBitmap> masked, Path folder) {
+    Broadcast<byte[]> known = broadcasts.of(masked.toArray(RoaringBitmap[]::new));
+    return run(
+        positions,
+        (ready, rows) -> VectorWrites.write(rows, known, masked.size(), workspace, folder));
+  }
+
+  @Override
+  public void close() {
+    // A stopped application has released everything.
+    if (!workspace.spark().sparkContext().isStopped()) {
+      holdings.close();
+      broadcasts.close();
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package io.varve.spark;
+
+import static java.util.Objects.requireNonNull;
+
+import io.varve.plan.Expr;
+import io.varve.plan.Exprs;
+import io.varve.plan.Operator;
+import io.varve.plan.Plan;
+import io.varve.plan.Plans;
+import java.util.IdentityHashMap;
+import java.util.function.ToLongFunction;
+import java.util.stream.DoubleStream;
+
+/** Guesses how many bytes a plan works through, to choose how many tasks it gets. */
+final class Volume {
+  private static final long SMALL_BYTES = 256 << 10;
+  private static final long BYTES_PER_ROW = 16;
+
+  private Volume() {}
+
+  /** Whether one task with interpreted expressions is the quickest way through so many bytes. */
+  static boolean isSmall(long bytes) {
+    return bytes <= SMALL_BYTES;
+  }
+
+  /** Takes the bytes of each leaf. */
+  static long of(Plan plan, ToLongFunction<Plan> leaves) {
+    IdentityHashMap<Plan, Double> volumes = new IdentityHashMap<>();
+    for (Plan node : Plans.nodes(plan)) {
+      double[] inputs = Plans.inputs(node).stream().mapToDouble(volumes::get).toArray();
+      double volume = DoubleStream.of(inputs).sum();
+      if (node instanceof Plan.Leaf) {
+        volume = (double) leaves.applyAsLong(node);
+      } else if (node instanceof Plan.Join join && !hasEquality(join)) {
+        volume += inputs[0] * inputs[1] / BYTES_PER_ROW;
+      } else if (node instanceof Plan.Repeat repeat
+          && repeat.times() instanceof Expr.Literal literal
+          && literal.value() instanceof Number times) {
+        volume = Math.max(volume, BYTES_PER_ROW) * times.doubleValue();
+      }
+      volumes.put(node, volume);
+    }
+    return requireNonNull(volumes.get(plan)).longValue();
+  }
+
+  /** Parquet's encodings make its bytes a poor guide alone. */
+  static long ofFile(long bytes, long rows) {
+    return bytes + rows * BYTES_PER_ROW;
+  }
+
+  private static boolean hasEquality(Plan.Join join) {
+    return Exprs.conjuncts(join.on()).stream()
+        .anyMatch(
+            term ->
+                Exprs.isCall(term, Operator.EQUAL) || Exprs.isCall(term, Operator.NULL_SAFE_EQUAL));
+  }
+}

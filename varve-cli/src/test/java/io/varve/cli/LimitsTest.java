@@ -67,11 +67,13 @@ class LimitsTest {
         "wide.jsonl",
         IntStream.range(0, 4097).mapToObj("{\"k%d\":1}\n"::formatted).collect(Collectors.joining()),
         "keys to more than 4096");
-    gzipOfEmptyLines("empty.jsonl.gz", "unpacks to more than 400 times its size");
-    claimingZip("sheet.xlsx", "xl/worksheets/sheet1.xml", 3L << 30, "more than 2 GB");
-    claimingZip("texts.xlsx", "xl/sharedStrings.xml", 129L << 20, "more than 128 MB of texts");
-    claimingZip("packed.xlsx", "xl/worksheets/sheet1.xml", 1L << 30, "more than 400 times");
-    claimingZip("lying.xlsx", "xl/worksheets/sheet1.xml", 1, "is damaged");
+    gzipOfEmptyLines("empty.csv.gz", "unpacks to more than 400 times its size");
+    claimingZip("sheet.xlsx", "xl/worksheets/sheet1.xml", 1, 3L << 30, "more than 2 GB");
+    claimingZip("texts.xlsx", "xl/sharedStrings.xml", 1, 129L << 20, "more than 128 MB of texts");
+    claimingZip("packed.xlsx", "xl/worksheets/sheet1.xml", 1, 1L << 30, "more than 400 times");
+    claimingZip("lying.xlsx", "xl/worksheets/sheet1.xml", 1 << 20, 1, "is damaged");
+    claimingZip(
+        "row.xlsx", "xl/worksheets/sheet1.xml", 33 << 20, 33L << 20, "a row of more than 32 MB");
     wideWorkbook("wide.xlsx", "more than 4096 fields");
     text("deep.sql", "SELECT " + "(".repeat(100_000) + "1" + ")".repeat(100_000), "64 levels");
     text("chain.sql", "SELECT 1" + " + 1".repeat(100_000), "more than 20,000 words");
@@ -113,11 +115,11 @@ class LimitsTest {
     Files.writeString(file(name, refusal), text);
   }
 
-  /** 4 GB. Gzip files may be joined, which spares packing all of that. */
+  /** 4 GB of blank lines. Gzip files may be joined, which spares packing all of that. */
   private void gzipOfEmptyLines(String name, String refusal) throws IOException {
     ByteArrayOutputStream member = new ByteArrayOutputStream();
     try (OutputStream gzip = new GZIPOutputStream(member)) {
-      gzip.write("\n".repeat(4 << 20).getBytes(UTF_8));
+      gzip.write(("id,v\n" + (" ".repeat(65_535) + "\n").repeat(64)).getBytes(UTF_8));
     }
     try (OutputStream out = Files.newOutputStream(file(name, refusal))) {
       for (int i = 0; i < 1024; i++) {
@@ -126,12 +128,13 @@ class LimitsTest {
     }
   }
 
-  /** A zip file whose directory gives its one part this size. */
-  private void claimingZip(String name, String part, long size, String refusal) throws IOException {
+  /** A zip file whose directory gives a size for its one part, whatever that holds. */
+  private void claimingZip(String name, String part, int held, long size, String refusal)
+      throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
       zip.putNextEntry(new ZipEntry(part));
-      zip.write(new byte[1 << 20]);
+      zip.write(new byte[held]);
     }
     ByteBuffer zip = ByteBuffer.wrap(bytes.toByteArray()).order(ByteOrder.LITTLE_ENDIAN);
     int directory = zip.getInt(zip.limit() - 6);

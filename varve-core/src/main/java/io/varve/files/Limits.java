@@ -22,6 +22,9 @@ final class Limits {
   /** Of a workbook's shared texts, and of its styles, which are held in memory. */
   static final long WORKBOOK_TABLE_BYTES = 128L << 20;
 
+  /** Of one row's XML, which is in memory before its characters can be counted. */
+  static final long WORKBOOK_ROW_BYTES = 32L << 20;
+
   private static final long UNPACKED_BYTES = 32L << 20;
   private static final int UNPACKED_RATIO = 400;
 

@@ -29,6 +29,11 @@ record TextSource(Path path, ReadOptions options) {
   private static final int BUFFER = 1 << 16;
   private static final String NO_CHARACTER = "\uffff";
 
+  /** Parsers pass an IOException on, where they would wrap any other. */
+  private static final class TooPacked extends IOException {
+    private static final long serialVersionUID = 1;
+  }
+
   /** A reader that fails on bytes that are not of the encoding. */
   Reader open() throws IOException {
     return open(CodingErrorAction.REPORT);
@@ -64,10 +69,10 @@ record TextSource(Path path, ReadOptions options) {
       private long size;
 
       @Override
-      protected void afterRead(int count) {
+      protected void afterRead(int count) throws TooPacked {
         size += Math.max(count, 0);
         if (Limits.isTooPacked(packed.getCount(), size)) {
-          throw VarveException.data(path + " " + Limits.TOO_PACKED, "unpack it, if that is right");
+          throw new TooPacked();
         }
       }
     };
@@ -81,6 +86,8 @@ record TextSource(Path path, ReadOptions options) {
   VarveException failure(IOException e) {
     if (e instanceof CharacterCodingException) {
       return notText(firstUndecodedLine().stream().mapToObj(n -> " line " + n).collect(joining()));
+    } else if (e instanceof TooPacked) {
+      return VarveException.data(path + " " + Limits.TOO_PACKED, "unpack it, if that is right");
     } else if (e instanceof ZipException || e instanceof EOFException) {
       return VarveException.data(
           path + " is not a whole gzip file", "copy or export it again, or correct its extension");

@@ -41,7 +41,7 @@ record WorkbookArchive(Path path, boolean styled, boolean uncalculated, boolean 
       Set<String> marks = new HashSet<>();
       for (ZipEntry part : parts) {
         try (InputStream bytes = zip.getInputStream(part)) {
-          scan(part, bytes, marks);
+          scan(path, part, bytes, marks);
         }
       }
       return new WorkbookArchive(
@@ -88,10 +88,13 @@ record WorkbookArchive(Path path, boolean styled, boolean uncalculated, boolean 
   }
 
   /** Holds a part to its stated size and checksum, and notes which marks it has. */
-  private static void scan(ZipEntry part, InputStream bytes, Set<String> marks) throws IOException {
+  private static void scan(Path path, ZipEntry part, InputStream bytes, Set<String> marks)
+      throws IOException {
     CRC32 checksum = new CRC32();
     byte[] buffer = new byte[1 << 16];
+    boolean hasRows = name(part).contains("worksheets/") || name(part).contains("sharedstrings");
     long size = 0;
+    long lastRowEnd = 0;
     String text = "";
     for (int n = bytes.read(buffer); n >= 0 && size <= part.getSize(); n = bytes.read(buffer)) {
       size += n;
@@ -100,6 +103,11 @@ record WorkbookArchive(Path path, boolean styled, boolean uncalculated, boolean 
           text.substring(Math.max(0, text.length() - MARK_LENGTH))
               + new String(buffer, 0, n, ISO_8859_1);
       MARKS.stream().filter(text::contains).forEach(marks::add);
+      if (!hasRows || text.contains("row>") || text.contains("si>")) {
+        lastRowEnd = size;
+      } else if (size - lastRowEnd > Limits.WORKBOOK_ROW_BYTES) {
+        throw tooBig(path, "has a row of more than " + (Limits.WORKBOOK_ROW_BYTES >> 20) + " MB");
+      }
     }
     if (size != part.getSize() || checksum.getValue() != part.getCrc()) {
       throw new ZipException(part.getName() + " is damaged");

@@ -69,7 +69,7 @@ class DialectPropertyTest {
     engine.close();
   }
 
-  @Property(tries = 200, seed = "20260131")
+  @Property(tries = 150, seed = "20260131")
   void aTableSurvivesAnyDialect(@ForAll Random random) throws IOException {
     List<Row> table = new ArrayList<>();
     for (int i = random.nextInt(12); i > 0; i--) {

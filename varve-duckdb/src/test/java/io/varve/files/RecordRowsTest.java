@@ -8,7 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The rows and cells of a text file. */
-class TextRowsTest extends ReadingTest {
+class RecordRowsTest extends ReadingTest {
   @Test
   void rowsHaveTheWantedColumnsAndTheirFirstLine() {
     Contents contents =

@@ -36,13 +36,14 @@ public final class Lake implements AutoCloseable {
   private final Executor executor;
 
   private Lake(Path folder, Runner runner) {
+    runner.requireReaches(folder);
     catalog = new Catalog(folder);
     this.runner = runner;
     refresher = new Refresher(catalog, runner);
     executor = new Executor(catalog, runner);
   }
 
-  /** Opens a lake. The folder is made by the first write. */
+  /** Opens a lake. The folder is made by the first write. {@link Location} names one on HDFS. */
   public static Lake open(Path folder) {
     return open(folder, Settings.defaults());
   }

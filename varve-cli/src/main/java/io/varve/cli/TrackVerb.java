@@ -1,6 +1,7 @@
 package io.varve.cli;
 
 import io.varve.Lake;
+import io.varve.Location;
 import io.varve.Time;
 import io.varve.Track;
 import io.varve.Type;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Model.CommandSpec;
@@ -41,7 +43,7 @@ final class TrackVerb implements Verb {
       index = "1..*",
       paramLabel = "PATH",
       description = "Files, or folders of them. They are remembered.")
-  private Path[] paths = {};
+  private String[] paths = {};
 
   @Option(
       names = "--key",
@@ -132,7 +134,11 @@ final class TrackVerb implements Verb {
   }
 
   private Track track() {
-    Track track = Track.of(name).from(paths).key(key).ignore(ignore);
+    Track track =
+        Track.of(name)
+            .from(Stream.of(paths).map(Location::parse).toArray(Path[]::new))
+            .key(key)
+            .ignore(ignore);
     asOf.ifPresent(track::asOf);
     asOfColumn.ifPresent(track::asOfColumn);
     precedence.ifPresent(given -> precedence(given, track));

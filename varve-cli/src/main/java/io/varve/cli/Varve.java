@@ -2,6 +2,7 @@ package io.varve.cli;
 
 import io.varve.Export;
 import io.varve.Lake;
+import io.varve.Location;
 import io.varve.Settings;
 import io.varve.VarveException;
 import java.nio.file.Path;
@@ -45,8 +46,8 @@ final class Varve {
       paramLabel = "DIR",
       scope = ScopeType.INHERIT,
       order = 100,
-      description = "The lake's folder (default $VARVE_LAKE, else ./lake).")
-  private Path lake = Path.of(environment("VARVE_LAKE", "lake"));
+      description = "The lake's folder, or with Spark its URI (default $VARVE_LAKE, else ./lake).")
+  private String lake = environment("VARVE_LAKE", "lake");
 
   @Option(
       names = "--format",
@@ -102,7 +103,8 @@ final class Varve {
       settings = settings.withMaster(master);
     }
     return Lake.open(
-        lake, memoryLimit.isEmpty() ? settings : settings.withMemoryLimit(bytes(memoryLimit)));
+        Location.parse(lake),
+        memoryLimit.isEmpty() ? settings : settings.withMemoryLimit(bytes(memoryLimit)));
   }
 
   Output output() {

@@ -87,6 +87,19 @@ class CommandLineTest {
   }
 
   @Test
+  void theEmbeddedEngineRefusesOtherStorage() {
+    for (CommandRun ran :
+        List.of(
+            CommandRun.of(List.of("--lake", "hdfs:///lake", "status")),
+            CommandRun.of(
+                List.of("--lake", "file:" + folder, "track", "h", "hdfs:///in", "--key", "id")))) {
+      assertThat(ran.code()).isEqualTo(2);
+      assertThat(ran.err())
+          .contains("hdfs:///", "not on a local or mounted disk", "--engine spark");
+    }
+  }
+
+  @Test
   void theLoanBook() {
     assertThat(varve("track", "loans", LOANS, "--key", "Loan ID").out())
         .startsWith("loans  full         first load, 6 snapshots  +21 -0 rows");

@@ -22,6 +22,11 @@ public final class Mounts implements StorageProvider {
   }
 
   @Override
+  public Optional<Path> path(String uri) {
+    return Optional.empty();
+  }
+
+  @Override
   public Optional<Storage> storage(Path path) {
     return DISKS.entrySet().stream()
         .filter(mount -> path.startsWith(mount.getKey()))

@@ -1,6 +1,7 @@
 package io.varve.catalog;
 
 import io.varve.VarveException;
+import io.varve.storage.Storage;
 import io.varve.table.DeltaTable;
 import io.varve.table.Role;
 import io.varve.table.TableVersion;
@@ -25,6 +26,7 @@ public final class Catalog {
 
   public Catalog(Path lake) {
     this.lake = lake.toAbsolutePath().normalize();
+    Storage.of(this.lake).requireAtomicPut(this.lake);
     if (Files.exists(lake) && !Files.isDirectory(lake)) {
       throw VarveException.usage("the lake " + lake + " is a file", "give --lake a folder");
     }

@@ -1,5 +1,6 @@
 package io.varve.catalog;
 
+import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.storage.Storage;
 import io.varve.table.DeltaTable;
@@ -20,7 +21,7 @@ public final class Links {
   static Optional<Path> target(Path folder) {
     try {
       return Files.isRegularFile(file(folder))
-          ? Optional.of(Path.of(Files.readString(file(folder))))
+          ? Optional.of(Location.parse(Files.readString(file(folder)).replaceFirst("\n$", "")))
           : Optional.empty();
     } catch (IOException e) {
       throw VarveException.retry("cannot read " + file(folder) + ": " + e, e);
@@ -32,7 +33,7 @@ public final class Links {
     if (!table.exists()) {
       throw VarveException.usage(
           "the location of " + name + ", " + target + ", holds no Delta table",
-          "give the local folder that has its _delta_log");
+          "give the folder that has its _delta_log");
     }
     return table;
   }
@@ -42,7 +43,8 @@ public final class Links {
     try {
       Storage storage = Storage.of(folder);
       storage.createFolder(folder.resolve("_varve"));
-      storage.replace(file(folder), path.getBytes(StandardCharsets.UTF_8), Storage.Guard.NONE);
+      storage.replace(
+          file(folder), (path + "\n").getBytes(StandardCharsets.UTF_8), Storage.Guard.NONE);
     } catch (IOException e) {
       throw VarveException.retry("cannot write " + file(folder) + ": " + e, e);
     }

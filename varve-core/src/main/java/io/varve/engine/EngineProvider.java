@@ -6,5 +6,8 @@ import io.varve.Settings;
 public interface EngineProvider {
   String name();
 
+  /** Whether it reaches only files on a local or mounted disk. */
+  boolean isEmbedded();
+
   Engine start(Settings settings);
 }

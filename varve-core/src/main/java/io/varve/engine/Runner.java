@@ -1,10 +1,12 @@
 package io.varve.engine;
 
 import io.varve.Listener;
+import io.varve.Location;
 import io.varve.Rows;
 import io.varve.Settings;
 import io.varve.VarveException;
 import io.varve.plan.Plan;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
@@ -43,6 +45,13 @@ public final class Runner implements AutoCloseable {
 
   public String engineName() {
     return provider.name();
+  }
+
+  /** Refuses a lake that the engine cannot reach. */
+  public void requireReaches(Path lake) {
+    if (provider.isEmbedded()) {
+      Location.requireLocal(lake);
+    }
   }
 
   public Listener listener() {

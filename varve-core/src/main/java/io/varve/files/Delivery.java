@@ -1,9 +1,10 @@
 package io.varve.files;
 
+import io.varve.Location;
 import io.varve.VarveException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
+import java.nio.channels.ReadableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -30,7 +31,7 @@ public record Delivery(String path, String checksum, String stamp) {
   }
 
   public Path file() {
-    return Path.of(path);
+    return Location.parse(path);
   }
 
   /** Refuses a file that was still being written while it was read. */
@@ -57,7 +58,7 @@ public record Delivery(String path, String checksum, String stamp) {
   }
 
   private static String checksum(Path file) {
-    try (FileChannel bytes = FileChannel.open(file)) {
+    try (ReadableByteChannel bytes = Files.newByteChannel(file)) {
       MessageDigest digest = MessageDigest.getInstance("SHA-256");
       ByteBuffer buffer = ByteBuffer.allocate(1 << 17);
       while (bytes.read(buffer.clear()) >= 0) {

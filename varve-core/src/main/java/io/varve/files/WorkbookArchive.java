@@ -35,7 +35,7 @@ record WorkbookArchive(Path path, boolean styled, boolean uncalculated, boolean 
   private static final int MARK_LENGTH = 32;
 
   static WorkbookArchive check(Path path) {
-    try (ZipFile zip = new ZipFile(path.toFile(), ISO_8859_1)) {
+    try (ZipFile zip = LocalCopy.open(path, file -> new ZipFile(file, ISO_8859_1))) {
       List<? extends ZipEntry> parts = zip.stream().filter(WorkbookArchive::isXml).toList();
       requireWithinLimits(path, parts);
       Set<String> marks = new HashSet<>();
@@ -115,7 +115,8 @@ record WorkbookArchive(Path path, boolean styled, boolean uncalculated, boolean 
   }
 
   ReadableWorkbook open() throws IOException {
-    return new ReadableWorkbook(path.toFile(), new ReadingOptions(styled, true));
+    return LocalCopy.open(
+        path, file -> new ReadableWorkbook(file, new ReadingOptions(styled, true)));
   }
 
   static VarveException damaged(Path path, Exception cause) {

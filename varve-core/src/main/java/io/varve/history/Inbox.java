@@ -1,6 +1,7 @@
 package io.varve.history;
 
 import io.varve.Listener;
+import io.varve.Location;
 import io.varve.Time;
 import io.varve.VarveException;
 import io.varve.files.Delivery;
@@ -82,7 +83,7 @@ final class Inbox {
     List<Path> roots =
         admission.asOf() != null
             ? admission.paths()
-            : definition.paths().stream().map(Path::of).toList();
+            : definition.paths().stream().map(Location::parse).toList();
     Map<Path, Path> files = new LinkedHashMap<>();
     for (Path root : roots) {
       if (Files.exists(root)) {

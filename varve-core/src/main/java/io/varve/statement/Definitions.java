@@ -1,6 +1,7 @@
 package io.varve.statement;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Layouts;
@@ -21,7 +22,6 @@ import io.varve.table.Role;
 import io.varve.table.State;
 import io.varve.table.TableVersion;
 import io.varve.table.Transaction;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -63,8 +63,7 @@ record Definitions(Catalog catalog, Writes writes) {
       if (relink
           || mayCreate(
               link.name(), link.ifExists() == IfExists.KEEP ? IfExists.KEEP : IfExists.FAIL)) {
-        Links.create(
-            link.name(), table.folder(), Path.of(link.location().replaceFirst("^file:(//)?", "")));
+        Links.create(link.name(), table.folder(), Location.parse(link.location()));
       }
     }
   }

@@ -1,6 +1,7 @@
 package io.varve.statement;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Option;
 import io.varve.Problem;
 import io.varve.VarveException;
@@ -62,7 +63,7 @@ final class FileCopy {
   private boolean force;
 
   FileCopy(Statement.CopyInto copy, Write write, Catalog catalog) {
-    this.path = Path.of(copy.path()).toAbsolutePath().normalize();
+    this.path = Location.parse(copy.path()).toAbsolutePath().normalize();
     this.write = write;
     this.rejects = new CopyRejects(write, catalog);
     copy.options().forEach(option -> set(option.getKey(), option.getValue()));

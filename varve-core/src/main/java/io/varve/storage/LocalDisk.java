@@ -16,6 +16,10 @@ import java.util.UUID;
 
 /** A local or mounted disk. Tests extend it to fail at a chosen write. */
 public class LocalDisk implements Storage {
+  /** A disk without hard links fails each put instead. */
+  @Override
+  public void requireAtomicPut(Path lake) {}
+
   @Override
   public void createFolder(Path folder) throws IOException {
     Path parent = folder.getParent();

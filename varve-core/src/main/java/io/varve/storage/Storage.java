@@ -13,11 +13,14 @@ import java.util.stream.Stream;
 /** Every write to a lake, other than an engine's. Reading needs only {@link Files}. */
 public interface Storage {
   static Storage of(Path path) {
-    return Providers.ALL.stream()
+    return StorageProvider.all().stream()
         .flatMap(provider -> provider.storage(path).stream())
         .findFirst()
         .orElseGet(LocalDisk::new);
   }
+
+  /** Refuses to hold a lake, if two writers could both succeed in {@link #putIfAbsent}. */
+  void requireAtomicPut(Path lake);
 
   /** Makes a folder and its missing parents, so that they survive a power cut. */
   void createFolder(Path folder) throws IOException;
@@ -29,10 +32,11 @@ public interface Storage {
    * Makes a whole file appear, unless its name is taken.
    *
    * @throws FileAlreadyExistsException if the name is taken
+   * @throws UnansweredException if the file may yet appear
    */
   void putIfAbsent(Path file, byte[] content, Guard guard) throws IOException;
 
-  /** Makes a whole file appear in place of any that has its name. */
+  /** Makes a whole file of lines of text appear in place of any that has its name. */
   void replace(Path file, byte[] content, Guard guard) throws IOException;
 
   /** Gives a file or folder a name that nobody else uses. */
@@ -44,7 +48,9 @@ public interface Storage {
   /** Deletes a file, or a folder that holds nothing. Returns whether it did. */
   boolean delete(Path path) throws IOException;
 
-  /** Takes a lock that dies with its process. Empty if another has it. */
+  /**
+   * Takes a lock that dies with its process. Empty if another has it, as far as storage can tell.
+   */
   Optional<Lock> tryLock(Path file) throws IOException;
 
   /**

@@ -3,6 +3,7 @@ package io.varve.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.storage.Storage;
 import java.io.IOException;
@@ -156,9 +157,7 @@ public final class DeltaTable {
     try {
       // Not java.net.URI, which refuses the bare spaces and brackets that some writers leave.
       String path = URLDecoder.decode(uri.replace("+", "%2B"), UTF_8);
-      return SCHEME.matcher(uri).matches()
-          ? NioFileIO.path(path.replaceFirst("^file://localhost/", "file:/"))
-          : folder.resolve(path);
+      return SCHEME.matcher(uri).matches() ? locate(path) : folder.resolve(path);
     } catch (IllegalArgumentException e) {
       throw VarveException.data(
           "the log of "
@@ -169,6 +168,14 @@ public final class DeltaTable {
               + e.getMessage(),
           "use a UTF-8 locale, or rewrite the table with the tool that wrote it");
     }
+  }
+
+  /** The file at a location. One inside the table keeps the settings of the table's storage. */
+  Path locate(String location) {
+    String inside = NioFileIO.name(folder) + "/";
+    return location.startsWith(inside)
+        ? folder.resolve(location.substring(inside.length()))
+        : Location.parse(location);
   }
 
   /**

@@ -56,7 +56,7 @@ final class Kernel {
   Kernel(DeltaTable table, Storage.Guard guard) {
     this.guard = guard;
     this.table = table;
-    this.engine = DefaultEngine.create(new NioFileIO(table.storage(), guard));
+    this.engine = DefaultEngine.create(new NioFileIO(table, guard));
     this.location = new io.delta.kernel.internal.fs.Path(NioFileIO.name(table.folder()));
   }
 

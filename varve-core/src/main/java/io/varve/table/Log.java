@@ -3,6 +3,7 @@ package io.varve.table;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.varve.VarveException;
 import io.varve.storage.Storage;
+import io.varve.storage.UnansweredException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -135,7 +136,9 @@ record Log(Path folder, Storage storage) {
             ? new Outcome.Landed(Optional.of(failure))
             : new Outcome.Lost();
       } catch (NoSuchFileException absent) {
-        return new Outcome.Failed(failure);
+        return failure instanceof UnansweredException
+            ? new Outcome.Unknown(failure)
+            : new Outcome.Failed(failure);
       } catch (IOException unreadable) {
         failure.addSuppressed(unreadable);
         return new Outcome.Unknown(failure);

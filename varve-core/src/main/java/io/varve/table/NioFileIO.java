@@ -8,7 +8,7 @@ import io.delta.kernel.defaults.engine.fileio.OutputFile;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
-import io.varve.VarveException;
+import io.varve.Location;
 import io.varve.storage.Storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -22,32 +22,27 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Kernel's access to a local disk. Its default goes through Hadoop, which starts slowly, never
- * forces a file to disk, and lets two writers both believe that they made the same file.
+ * Kernel's access to files. Its default goes through Hadoop, which starts slowly, never forces a
+ * file to disk, and lets two writers both believe that they made the same file.
  */
 final class NioFileIO implements FileIO {
-  private static final String SCHEME = "file:";
-
+  private final DeltaTable table;
   private final Storage storage;
   private final Storage.Guard guard;
 
-  NioFileIO(Storage storage, Storage.Guard guard) {
+  NioFileIO(DeltaTable table, Storage.Guard guard) {
+    this.table = table;
+    this.storage = table.storage();
     this.guard = guard;
-    this.storage = storage;
   }
 
   /** Kernel's name for a path. It looks like a URI, but nothing in it is escaped. */
   static String name(Path path) {
-    return SCHEME + path;
+    return Location.isLocal(path) ? "file:" + path : path.toString();
   }
 
-  static Path path(String name) {
-    if (!name.startsWith(SCHEME)) {
-      throw VarveException.usage(
-          "a Delta log names " + name + ", which is not on a local disk",
-          "copy the table with all its files to a local or mounted disk");
-    }
-    return Path.of(name.substring(SCHEME.length()));
+  private Path path(String name) {
+    return table.locate(name);
   }
 
   @Override

@@ -2,12 +2,16 @@ package io.varve.table;
 
 import io.delta.kernel.defaults.engine.fileio.InputFile;
 import io.delta.kernel.defaults.engine.fileio.SeekableInputStream;
+import java.io.EOFException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
-/** A local file that Kernel reads. */
+/** A file that Kernel reads. */
 record NioInputFile(Path file) implements InputFile {
   @Override
   public long length() throws IOException {
@@ -19,33 +23,45 @@ record NioInputFile(Path file) implements InputFile {
     return NioFileIO.name(file);
   }
 
+  private SeekableByteChannel open() throws IOException {
+    try {
+      return Files.newByteChannel(file);
+    } catch (NoSuchFileException e) {
+      // Kernel knows an absent file only by this older exception.
+      throw new FileNotFoundException(file + " is missing");
+    }
+  }
+
   @Override
   public SeekableInputStream newStream() throws IOException {
-    RandomAccessFile content = new RandomAccessFile(file.toFile(), "r");
+    SeekableByteChannel content = open();
     return new SeekableInputStream() {
       @Override
       public long getPos() throws IOException {
-        return content.getFilePointer();
+        return content.position();
       }
 
       @Override
       public void seek(long position) throws IOException {
-        content.seek(position);
+        content.position(position);
       }
 
       @Override
       public int read() throws IOException {
-        return content.read();
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
       }
 
       @Override
       public int read(byte[] into, int offset, int length) throws IOException {
-        return content.read(into, offset, length);
+        return content.read(ByteBuffer.wrap(into, offset, length));
       }
 
       @Override
       public void readFully(byte[] into, int offset, int length) throws IOException {
-        content.readFully(into, offset, length);
+        if (readNBytes(into, offset, length) < length) {
+          throw new EOFException(file + " is cut short");
+        }
       }
 
       @Override

@@ -96,7 +96,9 @@ final class Vacuum {
   private void keepState(Metadata metadata) throws IOException {
     String manifest = metadata.properties().get(TableProperties.STATE);
     // An earlier VACUUM may have retained less.
-    if (manifest != null && manifests.add(manifest) && Files.exists(table.stateFile(manifest))) {
+    if (manifest != null
+        && manifests.add(manifest)
+        && !Files.notExists(table.stateFile(manifest))) {
       keep(table.stateFile(manifest));
       for (Path file : Manifest.read(table, manifest).files()) {
         keep(file);
@@ -110,9 +112,9 @@ final class Vacuum {
     }
   }
 
-  /** The log may reach a file by way of a link. */
+  /** The log may reach a file by way of a link. One that cannot be looked at is not absent. */
   private void keep(Path file) throws IOException {
-    if (Files.exists(file)) {
+    if (!Files.notExists(file)) {
       needed.add(file.toRealPath());
     }
   }

@@ -12,6 +12,11 @@ public final class DuckDbProvider implements EngineProvider {
   }
 
   @Override
+  public boolean isEmbedded() {
+    return true;
+  }
+
+  @Override
   public Engine start(Settings settings) {
     return new DuckDbEngine(settings);
   }

@@ -2,6 +2,7 @@ package io.varve.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
+import io.varve.Location;
 import io.varve.Type;
 import io.varve.engine.Renderer;
 import io.varve.plan.ParquetField;
@@ -37,7 +38,8 @@ final class ParquetScans {
 
   /** A path as a pattern that matches only itself. */
   static String path(Path file) {
-    return Quoting.text(file.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]"));
+    return Quoting.text(
+        Location.requireLocal(file).toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]"));
   }
 
   String spell(Plan.Scan scan) {
@@ -56,7 +58,10 @@ final class ParquetScans {
    * range.
    */
   private static String sizeHint(Plan.Scan scan) {
-    long bytes = scan.files().stream().mapToLong(file -> file.path().toFile().length()).sum();
+    long bytes =
+        scan.files().stream()
+            .mapToLong(file -> Location.requireLocal(file.path()).toFile().length())
+            .sum();
     if (bytes < HINTED_BYTES) {
       return "";
     }

@@ -1,6 +1,7 @@
 package io.varve.spark;
 
 import io.varve.Lake;
+import io.varve.Location;
 import io.varve.Settings;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
@@ -26,6 +27,9 @@ public final class SparkLake {
 
   /** The same, with a listener. The settings' engine, master and memory limit play no part. */
   public static Lake open(SparkSession spark, String folder, Settings settings) {
-    return Lake.open(Locations.parse(folder), settings, new SparkProvider(Optional.of(spark)));
+    return Lake.open(
+        HadoopProvider.on(spark, Location.parse(folder)),
+        settings,
+        new SparkProvider(Optional.of(spark)));
   }
 }

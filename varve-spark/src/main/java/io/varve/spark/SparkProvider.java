@@ -24,6 +24,11 @@ public final class SparkProvider implements EngineProvider {
   }
 
   @Override
+  public boolean isEmbedded() {
+    return false;
+  }
+
+  @Override
   public Engine start(Settings settings) {
     return given.map(SparkEngine::on).orElseGet(() -> SparkEngine.start(settings.master()));
   }

@@ -1,0 +1,50 @@
+package io.varve;
+
+import io.varve.storage.StorageProvider;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+
+/** The places of lakes, tables and files, which need not be on a local disk. */
+public final class Location {
+  private static final Pattern URI = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:/");
+  private static final Pattern FILE = Pattern.compile("^file:(//(localhost)?)?(?=/)");
+
+  private Location() {}
+
+  /**
+   * Reads a local path, a {@code file:} URI or, with varve-spark on the classpath, a URI such as
+   * {@code hdfs://host/lake}. As in Spark, nothing in a URI is escaped. The result's {@code
+   * toString} can be read again.
+   *
+   * @throws VarveException if nothing on the classpath reaches that storage
+   */
+  public static Path parse(String location) {
+    String plain = FILE.matcher(location).replaceFirst("");
+    if (URI.matcher(plain).lookingAt()) {
+      return StorageProvider.all().stream()
+          .flatMap(provider -> provider.path(plain).stream())
+          .findFirst()
+          .orElseThrow(() -> notLocal(plain));
+    }
+    return Path.of(plain);
+  }
+
+  public static boolean isLocal(Path path) {
+    return path.getFileSystem().equals(FileSystems.getDefault());
+  }
+
+  /** Refuses a path that the embedded engine cannot reach. */
+  public static Path requireLocal(Path path) {
+    if (!isLocal(path)) {
+      throw notLocal(path.toString());
+    }
+    return path;
+  }
+
+  private static VarveException notLocal(String location) {
+    return VarveException.usage(
+        location + " is not on a local or mounted disk, which the embedded engine needs",
+        "use --engine spark, or mount it");
+  }
+}

@@ -7,9 +7,19 @@ import java.util.List;
  *
  * @param sql for a view, the statements of a refresh in the engine's dialect, with names in place
  *     of files
+ * @param stages for a history: window, boundary, transitions and intervals
  */
-public record Explanation(String name, Refresh.Strategy strategy, String reason, List<String> sql) {
+public record Explanation(
+    String name, Refresh.Strategy strategy, String reason, List<String> sql, List<Stage> stages) {
   public Explanation {
     sql = List.copyOf(sql);
+    stages = List.copyOf(stages);
   }
+
+  /**
+   * One stage of a history's refresh.
+   *
+   * @param rows how many it had in the last one
+   */
+  public record Stage(String name, long rows, String sql) {}
 }

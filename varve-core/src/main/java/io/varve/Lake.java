@@ -3,6 +3,7 @@ package io.varve;
 import io.varve.catalog.Catalog;
 import io.varve.engine.EngineProvider;
 import io.varve.engine.Runner;
+import io.varve.history.HistoryQueries;
 import io.varve.history.StoredHistory;
 import io.varve.plan.Expr;
 import io.varve.refresh.Inspector;
@@ -77,7 +78,9 @@ public final class Lake implements AutoCloseable {
 
   public History history(String name) {
     return new History(
-        runner, StoredHistory.of(Catalog.canonical(name), catalog.latest(name)), Expr.of(true));
+        runner,
+        new HistoryQueries(
+            StoredHistory.of(Catalog.canonical(name), catalog.latest(name)), Expr.of(true)));
   }
 
   /**
@@ -137,8 +140,8 @@ public final class Lake implements AutoCloseable {
   }
 
   /**
-   * Parses statements without running any, and gives a row for each view that they define: its
-   * {@code name}, and as {@code action} one of create, rebuild and keep.
+   * Parses statements without running any, and gives a row for each view or history that they
+   * define: its {@code name}, and as {@code action} one of create, rebuild and keep.
    */
   public Rows preview(String statements) {
     return executor.preview(statements);

@@ -23,7 +23,15 @@ public enum Option {
       "Refuse a snapshot that deletes more than this share of the keys, and at least 20 (default 0.2)."),
   DELETION_VECTORS(
       "true|false",
-      "Mask changed rows instead of rewriting files (default: on from 100,000 rows).");
+      "Mask changed rows instead of rewriting files (default: on from 100,000 rows)."),
+  VALIDFROM_NAME("NAME", "Another name for the column validfrom."),
+  VALIDTO_NAME("NAME", "Another name for the column validto."),
+  ISACTIVE_NAME("NAME", "Another name for the column isactive."),
+  HASHDIFF_NAME("NAME", "Another name for the column hashdiff."),
+  OPEN_END("TIME", "The validto of open versions, such as 9999-12-31 (default NULL)."),
+  SURROGATE_KEY("NAME", "Add a column of this name with a stable id for each version."),
+  DELETE_MARKERS(
+      "true|false", "Store each deletion as a row, with isdeleted true (default false).");
 
   private final String accepts;
   private final String description;

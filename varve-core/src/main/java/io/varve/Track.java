@@ -1,10 +1,12 @@
 package io.varve;
 
+import io.varve.files.Spelling;
 import io.varve.history.Admission;
 import io.varve.history.Amendment;
-import io.varve.history.Definition.Compare;
-import io.varve.history.Loading.Precedence;
 import io.varve.history.Request;
+import io.varve.sql.HistoryClauses;
+import io.varve.sql.HistoryClauses.Compare;
+import io.varve.sql.HistoryClauses.Precedence;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -31,6 +33,9 @@ public final class Track {
   private final Set<Time> skipped = new TreeSet<>();
   private final Set<Time> accepted = new TreeSet<>();
   private final Set<Time> expected = new TreeSet<>();
+  private final List<String> per = new ArrayList<>();
+  private HistoryClauses.@Nullable Kind kind;
+  private @Nullable String deleteWhen;
   private @Nullable String asOfColumn;
   private @Nullable Precedence precedence;
   private @Nullable Compare compare;
@@ -56,6 +61,24 @@ public final class Track {
   /** Adds columns to the key, which tells one row of a snapshot from another. */
   public Track key(String... columns) {
     key.addAll(List.of(columns));
+    return this;
+  }
+
+  /** The files hold events rather than complete snapshots: a key's absence says nothing. */
+  public Track events() {
+    kind = HistoryClauses.Kind.EVENTS;
+    return this;
+  }
+
+  /** Each value of these columns delivers its own snapshots, which are complete only within it. */
+  public Track per(String... columns) {
+    per.addAll(List.of(columns));
+    return this;
+  }
+
+  /** A row for which this SQL condition is true deletes its key. */
+  public Track deleteWhen(String condition) {
+    deleteWhen = condition;
     return this;
   }
 
@@ -156,8 +179,16 @@ public final class Track {
 
   Request request() {
     return new Request(
-        new Amendment(key, asOfColumn, precedence, compare, types, renames, ignored, options),
-        new Admission(paths, asOf, skipped, accepted, expected, replace),
+        new Amendment(
+            new HistoryClauses(
+                kind, null, key, asOfColumn, null, per, precedence, deleteWhen, compare, null),
+            types,
+            renames,
+            ignored,
+            options,
+            Spelling.COMMAND_LINE,
+            false),
+        new Admission(paths, asOf, skipped, accepted, expected, replace, null),
         dryRun ? Set.of(RefreshOption.DRY_RUN) : Set.of());
   }
 }

@@ -33,7 +33,10 @@ final class ExplainVerb implements Verb {
     Explanation explanation = lake.explain(name);
     String strategy = explanation.strategy().name().toLowerCase(Locale.ROOT);
     String sql =
-        explanation.sql().stream().map(statement -> statement + ";").collect(joining("\n\n"));
+        Stream.concat(
+                explanation.sql().stream(), explanation.stages().stream().map(ExplainVerb::text))
+            .map(statement -> statement + ";")
+            .collect(joining("\n\n"));
     if (output.isForPeople()) {
       output.line(
           explanation.name()
@@ -48,5 +51,15 @@ final class ExplainVerb implements Verb {
           List.of(Row.of(COLUMNS, explanation.name(), strategy, explanation.reason(), sql)));
     }
     return 0;
+  }
+
+  private static String text(Explanation.Stage stage) {
+    return String.format(
+        Locale.ROOT,
+        "-- %s: %,d %s in the last run%n%s",
+        stage.name(),
+        stage.rows(),
+        stage.rows() == 1 ? "row" : "rows",
+        stage.sql());
   }
 }

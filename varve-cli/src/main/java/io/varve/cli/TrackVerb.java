@@ -52,6 +52,22 @@ final class TrackVerb implements Verb {
       description = "The columns that tell rows apart.")
   private String[] key = {};
 
+  @Option(names = "--events", description = "The files hold events: a key's absence says nothing.")
+  private boolean events;
+
+  @Option(
+      names = "--per",
+      split = ",",
+      paramLabel = "COL",
+      description = "Each value of these columns delivers its own snapshots.")
+  private String[] per = {};
+
+  @Option(
+      names = "--delete-when",
+      paramLabel = "CONDITION",
+      description = "A row for which this SQL condition is true deletes its key.")
+  private Optional<String> deleteWhen = Optional.empty();
+
   @Option(names = "--as-of", paramLabel = "TIME", description = "The time of the one file given.")
   private Optional<Time> asOf = Optional.empty();
 
@@ -138,7 +154,12 @@ final class TrackVerb implements Verb {
         Track.of(name)
             .from(Stream.of(paths).map(Location::parse).toArray(Path[]::new))
             .key(key)
+            .per(per)
             .ignore(ignore);
+    if (events) {
+      track.events();
+    }
+    deleteWhen.ifPresent(track::deleteWhen);
     asOf.ifPresent(track::asOf);
     asOfColumn.ifPresent(track::asOfColumn);
     precedence.ifPresent(given -> precedence(given, track));

@@ -70,6 +70,8 @@ class ArchitectureTest {
         "io.varve.table",
         "io.varve.files",
         "io.varve.text",
+        "io.varve.sql",
+        "io.varve.sql.query",
         "io.varve.catalog");
     usesOnly("io.varve.derive", "io.varve.plan", "io.varve.function");
   }

@@ -19,12 +19,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id counts a table's batches from 1
  * @param lowerBound how far the sources had been read before; null for the first
+ * @param upperBound how far they have been read now; null while they have had no version
  * @param violations for each constraint, how many of the new rows broke it
  */
 public record Batch(
     long id,
     @Nullable String lowerBound,
-    String upperBound,
+    @Nullable String upperBound,
     String strategy,
     String reason,
     long rowsAdded,
@@ -33,11 +34,22 @@ public record Batch(
     Time startedAt,
     long millis) {
   private static final String PROPERTY = "varve.batch";
+  private static final String FROZEN = "varve.frozen";
 
   /** The batch that a version belongs to. */
   public static Optional<Batch> of(TableVersion table) {
     return Optional.ofNullable(table.properties().get(PROPERTY))
         .map(json -> Documents.read(json, Batch.class, table.table().toString()));
+  }
+
+  /** The id of a history's last frozen batch; 0 if it has none. */
+  public static long frozenThrough(TableVersion table) {
+    return Long.parseLong(table.properties().getOrDefault(FROZEN, "0"));
+  }
+
+  /** Marks all the batches up to a version's as frozen. */
+  public static void freeze(TableVersion base, Transaction commit) {
+    of(base).ifPresent(batch -> commit.setProperty(FROZEN, String.valueOf(batch.id())));
   }
 
   /** Starts the clock on the batch after a version's. */
@@ -53,7 +65,7 @@ public record Batch(
         Refresh.Strategy strategy,
         String reason,
         Applied applied,
-        String upperBound,
+        @Nullable String upperBound,
         Map<String, Long> violations) {
       Batch batch =
           new Batch(

@@ -7,16 +7,21 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What one run was told about the files it will find. */
+/**
+ * What one run was told about what it will find.
+ *
+ * @param through the last version of the source to admit
+ */
 public record Admission(
     List<Path> paths,
     @Nullable Time asOf,
     Set<Time> skipped,
     Set<Time> accepted,
     Set<Time> expected,
-    boolean replace) {
+    boolean replace,
+    @Nullable String through) {
   static final Admission USUAL =
-      new Admission(List.of(), null, Set.of(), Set.of(), Set.of(), false);
+      new Admission(List.of(), null, Set.of(), Set.of(), Set.of(), false, null);
 
   public Admission {
     paths = paths.stream().map(path -> path.toAbsolutePath().normalize()).distinct().toList();

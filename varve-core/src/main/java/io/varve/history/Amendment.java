@@ -1,91 +1,184 @@
 package io.varve.history;
 
+import io.varve.Column;
 import io.varve.Option;
 import io.varve.Type;
 import io.varve.VarveException;
+import io.varve.catalog.Catalog;
+import io.varve.catalog.Pins;
 import io.varve.files.ColumnNames;
 import io.varve.files.GivenOptions;
-import io.varve.history.Definition.Compare;
-import io.varve.history.Loading.Precedence;
+import io.varve.files.InputFile;
+import io.varve.files.Spelling;
+import io.varve.plan.Plan;
+import io.varve.plan.Plans;
+import io.varve.sql.HistoryClauses;
+import io.varve.sql.HistoryClauses.Adopt;
+import io.varve.sql.HistoryClauses.Compare;
+import io.varve.sql.HistoryClauses.Counter;
+import io.varve.sql.HistoryClauses.Kind;
+import io.varve.sql.HistoryClauses.Precedence;
+import io.varve.sql.Lexer;
+import io.varve.sql.query.QueryCompiler;
+import io.varve.table.TableProperties;
+import io.varve.table.TableVersion;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a definition that one run gave, with columns as the user spelled them. */
+/**
+ * The parts of a definition that one run gave, with columns as the user spelled them.
+ *
+ * @param whole whether they take the place of the old definition, rather than add to it
+ */
 public record Amendment(
-    List<String> key,
-    @Nullable String asOfColumn,
-    @Nullable Precedence precedence,
-    @Nullable Compare compare,
+    HistoryClauses clauses,
     Map<String, Type> types,
     Map<String, String> renames,
     List<String> ignored,
-    Map<Option, String> options) {
+    Map<Option, String> options,
+    Spelling spelling,
+    boolean whole) {
 
   static final Amendment NONE =
-      new Amendment(List.of(), null, null, null, Map.of(), Map.of(), List.of(), Map.of());
+      new Amendment(
+          HistoryClauses.NONE,
+          Map.of(),
+          Map.of(),
+          List.of(),
+          Map.of(),
+          Spelling.COMMAND_LINE,
+          false);
 
-  /** The definition with these parts in place of its own. */
-  Definition applyTo(Definition old, List<Path> paths, String name) {
+  /** The definition that a history has after this. */
+  public Definition applyTo(Optional<Definition> stored, List<Path> paths, Pins pins) {
+    Definition old = stored.filter(unused -> !whole).orElseGet(() -> blank(stored));
     Loading before = old.loading();
+    String table = clauses.table() == null ? old.table() : Catalog.canonical(clauses.table());
+    UnaryOperator<String> normal = table == null ? Amendment::asInFiles : asIn(pins.get(table));
     Map<String, String> allRenames = new TreeMap<>(before.renames());
-    renames.forEach((from, to) -> allRenames.put(normal(from), normal(to)));
-    UnaryOperator<String> column = given -> allRenames.getOrDefault(normal(given), normal(given));
+    renames.forEach((from, to) -> allRenames.put(normal.apply(from), normal.apply(to)));
+    UnaryOperator<String> column =
+        given -> allRenames.getOrDefault(normal.apply(given), normal.apply(given));
 
-    List<String> newKey = key.stream().map(column).distinct().toList();
-    if (!old.key().isEmpty()
-        && !newKey.isEmpty()
-        && !Set.copyOf(newKey).equals(Set.copyOf(old.key()))) {
-      throw VarveException.usage(
-          "the key of "
-              + name
-              + " is "
-              + String.join(",", old.key())
-              + ", not "
-              + String.join(",", newKey),
-          "leave out --key, or track the files under another name");
-    }
     Map<String, Type> allTypes = new TreeMap<>(old.types());
     types.forEach((given, type) -> allTypes.put(column.apply(given), type));
-    Map<String, String> allOptions = new TreeMap<>(before.options());
-    options.forEach((option, value) -> allOptions.put(option.key(), value));
-    allOptions.remove(Option.DELETION_VECTORS.key());
-
+    Adopt adopt = clauses.adopt() == null ? old.adopt() : clauses.adopt();
+    Counter version = clauses.version();
+    Compare compare = clauses.compare();
     Loading loading =
         new Loading(
-            asOfColumn == null ? before.asOfColumn() : column.apply(asOfColumn),
-            precedence == null ? before.precedence() : precedence.renamed(column),
+            clauses.asOf() == null ? before.asOfColumn() : column.apply(clauses.asOf()),
+            version == null
+                ? before.version()
+                : new Counter(column.apply(version.column()), version.through()),
+            precedence(column).orElse(before.precedence()),
+            clauses.deleteWhen() == null ? before.deleteWhen() : clauses.deleteWhen(),
             allRenames,
-            Stream.concat(before.ignored().stream(), ignored.stream().map(Amendment::normal))
+            Stream.concat(before.ignored().stream(), ignored.stream().map(normal))
                 .distinct()
                 .toList(),
-            allOptions);
+            allOptions(before, adopt),
+            before.spelling());
     loading.given().check();
     return new Definition(
+        Objects.requireNonNullElse(clauses.kind(), old.kind()),
+        table,
         Stream.concat(old.paths().stream(), paths.stream().map(Path::toString)).distinct().toList(),
-        old.key().isEmpty() ? newKey : old.key(),
+        version == null || version.through() == null
+            ? old.controls()
+            : tablesOf(version.through(), pins),
+        columns(clauses.key(), column, old.key(), stored.map(Definition::key)),
+        columns(clauses.per(), column, old.per(), stored.map(Definition::per)),
         compare == null
             ? old.compare()
             : new Compare(compare.except(), compare.columns().stream().map(column).toList()),
         allTypes,
-        loading);
+        loading,
+        adopt);
+  }
+
+  private Definition blank(Optional<Definition> stored) {
+    Spelling first = stored.map(old -> old.loading().spelling()).orElse(spelling);
+    return new Definition(
+        Kind.SNAPSHOTS,
+        null,
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        Compare.ALL,
+        Map.of(),
+        new Loading(null, null, null, null, Map.of(), List.of(), Map.of(), first),
+        stored.map(Definition::adopt).orElse(null));
+  }
+
+  /** The same columns in another order are no change. */
+  private static List<String> columns(
+      List<String> given,
+      UnaryOperator<String> column,
+      List<String> old,
+      Optional<List<String>> stored) {
+    List<String> names = given.isEmpty() ? old : given.stream().map(column).distinct().toList();
+    return stored.filter(known -> Set.copyOf(known).equals(Set.copyOf(names))).orElse(names);
+  }
+
+  private Optional<Precedence> precedence(UnaryOperator<String> column) {
+    return Optional.ofNullable(clauses.precedence())
+        .map(
+            given ->
+                new Precedence(
+                    given.column().equalsIgnoreCase(InputFile.LINE)
+                        ? InputFile.LINE
+                        : column.apply(given.column()),
+                    given.ascending()));
+  }
+
+  private Map<String, String> allOptions(Loading before, @Nullable Adopt adopt) {
+    Map<String, String> all = new TreeMap<>(before.options());
+    options.forEach((option, value) -> all.put(option.key(), value));
+    all.remove(Option.DELETION_VECTORS.key());
+    all.values().removeIf(String::isEmpty);
+    if (adopt != null && adopt.id() != null) {
+      // Adopted ids cannot be made again, so they always have a column.
+      all.putIfAbsent(Option.SURROGATE_KEY.key(), adopt.id());
+    }
+    return all;
+  }
+
+  private static List<String> tablesOf(String query, Pins pins) {
+    return Plans.sources(QueryCompiler.compile(Lexer.tokens(query), pins)).stream()
+        .map(Plan.Source::name)
+        .distinct()
+        .toList();
   }
 
   /** Options that are the Delta table's to remember, since other tools may change them. */
-  Map<String, String> tableProperties() {
+  public Map<String, String> tableProperties() {
     String value = options.get(Option.DELETION_VECTORS);
     return value == null
         ? Map.of()
         : Map.of(
-            "delta.enableDeletionVectors", GivenOptions.choice(Option.DELETION_VECTORS, value));
+            TableProperties.DELETION_VECTORS, GivenOptions.choice(Option.DELETION_VECTORS, value));
   }
 
-  private static String normal(String given) {
+  private static UnaryOperator<String> asIn(TableVersion table) {
+    return given ->
+        table.columns().stream()
+            .map(Column::name)
+            .filter(given::equalsIgnoreCase)
+            .findFirst()
+            .orElse(given);
+  }
+
+  private static String asInFiles(String given) {
     String name = ColumnNames.of(given);
     if (name.isEmpty()) {
       throw VarveException.usage(

@@ -7,36 +7,37 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/**
- * The files that one run has for one time.
- *
- * @param columns the data columns that each of them has
- */
-record Arrival(
-    Time time, Map<Delivery, List<String>> columns, Supplier<Optional<Population>> reader) {
-  /** The column of a row's file, in what {@link #read} returns. */
-  static final String FILE = "(file)";
-
-  List<Delivery> files() {
-    return List.copyOf(columns.keySet());
-  }
-
-  List<String> allColumns() {
-    return columns.values().stream().flatMap(List::stream).distinct().toList();
-  }
+/** What one run has for one time of a history of snapshots. */
+sealed interface Arrival {
+  Time time();
 
   /**
-   * The data columns, the controls, the line and the file of each row, duplicates and all. Empty if
-   * the files have problems, which are then noted.
+   * Rows of that time.
+   *
+   * @param source what messages call them
+   * @param columns the data columns that each of their files has; none, if they are a table's
+   * @param reader gives {@link Observed} rows, duplicates and all; or nothing, if they have
+   *     problems, which are then noted
    */
-  Optional<Population> read() {
-    return reader.get();
+  record Delivered(
+      Time time,
+      String source,
+      Map<Delivery, List<String>> columns,
+      Supplier<Optional<Population>> reader)
+      implements Arrival {
+    List<Delivery> files() {
+      return List.copyOf(columns.keySet());
+    }
+
+    List<String> allColumns() {
+      return columns.values().stream().flatMap(List::stream).distinct().toList();
+    }
   }
 
-  @Override
-  public String toString() {
-    List<Delivery> files = files();
-    String more = files.size() == 1 ? "" : " and " + (files.size() - 1) + " more";
-    return "the snapshot of " + time + " (" + files.get(0).path() + more + ")";
-  }
+  /** A commit, as the rows that it takes from the one before and those that it adds, one a key. */
+  record Change(Time time, String source, Population removed, Population added)
+      implements Arrival {}
+
+  /** The withdrawal of some of a loaded snapshot's parts. */
+  record Retraction(Time time, List<Ledger.Part> parts) implements Arrival {}
 }

@@ -3,6 +3,7 @@ package io.varve.history;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.Row;
+import io.varve.Time;
 import io.varve.engine.Session;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
@@ -27,7 +28,7 @@ record Boundary(Plan.Held changes, long deleted, long marked, boolean keysAreUni
   private static final String WAS = "(was)";
 
   /** The key is there after. */
-  static final String IS = "(is)";
+  private static final String IS = Intervals.OPENS;
 
   /** The key came, went, or changed in a compared column. */
   private static final String MOVED = "(moved)";
@@ -53,11 +54,11 @@ record Boundary(Plan.Held changes, long deleted, long marked, boolean keysAreUni
     boolean unique =
         after.count() - added == before.count() - deleted
             && (added < 2
-                || session.count(Duplicates.repeatedKeys(changes.filter(isNew), shape.key())) == 0);
+                || session.count(Duplicates.repeated(changes.filter(isNew), shape.key())) == 0);
     return new Boundary(changes, deleted, (Long) requireNonNull(counts.get(2)), unique);
   }
 
-  private static Plan changes(Plan before, Plan after, Shape shape) {
+  static Plan changes(Plan before, Plan after, Shape shape) {
     Plan left = after.extend(Expr.of(true).as(IS));
     Plan right = before.extend(Expr.of(true).as(IS));
     Scope now = left.scope();
@@ -75,10 +76,8 @@ record Boundary(Plan.Held changes, long deleted, long marked, boolean keysAreUni
               .as(name));
     }
     outputs.addAll(List.of(was.as(WAS), is.as(IS), moved.as(MOVED), drifted.as(DRIFTED)));
-    if (then.has(Shape.VALID_FROM)) {
-      shape
-          .dataAnd(Shape.VALID_FROM)
-          .forEach(name -> outputs.add(then.ref(name).as(earlier(name))));
+    if (then.has(Past.OPENED)) {
+      shape.dataAnd(Past.OPENED).forEach(name -> outputs.add(then.ref(name).as(earlier(name))));
     }
     return left.joinMatching(Plan.Join.Kind.FULL, right, shape.key())
         .filter(moved.or(drifted))
@@ -93,9 +92,17 @@ record Boundary(Plan.Held changes, long deleted, long marked, boolean keysAreUni
     return Expr.all(columns.stream().map(name -> a.ref(name).identicalTo(b.ref(name))).toList());
   }
 
-  /** The data columns and {@link #IS} of each key that opens a version or is deleted. */
-  Plan transitions(Shape shape) {
-    return changes.filter(changes.ref(MOVED)).select(shape.dataAnd(IS));
+  /** How many transitions there are. */
+  long moved() {
+    return changes.rows() - marked;
+  }
+
+  /** One for each key that opens a version or is deleted. */
+  Plan transitions(Shape shape, Time time) {
+    return changes
+        .filter(changes.ref(MOVED))
+        .select(shape.dataAnd(IS))
+        .extend(shape.literal(time).as(Observed.TIME));
   }
 
   /** The rows for the ledger's marks. */
@@ -108,20 +115,17 @@ record Boundary(Plan.Held changes, long deleted, long marked, boolean keysAreUni
    * Hashing them again costs less than reading the table again.
    */
   Optional<Plan> closedVersions(Shape shape) {
-    if (!changes.scope().has(earlier(Shape.VALID_FROM))) {
+    if (!changes.scope().has(earlier(Past.OPENED))) {
       return Optional.empty();
     }
-    Plan closed =
-        changes
-            .filter(changes.ref(WAS).and(changes.ref(MOVED)))
-            .project(
-                shape.dataAnd(Shape.VALID_FROM).stream()
-                    .map(name -> changes.ref(earlier(name)).as(name))
-                    .toList());
+    List<Named> outputs = new ArrayList<>();
+    shape.dataNames().forEach(name -> outputs.add(changes.ref(earlier(name)).as(name)));
+    outputs.add(changes.ref(earlier(Past.OPENED)).as(Observed.TIME));
+    outputs.add(Expr.of(true).as(Intervals.OPENS));
+    Intervals intervals = new Intervals(shape);
     return Optional.of(
-        closed.extend(
-            Expr.nullOf(shape.timeType()).as(Shape.VALID_TO),
-            Expr.of(true).as(Shape.IS_ACTIVE),
-            shape.hashdiff(closed.scope()).as(Shape.HASHDIFF)));
+        intervals.open(
+            intervals.hashed(
+                changes.filter(changes.ref(WAS).and(changes.ref(MOVED))).project(outputs))));
   }
 }

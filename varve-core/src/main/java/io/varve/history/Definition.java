@@ -1,35 +1,65 @@
 package io.varve.history;
 
 import io.varve.Type;
+import io.varve.VarveException;
+import io.varve.sql.HistoryClauses.Adopt;
+import io.varve.sql.HistoryClauses.Compare;
+import io.varve.sql.HistoryClauses.Kind;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a history is of. It is stored as JSON in a table property, so its components' names are part
  * of the stored format.
  *
+ * @param table the source, unless that is files
  * @param paths absolute files and folders, looked at by every run
+ * @param controls the tables that the THROUGH query reads
  * @param types the types that the user gave
  */
 public record Definition(
+    Kind kind,
+    @Nullable String table,
     List<String> paths,
+    List<String> controls,
     List<String> key,
+    List<String> per,
     Compare compare,
     Map<String, Type> types,
-    Loading loading) {
+    Loading loading,
+    @Nullable Adopt adopt) {
 
-  static final Definition BLANK =
-      new Definition(
-          List.of(),
-          List.of(),
-          new Compare(true, List.of()),
-          Map.of(),
-          new Loading(null, null, Map.of(), List.of(), Map.of()));
+  /** The tables that a refresh reads. */
+  public Set<String> sources() {
+    Set<String> sources = new TreeSet<>(controls);
+    Optional.ofNullable(table).ifPresent(sources::add);
+    return sources;
+  }
 
-  /** Which columns count as a change: just these, or all except these. */
-  public record Compare(boolean except, List<String> columns) {
-    boolean includes(String column) {
-      return columns.contains(column) != except;
+  /** Whether rows that come later can compete with those of a loaded time. */
+  boolean keepsPrecedence() {
+    return loading.precedence() != null
+        && (kind == Kind.EVENTS || !per.isEmpty() || (kind == Kind.SNAPSHOTS && table != null));
+  }
+
+  /** The columns that the source must have. */
+  List<String> required() {
+    return Stream.of(key, per, loading.controls()).flatMap(List::stream).distinct().toList();
+  }
+
+  /** The type that the user gave the AS OF column. */
+  Optional<Type> timeType() {
+    Optional<Type> given = Optional.ofNullable(loading.asOfColumn()).map(types::get);
+    if (given.filter(type -> !type.equals(Type.DATE) && !type.equals(Type.TIMESTAMP)).isPresent()) {
+      throw VarveException.usage(
+          loading.asOfColumn() + " gives the time, and cannot be " + given.get(),
+          "make it DATE or TIMESTAMP");
     }
+    return given;
   }
 }

@@ -2,26 +2,26 @@ package io.varve.history;
 
 import io.varve.Row;
 import io.varve.Rows;
+import io.varve.Time;
 import io.varve.Type;
 import io.varve.engine.Session;
-import io.varve.files.InputFile;
-import io.varve.history.Loading.Precedence;
+import io.varve.files.Spelling;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.SortKey;
-import io.varve.plan.Weighted;
 import io.varve.plan.WindowCall;
+import io.varve.sql.HistoryClauses;
+import io.varve.sql.HistoryClauses.Precedence;
 import io.varve.text.Words;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Leaves one row for each key of a snapshot: equal rows count once, precedence decides between
+ * Leaves one observation for each key and time: equal rows count once, precedence decides between
  * others, and rows that still differ are a conflict.
  */
 final class Duplicates {
@@ -29,76 +29,86 @@ final class Duplicates {
   private static final String COUNT = "(count)";
   private static final String RANK = "(rank)";
 
+  private final Work work;
   private final Shape shape;
-  private final @Nullable Precedence precedence;
+  private final Loading loading;
   private final Session session;
-  private final Problems problems;
+  private final List<String> slot;
 
-  Duplicates(Shape shape, @Nullable Precedence precedence, Session session, Problems problems) {
+  /** The rows that stand and those that lost to them. Both read from what the winners hold. */
+  record Resolved(Population winners, Plan losers) {}
+
+  Duplicates(Work work, Shape shape, Loading loading) {
+    this.work = work;
     this.shape = shape;
-    this.precedence = precedence;
-    this.session = session;
-    this.problems = problems;
+    this.loading = loading;
+    session = work.session();
+    slot = shape.keyAnd(Observed.TIME);
   }
 
   /**
-   * The data columns of one row a key; or nothing, if there are conflicts, which are then noted.
+   * Nothing, if there are conflicts, which are then noted. The result has the columns of the given
+   * rows but for their places, and takes over what they hold.
    */
-  Optional<Population> resolve(Population snapshot, String source) {
-    Plan rows = snapshot.rows();
-    Plan.Held repeated = session.hold(repeatedKeys(rows, shape.key()));
-    Plan.Held candidates =
-        session.hold(winners(rows.joinMatching(Plan.Join.Kind.SEMI, repeated, shape.key())));
-    Weighted distinct = Weighted.of(candidates.select(shape.dataNames())).consolidate();
-    Plan.Held resolved = session.hold(distinct.plan().select(shape.dataNames()));
-    Plan single =
-        rows.joinMatching(Plan.Join.Kind.ANTI, repeated, shape.key()).select(shape.dataNames());
-    Population result =
-        Population.union(
+  Optional<Resolved> resolve(Population observations, String source) {
+    Plan rows = observations.mixed() ? Observed.real(observations.rows()) : observations.rows();
+    List<String> values = new ArrayList<>(rows.scope().names());
+    values.removeAll(List.of(Observed.FILE, Observed.LINE));
+    Plan.Held repeated = session.hold(repeated(rows, slot));
+    List<Plan.Held> held = new ArrayList<>(observations.held());
+    held.add(repeated);
+    if (repeated.rows() == 0) {
+      long count = observations.mixed() ? session.count(rows) : observations.count();
+      Plan all = rows.select(values);
+      return Optional.of(
+          new Resolved(
+              new Population(all, count, held, observations.mixed()), Plan.empty(all.columns())));
+    }
+    Plan.Held rivals = session.hold(ranked(rows.joinMatching(Plan.Join.Kind.SEMI, repeated, slot)));
+    Expr wins = rivals.ref(RANK).equalTo(Expr.of(1));
+    Plan.Held resolved = session.hold(Observed.distinct(rivals.filter(wins).select(values)));
+    held.addAll(List.of(rivals, resolved));
+    if (resolved.rows() != repeated.rows()) {
+      report(repeated(resolved, slot), rivals.filter(wins), source);
+      held.forEach(session::release);
+      return Optional.empty();
+    }
+    Plan all =
+        Plan.union(
             List.of(
-                new Population(single, session.count(single), snapshot.held()),
-                new Population(
-                    resolved, resolved.rows(), List.of(repeated, candidates, resolved))));
-    if (resolved.rows() == repeated.rows()) {
-      return Optional.of(result);
-    }
-    report(repeatedKeys(resolved, shape.key()), candidates, source);
-    result.release(session);
-    return Optional.empty();
+                rows.joinMatching(Plan.Join.Kind.ANTI, repeated, slot).select(values), resolved));
+    return Optional.of(
+        new Resolved(
+            new Population(all, session.count(all), held, observations.mixed()),
+            Observed.distinct(rivals.filter(wins.not()).select(values))));
   }
 
-  /** The keys that more than one row has. */
-  static Plan repeatedKeys(Plan rows, List<String> key) {
-    Plan counted = rows.groupBy(key, Aggregation.count(COUNT));
-    return counted.filter(Expr.of(1).lessThan(counted.ref(COUNT))).select(key);
+  /** The values of these columns that more than one row has. */
+  static Plan repeated(Plan rows, List<String> columns) {
+    Plan counted = rows.groupBy(columns, Aggregation.count(COUNT));
+    return counted.filter(Expr.of(1).lessThan(counted.ref(COUNT))).select(columns);
   }
 
-  private Plan winners(Plan rows) {
-    if (precedence == null || !rows.scope().has(precedence.column())) {
-      return rows;
+  private Plan ranked(Plan rows) {
+    Precedence precedence = loading.precedence();
+    if (precedence == null || shape.precedence() == null) {
+      return rows.extend(Expr.of(1).as(RANK));
     }
-    Expr value = rows.ref(precedence.column());
+    Expr value = rows.ref(Observed.PRECEDENCE);
     // Untyped cells are text, but nobody means revision 9 to beat revision 10.
     List<Expr> criteria =
         value.type().equals(Type.STRING)
             ? List.of(new Expr.Cast(value, new Type.Decimal(38, 10), true), value)
             : List.of(value);
-    boolean highestFirst = !precedence.ascending();
     List<SortKey> order =
-        criteria.stream().map(each -> new SortKey(each, highestFirst, false)).toList();
-    Plan ranked = rows.window(shape.key(), order, WindowCall.rank(RANK));
-    return ranked.filter(ranked.ref(RANK).equalTo(Expr.of(1)));
+        criteria.stream().map(each -> new SortKey(each, !precedence.ascending(), false)).toList();
+    return rows.window(slot, order, WindowCall.rank(RANK));
   }
 
   private void report(Plan conflicts, Plan candidates, String source) {
     long total = session.count(conflicts);
-    String next =
-        precedence == null
-            ? "add a column to --key, or say which row wins: --precedence COLUMN, or --precedence _line for the last"
-            : "correct the file: "
-                + precedence.column()
-                + " is the same in both, so it does not decide";
-    for (Row key : session.query(conflicts.sortBy(shape.key()).limit(KEYS_SHOWN)).toList()) {
+    String next = "";
+    for (Row key : session.query(conflicts.sortBy(slot).limit(KEYS_SHOWN)).toList()) {
       List<Expr> same = new ArrayList<>();
       key.columns()
           .forEach(
@@ -107,48 +117,71 @@ final class Duplicates {
                       candidates
                           .ref(c.name())
                           .matches(new Expr.Literal(key.get(c.name()), c.type()))));
-      problems.data(
-          source
-              + " has rows that differ for "
-              + shape.keyOf(key)
-              + ": "
-              + difference(candidates.filter(Expr.all(same))),
-          next);
+      Time time = Shape.time(key.get(Observed.TIME));
+      next = next(time);
+      work.problems()
+          .data(
+              "%s has rows that differ for %s%s: %s"
+                  .formatted(
+                      source,
+                      shape.keyOf(key),
+                      source.contains(time.toString()) ? "" : " at " + time,
+                      difference(candidates.filter(Expr.all(same)))),
+              next);
     }
     if (total > KEYS_SHOWN) {
-      problems.data(
-          source + " has rows that differ for " + Words.count(total - KEYS_SHOWN, "more key"),
-          next);
+      work.problems()
+          .data(
+              source + " has rows that differ for " + Words.count(total - KEYS_SHOWN, "more key"),
+              next);
     }
   }
 
-  /** The first row of one key, against the first that is not like it. */
+  private String next(Time time) {
+    Precedence precedence = loading.precedence();
+    String correct =
+        work.definition().table() == null ? "correct the file" : "delete the wrong row";
+    if (work.definition().kind() == HistoryClauses.Kind.COMMITS) {
+      correct += " and pass over the commit with " + new Guards(work).option("skip", time);
+    }
+    if (precedence != null) {
+      return correct + ": " + precedence.column() + " is the same in both, so it does not decide";
+    }
+    return loading.spelling() == Spelling.COMMAND_LINE
+        ? "add a column to --key, or say which row wins: --precedence COLUMN, or --precedence _line for the last"
+        : correct + ", add a column to the KEY, or say which row wins with PRECEDENCE";
+  }
+
+  /** The first row of one key and time, against the first that is not like it. */
   private String difference(Plan rows) {
-    boolean located = rows.scope().has(InputFile.LINE);
-    try (Rows ordered =
-        session.query(located ? rows.sortBy(List.of(Arrival.FILE, InputFile.LINE)) : rows)) {
+    try (Rows ordered = session.query(rows.sortBy(List.of(Observed.FILE, Observed.LINE)))) {
       Iterator<Row> each = ordered.iterator();
       Row first = each.next();
-      while (true) {
+      while (each.hasNext()) {
         Row other = each.next();
+        boolean oneFile = Objects.equals(first.get(Observed.FILE), other.get(Observed.FILE));
+        if (!Objects.equals(first.get(Observed.KIND), other.get(Observed.KIND))) {
+          return "one deletes it, and one does not";
+        }
         for (int i = 0; i < shape.data().size(); i++) {
-          if (!Objects.equals(first.get(i), other.get(i))) {
-            boolean oneFile =
-                !located || Objects.equals(first.get(Arrival.FILE), other.get(Arrival.FILE));
+          if (!Objects.equals(first.text(i), other.text(i))) {
             return shape.data().get(i).name()
                 + " is "
-                + cell(first, i, located, oneFile)
+                + cell(first, i, oneFile)
                 + " and "
-                + cell(other, i, located, oneFile);
+                + cell(other, i, oneFile);
           }
         }
       }
+      return "one is adopted, and one is new";
     }
   }
 
-  private static String cell(Row row, int column, boolean located, boolean oneFile) {
+  private static String cell(Row row, int column, boolean oneFile) {
+    Object line = row.get(Observed.LINE);
+    Object file = row.get(Observed.FILE);
     return (row.get(column) == null ? "NULL" : "'" + row.text(column) + "'")
-        + (located ? " on line " + row.get(InputFile.LINE) : "")
-        + (oneFile ? "" : " of " + row.get(Arrival.FILE));
+        + (line == null ? "" : " on line " + line)
+        + (oneFile ? "" : file == null ? " as loaded" : (line == null ? " in " : " of ") + file);
   }
 }

@@ -1,133 +1,119 @@
 package io.varve.history;
 
-import static java.util.Objects.requireNonNull;
-
 import io.varve.Column;
-import io.varve.Listener;
 import io.varve.Refresh.Strategy;
 import io.varve.RefreshOption;
-import io.varve.Time;
-import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.catalog.Batch;
+import io.varve.catalog.Catalog;
 import io.varve.catalog.Outcome;
+import io.varve.catalog.Pins;
 import io.varve.engine.Run;
-import io.varve.engine.Session;
-import io.varve.files.Contents;
-import io.varve.files.Conversion;
-import io.varve.files.Delivery;
-import io.varve.history.Inbox.Pending;
-import io.varve.history.Ledger.Passed;
-import io.varve.history.Ledger.Snapshot;
 import io.varve.plan.Plan;
-import io.varve.plan.Weighted;
-import io.varve.table.Applied;
+import io.varve.sql.HistoryClauses.Kind;
 import io.varve.table.DeltaTable;
-import io.varve.table.Transaction;
 import io.varve.text.Words;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
 /** One run of a history, from finding what is new to the one commit that has it all. */
 public final class HistoryRun {
-  private static final Applied NOTHING = new Applied(0, 0);
-
-  private final String name;
-  private final DeltaTable table;
+  private final Catalog catalog;
+  private final Pins pins;
   private final Request request;
-  private final Run run;
-  private final @Nullable StoredHistory stored;
-  private final Ledger ledger;
-  private final Definition definition;
-  private final Problems problems = new Problems();
-  private final Guards guards;
-  private final List<Passed> passed;
+  private final Optional<StoredHistory> stored;
   private final Batch.Started batch;
+  private final Definition definition;
+  private final Work work;
 
-  public HistoryRun(String name, DeltaTable table, Request request, Run run) {
-    this.name = name;
-    this.table = table;
+  /** What the history has that this run builds on. It is empty if all is read again. */
+  private final Optional<StoredHistory> kept;
+
+  public HistoryRun(String name, Catalog catalog, Pins pins, Request request, Run run) {
+    this.catalog = catalog;
+    this.pins = pins;
     this.request = request;
-    this.run = run;
-    stored = table.latest().map(version -> StoredHistory.of(name, version)).orElse(null);
-    batch = Batch.after(Optional.ofNullable(stored).map(StoredHistory::table));
-    ledger = stored == null ? Ledger.EMPTY : stored.ledger();
+    DeltaTable table = catalog.table(name);
+    stored = table.latest().map(version -> StoredHistory.of(name, version));
+    batch = Batch.after(stored.map(StoredHistory::table));
     Admission admission = request.admission();
     definition =
         request
             .amendment()
-            .applyTo(
-                stored == null ? Definition.BLANK : stored.definition(), admission.lasting(), name);
-    if (stored == null && (definition.key().isEmpty() || admission.paths().isEmpty())) {
+            .applyTo(stored.map(StoredHistory::definition), admission.lasting(), pins);
+    if (stored.isEmpty()
+        && (definition.key().isEmpty()
+            || (definition.table() == null && admission.paths().isEmpty()))) {
       throw VarveException.usage(
           "there is no history " + name + " yet, so it needs files and a key",
           "varve track " + name + " PATH --key COLUMNS");
     }
-    if (admission.asOf() != null && definition.loading().asOfColumn() != null) {
-      throw VarveException.usage(
-          "the times of " + name + " come from the column " + definition.loading().asOfColumn(),
-          "leave out --as-of");
-    }
-    guards = new Guards(name, definition.loading(), admission, problems);
-    passed = new ArrayList<>(ledger.passed());
+    DefinitionRules.check(name, definition, admission);
+    kept =
+        stored.filter(history -> !new Redefinition(history, definition, pins, run).startsAfresh());
+    work =
+        Work.of(
+            name,
+            table,
+            definition,
+            admission,
+            kept.map(StoredHistory::ledger).orElse(Ledger.EMPTY),
+            run);
   }
 
-  public Outcome execute() {
-    List<Pending> pending =
-        new Inbox(definition, ledger, request.admission(), problems).pending(run.listener());
-    problems.throwIfUsage();
-    if (stored != null
-        && pending.isEmpty()
-        && !changesSettings(stored)
-        && !request.has(RefreshOption.FULL)) {
-      checkTimes(Set.of());
-      problems.throwIfAny();
-      return Outcome.none("no new snapshot", stored.table().version());
+  /**
+   * Admits what is new.
+   *
+   * @param requireReadersFit refuses columns that would break what reads the history
+   */
+  public Outcome execute(Consumer<List<Column>> requireReadersFit) {
+    Feed feed = Feed.of(work, pins, request.amendment().whole());
+    work.problems().throwIfUsage();
+    if (kept.isPresent()
+        && feed.waiting().isEmpty()
+        && !changesSettings(kept.get())
+        && !request.has(RefreshOption.FULL)
+        && !restores()) {
+      new Guards(work).checkTimes(Set.of());
+      work.problems().throwIfAny();
+      return Outcome.none(nothingNew(), kept.get().table().version());
     }
-    if (stored != null && stored.table().changedByOthers()) {
-      throw stored.changedByOthers();
+    stored.ifPresent(StoredHistory::requireUntouched);
+    if (definition.loading().given().rejectsBadRows()) {
+      Rejects.requireRoom(work.name(), catalog);
     }
-    List<Pending> toRead = new ArrayList<>(pending);
-    toRead.removeIf(file -> skip(file.time(), List.of(file.file())));
-    Arrivals files =
-        new Arrivals(toRead, definition, definition.loading(), run.session(), problems);
-    Shape shape = shape(files);
-    NavigableMap<Time, Arrival> arrivals = files.byTime(shape);
-    passOverEmpty(toRead, arrivals.values());
-    arrivals.values().removeIf(arrival -> skip(arrival.time(), arrival.files()));
-    checkTimes(
-        Stream.concat(
-                arrivals.keySet().stream(),
-                toRead.stream().flatMap(file -> Stream.ofNullable(file.time())))
-            .collect(Collectors.toSet()));
-    guards.checkColumns(ledger, arrivals);
-    problems.throwIfUsage();
-
-    Outcome outcome;
-    try {
-      outcome = load(shape, arrivals, pending);
+    List<Offer> offers = feed.offers();
+    Optional<Adoption> adoption =
+        Optional.ofNullable(definition.adopt())
+            .filter(unused -> kept.isEmpty())
+            .map(adopt -> new Adoption(work, adopt, pins, offers));
+    Shape shape =
+        Shapes.of(
+            work,
+            kept.map(StoredHistory::shape).or(() -> adoption.map(Adoption::shape)),
+            offers,
+            feed.timeType());
+    if (stored.filter(history -> !shape.merelyExtends(history.shape())).isPresent()) {
+      requireReadersFit.accept(shape.columns());
+    }
+    try (Publication publication =
+        new Publication(work, shape, stored, batch, request.has(RefreshOption.DRY_RUN))) {
+      request.amendment().tableProperties().forEach(publication.transaction()::setProperty);
+      return load(
+          feed,
+          shape,
+          new Intake(work, shape, definition.loading(), offers),
+          adoption,
+          publication);
     } catch (VarveException e) {
       if (e.kind() == VarveException.Kind.DATA && e.getCause() != null) {
-        // The engine may not say which file it could not read.
-        files.files().forEach(file -> file.requireIntact(run.session()));
+        feed.explainFailure();
       }
       throw e;
     }
-    if (stored == null) {
-      TypeHints.offer(name, files.files(), shape, definition, run.listener());
-    }
-    return outcome;
   }
 
   private boolean changesSettings(StoredHistory history) {
@@ -139,174 +125,79 @@ public final class HistoryRun {
             .containsAll(request.amendment().tableProperties().entrySet());
   }
 
-  private boolean skip(@Nullable Time time, List<Delivery> files) {
-    boolean skipped = time != null && request.admission().skipped().contains(time);
-    if (skipped) {
-      files.forEach(file -> passed.add(new Passed(time, file, true)));
-    }
-    return skipped;
+  /** Whether a time that was passed over is accepted after all. */
+  private boolean restores() {
+    return work.ledger().withdrawn().stream()
+        .anyMatch(slot -> work.admission().accepted().contains(slot.time()));
   }
 
-  /** A file whose rows carry their time, and that has none, is a snapshot of no time at all. */
-  private void passOverEmpty(List<Pending> files, Collection<Arrival> arrivals) {
-    Set<Delivery> used =
-        arrivals.stream().flatMap(arrival -> arrival.files().stream()).collect(Collectors.toSet());
-    for (Pending file : files) {
-      if (problems.isEmpty() && !used.contains(file.file())) {
-        run.listener()
-            .warning(file.file().path() + " has no rows, and so no time; it is passed over");
-        passed.add(new Passed(null, file.file(), false));
-      }
-    }
-  }
-
-  private void checkTimes(Set<Time> arriving) {
-    Set<Time> present = new HashSet<>(arriving);
-    present.addAll(ledger.byTime().keySet());
-    Set<Time> passedOver =
-        passed.stream()
-            .filter(Passed::skipped)
-            .flatMap(file -> Stream.ofNullable(file.time()))
-            .collect(Collectors.toSet());
-    for (Time time : request.admission().skipped()) {
-      if (present.contains(time) && !passedOver.contains(time)) {
-        problems.usage(
-            "the snapshot of " + time + " is loaded already, so it cannot be skipped",
-            "deliver a corrected one with --replace");
-      }
-    }
-    guards.checkTimes(present, passedOver);
-  }
-
-  private Shape shape(Arrivals files) {
-    if (stored == null && files.files().isEmpty()) {
-      if (files.lackOnlyRequiredColumns()) {
-        throw new VarveException(VarveException.Kind.USAGE, problems.list(), null);
-      }
-      problems.throwIfAny();
-      throw noSnapshots();
-    }
-    List<Column> known = stored == null ? List.of() : stored.shape().data();
-    List<Column> data =
-        Shapes.dataColumns(known, definition, files.files(), problems, run.listener());
-    problems.throwIfUsage();
-    return Shape.of(
-        data, definition, files.timeType(stored == null ? Type.DATE : stored.shape().timeType()));
-  }
-
-  private VarveException noSnapshots() {
-    return VarveException.data(
-        "there is no snapshot to load in " + Words.some(request.admission().paths()),
-        "give files that end in .csv, .tsv or .parquet, or a folder that has some");
-  }
-
-  private Outcome load(Shape shape, NavigableMap<Time, Arrival> arrivals, List<Pending> read) {
+  private Outcome load(
+      Feed feed, Shape shape, Intake intake, Optional<Adoption> adoption, Publication publication) {
     Optional<String> whyFull = whyFull(shape);
-    Listener listener = run.listener();
-    boolean dry = request.has(RefreshOption.DRY_RUN);
-    try (Transaction commit =
-        stored == null
-            ? Transaction.create(table, shape.columns(), listener)
-            : Transaction.on(stored.table(), listener)) {
-      Timeline timeline =
-          new Timeline(
-              shape,
-              definition.loading(),
-              snapshot -> past(snapshot, shape),
-              guards,
-              problems,
-              run.session(),
-              rows -> dry ? List.of() : commit.writeState(run.session(), rows));
-      NavigableMap<Time, Snapshot> loaded = ledger.byTime();
-      NavigableSet<Time> times = new TreeSet<>(loaded.keySet());
-      times.addAll(arrivals.keySet());
-      long steps = (whyFull.isPresent() ? times.size() : arrivals.size()) + 1L;
-      long done = 0;
-      for (Time time : times) {
-        if (whyFull.isPresent() || arrivals.containsKey(time)) {
-          listener.progress(name, done++, steps);
-        }
-        timeline.advance(loaded.get(time), arrivals.get(time), whyFull.isPresent());
-      }
-      read.forEach(file -> file.file().checkUnchanged());
-      problems.throwIfAny();
-      if (timeline.snapshots().isEmpty()) {
-        throw noSnapshots();
-      }
-      listener.progress(name, done, steps);
-      String admitted =
-          timeline.admitted() == 0
-              ? "no new snapshot"
-              : Words.count(timeline.admitted(), "snapshot");
-      String reason = whyFull.map(why -> why + ", " + admitted).orElse(admitted);
-      Strategy strategy =
-          whyFull.isPresent()
-              ? Strategy.FULL
-              : timeline.admitted() == 0 ? Strategy.NONE : Strategy.INCREMENTAL;
-      Outcome outcome =
-          new Outcome(strategy, reason, NOTHING, stored == null ? -1 : stored.table().version());
-      if (!dry) {
-        request.amendment().tableProperties().forEach(commit::setProperty);
-        Applied applied = write(commit, shape, timeline, whyFull.isPresent());
-        Ledger next = ledger.next(timeline.snapshots(), passed);
-        StoredHistory.record(commit, table, definition, next);
-        outcome =
-            batch.commit(
-                commit, strategy, reason, applied, next.byTime().lastKey().toString(), Map.of());
-      }
-      listener.progress(name, steps, steps);
-      return outcome;
+    Optional<Plan> adopted = adoption.map(found -> found.start(shape));
+    Versions versions =
+        kept.map(StoredHistory::versions)
+            .orElseGet(() -> Versions.of(shape, adopted.orElse(Plan.empty(shape.columns()))));
+    Past past = new Past(work, versions, shape);
+    Window window = feed.read(shape, intake, past);
+    work.problems().throwIfUsage();
+    Edit edit;
+    long admitted;
+    if (window instanceof Window.Events events) {
+      Replay replay = new Replay(work, shape, past, publication);
+      adopted.ifPresent(rows -> replay.log().append(Adoption.events(rows, shape), true));
+      List<Ledger.Slot> replaced =
+          events.replaced().stream().flatMap(time -> replay.slots(time).stream()).toList();
+      edit = replay.admit(events.rows().rows(), replaced, events.source(), whyFull.isPresent());
+      admitted = replay.admitted();
+    } else {
+      Timeline timeline = new Timeline(work, shape, past, publication);
+      edit = timeline.admit(((Window.Snapshots) window).byTime(), whyFull.isPresent());
+      admitted = timeline.admitted();
     }
+    feed.finish(shape);
+    work.problems().throwIfAny();
+    Rejects.keep(work, versions.shape(), shape, intake.rejects(), publication);
+    String news = admitted == 0 ? nothingNew() : Words.count(admitted, noun());
+    boolean advanced =
+        !(edit instanceof Edit.None)
+            || !Objects.equals(work.draft().position, work.ledger().position());
+    if (kept.isPresent()
+        && whyFull.isEmpty()
+        && !advanced
+        && !changesSettings(kept.get())
+        && isAsBefore()) {
+      return Outcome.none(news, kept.get().table().version());
+    }
+    return publication.publish(
+        edit,
+        whyFull.isPresent() ? Strategy.FULL : advanced ? Strategy.INCREMENTAL : Strategy.NONE,
+        whyFull.map(why -> why + ", " + news).orElse(news));
+  }
+
+  private boolean isAsBefore() {
+    work.draft().stages = work.ledger().stages();
+    return work.draft().ledger().equals(work.ledger());
+  }
+
+  private String noun() {
+    return definition.kind() == Kind.EVENTS
+        ? "event"
+        : definition.kind() == Kind.COMMITS ? "commit" : "snapshot";
+  }
+
+  private String nothingNew() {
+    return "no new " + noun();
   }
 
   private Optional<String> whyFull(Shape shape) {
-    if (stored == null) {
-      return Optional.of("first load");
-    } else if (!shape.merelyExtends(stored.shape())) {
+    if (kept.isEmpty()) {
+      return Optional.of(stored.isEmpty() ? "first load" : "read again for its new definition");
+    } else if (!shape.output().equals(kept.get().shape().output())) {
+      return Optional.of("rewritten with other columns of its own");
+    } else if (!shape.merelyExtends(kept.get().shape())) {
       return Optional.of("restated for a change of type or of what is compared");
     }
     return request.has(RefreshOption.FULL) ? Optional.of("rebuilt on request") : Optional.empty();
-  }
-
-  private Optional<Population> past(Snapshot snapshot, Shape shape) {
-    Plan rows = requireNonNull(stored).population(snapshot.time());
-    if (shape.merelyExtends(stored.shape())) {
-      List<Column> kept =
-          shape.columns().stream()
-              .filter(column -> shape.data().contains(column) || rows.scope().has(column.name()))
-              .toList();
-      return Optional.of(Population.of(rows.conformTo(kept), snapshot.rows()));
-    }
-    Contents converted =
-        Conversion.of(run.session(), rows, shape.data(), definition.loading().readOptions(), name);
-    problems.addAll(converted.problems());
-    return converted.problems().isEmpty()
-        ? Optional.of(new Population(converted.rows(), snapshot.rows(), converted.held()))
-        : Optional.empty();
-  }
-
-  private Applied write(Transaction commit, Shape shape, Timeline timeline, boolean full) {
-    Intervals intervals = new Intervals(shape);
-    Session session = run.session();
-    if (full) {
-      return commit.overwrite(session, intervals.of(timeline.transitions()), shape.layout());
-    }
-    commit.addColumns(shape.columns());
-    if (timeline.first().isEmpty()) {
-      return NOTHING;
-    }
-    Plan reached =
-        requireNonNull(stored).versionsReaching(timeline.first().get()).conformTo(shape.columns());
-    Plan touched =
-        timeline
-            .closedVersions()
-            .orElseGet(
-                () ->
-                    session.hold(
-                        intervals.touched(reached, timeline.transitions(), timeline.redone())));
-    Weighted change = intervals.change(touched, timeline.transitions(), timeline.redone());
-    return timeline.redone().isEmpty()
-        ? commit.applyConsolidated(session, change, shape.layout())
-        : commit.apply(session, change, shape.layout());
   }
 }

@@ -1,41 +1,79 @@
 package io.varve.history;
 
-import io.varve.Listener;
+import io.varve.Column;
 import io.varve.Status;
+import io.varve.VarveException;
+import io.varve.catalog.Pins;
+import io.varve.engine.Run;
+import io.varve.sql.HistoryClauses;
 import io.varve.text.Words;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
-/** Whether a history has files waiting. */
+/** Whether a history's source has something waiting. It needs no engine. */
 public final class HistoryStatus {
   private HistoryStatus() {}
 
-  public static Status of(StoredHistory history, Listener listener) {
-    Problems problems = new Problems();
-    Ledger ledger = history.ledger();
-    List<Path> waiting =
-        new Inbox(history.definition(), ledger, Admission.USUAL, problems)
-            .pending(listener).stream()
-                .map(pending -> pending.file().file().getFileName())
-                .toList();
+  /**
+   * The status of a history.
+   *
+   * @param waiting the views and histories behind it that are themselves stale
+   */
+  public static Status of(StoredHistory history, Pins pins, Set<String> waiting, Run run) {
+    Work work = Work.on(history, run);
     List<String> reasons = new ArrayList<>();
     if (history.table().changedByOthers()) {
       reasons.add("another tool changed its rows");
     }
+    Feed.of(work, pins, false).waiting().ifPresent(reasons::add);
     if (!waiting.isEmpty()) {
-      reasons.add(Words.count(waiting.size(), "new file") + ": " + Words.some(waiting));
+      reasons.add(String.join(", ", new TreeSet<>(waiting)) + " must be refreshed first");
     }
-    problems.list().forEach(problem -> reasons.add(problem.fact()));
-    String current =
-        Words.count(ledger.snapshots().size(), "snapshot")
-            + ", the last of "
-            + ledger.byTime().lastKey();
+    work.problems().list().forEach(problem -> reasons.add(problem.fact()));
     return new Status(
         history.name(),
         Status.Kind.HISTORY,
         history.table().version(),
         !reasons.isEmpty(),
-        reasons.isEmpty() ? current : String.join("; ", reasons));
+        reasons.isEmpty() ? progress(history) : String.join("; ", reasons));
+  }
+
+  private static String progress(StoredHistory history) {
+    Ledger ledger = history.ledger();
+    String count =
+        history.definition().kind() == HistoryClauses.Kind.EVENTS
+            ? Words.count(ledger.events().stream().mapToLong(Ledger.Events::rows).sum(), "event")
+            : Words.count(ledger.snapshots().size(), "snapshot");
+    return count
+        + ledger.last().map(last -> ", the last of " + last).orElse("")
+        + Optional.ofNullable(ledger.freeze().reopened())
+            .map(from -> "; reopened from " + from)
+            .orElse("");
+  }
+
+  /** Whether the source table is another than the one that the history has read. */
+  public static boolean readsAnotherTable(StoredHistory history, Pins pins) {
+    Position position = history.ledger().position();
+    String table = history.definition().table();
+    return position != null && table != null && !pins.get(table).id().equals(position.id());
+  }
+
+  /** The columns that the history needs of its source table. */
+  public static void requireFits(StoredHistory history, List<Column> source) {
+    Definition definition = history.definition();
+    List<String> needed = new ArrayList<>(definition.required());
+    if (!definition.loading().given().fillsMissingColumns()) {
+      needed.addAll(history.shape().dataNames());
+    }
+    source.forEach(
+        column ->
+            needed.removeIf(
+                definition.loading().renames().getOrDefault(column.name(), column.name())::equals));
+    if (!needed.isEmpty()) {
+      throw VarveException.usage("it needs the column " + needed.get(0), "keep that column");
+    }
   }
 }

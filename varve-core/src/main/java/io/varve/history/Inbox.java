@@ -9,6 +9,8 @@ import io.varve.files.FileListing;
 import io.varve.files.FileTimes;
 import io.varve.history.Ledger.Passed;
 import io.varve.history.Ledger.Snapshot;
+import io.varve.history.Ledger.Standing;
+import io.varve.sql.HistoryClauses;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,46 +33,41 @@ final class Inbox {
 
   private record Sighting(@Nullable Time time, Delivery file, Standing standing) {}
 
-  private enum Standing {
-    LOADED,
-    SKIPPED,
-    SUPERSEDED
-  }
-
   private final Definition definition;
   private final Admission admission;
   private final Problems problems;
+  private final Listener listener;
   private final List<Sighting> sightings = new ArrayList<>();
   private final Map<String, List<Sighting>> byPath;
   private final Map<String, List<Sighting>> byChecksum;
 
-  Inbox(Definition definition, Ledger ledger, Admission admission, Problems problems) {
-    this.definition = definition;
-    this.admission = admission;
-    this.problems = problems;
+  Inbox(Work work) {
+    definition = work.definition();
+    admission = work.admission();
+    problems = work.problems();
+    listener = work.listener();
+    Ledger ledger = work.ledger();
     for (Snapshot snapshot : ledger.snapshots()) {
       snapshot
           .files()
           .forEach(file -> sightings.add(new Sighting(snapshot.time(), file, Standing.LOADED)));
     }
     for (Passed passed : ledger.passed()) {
-      sightings.add(
-          new Sighting(
-              passed.time(),
-              passed.file(),
-              passed.skipped() ? Standing.SKIPPED : Standing.SUPERSEDED));
+      sightings.add(new Sighting(passed.time(), passed.file(), passed.standing()));
     }
     byPath = sightings.stream().collect(Collectors.groupingBy(seen -> seen.file().path()));
     byChecksum = sightings.stream().collect(Collectors.groupingBy(seen -> seen.file().checksum()));
   }
 
   /** The files to read, in order of time. */
-  List<Pending> pending(Listener listener) {
+  List<Pending> pending() {
     List<Pending> found = new ArrayList<>();
-    list(listener).forEach((file, root) -> look(file, root).ifPresent(found::add));
+    list().forEach((file, root) -> look(file, root).ifPresent(found::add));
     // When one part of a snapshot is corrected in place, the other parts still belong to it.
     Set<@Nullable Time> corrected = new HashSet<>();
-    found.forEach(file -> overwritten(file).forEach(seen -> corrected.add(seen.time())));
+    if (definition.kind() != HistoryClauses.Kind.EVENTS || admission.replace()) {
+      found.forEach(file -> overwritten(file).forEach(seen -> corrected.add(seen.time())));
+    }
     return found.stream()
         .filter(file -> !overwritten(file).isEmpty() || isWanted(file, corrected))
         .sorted(
@@ -79,7 +76,7 @@ final class Inbox {
   }
 
   /** Each file, with the path that led to it. */
-  private Map<Path, Path> list(Listener listener) {
+  private Map<Path, Path> list() {
     List<Path> roots =
         admission.asOf() != null
             ? admission.paths()

@@ -1,10 +1,14 @@
 package io.varve.history;
 
+import static java.util.Objects.requireNonNull;
+
 import io.varve.Column;
 import io.varve.Time;
+import io.varve.Type;
 import io.varve.plan.Expr;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
+import io.varve.plan.Scope;
 import io.varve.plan.SortKey;
 import io.varve.plan.Weighted;
 import io.varve.plan.WindowCall;
@@ -20,24 +24,36 @@ import java.util.List;
  * either.
  */
 final class Intervals {
-  static final String TIME = "(time)";
+  /** Whether a point opens a version, rather than deletes its key. */
+  static final String OPENS = "(opens)";
+
+  /** The surrogate key that a point's version has already, if any. */
+  static final String ID = "(id)";
+
+  static final String HASH = "(hash)";
   private static final String NEXT = "(next)";
 
   private final Shape shape;
+  private final Output output;
 
   Intervals(Shape shape) {
     this.shape = shape;
+    this.output = shape.output();
   }
 
-  /** The versions of a history that has only these transitions. */
-  Plan of(Plan transitions) {
-    return versions(hashed(transitions));
+  /** The columns of a transition. A point has these and its {@link #HASH}. */
+  static List<Column> transition(Shape shape) {
+    List<Column> columns = new ArrayList<>(shape.data());
+    columns.add(new Column(Observed.TIME, shape.timeType()));
+    columns.add(new Column(OPENS, Type.BOOLEAN));
+    columns.add(new Column(ID, Type.STRING));
+    return columns;
   }
 
   /**
-   * The stored versions that may change.
+   * The stored rows that may change.
    *
-   * @param stored the versions that reach the first of the transitions' times
+   * @param stored those that reach the first of the transitions' times
    * @param redone the times already loaded whose transitions are all among the given ones
    */
   Plan touched(Plan stored, Plan transitions, List<Time> redone) {
@@ -49,8 +65,8 @@ final class Intervals {
   }
 
   /**
-   * The change to the touched versions. It is consolidated if no time is redone, because then each
-   * of them gets closed.
+   * The change to the touched rows. It is consolidated if no time is redone, because then each of
+   * them gets closed.
    */
   Weighted change(Plan touched, Plan transitions, List<Time> redone) {
     Plan kept =
@@ -63,39 +79,83 @@ final class Intervals {
     List<List<Expr.Literal>> rows =
         times.stream().map(time -> List.of(shape.literal(time))).toList();
     return points.joinMatching(
-        kind, new Plan.Values(List.of(new Column(TIME, shape.timeType())), rows), List.of(TIME));
+        kind,
+        new Plan.Values(List.of(new Column(Observed.TIME, shape.timeType())), rows),
+        List.of(Observed.TIME));
   }
 
-  private Plan hashed(Plan transitions) {
-    Expr hashdiff = shape.hashdiff(transitions.scope());
-    return point(transitions, transitions.ref(TIME), transitions.ref(Boundary.IS), hashdiff);
+  /** Transitions as points. */
+  Plan hashed(Plan transitions) {
+    Plan rows = transitions.conformTo(transition(shape));
+    return rows.extend(shape.hashdiff(rows.scope()).as(HASH));
   }
 
-  private Plan points(Plan versions) {
-    Expr end = versions.ref(Shape.VALID_TO);
-    Expr hashdiff = versions.ref(Shape.HASHDIFF);
-    return Plan.union(
-        List.of(
-            point(versions, versions.ref(Shape.VALID_FROM), Expr.of(true), hashdiff),
-            point(versions.filter(end.isNotNull()), end, Expr.of(false), hashdiff)));
+  /** Stored rows as points. Where deletions are rows, every end is another row's start. */
+  Plan points(Plan stored) {
+    if (output.markers()) {
+      return starts(stored);
+    }
+    Plan closed = stored.filter(stored.ref(output.active()).not());
+    return Plan.union(List.of(starts(stored), point(closed, output.to(), Expr.of(false))));
   }
 
-  private Plan point(Plan rows, Expr time, Expr opens, Expr hashdiff) {
-    List<Named> outputs = new ArrayList<>(rows.scope().named(shape.dataNames()));
-    outputs.addAll(List.of(time.as(TIME), opens.as(Boundary.IS), hashdiff.as(Shape.HASHDIFF)));
-    return rows.project(outputs);
+  Plan starts(Plan stored) {
+    return point(stored, output.from(), output.isVersion(stored.scope()));
   }
 
-  private Plan versions(Plan points) {
+  private Plan point(Plan stored, String time, Expr opens) {
+    List<Named> outputs = new ArrayList<>(stored.scope().named(shape.dataNames()));
+    outputs.add(stored.ref(time).as(Observed.TIME));
+    outputs.add(opens.as(OPENS));
+    boolean hasId = output.id() != null && time.equals(output.from());
+    outputs.add(
+        (hasId ? stored.ref(requireNonNull(output.id())) : Expr.nullOf(Type.STRING)).as(ID));
+    outputs.add(stored.ref(output.hash()).as(HASH));
+    return stored.project(outputs);
+  }
+
+  /** The rows of a history that has just these points. */
+  Plan versions(Plan points) {
     // Where one version ends and the next starts, the end comes first.
     List<SortKey> order =
-        List.of(SortKey.ascending(points.ref(TIME)), SortKey.ascending(points.ref(Boundary.IS)));
-    Plan led = points.window(shape.key(), order, WindowCall.lead(NEXT, points.ref(TIME)));
-    List<Named> outputs = new ArrayList<>(led.scope().named(shape.dataNames()));
-    outputs.add(led.ref(TIME).as(Shape.VALID_FROM));
-    outputs.add(led.ref(NEXT).as(Shape.VALID_TO));
-    outputs.add(led.ref(NEXT).isNull().as(Shape.IS_ACTIVE));
-    outputs.add(led.ref(Shape.HASHDIFF).as(Shape.HASHDIFF));
-    return led.filter(led.ref(Boundary.IS)).project(outputs);
+        List.of(SortKey.ascending(points.ref(Observed.TIME)), SortKey.ascending(points.ref(OPENS)));
+    Plan led = points.window(shape.key(), order, WindowCall.lead(NEXT, points.ref(Observed.TIME)));
+    Expr opens = led.ref(OPENS);
+    Expr lasts = led.ref(NEXT).matches(led.ref(Observed.TIME)).not();
+    return stored(led.filter(output.markers() ? opens.or(lasts) : opens), led.ref(NEXT));
+  }
+
+  /** Open versions that start at these points. */
+  Plan open(Plan points) {
+    return stored(points, Expr.nullOf(shape.timeType()));
+  }
+
+  private Plan stored(Plan points, Expr next) {
+    Scope point = points.scope();
+    Expr opens = point.ref(OPENS);
+    Expr from = point.ref(Observed.TIME);
+    List<Named> outputs = new ArrayList<>();
+    for (Column column : shape.data()) {
+      Expr value = point.ref(column.name());
+      boolean kept = !output.markers() || shape.key().contains(column.name());
+      outputs.add(
+          (kept ? value : new Expr.If(opens, value, Expr.nullOf(column.type()))).as(column.name()));
+    }
+    outputs.add(from.as(output.from()));
+    outputs.add(
+        (output.openEnd() == null ? next : next.orElse(shape.literal(output.openEnd())))
+            .as(output.to()));
+    outputs.add(next.isNull().as(output.active()));
+    Expr hash = point.ref(HASH);
+    outputs.add(
+        (output.markers() ? new Expr.If(opens, hash, Shape.hash(List.of())) : hash)
+            .as(output.hash()));
+    if (output.id() != null) {
+      outputs.add(point.ref(ID).orElse(shape.id(point, from)).as(output.id()));
+    }
+    if (output.markers()) {
+      outputs.add(opens.not().as(Output.DELETED));
+    }
+    return points.project(outputs);
   }
 }

@@ -3,49 +3,102 @@ package io.varve.history;
 import io.varve.Time;
 import io.varve.files.Delivery;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a history knows beyond its rows. It is stored as JSON in the table's state, so the names of
- * its components are part of the stored format.
+ * its components are part of the stored format. Every list of names is of state files.
  *
  * @param snapshots those admitted, in order of time
+ * @param events those admitted, oldest batch first
  * @param passed files that were seen and hold no admitted snapshot
+ * @param position how far the source table has been read
+ * @param withdrawn what was retracted or skipped, and the source table may still have
+ * @param rejects the rows that were set aside
+ * @param erased the hashes of the keys that stay out
+ * @param stages the rows that each stage had in the last run
  */
-record Ledger(List<Snapshot> snapshots, List<Passed> passed) {
-  static final Ledger EMPTY = new Ledger(List.of(), List.of());
+record Ledger(
+    List<Snapshot> snapshots,
+    List<Events> events,
+    List<Passed> passed,
+    @Nullable Position position,
+    List<Slot> withdrawn,
+    Freeze freeze,
+    List<String> rejects,
+    List<String> erased,
+    Stages stages) {
+
+  static final Ledger EMPTY =
+      new Ledger(
+          List.of(),
+          List.of(),
+          List.of(),
+          null,
+          List.of(),
+          Freeze.NEVER,
+          List.of(),
+          List.of(),
+          new Stages(0, 0, 0, 0));
 
   /**
    * One time observed.
    *
-   * @param rows the number of its keys
+   * @param rows the number of keys that the history has then
    * @param columns the data columns that its files had
+   * @param notes the observations that the versions do not show
+   * @param spares whether some of those are rejected rows, whose keys stay as they were
    */
   record Snapshot(
       Time time,
       long rows,
       List<String> columns,
-      List<Delivery> files,
-      Loading loading,
-      Marks marks) {
-    Snapshot withMarks(Marks others) {
-      return new Snapshot(time, rows, columns, files, loading, others);
+      List<Part> parts,
+      Marks marks,
+      List<String> notes,
+      boolean spares) {
+    Snapshot withParts(List<Part> others) {
+      return new Snapshot(time, rows, columns, others, marks, notes, spares);
+    }
+
+    List<Delivery> files() {
+      return parts.stream().flatMap(part -> part.files().stream()).distinct().toList();
     }
   }
 
   /**
-   * A file as it was read.
+   * What one PER value delivered for a time. Without PER, a snapshot has one.
    *
-   * @param skipped whether the user skipped it, rather than another file superseding it
+   * @param rows as delivered
+   * @param loading how its files were read
    */
-  record Passed(@Nullable Time time, Delivery file, boolean skipped) {}
+  record Part(
+      List<@Nullable String> per,
+      long rows,
+      List<Delivery> files,
+      @Nullable Loading loading,
+      boolean frozen) {}
+
+  /** A time of one PER value, whose columns are given as text. */
+  record Slot(Time time, List<@Nullable String> per) {}
+
+  /** Events that were admitted together, or have been merged since. */
+  record Events(List<String> files, long rows, Time first, Time last, boolean frozen) {}
+
+  /** A file as it was read. */
+  record Passed(@Nullable Time time, Delivery file, Standing standing) {}
+
+  enum Standing {
+    LOADED,
+    SKIPPED,
+    SUPERSEDED
+  }
 
   /**
    * The values that columns which are not compared took at one time. A version shows only those it
@@ -59,35 +112,46 @@ record Ledger(List<Snapshot> snapshots, List<Passed> passed) {
     static final Marks NONE = new Marks(List.of(), 0, false);
   }
 
+  /**
+   * What is permanent.
+   *
+   * @param frontiers the newest frozen snapshot of each PER value
+   * @param adopted the last time in the adopted table
+   * @param reopened from when on the frontiers do not hold
+   */
+  record Freeze(
+      boolean ever, List<Slot> frontiers, @Nullable Time adopted, @Nullable Time reopened) {
+    static final Freeze NEVER = new Freeze(false, List.of(), null, null);
+  }
+
+  record Stages(long window, long boundary, long transitions, long intervals) {}
+
   NavigableMap<Time, Snapshot> byTime() {
     NavigableMap<Time, Snapshot> byTime = new TreeMap<>();
     snapshots.forEach(snapshot -> byTime.put(snapshot.time(), snapshot));
     return byTime;
   }
 
-  /** The ledger that has these snapshots. A time that has new files supersedes all its others. */
-  Ledger next(List<Snapshot> now, List<Passed> allPassed) {
-    Set<Passed> kept = new LinkedHashSet<>(allPassed);
-    NavigableMap<Time, Snapshot> before = byTime();
-    // A file of many times is known by its checksum alone, so one entry will do.
-    Set<String> stacked = new HashSet<>();
-    for (Snapshot snapshot : now) {
-      Snapshot old = before.get(snapshot.time());
-      if (old != null && old.files().equals(snapshot.files())) {
-        continue;
-      }
-      List<Passed> itsPassed =
-          kept.stream().filter(file -> snapshot.time().equals(file.time())).toList();
-      itsPassed.forEach(kept::remove);
-      List<String> inUse = snapshot.files().stream().map(Delivery::checksum).toList();
-      Stream.concat(
-              itsPassed.stream().map(Passed::file),
-              old == null ? Stream.empty() : old.files().stream())
-          .filter(file -> !inUse.contains(file.checksum()))
-          .filter(file -> snapshot.loading().asOfColumn() == null || stacked.add(file.checksum()))
-          .forEach(file -> kept.add(new Passed(snapshot.time(), file, false)));
+  /** The latest time observed. */
+  Optional<Time> last() {
+    return Stream.concat(snapshots.stream().map(Snapshot::time), events.stream().map(Events::last))
+        .max(Comparator.naturalOrder());
+  }
+
+  /** How far the source has been read, as a batch's bound. */
+  @Nullable String bound() {
+    return position != null ? position.bound() : last().map(Time::toString).orElse(null);
+  }
+
+  List<String> stateFiles() {
+    List<String> files = new ArrayList<>(rejects);
+    files.addAll(erased);
+    events.forEach(each -> files.addAll(each.files()));
+    for (Snapshot snapshot : snapshots) {
+      files.addAll(snapshot.marks().files());
+      files.addAll(snapshot.notes());
     }
-    return new Ledger(now, List.copyOf(kept));
+    return files;
   }
 
   /** The snapshots whose marks bear on the last of these: those back to a complete one. */

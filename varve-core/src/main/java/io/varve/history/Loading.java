@@ -3,47 +3,68 @@ package io.varve.history;
 import io.varve.files.GivenOptions;
 import io.varve.files.InputFile;
 import io.varve.files.ReadOptions;
+import io.varve.files.Spelling;
+import io.varve.sql.HistoryClauses.Counter;
+import io.varve.sql.HistoryClauses.Precedence;
+import io.varve.sql.Lexer;
+import io.varve.sql.Token;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How files become snapshots. Each snapshot keeps the one it was loaded with, for {@code verify}.
+ * How the source's rows become observations. A snapshot from files keeps the one it was loaded
+ * with, for {@code verify}.
+ *
+ * @param spelling how messages name options: as the history was first given them
  */
 public record Loading(
     @Nullable String asOfColumn,
+    @Nullable Counter version,
     @Nullable Precedence precedence,
+    @Nullable String deleteWhen,
     Map<String, String> renames,
     List<String> ignored,
-    Map<String, String> options) {
+    Map<String, String> options,
+    Spelling spelling) {
 
-  /** The column that decides between rows of one key and time. */
-  public record Precedence(String column, boolean ascending) {
-    Precedence renamed(UnaryOperator<String> rename) {
-      return new Precedence(
-          column.equalsIgnoreCase(InputFile.LINE) ? InputFile.LINE : rename.apply(column),
-          ascending);
+  /** The source's columns that steer the load, and are not stored. */
+  List<String> controls() {
+    List<String> controls = new ArrayList<>();
+    Optional.ofNullable(asOfColumn).ifPresent(controls::add);
+    Optional.ofNullable(version).map(Counter::column).ifPresent(controls::add);
+    Optional.ofNullable(precedence)
+        .map(Precedence::column)
+        .filter(column -> !column.equals(InputFile.LINE))
+        .ifPresent(controls::add);
+    if (deleteWhen != null) {
+      List<Token> words = Lexer.tokens(deleteWhen);
+      ignored.stream()
+          .filter(
+              name ->
+                  words.stream()
+                      .anyMatch(word -> word.isName() && word.value().equalsIgnoreCase(name)))
+          .forEach(controls::add);
     }
+    return controls.stream().distinct().toList();
   }
 
-  /** The files' columns that steer the load, and are not stored. */
-  List<String> controls() {
-    return Stream.of(asOfColumn, precedence == null ? null : precedence.column())
-        .filter(column -> column != null && !column.equals(InputFile.LINE))
-        .map(Objects::requireNonNull)
-        .distinct()
-        .toList();
+  /** The columns that are not even read. */
+  Set<String> unread() {
+    Set<String> unread = new HashSet<>(ignored);
+    controls().forEach(unread::remove);
+    return unread;
   }
 
   ReadOptions readOptions() {
-    return given().reading(renames, Set.copyOf(ignored));
+    return given().reading(renames, unread());
   }
 
   GivenOptions given() {
-    return new GivenOptions(options);
+    return new GivenOptions(options, spelling);
   }
 }

@@ -1,24 +1,58 @@
 package io.varve.history;
 
+import static java.util.Objects.requireNonNull;
+
+import io.varve.Row;
+import io.varve.Time;
 import io.varve.engine.Session;
+import io.varve.plan.Aggregation;
+import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /**
- * The rows of one time.
+ * Some rows, mostly those of one time.
  *
  * @param held what the engine keeps for the plan's sake
+ * @param mixed whether some may be observations of another kind than {@code SEEN}
  */
-record Population(Plan rows, long count, List<Plan.Held> held) {
+record Population(Plan rows, long count, List<Plan.Held> held, boolean mixed) {
   static Population of(Plan rows, long count) {
-    return new Population(rows, count, List.of());
+    return new Population(rows, count, List.of(), false);
+  }
+
+  static Population of(Plan.Held rows, boolean mixed) {
+    return new Population(rows, rows.rows(), List.of(rows), mixed);
   }
 
   static Population union(List<Population> parts) {
     return new Population(
         Plan.union(parts.stream().map(Population::rows).toList()),
         parts.stream().mapToLong(Population::count).sum(),
-        parts.stream().flatMap(part -> part.held().stream()).toList());
+        parts.stream().flatMap(part -> part.held().stream()).toList(),
+        parts.stream().anyMatch(Population::mixed));
+  }
+
+  /** The observations of each time. They last as long as the session. */
+  NavigableMap<Time, Population> byTime(Session session) {
+    List<String> time = List.of(Observed.TIME);
+    List<Row> groups = session.query(rows.groupBy(time, Aggregation.count("(rows)"))).toList();
+    // Sorted, so that the engine finds each time's rows without reading the others.
+    Plan all = groups.size() > 1 ? session.hold(rows.sortBy(time)) : rows;
+    if (groups.size() > 1) {
+      release(session);
+    }
+    Expr.Ref column = all.ref(Observed.TIME);
+    NavigableMap<Time, Population> byTime = new TreeMap<>();
+    for (Row group : groups) {
+      Plan its = all.filter(column.equalTo(new Expr.Literal(group.get(0), column.type())));
+      byTime.put(
+          Shape.time(group.get(0)),
+          new Population(its, (Long) requireNonNull(group.get(1)), List.of(), mixed));
+    }
+    return byTime;
   }
 
   void release(Session session) {

@@ -40,6 +40,10 @@ final class Problems {
     }
   }
 
+  long count() {
+    return found.size();
+  }
+
   boolean isEmpty() {
     return found.isEmpty();
   }

@@ -8,6 +8,7 @@ import io.varve.Row;
 import io.varve.Time;
 import io.varve.Type;
 import io.varve.plan.Expr;
+import io.varve.plan.Named;
 import io.varve.plan.Operator;
 import io.varve.plan.Scope;
 import io.varve.table.Layout;
@@ -26,38 +27,50 @@ import org.jspecify.annotations.Nullable;
  * @param data the source's columns, the key among them
  * @param compared the data columns outside the key in which a change makes a new version
  * @param timeType DATE or TIMESTAMP
+ * @param precedence the type of the values that decide between rows, if there are any
  */
-public record Shape(List<Column> data, List<String> key, List<String> compared, Type timeType) {
-  static final String VALID_FROM = "validfrom";
-  static final String VALID_TO = "validto";
-  static final String IS_ACTIVE = "isactive";
-  static final String HASHDIFF = "hashdiff";
-  static final List<String> OWN_COLUMNS = List.of(VALID_FROM, VALID_TO, IS_ACTIVE, HASHDIFF);
+record Shape(
+    List<Column> data,
+    List<String> key,
+    List<String> per,
+    List<String> compared,
+    Type timeType,
+    @Nullable Type precedence,
+    Output output) {
 
-  static Shape of(List<Column> data, Definition definition, Type timeType) {
+  static Shape of(
+      List<Column> data, Definition definition, Type timeType, @Nullable Type precedence) {
     List<String> compared =
         data.stream()
             .map(Column::name)
-            .filter(name -> !definition.key().contains(name) && definition.compare().includes(name))
+            .filter(name -> !definition.key().contains(name))
+            .filter(name -> definition.compare().includes(name) || definition.per().contains(name))
             .toList();
-    return new Shape(data, definition.key(), compared, timeType);
+    return new Shape(
+        data,
+        definition.key(),
+        definition.per(),
+        compared,
+        timeType,
+        precedence,
+        Output.of(definition.loading()));
   }
 
   /** The table's columns. */
   List<Column> columns() {
-    List<Column> columns = new ArrayList<>(data);
-    columns.add(new Column(VALID_FROM, timeType));
-    columns.add(new Column(VALID_TO, timeType));
-    columns.add(new Column(IS_ACTIVE, Type.BOOLEAN));
-    columns.add(new Column(HASHDIFF, Type.STRING));
-    return columns;
+    return Stream.concat(data.stream(), output.columns(timeType).stream()).toList();
+  }
+
+  List<Column> columns(List<String> names) {
+    Scope scope = new Scope(data, 0);
+    return names.stream().map(name -> new Column(name, scope.ref(name).type())).toList();
   }
 
   List<String> dataNames() {
     return data.stream().map(Column::name).toList();
   }
 
-  List<String> dataAnd(String more) {
+  List<String> dataAnd(String... more) {
     return Stream.concat(dataNames().stream(), Stream.of(more)).toList();
   }
 
@@ -77,8 +90,8 @@ public record Shape(List<Column> data, List<String> key, List<String> compared, 
   }
 
   /** Closed versions lie in files of their own, which a run that only appends never opens. */
-  public Layout layout() {
-    return new Layout(keyAnd(VALID_FROM), keyAnd(VALID_FROM), Optional.of(IS_ACTIVE));
+  Layout layout() {
+    return new Layout(keyAnd(output.from()), keyAnd(output.from()), Optional.of(output.active()));
   }
 
   /**
@@ -94,10 +107,21 @@ public record Shape(List<Column> data, List<String> key, List<String> compared, 
   }
 
   Expr hashdiff(Scope row) {
+    return hash(row.named(compared));
+  }
+
+  /** A version's surrogate key. It does not move when the times become timestamps. */
+  Expr id(Scope row, Expr validFrom) {
+    List<Named> parts = new ArrayList<>(row.named(key));
+    parts.add(validFrom.castTo(Type.TIMESTAMP).as(""));
+    return hash(parts);
+  }
+
+  static Expr hash(List<Named> values) {
     List<Expr> operands = new ArrayList<>();
-    for (String name : compared) {
-      operands.add(Expr.of(name));
-      operands.add(row.ref(name));
+    for (Named each : values) {
+      operands.add(Expr.of(each.name()));
+      operands.add(each.value());
     }
     return new Expr.Call(Operator.ROW_HASH, operands, Type.STRING);
   }
@@ -106,6 +130,10 @@ public record Shape(List<Column> data, List<String> key, List<String> compared, 
   boolean merelyExtends(Shape older) {
     List<String> known = older.dataNames();
     return timeType.equals(older.timeType())
+        && output.equals(older.output())
+        && (precedence == null
+            || older.precedence() == null
+            || precedence.equals(older.precedence()))
         && data.containsAll(older.data())
         && compared.stream().filter(known::contains).toList().equals(older.compared());
   }

@@ -1,55 +1,69 @@
 package io.varve.history;
 
 import io.varve.Column;
-import io.varve.Listener;
+import io.varve.Option;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.files.Header;
 import io.varve.files.InputFile;
+import io.varve.files.Spelling;
 import io.varve.plan.Types;
+import io.varve.sql.HistoryClauses.Precedence;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Works out a history's columns from those it has, its definition and the files that arrive. */
+/** Works out a history's columns from those it has, its definition and what arrives. */
 final class Shapes {
+  private final Work work;
   private final Definition definition;
+  private final Spelling spelling;
   private final Problems problems;
-  private final Listener listener;
+  private final Output output;
   private final Map<String, Type> types = new LinkedHashMap<>();
   private final Set<String> keptAsText = new HashSet<>();
 
-  private Shapes(Definition definition, Problems problems, Listener listener) {
-    this.definition = definition;
-    this.problems = problems;
-    this.listener = listener;
+  private Shapes(Work work) {
+    this.work = work;
+    definition = work.definition();
+    spelling = definition.loading().spelling();
+    problems = work.problems();
+    output = Output.of(definition.loading());
   }
 
   /**
-   * A column has the type that the user gave it. Failing that, the first file to have it decides,
-   * and later files may widen it without loss; their other values must convert exactly.
+   * A column has the type that the user gave it. Failing that, the first source to have it decides,
+   * and later ones may widen it without loss; their other values must convert exactly.
    *
-   * @param files in order of time
+   * @param offers in order of time
    */
-  static List<Column> dataColumns(
-      List<Column> known,
-      Definition definition,
-      List<InputFile> files,
-      Problems problems,
-      Listener listener) {
-    Shapes shapes = new Shapes(definition, problems, listener);
-    known.forEach(shapes::keep);
-    files.forEach(file -> file.headers().forEach(header -> shapes.meet(header, file)));
+  static Shape of(Work work, Optional<Shape> known, List<Offer> offers, Type timeType) {
+    Shapes shapes = new Shapes(work);
+    known.ifPresent(shape -> shape.data().forEach(shapes::keep));
+    offers.forEach(offer -> offer.headers().forEach(header -> shapes.meet(header, offer)));
     shapes.checkNames();
-    return shapes.types.entrySet().stream()
-        .map(
-            column ->
-                new Column(
-                    column.getKey(),
-                    definition.types().getOrDefault(column.getKey(), column.getValue())))
-        .toList();
+    shapes.problems.throwIfUsage();
+    List<Column> data =
+        shapes.types.entrySet().stream()
+            .map(
+                each ->
+                    new Column(
+                        each.getKey(),
+                        work.definition().types().getOrDefault(each.getKey(), each.getValue())))
+            .toList();
+    boolean days =
+        timeType.equals(Type.DATE)
+            && known.stream().allMatch(shape -> shape.timeType().equals(Type.DATE));
+    Type time = days ? Type.DATE : Type.TIMESTAMP;
+    Shape shape = Shape.of(data, work.definition(), time, shapes.precedence(known, offers, time));
+    shapes.checkTypes(shape, known);
+    shapes.problems.throwIfUsage();
+    return shape;
   }
 
   private void keep(Column column) {
@@ -59,57 +73,127 @@ final class Shapes {
           "the history has the column "
               + column.name()
               + ", and leaving it out would lose its past",
-          "use --compare-except "
-              + column.name()
-              + " to stop it making versions, or --missing-columns null if the files lost it");
+          "use "
+              + (spelling == Spelling.COMMAND_LINE
+                  ? "--compare-except " + column.name()
+                  : "COMPARE * EXCEPT (" + column.name() + ")")
+              + " to stop it making versions, or "
+              + spelling.of(Option.MISSING_COLUMNS, "null")
+              + " if the source lost it");
     }
     types.put(column.name(), column.type());
   }
 
-  private void meet(Header header, InputFile file) {
+  private void meet(Header header, Offer offer) {
     String name = header.name();
     if (definition.loading().controls().contains(name)) {
       return;
     }
     Type offered = header.type().orElse(Type.STRING);
     Type known = types.get(name);
-    if (known == null && Shape.OWN_COLUMNS.contains(name)) {
-      problems.usage(
-          file.path() + " has a column " + name + ", which is one of a history's own",
-          "--rename " + name + "=source_" + name + ", or --ignore " + name);
-    }
     types.put(name, known == null ? offered : Types.widest(known, offered).orElse(known));
     if (Type.STRING.equals(known)
         && !offered.equals(Type.STRING)
         && !definition.types().containsKey(name)
         && keptAsText.add(name)) {
-      listener.warning(
-          "%s is text in earlier snapshots and %s in %s, so it is compared as text; --type '%s=%s' compares it by value"
-              .formatted(name, offered, file.path(), name, offered));
+      work.listener()
+          .warning(
+              "%s is text in earlier snapshots and %s in %s, so it is compared as text; %s compares it by value"
+                  .formatted(
+                      name, offered, offer.source(), TypeHints.option(name, offered, spelling)));
     }
+  }
+
+  private @Nullable Type precedence(Optional<Shape> known, List<Offer> offers, Type time) {
+    Precedence precedence = definition.loading().precedence();
+    if (precedence == null) {
+      return null;
+    }
+    String column = precedence.column();
+    if (column.equals(InputFile.LINE)) {
+      return Type.BIGINT;
+    } else if (column.equals(definition.loading().asOfColumn())) {
+      return time;
+    }
+    Type found =
+        Stream.concat(
+                known
+                    .filter(unused -> definition.keepsPrecedence() || offers.isEmpty())
+                    .map(Shape::precedence)
+                    .stream(),
+                Offer.typeOf(column, offers).stream())
+            .reduce((a, b) -> Types.widest(a, b).orElse(a))
+            .orElse(Type.STRING);
+    return definition.types().getOrDefault(column, found);
   }
 
   private void checkNames() {
     List<String> controls = definition.loading().controls();
-    for (String name : definition.key()) {
+    for (String name :
+        Stream.concat(definition.key().stream(), definition.per().stream()).toList()) {
       if (controls.contains(name)) {
         problems.usage(
-            name + " cannot both be in the key and give the time or the precedence",
-            "leave it out of --key");
+            name
+                + " cannot both be in the key or PER and give the time, the version or the precedence",
+            "leave it out of one of them");
+      }
+    }
+    for (String name : types.keySet()) {
+      if (output.names().stream().anyMatch(name::equalsIgnoreCase)) {
+        problems.usage(
+            "the source has a column " + name + ", which is one of a history's own",
+            spelling.of("rename", name + "=source_" + name)
+                + ", or "
+                + spelling.of("ignore", name));
       }
     }
     if (problems.isEmpty()) {
       String flag = definition.compare().except() ? "--compare-except" : "--compare";
-      definition.compare().columns().forEach(name -> checkKnown(flag, name));
-      definition.types().keySet().forEach(name -> checkKnown("--type", name));
+      boolean flags = spelling == Spelling.COMMAND_LINE;
+      definition.compare().columns().forEach(name -> checkKnown(flags ? flag : "COMPARE", name));
+      definition
+          .types()
+          .keySet()
+          .forEach(name -> checkKnown(flags ? "--type" : "the option type", name));
     }
   }
 
-  private void checkKnown(String flag, String name) {
+  private void checkKnown(String where, String name) {
     if (!types.containsKey(name) && !definition.loading().controls().contains(name)) {
       problems.usage(
-          flag + " names " + name + ", and there is no such column",
+          where + " names " + name + ", and there is no such column",
           "choose from " + String.join(", ", types.keySet()));
+    }
+  }
+
+  private void checkTypes(Shape shape, Optional<Shape> known) {
+    for (Column column : shape.columns(shape.key())) {
+      if (!Types.isComparable(column.type())) {
+        problems.usage(
+            column.name() + " is a " + column.type() + ", which cannot be a key",
+            "choose another column");
+      }
+    }
+    shape.columns(shape.per()).forEach(column -> Slots.requireText(column, "PER"));
+    known.ifPresent(
+        old -> {
+          // The ledger knows these values only by their text, or their hash.
+          requireSameText(old, shape, shape.per(), "its snapshots are listed by its values");
+          if (!work.draft().erased.isEmpty()) {
+            requireSameText(old, shape, shape.key(), "erased keys could come back");
+          }
+        });
+  }
+
+  private void requireSameText(Shape old, Shape next, List<String> names, String why) {
+    for (String name : names) {
+      Type from = old.columns(List.of(name)).get(0).type();
+      Type to = next.columns(List.of(name)).get(0).type();
+      if (!from.equals(to) && !(Types.isIntegral(from) && Types.isIntegral(to))) {
+        problems.usage(
+            name + " cannot change from " + from + " to " + to + ": " + why,
+            "keep it " + from + " with " + TypeHints.option(name, from, spelling));
+      }
     }
   }
 }

@@ -1,218 +1,204 @@
 package io.varve.history;
 
+import static java.util.Objects.requireNonNull;
+
 import io.varve.Time;
-import io.varve.VarveException;
 import io.varve.engine.Session;
 import io.varve.history.Ledger.Marks;
+import io.varve.history.Ledger.Part;
 import io.varve.history.Ledger.Snapshot;
 import io.varve.plan.Plan;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.function.Function;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Walks the times in order, and compares each with its predecessor wherever either is new. A
- * backlog costs the sum of its steps, and holds two snapshots at once.
+ * Walks the times of a history of snapshots in order, and compares each with its predecessor
+ * wherever either is new. A backlog costs the sum of its steps, and holds two snapshots at once.
  */
 final class Timeline {
-  /** Keeps the union that gathers the steps' results well within what an engine will parse. */
-  private static final int MOST_PARTS = 64;
-
-  /** What was loaded before. */
-  interface Past {
-    /**
-     * A loaded snapshot's rows in the new shape; nothing if they do not convert, which is then
-     * noted.
-     */
-    Optional<Population> at(Snapshot snapshot);
-  }
-
-  private record Step(Population after, Boundary boundary) {}
-
+  private final Work work;
   private final Shape shape;
-  private final Loading loading;
   private final Past past;
-  private final Guards guards;
-  private final Problems problems;
+  private final Publication publication;
   private final Session session;
-  private final Function<Plan, List<Path>> writeState;
-
-  private final NavigableMap<Time, Snapshot> snapshots = new TreeMap<>();
-  private final List<Time> redone = new ArrayList<>();
-  private final List<Plan> transitions = new ArrayList<>();
-  private final List<Plan.Held> behindTransitions = new ArrayList<>();
-  private @Nullable Time first;
-  private Optional<Plan> closedVersions = Optional.empty();
+  private final Guards guards;
+  private final Frontiers frontiers;
+  private final Censuses censuses;
+  private final NavigableMap<Time, Snapshot> snapshots;
+  private final Transitions transitions;
   private int admitted;
 
   /** The population before the next time. It is read from the past only if that time needs it. */
-  private Supplier<Optional<Population>> previous;
+  private Supplier<Population> previous;
 
   private Runnable releasePrevious = () -> {};
   private boolean previousIsNew;
   private boolean previousWasUnreadable;
 
-  Timeline(
-      Shape shape,
-      Loading loading,
-      Past past,
-      Guards guards,
-      Problems problems,
-      Session session,
-      Function<Plan, List<Path>> writeState) {
+  Timeline(Work work, Shape shape, Past past, Publication publication) {
+    this.work = work;
     this.shape = shape;
-    this.loading = loading;
     this.past = past;
-    this.guards = guards;
-    this.problems = problems;
-    this.session = session;
-    this.writeState = writeState;
-    previous = () -> Optional.of(Population.of(Plan.empty(shape.data()), 0));
+    this.publication = publication;
+    session = work.session();
+    guards = new Guards(work);
+    frontiers = new Frontiers(work, shape);
+    censuses = new Censuses(work, shape, past, guards);
+    snapshots = work.draft().snapshots;
+    transitions = new Transitions(work, shape, past);
+    previous = () -> Population.of(Plan.empty(shape.data()), 0);
   }
 
   /**
-   * Takes the next time.
+   * Takes the arrivals into the draft, and says what becomes of the rows.
    *
-   * @param restate whether to compare a loaded snapshot anew even though its predecessor is as it
-   *     was
+   * @param restate whether to compare every snapshot anew
    */
-  void advance(@Nullable Snapshot loaded, @Nullable Arrival arrival, boolean restate) {
-    Snapshot standing = arrival == null ? loaded : arrive(arrival, loaded);
-    if (standing == null || snapshots.containsKey(standing.time())) {
-      return;
+  Edit admit(NavigableMap<Time, Arrival> arrivals, boolean restate) {
+    NavigableSet<Time> times = new TreeSet<>(past.snapshots().keySet());
+    times.addAll(arrivals.keySet());
+    snapshots.clear();
+    long steps = (restate ? times.size() : arrivals.size()) + 1L;
+    long done = 0;
+    for (Time time : times) {
+      if (restate || arrivals.containsKey(time)) {
+        work.listener().progress(work.name(), done++, steps);
+      }
+      advance(past.snapshots().get(time), arrivals.get(time), restate);
     }
-    previousWasUnreadable = false;
-    if (previousIsNew || restate) {
-      past.at(standing)
-          .flatMap(rows -> step(previous, rows, "the snapshot of " + standing.time()))
-          .ifPresent(step -> take(step, standing, true));
-    } else {
-      snapshots.put(standing.time(), standing);
-      setPrevious(() -> past.at(standing), () -> {});
-    }
-    previousIsNew = false;
+    work.listener().progress(work.name(), steps, steps);
+    return transitions.edit(restate);
   }
 
-  /** Admits an arrival if it may be, and returns the snapshot that stands for its time. */
-  private @Nullable Snapshot arrive(Arrival arrival, @Nullable Snapshot loaded) {
-    Optional<Population> rows = arrival.read();
-    if (loaded != null && rows.isPresent()) {
-      Optional<Step> against = step(() -> past.at(loaded), rows.get(), arrival.toString());
-      long differing = against.map(step -> step.boundary().changes().rows()).orElse(0L);
-      against.ifPresent(step -> session.release(step.boundary().changes()));
-      rows = against.map(Step::after);
-      if (rows.isPresent() && (differing == 0 || !guards.mayReplace(arrival, loaded, differing))) {
-        rows.get().release(session);
-        return snapshot(arrival, loaded.rows()).withMarks(loaded.marks());
+  /** How many arrivals brought other rows than their time had. */
+  int admitted() {
+    return admitted;
+  }
+
+  private void advance(@Nullable Snapshot loaded, @Nullable Arrival arrival, boolean restate) {
+    if (arrival instanceof Arrival.Change change) {
+      follow(change);
+      return;
+    }
+    Optional<Census> census = Optional.empty();
+    if (arrival instanceof Arrival.Delivered delivered) {
+      census = censuses.with(loaded, delivered);
+      previousWasUnreadable |= census.isEmpty();
+    } else if (arrival instanceof Arrival.Retraction retraction) {
+      census = Optional.of(censuses.without(requireNonNull(loaded), retraction.parts()));
+    }
+    if (census.isPresent() && census.get().altered().isEmpty()) {
+      census.get().rows().release(session);
+      if (loaded != null) {
+        keep(loaded.withParts(census.get().parts()), restate);
       }
+    } else if ((census.isEmpty() || !admit(census.get(), loaded != null)) && loaded != null) {
+      keep(loaded, restate);
     }
-    Optional<Step> judged = rows.flatMap(after -> step(previous, after, arrival.toString()));
-    if (judged.isEmpty()) {
-      previousWasUnreadable = true;
-      return loaded;
+  }
+
+  private void keep(Snapshot loaded, boolean restate) {
+    previousWasUnreadable = false;
+    if ((!previousIsNew && !restate) || frontiers.isAdopted(loaded.time())) {
+      snapshots.put(loaded.time(), loaded);
+      setPrevious(() -> past.population(loaded), () -> {});
+      return;
     }
-    Step step = judged.get();
-    long open = snapshots.isEmpty() ? 0 : snapshots.lastEntry().getValue().rows();
-    long count = step.after().count();
-    // Across a snapshot that could not be read, many deletions say nothing about this one.
-    if (!(previousWasUnreadable && count > 0)
-        && !guards.admits(arrival, count, step.boundary().deleted(), open)) {
-      step.after().release(session);
-      session.release(step.boundary().changes());
-      return loaded;
+    Census census = Census.of(loaded, past);
+    Population before = previous.get();
+    Step.from(before, census, work, shape).ifPresent(step -> take(before, step, census, true));
+    // A complete snapshot leaves the population that it always did, whatever came before it.
+    previousIsNew = !shape.per().isEmpty() || loaded.spares();
+  }
+
+  private boolean admit(Census census, boolean wasLoaded) {
+    if (!frontiers.admits(census)) {
+      census.rows().release(session);
+      return false;
+    } else if (census.parts().isEmpty()) {
+      transitions.withdraw(census.time());
+    } else {
+      Population before = previous.get();
+      Optional<Step> step = Step.from(before, census, work, shape);
+      if (step.isEmpty()) {
+        previousWasUnreadable = true;
+        return false;
+      }
+      // Across a snapshot that could not be read, many deletions say nothing about this one.
+      boolean judged = !previousWasUnreadable || census.rows().count() == 0;
+      if ((judged && !guards.admits(census, before, step.get(), shape))
+          || !frontiers.admitsKeys(census, before, step.get().after(), past)) {
+        step.get().release(session);
+        return false;
+      }
+      take(before, step.get(), census, wasLoaded);
     }
-    Snapshot snapshot = snapshot(arrival, count);
-    take(step, snapshot, loaded != null);
     admitted++;
     previousIsNew = true;
     previousWasUnreadable = false;
-    return snapshot;
+    return true;
   }
 
-  private Snapshot snapshot(Arrival arrival, long rows) {
-    return new Snapshot(
-        arrival.time(), rows, arrival.allColumns(), arrival.files(), loading, Marks.NONE);
-  }
-
-  /** Most snapshots have no duplicates, and comparing shows that for free. */
-  private Optional<Step> step(
-      Supplier<Optional<Population>> earlier, Population after, String source) {
-    return earlier
-        .get()
-        .flatMap(
-            before -> {
-              Boundary boundary = Boundary.between(before, after, shape, session);
-              if (boundary.keysAreUnique()) {
-                return Optional.of(new Step(after, boundary));
-              }
-              session.release(boundary.changes());
-              return new Duplicates(shape, loading.precedence(), session, problems)
-                  .resolve(after, source)
-                  .map(
-                      resolved ->
-                          new Step(
-                              resolved,
-                              unique(Boundary.between(before, resolved, shape, session))));
-            });
-  }
-
-  private static Boundary unique(Boundary boundary) {
-    if (!boundary.keysAreUnique()) {
-      throw VarveException.data(
-          "the history's rows do not agree with its ledger", "run varve verify");
-    }
-    return boundary;
-  }
-
-  private void take(Step step, Snapshot old, boolean wasLoaded) {
-    Time time = old.time();
+  private void take(Population before, Step step, Census census, boolean wasLoaded) {
     Population after = step.after();
+    List<String> notes = step.notes().map(publication::keep).orElse(List.of());
+    Marks marks = marks(step.boundary(), Optional.of(after));
     snapshots.put(
-        time,
-        new Snapshot(time, after.count(), old.columns(), old.files(), old.loading(), marks(step)));
-    if (wasLoaded) {
-      redone.add(time);
-    }
-    closedVersions =
-        first == null && !wasLoaded ? step.boundary().closedVersions(shape) : Optional.empty();
-    if (first == null) {
-      first = time;
-    }
+        census.time(),
+        new Snapshot(
+            census.time(),
+            after.count(),
+            census.columns(),
+            census.parts(),
+            marks,
+            notes,
+            step.spares()));
     transitions.add(
-        step.boundary().transitions(shape).extend(shape.literal(time).as(Intervals.TIME)));
-    behindTransitions.add(step.boundary().changes());
-    if (behindTransitions.size() == MOST_PARTS) {
-      gather();
-    }
-    setPrevious(() -> Optional.of(after), () -> after.release(session));
+        census.time(), step.boundary(), wasLoaded, census.rows().count(), before.count());
+    setPrevious(() -> after, () -> after.release(session));
   }
 
-  private void gather() {
-    List<Plan> recent =
-        transitions.subList(transitions.size() - behindTransitions.size(), transitions.size());
-    Plan.Held all = session.hold(Plan.union(recent));
-    behindTransitions.forEach(session::release);
-    behindTransitions.clear();
-    recent.clear();
-    transitions.add(all);
+  /** Only other changes follow one, so the population after it is never needed. */
+  private void follow(Arrival.Change change) {
+    Boundary boundary = Boundary.between(change.removed(), change.added(), shape, session);
+    long open = snapshots.isEmpty() ? 0 : snapshots.lastEntry().getValue().rows();
+    long rows = open + change.added().count() - change.removed().count();
+    guards.admits(change.time(), change.source(), rows, boundary.deleted(), open);
+    List<Part> parts = List.of(new Part(List.of(), rows, List.of(), null, false));
+    snapshots.put(
+        change.time(),
+        new Snapshot(
+            change.time(),
+            rows,
+            List.of(),
+            parts,
+            marks(boundary, Optional.empty()),
+            List.of(),
+            false));
+    transitions.add(
+        change.time(),
+        boundary,
+        false,
+        change.added().count() + change.removed().count(),
+        change.removed().count());
+    admitted++;
   }
 
-  private void setPrevious(Supplier<Optional<Population>> population, Runnable release) {
+  private void setPrevious(Supplier<Population> population, Runnable release) {
     releasePrevious.run();
     previous = population;
     releasePrevious = release;
   }
 
   /** Lists every key again once that is no more than the changes since it last did. */
-  private Marks marks(Step step) {
-    long changed = step.boundary().marked();
-    if (changed == 0 || !problems.isEmpty()) {
+  private Marks marks(Boundary boundary, Optional<Population> after) {
+    long changed = boundary.marked();
+    if (changed == 0) {
       return Marks.NONE;
     }
     long since =
@@ -221,40 +207,12 @@ final class Timeline {
             .filter(marks -> !marks.complete())
             .mapToLong(Marks::rows)
             .sum();
-    boolean complete = since + changed >= step.after().count();
-    Plan rows =
-        complete ? step.after().rows().conformTo(shape.marked()) : step.boundary().marks(shape);
-    List<String> files =
-        writeState.apply(rows).stream().map(file -> file.getFileName().toString()).toList();
-    return new Marks(files, complete ? step.after().count() : changed, complete);
-  }
-
-  List<Snapshot> snapshots() {
-    return List.copyOf(snapshots.values());
-  }
-
-  /** How many arrivals brought other rows than their time had. */
-  int admitted() {
-    return admitted;
-  }
-
-  /** The first time compared, if any was. */
-  Optional<Time> first() {
-    return Optional.ofNullable(first);
-  }
-
-  /** The times compared that had been loaded before. */
-  List<Time> redone() {
-    return redone;
-  }
-
-  /** The transitions at every time compared. */
-  Plan transitions() {
-    return Plan.union(transitions);
-  }
-
-  /** All the stored versions that change, if the run was one step from the open versions. */
-  Optional<Plan> closedVersions() {
-    return closedVersions;
+    return after
+        .filter(all -> since + changed >= all.count())
+        .map(
+            all ->
+                new Marks(
+                    publication.keep(all.rows().conformTo(shape.marked())), all.count(), true))
+        .orElseGet(() -> new Marks(publication.keep(boundary.marks(shape)), changed, false));
   }
 }

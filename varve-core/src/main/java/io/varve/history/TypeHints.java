@@ -1,11 +1,11 @@
 package io.varve.history;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
 
 import io.varve.Column;
-import io.varve.Listener;
 import io.varve.Type;
 import io.varve.files.InputFile;
+import io.varve.files.Spelling;
 import java.util.List;
 import java.util.Map;
 
@@ -13,20 +13,27 @@ import java.util.Map;
 final class TypeHints {
   private TypeHints() {}
 
-  static void offer(
-      String name, List<InputFile> files, Shape shape, Definition definition, Listener listener) {
-    Map<String, Type> suggested = files.get(files.size() - 1).suggestTypes();
-    String flags =
+  static void offer(Work work, InputFile file, Shape shape) {
+    Map<String, Type> suggested = file.suggestTypes();
+    Spelling spelling = work.definition().loading().spelling();
+    List<String> options =
         shape.data().stream()
             .filter(column -> column.type().equals(Type.STRING))
             .map(Column::name)
             .filter(
-                column -> suggested.containsKey(column) && !definition.types().containsKey(column))
-            .map(column -> " --type '" + column + "=" + suggested.get(column) + "'")
-            .collect(joining());
-    if (!flags.isEmpty()) {
-      listener.note(
-          "cells are text unless typed; to compare these by value: varve track " + name + flags);
+                column ->
+                    suggested.containsKey(column) && !work.definition().types().containsKey(column))
+            .filter(column -> !shape.per().contains(column))
+            .map(column -> option(column, requireNonNull(suggested.get(column)), spelling))
+            .toList();
+    if (!options.isEmpty()) {
+      work.listener()
+          .note("cells are text unless typed; to compare these by value: " + work.command(options));
     }
+  }
+
+  static String option(String column, Type type, Spelling spelling) {
+    String value = column + "=" + type;
+    return spelling.of("type", spelling == Spelling.COMMAND_LINE ? "'" + value + "'" : value);
   }
 }

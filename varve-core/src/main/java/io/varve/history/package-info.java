@@ -1,11 +1,12 @@
 /**
- * Type 2 history from complete snapshots, as plans.
+ * Type 2 history, as plans. A {@code Feed} reads what is new in the source, and a {@code
+ * Publication} commits the rows together with the {@code Ledger}.
  *
- * <p>Each snapshot is compared once with its predecessor in time ({@code Boundary}). That gives the
- * transitions at its time, and only their keys go on to be hashed and mapped into intervals ({@code
- * Intervals}). The population at a time that is already loaded is read from the history and its
- * ledger ({@code StoredHistory}), so a late or corrected snapshot is the same work, done for itself
- * and for its successor ({@code Timeline}), and needs no earlier file.
+ * <p>Snapshots and commits go through the {@code Timeline}, which compares each once with its
+ * predecessor in time ({@code Boundary}). Events go through the {@code Replay}, which squashes them
+ * behind the stored version that precedes them. Either way, only the transitions are mapped into
+ * {@code Intervals}. What was admitted before is rebuilt from the rows and the ledger ({@code
+ * Past}), so late data, corrections and retractions are the same work, and need no source.
  */
 @NullMarked
 package io.varve.history;

@@ -9,13 +9,16 @@ import io.varve.catalog.Batch;
 import io.varve.catalog.Catalog;
 import io.varve.engine.Run;
 import io.varve.engine.Runner;
+import io.varve.plan.Expr;
 import io.varve.plan.Plan;
+import io.varve.plan.Scope;
 import io.varve.plan.Weighted;
 import io.varve.table.DeltaTable;
 import io.varve.table.Layout;
 import io.varve.table.Lease;
 import io.varve.table.TableVersion;
 import io.varve.table.Transaction;
+import io.varve.text.Words;
 import io.varve.view.Violated;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -41,10 +44,32 @@ final class BatchTable {
                       + " rows_added BIGINT, rows_removed BIGINT, violations MAP<STRING, BIGINT>, started_at TIMESTAMP, seconds DECIMAL(18,3)>"))
           .fields();
 
-  private record Published(String tableId, Batch batch) {
-    boolean isCoveredBy(String listed) {
-      return listed.startsWith(tableId + " ")
-          && Long.parseLong(listed.substring(tableId.length() + 1)) >= batch.id();
+  /** A table's last batch, and the last that is frozen. */
+  private record Published(String tableId, Batch batch, long frozen) {
+    static Optional<Published> of(TableVersion version) {
+      return Batch.of(version)
+          .map(batch -> new Published(version.id(), batch, Batch.frozenThrough(version)));
+    }
+
+    /** As its property says how far it is listed. */
+    String mark() {
+      return tableId + " " + batch.id() + " " + frozen;
+    }
+
+    boolean isListed(String mark) {
+      return reaches(mark, 1, batch.id());
+    }
+
+    boolean isListedFrozen(String mark) {
+      return frozen == 0 || reaches(mark, 2, frozen);
+    }
+
+    boolean isCoveredBy(String mark) {
+      return isListed(mark) && isListedFrozen(mark);
+    }
+
+    private boolean reaches(String mark, int field, long id) {
+      return mark.startsWith(tableId + " ") && Long.parseLong(mark.split(" ", -1)[field]) >= id;
     }
   }
 
@@ -72,8 +97,7 @@ final class BatchTable {
       listed = table.latest().map(TableVersion::properties).orElse(Map.of());
     }
     String upTo = listed.getOrDefault(LISTED + name, "");
-    Batch.of(version)
-        .map(batch -> new Published(version.id(), batch))
+    Published.of(version)
         .filter(each -> !each.isCoveredBy(upTo))
         .ifPresent(each -> published.put(name, each));
   }
@@ -91,7 +115,10 @@ final class BatchTable {
             null,
             "failed",
             null,
-            failure.problems().get(0).fact(),
+            // The problems quote rows, which an ERASE could not reach here.
+            violations.isEmpty()
+                ? "the data was refused, with " + Words.count(failure.problems().size(), "problem")
+                : "a constraint was broken",
             0L,
             0L,
             violations,
@@ -123,38 +150,82 @@ final class BatchTable {
     if (base.isPresent() && !base.get().columns().equals(COLUMNS)) {
       throw VarveException.data("it has other columns than Varve's", "drop it");
     }
-    Map<String, String> properties = base.map(TableVersion::properties).orElse(Map.of());
-    published
-        .entrySet()
-        .removeIf(
-            each ->
-                each.getValue().isCoveredBy(properties.getOrDefault(LISTED + each.getKey(), "")));
-    List<Row> rows = new ArrayList<>(failures);
-    published.forEach((name, each) -> rows.add(row(name, each.batch())));
-    if (rows.isEmpty()) {
+    published.entrySet().removeIf(each -> each.getValue().isCoveredBy(mark(base, each.getKey())));
+    if (published.isEmpty() && failures.isEmpty()) {
       return;
     }
+    List<Weighted> change =
+        new ArrayList<>(List.of(Weighted.of(Plan.Values.of(COLUMNS, failures))));
+    published.forEach((name, each) -> change.add(change(base, name, each)));
+    Weighted sum = Weighted.sum(change);
+    boolean consolidated =
+        published.entrySet().stream()
+            .allMatch(each -> each.getValue().isListedFrozen(mark(base, each.getKey())));
     try (Transaction commit =
         base.isPresent()
             ? Transaction.on(base.get(), run.listener())
             : Transaction.create(table, COLUMNS, run.listener())) {
-      published.forEach(
-          (name, each) ->
-              commit.setProperty(LISTED + name, each.tableId() + " " + each.batch().id()));
+      published.forEach((name, each) -> commit.setProperty(LISTED + name, each.mark()));
       commit.applyConsolidated(
-          run.session(), Weighted.of(Plan.Values.of(COLUMNS, rows)), Layout.plain());
+          run.session(), consolidated ? sum : sum.consolidate(), Layout.plain());
       commit.commit("WRITE");
     }
   }
 
-  private static Row row(String name, Batch batch) {
+  private static String mark(Optional<TableVersion> base, String name) {
+    return base.map(version -> version.properties().get(LISTED + name)).orElse("");
+  }
+
+  /** The row of a batch that is not listed, and the new status of those that have been frozen. */
+  private static Weighted change(Optional<TableVersion> base, String name, Published last) {
+    String mark = mark(base, name);
+    Weighted added =
+        Weighted.of(
+            Plan.Values.of(COLUMNS, last.isListed(mark) ? List.of() : List.of(row(name, last))));
+    if (base.isEmpty() || last.isListedFrozen(mark)) {
+      return added;
+    }
+    Scope row = new Scope(COLUMNS, 0);
+    Plan old =
+        base.get()
+            .scan(
+                Expr.all(
+                    List.of(
+                        row.ref("name").equalTo(Expr.of(name)),
+                        row.ref("status").equalTo(Expr.of("published")),
+                        row.ref("batch_id").atMost(Expr.of(last.frozen())))));
+    Plan frozen =
+        old.project(
+            row.named().stream()
+                .map(
+                    column ->
+                        column.name().equals("status") ? Expr.of("frozen").as("status") : column)
+                .toList());
+    return added.plus(Weighted.of(frozen)).minus(Weighted.of(old));
+  }
+
+  /** One table's batches, as they would be listed after mending. */
+  Plan of(String name, TableVersion version) {
+    Optional<TableVersion> base = table.latest();
+    Expr its = new Scope(COLUMNS, 0).ref("name").equalTo(Expr.of(name));
+    Weighted rows = Weighted.of(base.map(found -> found.scan(its)).orElse(Plan.empty(COLUMNS)));
+    return Published.of(version)
+        .map(last -> rows.plus(change(base, name, last)))
+        .orElse(rows)
+        .consolidate()
+        .positivePart()
+        .sortBy(List.of("started_at", "batch_id"));
+  }
+
+  private static Row row(String name, Published published) {
+    Batch batch = published.batch();
     return Row.of(
         COLUMNS,
         name,
         batch.id(),
         batch.lowerBound(),
         batch.upperBound(),
-        "published",
+        published.frozen() >= batch.id() ? "frozen" : "published",
         batch.strategy(),
         batch.reason(),
         batch.rowsAdded(),

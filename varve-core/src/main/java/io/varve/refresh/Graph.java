@@ -3,6 +3,7 @@ package io.varve.refresh;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Pins;
+import io.varve.history.StoredHistory;
 import io.varve.table.Role;
 import io.varve.view.StoredView;
 import java.nio.file.Files;
@@ -13,11 +14,16 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Which views read which tables, from their stored progress. No SQL is parsed. */
+/** Which views and histories read which tables, from their stored progress. No SQL is parsed. */
 public record Graph(Catalog catalog, Pins pins) {
-  /** The names that a table reads: none, unless it is a view. */
+  /** The names that a table reads: none, unless it is a view or a history. */
   public Set<String> sources(String name) {
-    return isView(name) ? StoredView.of(name, pins.get(name)).sources() : Set.of();
+    if (!isMaintained(name)) {
+      return Set.of();
+    }
+    return isView(name)
+        ? StoredView.of(name, pins.get(name)).sources()
+        : StoredHistory.of(name, pins.get(name)).definition().sources();
   }
 
   public boolean isMaintained(String name) {
@@ -28,7 +34,7 @@ public record Graph(Catalog catalog, Pins pins) {
     return isMaintained(name) && Role.of(pins.get(name)) == Role.VIEW;
   }
 
-  /** The views that read a table directly. */
+  /** The views and histories that read a table directly. */
   public List<String> readers(String name) {
     return catalog.names().stream().filter(other -> sources(other).contains(name)).toList();
   }
@@ -69,7 +75,7 @@ public record Graph(Catalog catalog, Pins pins) {
   private void visit(String name, List<String> path, Set<String> done) {
     if (path.contains(name)) {
       throw VarveException.usage(
-          "views would read each other in a cycle: "
+          "these would read each other in a cycle: "
               + String.join(" → ", path.subList(path.indexOf(name), path.size()))
               + " → "
               + name,

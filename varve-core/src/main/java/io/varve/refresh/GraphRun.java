@@ -10,10 +10,13 @@ import io.varve.catalog.Pins;
 import io.varve.engine.Run;
 import io.varve.engine.Runner;
 import io.varve.history.HistoryRun;
+import io.varve.history.Rejects;
 import io.varve.history.Request;
+import io.varve.history.StoredHistory;
 import io.varve.table.Applied;
 import io.varve.table.DeltaTable;
 import io.varve.table.Lease;
+import io.varve.table.Role;
 import io.varve.table.TableVersion;
 import io.varve.view.Decision;
 import io.varve.view.StoredView;
@@ -94,21 +97,34 @@ final class GraphRun implements AutoCloseable {
   }
 
   private Outcome refresh(String name, boolean full, Run run) {
-    if (!graph.isView(name)) {
-      Set<RefreshOption> options = EnumSet.noneOf(RefreshOption.class);
-      options.addAll(full ? Set.of(RefreshOption.FULL) : Set.of());
-      options.addAll(dry ? Set.of(RefreshOption.DRY_RUN) : Set.of());
-      return new HistoryRun(name, catalog.table(name), Request.refresh(options), run).execute();
-    }
-    StoredView view = StoredView.of(name, graph.pins().get(name));
     Set<String> waiting =
         done.values().stream()
             .filter(each -> each.strategy() != Strategy.NONE)
             .map(Refresh::name)
             .collect(Collectors.toSet());
+    if (!graph.isView(name)) {
+      Set<RefreshOption> options = EnumSet.noneOf(RefreshOption.class);
+      options.addAll(full ? Set.of(RefreshOption.FULL) : Set.of());
+      options.addAll(dry ? Set.of(RefreshOption.DRY_RUN) : Set.of());
+      Outcome outcome = history(name, Request.refresh(options, null), run);
+      List<String> behind = graph.sources(name).stream().filter(waiting::contains).toList();
+      return dry && outcome.strategy() == Strategy.NONE && !behind.isEmpty()
+          ? new Outcome(
+              Strategy.INCREMENTAL,
+              String.join(", ", behind) + " must be refreshed first",
+              outcome.applied(),
+              outcome.version())
+          : outcome;
+    }
+    StoredView view = StoredView.of(name, graph.pins().get(name));
     return dry
         ? Decision.of(view, graph.pins(), full).foreseen(view, waiting)
         : view(name, run).refresh(view, full);
+  }
+
+  Outcome history(String name, Request request, Run run) {
+    return new HistoryRun(name, catalog, graph.pins(), request, run)
+        .execute(columns -> new Refresher(catalog, runner).requireReadersFit(name, columns, graph));
   }
 
   ViewRun view(String name, Run run) {
@@ -122,7 +138,7 @@ final class GraphRun implements AutoCloseable {
     long start = System.nanoTime();
     Outcome outcome;
     try (Run run = runner.start()) {
-      outcome = dry ? work.apply(run) : leased(name, () -> work.apply(run), started);
+      outcome = dry ? work.apply(run) : leased(name, () -> work.apply(run), run, started);
     }
     Applied applied = outcome.applied();
     Refresh refresh =
@@ -140,7 +156,7 @@ final class GraphRun implements AutoCloseable {
     return refresh;
   }
 
-  private Outcome leased(String name, Supplier<Outcome> work, Instant started) {
+  private Outcome leased(String name, Supplier<Outcome> work, Run run, Instant started) {
     DeltaTable table = catalog.table(name);
     try (Lease lease = table.lease()) {
       Optional<TableVersion> base = table.latest();
@@ -151,6 +167,9 @@ final class GraphRun implements AutoCloseable {
         if (base.isEmpty() || outcome.version() != base.get().version()) {
           graph.pins().pin(name, table.at(outcome.version()));
           batches.add(name, graph.pins().get(name));
+        }
+        if (Role.of(graph.pins().get(name)) == Role.HISTORY) {
+          Rejects.copy(StoredHistory.of(name, graph.pins().get(name)), catalog, graph.pins(), run);
         }
         return outcome;
       } catch (VarveException failure) {

@@ -13,6 +13,7 @@ import io.varve.catalog.Pins;
 import io.varve.engine.Run;
 import io.varve.engine.Runner;
 import io.varve.history.HistoryCheck;
+import io.varve.history.HistorySketch;
 import io.varve.history.HistoryStatus;
 import io.varve.history.StoredHistory;
 import io.varve.plan.Plan;
@@ -83,7 +84,7 @@ public final class Inspector {
       }
       return graph.isView(name)
           ? viewStatus(name)
-          : HistoryStatus.of(StoredHistory.of(name, table), runner.listener());
+          : historyStatus(StoredHistory.of(name, table), name);
     } catch (VarveException e) {
       Status.Kind kind =
           graph.isMaintained(name)
@@ -95,6 +96,12 @@ public final class Inspector {
           kind == Status.Kind.TABLE ? -1 : graph.pins().get(name).version(),
           true,
           e.problems().get(0).fact());
+    }
+  }
+
+  private Status historyStatus(StoredHistory history, String name) {
+    try (Run run = runner.start()) {
+      return HistoryStatus.of(history, graph.pins(), waiting(name), run);
     }
   }
 
@@ -141,11 +148,14 @@ public final class Inspector {
     String name = maintained(List.of(given), graph).get(0);
     if (!graph.isView(name)) {
       Status status = status(name);
-      return new Explanation(
-          name,
-          status.stale() ? Refresh.Strategy.INCREMENTAL : Refresh.Strategy.NONE,
-          status.reason(),
-          List.of());
+      try (Run run = runner.start()) {
+        return new Explanation(
+            name,
+            status.stale() ? Refresh.Strategy.INCREMENTAL : Refresh.Strategy.NONE,
+            status.reason(),
+            List.of(),
+            HistorySketch.of(StoredHistory.of(name, graph.pins().get(name)), graph.pins(), run));
+      }
     }
     StoredView view = StoredView.of(name, graph.pins().get(name));
     Outcome next = Decision.of(view, graph.pins(), false).foreseen(view, waiting(name));
@@ -154,8 +164,17 @@ public final class Inspector {
           name,
           next.strategy(),
           next.reason(),
-          Sketch.of(view.compile(graph.pins()), next.strategy(), run.session()));
+          Sketch.of(view.compile(graph.pins()), next.strategy(), run.session()),
+          List.of());
     }
+  }
+
+  /**
+   * The batches of a view or history, oldest first, with any that a crash kept from being listed.
+   */
+  public Plan batches(String given) {
+    String name = maintained(List.of(given), graph).get(0);
+    return new BatchTable(catalog, runner).of(name, graph.pins().get(name));
   }
 
   public List<Verification> verify(List<String> names) {
@@ -167,7 +186,7 @@ public final class Inspector {
     try (Run run = runner.start()) {
       return graph.isView(name)
           ? new ViewCheck(StoredView.of(name, table), new Pins(catalog), run.session()).verify()
-          : new HistoryCheck(StoredHistory.of(name, table), run).verify();
+          : new HistoryCheck(StoredHistory.of(name, table), graph.pins(), run).verify();
     }
   }
 }

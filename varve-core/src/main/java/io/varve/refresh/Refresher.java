@@ -5,33 +5,55 @@ import io.varve.Refresh;
 import io.varve.RefreshOption;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
+import io.varve.catalog.Outcome;
 import io.varve.catalog.Pins;
+import io.varve.engine.Run;
 import io.varve.engine.Runner;
-import io.varve.history.HistoryRun;
+import io.varve.history.Definition;
+import io.varve.history.HistoryStatus;
 import io.varve.history.Request;
+import io.varve.history.StoredHistory;
 import io.varve.plan.Plan;
 import io.varve.sql.Tables;
 import io.varve.sql.Token;
 import io.varve.sql.ViewDefinition;
-import io.varve.table.DeltaTable;
+import io.varve.table.TableVersion;
 import io.varve.view.CompiledView;
 import io.varve.view.StoredView;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.BiFunction;
 
 /** The ways to start a {@link GraphRun}. */
 public record Refresher(Catalog catalog, Runner runner) {
+  /** Creates, amends or refreshes a history, after bringing what it reads up to date. */
   public Refresh track(String name, Request request) {
-    DeltaTable table = catalog.place(name);
+    catalog.place(name);
     if (catalog.isLink(name)) {
       throw VarveException.usage(
           name + " is a link to a table elsewhere, which is read-only", "use another name");
     }
     String canonical = Catalog.canonical(name);
     try (GraphRun run = new GraphRun(catalog, runner, request.has(RefreshOption.DRY_RUN))) {
-      return run.step(canonical, work -> new HistoryRun(canonical, table, request, work).execute());
+      Graph graph = run.graph();
+      Optional<Definition> stored =
+          catalog.has(canonical)
+              ? Optional.of(StoredHistory.of(canonical, graph.pins().get(canonical)).definition())
+              : Optional.empty();
+      Set<String> sources = request.amendment().applyTo(stored, List.of(), graph.pins()).sources();
+      graph.requireAcyclic(canonical, sources);
+      run.refresh(sources, Set.of());
+      return run.step(canonical, work -> run.history(canonical, request, work));
+    }
+  }
+
+  /** Works on a history without reading its source. */
+  public Refresh repair(String name, BiFunction<StoredHistory, Run, Outcome> repair) {
+    try (GraphRun run = new GraphRun(catalog, runner, false)) {
+      return run.step(
+          name, work -> repair.apply(StoredHistory.of(name, run.graph().pins().get(name)), work));
     }
   }
 
@@ -58,7 +80,7 @@ public record Refresher(Catalog catalog, Runner runner) {
     }
   }
 
-  /** Refuses to give a table columns with which a view that reads it would not compile. */
+  /** Refuses to give a table columns that a view or history which reads it could not do with. */
   public void requireReadersFit(String name, List<Column> columns, Graph graph) {
     Tables replaced =
         new Tables() {
@@ -76,7 +98,12 @@ public record Refresher(Catalog catalog, Runner runner) {
         };
     for (String reader : catalog.has(name) ? graph.readers(name) : List.<String>of()) {
       try {
-        StoredView.of(reader, graph.pins().get(reader)).compile(replaced);
+        TableVersion table = graph.pins().get(reader);
+        if (graph.isView(reader)) {
+          StoredView.of(reader, table).compile(replaced);
+        } else if (name.equals(StoredHistory.of(reader, table).definition().table())) {
+          HistoryStatus.requireFits(StoredHistory.of(reader, table), columns);
+        }
       } catch (VarveException e) {
         throw VarveException.usage(
             "replacing "

@@ -8,6 +8,7 @@ import io.varve.sql.query.QueryCompiler;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -105,6 +106,18 @@ final class Cursor {
     return !atEnd() && here().isName()
         ? dottedName()
         : take("a value", token -> token.kind() != Token.Kind.SYMBOL).value();
+  }
+
+  /** {@code name = value}. */
+  Map.Entry<Token, String> option() {
+    Token name = here();
+    value();
+    accept("=");
+    return Map.entry(name, value());
+  }
+
+  boolean seesString() {
+    return !atEnd() && here().kind() == Token.Kind.STRING;
   }
 
   BigDecimal number() {

@@ -36,7 +36,9 @@ final class DefinitionParser {
         "EXTERNAL",
         "INDEX",
         "FUNCTION");
-    in.refuse("use varve track", "HISTORY");
+    if (in.accept("HISTORY")) {
+      return new HistoryParser(in).create(ifExists(replace));
+    }
     if (!replace && (in.accept("SCHEMA") || in.accept("DATABASE"))) {
       IfExists ifExists = ifExists(false);
       return new Statement.CreateSchema(in.dottedName(), ifExists);
@@ -194,6 +196,10 @@ final class DefinitionParser {
     if (in.acceptMaterialized("VIEW")) {
       boolean ifExists = in.accept("IF EXISTS");
       return new Statement.DropView(in.dottedName(), ifExists);
+    }
+    if (in.accept("HISTORY")) {
+      boolean ifExists = in.accept("IF EXISTS");
+      return new Statement.DropHistory(in.dottedName(), ifExists);
     }
     in.expect("TABLE");
     boolean ifExists = in.accept("IF EXISTS");

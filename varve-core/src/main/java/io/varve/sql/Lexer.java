@@ -1,11 +1,14 @@
 package io.varve.sql;
 
+import static java.util.stream.Collectors.joining;
+
 import io.varve.VarveException;
 import io.varve.sql.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Splits Spark SQL into tokens. Comments and hints are dropped. */
 public final class Lexer {
@@ -50,6 +53,26 @@ public final class Lexer {
   /** A name as one token, whatever it holds. */
   public static String quoted(String name) {
     return "`" + name.replace("`", "``") + "`";
+  }
+
+  /** A name, quoted only if it must be. */
+  public static String name(String name) {
+    return name.matches("[A-Za-z_]\\w*") ? name : quoted(name);
+  }
+
+  /** A table's name, which may have a schema. */
+  public static String tableName(String name) {
+    return Stream.of(name.split("\\.", -1)).map(Lexer::name).collect(joining("."));
+  }
+
+  /** Text as a literal. */
+  public static String string(String text) {
+    return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'";
+  }
+
+  /** What is left of some SQL without its spacing and comments. */
+  public static List<String> words(String sql) {
+    return tokens(sql).stream().map(Token::text).toList();
   }
 
   private void next() {

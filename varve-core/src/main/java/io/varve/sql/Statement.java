@@ -1,10 +1,12 @@
 package io.varve.sql;
 
 import io.varve.Column;
+import io.varve.Time;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One parsed statement. Queries and expressions in it are still tokens, until tables are known. */
 public sealed interface Statement {
@@ -88,4 +90,43 @@ public sealed interface Statement {
   record ShowViews(Optional<String> schema) implements Statement {}
 
   record ShowCreateView(String name) implements Statement {}
+
+  /** A statement that writes to a history. */
+  sealed interface OnHistory extends Statement {
+    String name();
+  }
+
+  /** It has paths unless it has a table. */
+  record CreateHistory(
+      String name,
+      IfExists ifExists,
+      HistoryClauses clauses,
+      List<String> paths,
+      List<Map.Entry<Token, String>> options)
+      implements OnHistory {}
+
+  record RefreshHistory(String name, Optional<String> through, boolean full) implements OnHistory {}
+
+  record FreezeHistory(String name) implements OnHistory {}
+
+  record ReopenHistory(String name, Time from) implements OnHistory {}
+
+  /** Without PER values, it is for all. */
+  record Retract(String name, Time time, List<@Nullable String> per) implements OnHistory {}
+
+  record Erase(String name, String condition) implements OnHistory {}
+
+  record SetHistoryOptions(String name, List<Map.Entry<Token, String>> options)
+      implements OnHistory {}
+
+  record DropHistory(String name, boolean ifExists) implements Statement {}
+
+  /** Views have batches too. */
+  record ShowHistory(String name, What what) implements Statement {
+    public enum What {
+      DEFINITION,
+      SNAPSHOTS,
+      BATCHES
+    }
+  }
 }

@@ -6,7 +6,6 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Parses one statement. Those that define things are {@link DefinitionParser}'s. */
@@ -25,7 +24,7 @@ final class StatementParser {
 
   private Statement statement() {
     DefinitionParser definitions = new DefinitionParser(in);
-    in.refuse("use INSERT, UPDATE and DELETE; for Type 2 history, varve track", "MERGE");
+    in.refuse("use INSERT, UPDATE and DELETE; for Type 2 history, CREATE HISTORY", "MERGE");
     in.refuse(
         "each statement is a commit of its own",
         "BEGIN",
@@ -69,6 +68,22 @@ final class StatementParser {
       return new Statement.ShowTables(schema());
     } else if (in.accept("SHOW TBLPROPERTIES")) {
       return new Statement.ShowProperties(in.dottedName());
+    }
+    HistoryParser histories = new HistoryParser(in);
+    if (in.accept("REFRESH HISTORY")) {
+      return histories.refresh();
+    } else if (in.accept("FREEZE HISTORY")) {
+      return new Statement.FreezeHistory(in.dottedName());
+    } else if (in.accept("REOPEN HISTORY")) {
+      return histories.reopen();
+    } else if (in.accept("ALTER HISTORY")) {
+      return histories.alter();
+    } else if (in.accept("SHOW CREATE HISTORY")) {
+      return new Statement.ShowHistory(in.dottedName(), Statement.ShowHistory.What.DEFINITION);
+    } else if (in.accept("SHOW SNAPSHOTS")) {
+      return new Statement.ShowHistory(in.dottedName(), Statement.ShowHistory.What.SNAPSHOTS);
+    } else if (in.accept("SHOW BATCHES")) {
+      return new Statement.ShowHistory(in.dottedName(), Statement.ShowHistory.What.BATCHES);
     }
     if (in.accept("REFRESH") && in.acceptMaterialized("VIEW")) {
       return new Statement.RefreshView(in.dottedName(), in.accept("FULL"));
@@ -146,14 +161,7 @@ final class StatementParser {
       in.name();
     }
     return new Statement.CopyInto(
-        name, path, in.accept("OPTIONS") ? in.list(this::option) : List.of());
-  }
-
-  private Map.Entry<Token, String> option() {
-    Token name = in.here();
-    in.value();
-    in.accept("=");
-    return Map.entry(name, in.value());
+        name, path, in.accept("OPTIONS") ? in.list(in::option) : List.of());
   }
 
   private Statement vacuum() {

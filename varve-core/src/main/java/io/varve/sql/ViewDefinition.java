@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,19 +43,13 @@ public record ViewDefinition(
 
   /** Whether the two differ in nothing but spacing and comments. */
   public boolean meansTheSameAs(ViewDefinition other) {
-    return words(sql("v")).equals(words(other.sql("v")));
-  }
-
-  private static List<String> words(String sql) {
-    return Lexer.tokens(sql).stream().map(Token::text).toList();
+    return Lexer.words(sql("v")).equals(Lexer.words(other.sql("v")));
   }
 
   /** The statement that makes this view. */
   public String sql(String name) {
     StringJoiner lines = new StringJoiner("\n");
-    lines.add(
-        "CREATE MATERIALIZED VIEW "
-            + Stream.of(name.split("\\.", -1)).map(ViewDefinition::name).collect(joining(".")));
+    lines.add("CREATE MATERIALIZED VIEW " + Lexer.tableName(name));
     if (!constraints.isEmpty()) {
       lines.add(
           constraints.stream()
@@ -64,33 +57,25 @@ public record ViewDefinition(
                   each ->
                       "CONSTRAINT %s CHECK (%s) ON MISMATCH %s"
                           .formatted(
-                              name(each.name()), each.condition(), each.drops() ? "DROP" : "FAIL"))
+                              Lexer.name(each.name()),
+                              each.condition(),
+                              each.drops() ? "DROP" : "FAIL"))
               .collect(joining(",\n ", "(", ")")));
     }
     if (!partitionBy.isEmpty()) {
       lines.add(
-          partitionBy.stream()
-              .map(ViewDefinition::name)
-              .collect(joining(", ", "PARTITIONED BY (", ")")));
+          partitionBy.stream().map(Lexer::name).collect(joining(", ", "PARTITIONED BY (", ")")));
     }
     if (comment != null) {
-      lines.add("COMMENT " + text(comment));
+      lines.add("COMMENT " + Lexer.string(comment));
     }
     if (!properties.isEmpty()) {
       lines.add(
           new TreeMap<>(properties)
               .entrySet().stream()
-                  .map(each -> text(each.getKey()) + " = " + text(each.getValue()))
+                  .map(each -> Lexer.string(each.getKey()) + " = " + Lexer.string(each.getValue()))
                   .collect(joining(", ", "TBLPROPERTIES (", ")")));
     }
     return lines.add("REFRESH POLICY " + policy.sql()).add("AS " + query).toString();
-  }
-
-  private static String name(String name) {
-    return name.matches("[A-Za-z_]\\w*") ? name : Lexer.quoted(name);
-  }
-
-  private static String text(String text) {
-    return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'";
   }
 }

@@ -8,6 +8,7 @@ import io.varve.catalog.Layouts;
 import io.varve.catalog.Links;
 import io.varve.catalog.Pins;
 import io.varve.engine.Run;
+import io.varve.history.Rejects;
 import io.varve.plan.Plan;
 import io.varve.refresh.Graph;
 import io.varve.refresh.Refresher;
@@ -133,17 +134,24 @@ record Definitions(Catalog catalog, Writes writes) {
     Writes.requireRole(name, catalog.role(name), role);
     DeltaTable table = catalog.table(name);
     try (Lease lease = table.lease()) {
-      List<String> readers = new Graph(catalog, new Pins(catalog)).readers(Catalog.canonical(name));
-      if (!readers.isEmpty()) {
-        throw VarveException.usage(
-            name + " is read by " + String.join(", ", readers),
-            "drop or replace what reads it first");
-      }
+      Optional<String> rejects =
+          Rejects.tableOf(Catalog.canonical(name), catalog).filter(unused -> role == Role.HISTORY);
+      requireUnread(name);
+      rejects.ifPresent(list -> drop(list, true, Role.TABLE));
       if (catalog.isLink(name)) {
         table.dropBareFolder();
       } else {
         table.drop();
       }
+    }
+  }
+
+  private void requireUnread(String name) {
+    List<String> readers = new Graph(catalog, new Pins(catalog)).readers(Catalog.canonical(name));
+    if (!readers.isEmpty()) {
+      throw VarveException.usage(
+          name + " is read by " + String.join(", ", readers),
+          "drop or replace what reads it first");
     }
   }
 }

@@ -6,6 +6,7 @@ import io.varve.Rows;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Pins;
 import io.varve.engine.Runner;
+import io.varve.history.Rejects;
 import io.varve.plan.Plan;
 import io.varve.refresh.Graph;
 import io.varve.refresh.Inspector;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sends each statement to the class that runs it. */
@@ -50,8 +52,8 @@ public final class Executor {
   }
 
   /**
-   * For each view that a script defines, whether it would be created, rebuilt or kept. Nothing
-   * runs.
+   * For each view or history that a script defines, whether it would be created, rebuilt or kept.
+   * Nothing runs.
    */
   public Rows preview(String script) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
@@ -61,6 +63,13 @@ public final class Executor {
           if (statement instanceof Statement.CreateView create) {
             String effect =
                 new ViewStatements(catalog, runner).effect(create).name().toLowerCase(Locale.ROOT);
+            rows.add(Arrays.asList(Catalog.canonical(create.name()), effect));
+          } else if (statement instanceof Statement.CreateHistory create) {
+            String effect =
+                new HistoryStatements(catalog, runner)
+                    .effect(create)
+                    .name()
+                    .toLowerCase(Locale.ROOT);
             rows.add(Arrays.asList(Catalog.canonical(create.name()), effect));
           }
         });
@@ -87,6 +96,8 @@ public final class Executor {
       return Optional.of(listings.views(show.schema()));
     } else if (statement instanceof Statement.ShowCreateView show) {
       return Optional.of(listings.definition(show.name()));
+    } else if (statement instanceof Statement.ShowHistory show) {
+      return Optional.of(new HistoryStatements(catalog, runner).show(show));
     } else if (statement instanceof Statement.Describe describe) {
       return Optional.of(listings.columns(describe.name()));
     } else if (statement instanceof Statement.ShowTables show) {
@@ -132,6 +143,11 @@ public final class Executor {
     } else if (statement instanceof Statement.DropView drop) {
       definitions.drop(drop.name(), drop.ifExists(), Role.VIEW);
       return "DROP MATERIALIZED VIEW";
+    } else if (statement instanceof Statement.OnHistory history) {
+      return new HistoryStatements(catalog, runner).run(history);
+    } else if (statement instanceof Statement.DropHistory drop) {
+      definitions.drop(drop.name(), drop.ifExists(), Role.HISTORY);
+      return "DROP HISTORY";
     } else if (statement instanceof Statement.AddColumns add) {
       definitions.addColumns(add);
       return "ALTER TABLE";
@@ -148,6 +164,9 @@ public final class Executor {
       return "OPTIMIZE " + writes.maintain(optimize.name(), Write::optimize);
     }
     Statement.Vacuum vacuum = (Statement.Vacuum) statement;
-    return "VACUUM " + writes.leased(vacuum.name(), table -> table.vacuum(vacuum.retain()));
+    return "VACUUM "
+        + Stream.concat(Stream.of(vacuum.name()), Rejects.tableOf(vacuum.name(), catalog).stream())
+            .mapToLong(name -> writes.leased(name, table -> table.vacuum(vacuum.retain())))
+            .sum();
   }
 }

@@ -104,6 +104,10 @@ record Listings(Catalog catalog) {
     return new Listing(columns, cells.map(values -> Row.of(columns, values.toArray())).toList());
   }
 
+  static Rows of(List<Column> columns, List<Row> rows) {
+    return new Listing(columns, rows);
+  }
+
   private record Listing(List<Column> columns, List<Row> rows) implements Rows {
     @Override
     public Iterator<Row> iterator() {

@@ -1,12 +1,10 @@
 package io.varve.statement;
 
 import io.varve.RefreshOption;
-import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.engine.Runner;
 import io.varve.refresh.Refresher;
 import io.varve.sql.Statement;
-import io.varve.sql.Statement.IfExists;
 import io.varve.sql.ViewDefinition;
 import io.varve.table.Role;
 import io.varve.view.StoredView;
@@ -22,28 +20,13 @@ record ViewStatements(Catalog catalog, Runner runner) {
     }
   }
 
-  /** What a CREATE would do. */
-  enum Effect {
-    CREATE,
-    REBUILD,
-    KEEP
-  }
-
   Effect effect(Statement.CreateView create) {
-    String name = create.name();
-    catalog.place(name);
-    if (!catalog.has(name)) {
-      return Effect.CREATE;
-    }
-    Writes.requireRole(name, catalog.role(name), Role.VIEW);
-    if (create.ifExists() == IfExists.FAIL) {
-      throw VarveException.usage(
-          name + " exists already", "use CREATE OR REPLACE, or add IF NOT EXISTS");
-    }
-    return create.ifExists() == IfExists.KEEP
-            || definition(name).meansTheSameAs(create.definition())
-        ? Effect.KEEP
-        : Effect.REBUILD;
+    return Effect.of(
+        catalog,
+        create.name(),
+        Role.VIEW,
+        create.ifExists(),
+        () -> definition(create.name()).meansTheSameAs(create.definition()));
   }
 
   void refresh(Statement.RefreshView refresh) {

@@ -41,9 +41,7 @@ record Write(String name, TableVersion base, Pins pins, Run run, Transaction tra
   /** Returns how many files it replaced. */
   long optimize() {
     Layout layout =
-        Role.of(base) == Role.HISTORY
-            ? StoredHistory.of(name, base).shape().layout()
-            : Layout.plain();
+        Role.of(base) == Role.HISTORY ? StoredHistory.of(name, base).layout() : Layout.plain();
     long replaced = transaction.optimize(session(), layout);
     if (replaced > 0) {
       commit("OPTIMIZE");

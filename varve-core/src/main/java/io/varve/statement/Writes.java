@@ -66,7 +66,7 @@ record Writes(Catalog catalog, Runner runner) {
             case VIEW ->
                 "its rows follow from its query; change its sources, or use the statements for a MATERIALIZED VIEW";
             case HISTORY ->
-                "its rows follow from its snapshots; deliver a corrected one with varve track --replace";
+                "its rows follow from its observations; correct those, or use the statements for a HISTORY";
           });
     }
   }

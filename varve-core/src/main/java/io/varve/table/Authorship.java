@@ -2,7 +2,6 @@ package io.varve.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.varve.VarveException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -53,15 +52,7 @@ final class Authorship {
 
   /** An entry that has been cleaned up may have done anything. */
   private static boolean keepsRows(DeltaTable table, long version) {
-    return table
-        .log()
-        .actions(version)
-        .map(actions -> actions.stream().noneMatch(Authorship::changesRows))
-        .orElse(false);
-  }
-
-  private static boolean changesRows(JsonNode action) {
-    return Walk.changesData(action, "add") || Walk.changesData(action, "remove");
+    return table.facts(version).filter(facts -> !facts.changesRows()).isPresent();
   }
 
   private static Optional<String> fingerprint(DeltaTable table, long version) {

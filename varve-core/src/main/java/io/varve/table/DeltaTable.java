@@ -64,7 +64,7 @@ public final class DeltaTable {
   }
 
   /** Empty if the log does not have that version. */
-  Optional<TableVersion> find(long version) {
+  public Optional<TableVersion> find(long version) {
     try {
       return Optional.of(at(version));
     } catch (VarveException e) {
@@ -73,6 +73,11 @@ public final class DeltaTable {
       }
       return Optional.empty();
     }
+  }
+
+  /** Empty if the log no longer has that version's entry. */
+  public Optional<CommitFacts> facts(long version) {
+    return log().actions(version).map(CommitFacts::of);
   }
 
   /** Says that the log lacks a version, and which it has. */

@@ -80,14 +80,10 @@ record Log(Path folder, Storage storage) {
 
   /** When an entry with these actions was committed. A copied file has the time of the copy. */
   Instant time(long version, List<JsonNode> actions) throws IOException {
-    for (JsonNode action : actions) {
-      for (String key : List.of("inCommitTimestamp", "timestamp")) {
-        if (action.path("commitInfo").path(key).isNumber()) {
-          return Instant.ofEpochMilli(action.path("commitInfo").path(key).asLong());
-        }
-      }
-    }
-    return Files.getLastModifiedTime(entry(version)).toInstant();
+    Optional<Instant> stated = CommitFacts.of(actions).time();
+    return stated.isPresent()
+        ? stated.get()
+        : Files.getLastModifiedTime(entry(version)).toInstant();
   }
 
   /** The first and the last version that can be read. */

@@ -130,6 +130,14 @@ public final class TableVersion {
     return Authorship.changedByOthers(this);
   }
 
+  /** What other tools have done since Varve's last commit. */
+  public Changes changeByOthers() {
+    String signed = properties().getOrDefault(TableProperties.VERSION, "");
+    return signed.matches("\\d{1,18}")
+        ? Changes.since(Long.parseLong(signed), this)
+        : new Changes.Unavailable("Varve never wrote " + table.name());
+  }
+
   Metadata metadata() {
     return metadata;
   }

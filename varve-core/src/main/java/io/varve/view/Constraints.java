@@ -3,26 +3,19 @@ package io.varve.view;
 import io.varve.Column;
 import io.varve.Problem;
 import io.varve.Row;
-import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.engine.Session;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
-import io.varve.plan.Exprs;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
-import io.varve.sql.Lexer;
-import io.varve.sql.Tables;
-import io.varve.sql.Token;
 import io.varve.sql.ViewDefinition.Constraint;
-import io.varve.sql.query.QueryCompiler;
+import io.varve.sql.query.RowCondition;
 import io.varve.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalLong;
 
 /** A view's checks. As in SQL's CHECK, only FALSE breaks one: UNKNOWN passes. */
 public final class Constraints {
@@ -38,7 +31,7 @@ public final class Constraints {
     for (Constraint each : definitions) {
       try {
         constraints.broken.put(
-            each, condition(each.condition(), view, columns).matches(Expr.of(false)));
+            each, RowCondition.compile(each.condition(), view, columns).matches(Expr.of(false)));
       } catch (VarveException e) {
         Problem problem = e.problems().get(0);
         throw VarveException.usage(
@@ -47,42 +40,6 @@ public final class Constraints {
       }
     }
     return constraints;
-  }
-
-  /** Compiles the condition as a query over the view alone, and folds its projections into one. */
-  private static Expr condition(String text, String view, List<Column> columns) {
-    Tables justTheView =
-        new Tables() {
-          @Override
-          public Optional<Plan.Source> find(String name, OptionalLong version) {
-            return Optional.of(new Plan.Source(view, version, columns));
-          }
-
-          @Override
-          public List<String> names() {
-            return List.of();
-          }
-        };
-    List<Token> words = Lexer.tokens(text);
-    List<Token> query = new ArrayList<>(words.get(0).standingFor("SELECT ("));
-    query.addAll(words);
-    query.addAll(
-        words.get(0).standingFor(") FROM " + Lexer.quoted(view.substring(view.indexOf('.') + 1))));
-    Plan plan = QueryCompiler.compile(query, justTheView);
-    Expr condition = plan.scope().ref(0);
-    while (plan instanceof Plan.Project project) {
-      condition = Exprs.mapRefs(condition, ref -> project.outputs().get(ref.index()).value());
-      plan = project.input();
-    }
-    boolean isVolatile =
-        Exprs.parts(condition).stream()
-            .anyMatch(part -> part instanceof Expr.Call call && call.function().isVolatile());
-    if (!(plan instanceof Plan.Source) || !condition.type().equals(Type.BOOLEAN) || isVolatile) {
-      throw VarveException.usage(
-          text + " is not a condition on one row alone",
-          "leave out subqueries, aggregates, windows, and the clock or random functions");
-    }
-    return condition;
   }
 
   boolean isEmpty() {

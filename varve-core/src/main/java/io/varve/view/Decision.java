@@ -76,6 +76,9 @@ public sealed interface Decision {
     if (stored.table().changedByOthers()) {
       obstacles.add("another tool changed its rows");
     }
+    if (progress.isBehindErasure(pins)) {
+      return new Full(stored.compile(pins), "keys were erased from what it reads", false);
+    }
     if (!requested
         && !columnsChanged
         && changes.isEmpty()

@@ -3,6 +3,7 @@ package io.varve.view;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.varve.catalog.Erasures;
 import io.varve.catalog.Pins;
 import io.varve.table.TableVersion;
 import java.util.Map;
@@ -22,10 +23,12 @@ record Progress(Map<String, Read> sources, String plan, @Nullable String volatil
    * One source, as it was read.
    *
    * @param schema a fingerprint of its columns
+   * @param erasures how many were behind it
    */
-  record Read(String id, long version, String schema) {
+  record Read(String id, long version, String schema, long erasures) {
     static Read of(TableVersion table) {
-      return new Read(table.id(), table.version(), fingerprint(table.columns().toString()));
+      return new Read(
+          table.id(), table.version(), fingerprint(table.columns().toString()), Erasures.of(table));
     }
   }
 
@@ -33,6 +36,16 @@ record Progress(Map<String, Read> sources, String plan, @Nullable String volatil
     Map<String, Read> sources = new TreeMap<>();
     view.sources().forEach(name -> sources.put(name, Read.of(pins.get(name))));
     return new Progress(sources, view.fingerprint(), view.plan().volatileCall().orElse(null));
+  }
+
+  long erasures() {
+    return sources.values().stream().mapToLong(Read::erasures).sum();
+  }
+
+  /** Whether keys have been erased behind a source since. */
+  boolean isBehindErasure(Pins pins) {
+    return sources.entrySet().stream()
+        .anyMatch(each -> Erasures.of(pins.get(each.getKey())) != each.getValue().erasures());
   }
 
   static String fingerprint(String text) {

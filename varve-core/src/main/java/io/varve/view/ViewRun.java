@@ -6,6 +6,7 @@ import io.varve.Problem;
 import io.varve.Refresh.Strategy;
 import io.varve.VarveException;
 import io.varve.catalog.Batch;
+import io.varve.catalog.Erasures;
 import io.varve.catalog.Layouts;
 import io.varve.catalog.Outcome;
 import io.varve.catalog.Pins;
@@ -91,7 +92,7 @@ public final class ViewRun {
         "true".equals(base.properties().get(TableProperties.CHANGE_FEED))
             || hasReaders.getAsBoolean();
     Optional<Plan> current =
-        isRead && base.columns().equals(view.columns())
+        isRead && base.columns().equals(view.columns()) && !stored.progress().isBehindErasure(pins)
             ? Optional.of(base.scan())
             : Optional.empty();
     try (Transaction commit = Transaction.on(base, run.listener())) {
@@ -191,6 +192,7 @@ public final class ViewRun {
   private String record(CompiledView view, List<List<ViewState.Run>> state, Transaction commit) {
     Progress progress = Progress.of(view, pins);
     new ViewState(state).record(commit, table);
+    Erasures.record(commit, progress.erasures());
     StoredView.record(commit, view.definition(), progress);
     return progress.bound();
   }

@@ -123,7 +123,7 @@ class ColumnsTest extends LakeFixture {
     lake.track(first().option(Option.DELETION_VECTORS, deletionVectors));
     StoredHistory history =
         StoredHistory.of("h", DeltaTable.at(folder.resolve("lake/h")).latest().orElseThrow());
-    Plan closed = history.table().scan(history.column("validto").isNotNull());
+    Plan closed = history.versions().where(history.versions().row().ref("validto").isNotNull());
     while (!(closed instanceof Plan.Scan)) {
       closed =
           closed instanceof Plan.Filter filter ? filter.input() : ((Plan.Project) closed).input();

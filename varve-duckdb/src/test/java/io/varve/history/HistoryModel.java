@@ -82,7 +82,7 @@ final class HistoryModel {
     List<Map<String, String>> rows = new ArrayList<>();
     for (Map<String, String> version : versions().toBag()) {
       Map<String, String> row = new TreeMap<>(version);
-      row.keySet().removeAll(Shape.OWN_COLUMNS);
+      row.keySet().removeAll(List.of("validfrom", "validto", "isactive", "hashdiff"));
       if (!LocalDate.parse(version.get("validfrom")).isAfter(time)
           && LocalDate.parse(version.getOrDefault("validto", "9999-01-01")).isAfter(time)) {
         rows.add(row);

@@ -106,4 +106,29 @@ abstract class LakeFixture {
       return files.sorted().toList();
     }
   }
+
+  /** The rows of the last statement, as text. */
+  List<String> rows(String statements) {
+    return lake.sql(statements).stream()
+        .map(
+            row ->
+                IntStream.range(0, row.columns().size())
+                    .mapToObj(i -> Objects.toString(row.text(i), ""))
+                    .collect(joining(",")))
+        .toList();
+  }
+
+  /** Runs statements whose last must be refused, and leave the history's files as they were. */
+  void refused(String statements, VarveException.Kind kind, String... words) throws IOException {
+    List<Path> before = tableFiles();
+    assertThatThrownBy(() -> lake.sql(statements))
+        .isInstanceOfSatisfying(
+            VarveException.class, e -> assertThat(e.kind()).as(e.getMessage()).isEqualTo(kind))
+        .hasMessageContainingAll(words);
+    assertThat(tableFiles()).isEqualTo(before);
+  }
+
+  void verifies() {
+    assertThat(lake.verify().stream().flatMap(each -> each.problems().stream())).isEmpty();
+  }
 }

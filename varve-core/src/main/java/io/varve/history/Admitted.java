@@ -1,0 +1,75 @@
+package io.varve.history;
+
+import io.varve.Time;
+import io.varve.history.Ledger.Events;
+import io.varve.history.Ledger.Part;
+import io.varve.history.Ledger.Snapshot;
+import io.varve.plan.Aggregation;
+import io.varve.plan.Plan;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The observations that earlier runs admitted, for comparing with what a source table has. */
+record Admitted(Work work, Shape shape, Past past) {
+  /** These rows, less those that were admitted. */
+  Plan lacking(Plan rows) {
+    return during(rows, false)
+        .map(known -> Observed.sameAs(Plan.Join.Kind.ANTI, rows, known, Observed.names(shape)))
+        .orElse(rows);
+  }
+
+  /** Those that are not frozen, and are among these rows. */
+  Optional<Plan> unfrozenAmong(Plan rows) {
+    return during(rows, true)
+        .map(
+            known ->
+                Observed.sameAs(
+                    Plan.Join.Kind.SEMI, Observed.real(known), rows, Observed.names(shape)));
+  }
+
+  Optional<Plan> unfrozen() {
+    return of(past.snapshots().values(), work.ledger().events(), true).map(Observed::real);
+  }
+
+  /** At least those of these rows' times. */
+  private Optional<Plan> during(Plan rows, boolean unfrozen) {
+    if (past.snapshots().isEmpty() && work.ledger().events().isEmpty()) {
+      return Optional.empty();
+    }
+    Plan times =
+        past.snapshots().isEmpty()
+            ? rows.groupBy(
+                List.of(), Aggregation.of("(first)", Aggregation.Kind.MIN, rows.ref(Observed.TIME)))
+            : rows.groupBy(List.of(Observed.TIME));
+    List<Time> found =
+        work.session().query(times).toList().stream()
+            .flatMap(row -> Stream.ofNullable(row.get(0)))
+            .map(Shape::time)
+            .toList();
+    return of(
+        found.stream().flatMap(time -> Stream.ofNullable(past.snapshots().get(time))).toList(),
+        work.ledger().events().stream()
+            .filter(run -> !found.isEmpty() && run.last().compareTo(found.get(0)) >= 0)
+            .toList(),
+        unfrozen);
+  }
+
+  private Optional<Plan> of(Collection<Snapshot> snapshots, List<Events> events, boolean unfrozen) {
+    Gathering all = new Gathering(Observed.columns(shape), work.session());
+    List<Events> runs = events.stream().filter(run -> !(unfrozen && run.frozen())).toList();
+    if (!runs.isEmpty()) {
+      all.add(past.events(runs), List.of());
+    }
+    for (Snapshot snapshot : snapshots) {
+      List<Part> frozen =
+          snapshot.parts().stream().filter(part -> unfrozen && part.frozen()).toList();
+      if (frozen.size() < snapshot.parts().size()) {
+        Population rows = past.observed(snapshot);
+        all.add(Slots.ofParts(Plan.Join.Kind.ANTI, rows.rows(), frozen, shape), rows.held());
+      }
+    }
+    return all.isEmpty() ? Optional.empty() : Optional.of(all.all());
+  }
+}

@@ -1,0 +1,266 @@
+package io.varve.history;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.varve.Column;
+import io.varve.Row;
+import io.varve.Time;
+import io.varve.Type;
+import io.varve.VarveException;
+import io.varve.catalog.Catalog;
+import io.varve.catalog.Pins;
+import io.varve.files.ColumnNames;
+import io.varve.files.Contents;
+import io.varve.files.Conversion;
+import io.varve.history.Ledger.Freeze;
+import io.varve.history.Ledger.Marks;
+import io.varve.history.Ledger.Part;
+import io.varve.history.Ledger.Slot;
+import io.varve.history.Ledger.Snapshot;
+import io.varve.plan.Aggregation;
+import io.varve.plan.Expr;
+import io.varve.plan.Named;
+import io.varve.plan.Plan;
+import io.varve.plan.SortKey;
+import io.varve.plan.Types;
+import io.varve.plan.WindowCall;
+import io.varve.sql.HistoryClauses;
+import io.varve.sql.HistoryClauses.Adopt;
+import io.varve.text.Words;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Takes another tool's Type 2 table as the frozen beginning of a history. */
+final class Adoption {
+  private static final String FROM = "(from)";
+  private static final String TO = "(to)";
+  private static final String NEXT = "(next)";
+
+  /** Tools that store no NULL end their open versions in this year. */
+  private static final Time FAR_END = Time.of(LocalDate.of(9999, 1, 1));
+
+  private final Work work;
+  private final String name;
+  private final Plan rows;
+
+  /** Its columns are matched by name with the source's, and the others are left out. */
+  Adoption(Work work, Adopt adopt, Pins pins, List<Offer> offers) {
+    this.work = work;
+    name = Catalog.canonical(adopt.table());
+    Plan table = pins.get(name).scan();
+    List<Named> left = new ArrayList<>(table.scope().named());
+    List<Named> outputs = new ArrayList<>();
+    outputs.add(required(left, adopt.validFrom()).as(FROM));
+    outputs.add(required(left, adopt.validTo()).as(TO));
+    if (adopt.id() != null) {
+      outputs.add(required(left, adopt.id()).castTo(Type.STRING).as(Intervals.ID));
+    }
+    List<String> controls = work.definition().loading().controls();
+    for (String column :
+        offers.stream().flatMap(offer -> offer.names().stream()).distinct().toList()) {
+      boolean identifies =
+          work.definition().key().contains(column) || work.definition().per().contains(column);
+      (identifies
+              ? Optional.of(required(left, column))
+              : controls.contains(column) ? Optional.<Expr>empty() : take(left, column))
+          .ifPresent(value -> outputs.add(value.as(column)));
+    }
+    if (!left.isEmpty()) {
+      work.listener()
+          .note(
+              "the columns of "
+                  + name
+                  + " that "
+                  + work.name()
+                  + " does not have are left out: "
+                  + left.stream().map(Named::name).collect(joining(", ")));
+    }
+    rows = table.project(outputs);
+    for (String bound : List.of(FROM, TO)) {
+      if (!Types.isTime(rows.ref(bound).type())) {
+        throw VarveException.usage(
+            "the bounds of the versions in " + name + " are " + rows.ref(bound).type(),
+            "adopt a view that casts them to DATE or TIMESTAMP");
+      }
+    }
+  }
+
+  private Optional<Expr> take(List<Named> columns, String wanted) {
+    Optional<Named> found =
+        columns.stream()
+            .filter(each -> each.name().equalsIgnoreCase(wanted))
+            .findFirst()
+            .or(
+                () ->
+                    columns.stream()
+                        .filter(each -> ColumnNames.of(each.name()).equals(wanted))
+                        .findFirst());
+    found.ifPresent(columns::remove);
+    return found.map(Named::value);
+  }
+
+  private Expr required(List<Named> columns, String wanted) {
+    return take(columns, wanted)
+        .orElseThrow(
+            () ->
+                VarveException.usage(
+                    name + " has no column " + wanted,
+                    "DESCRIBE " + name + " lists those that it has"));
+  }
+
+  /** The columns that the history starts with. */
+  Shape shape() {
+    boolean days = rows.ref(FROM).type().equals(Type.DATE) && rows.ref(TO).type().equals(Type.DATE);
+    List<Column> data =
+        rows.columns().stream()
+            .filter(column -> !List.of(FROM, TO, Intervals.ID).contains(column.name()))
+            .toList();
+    return Shape.of(data, work.definition(), days ? Type.DATE : Type.TIMESTAMP, null);
+  }
+
+  /** The versions as the history stores them. The draft gets them as frozen. */
+  Plan start(Shape shape) {
+    Plan checked = checked(converted(shape), shape);
+    Plan ends = checked.filter(checked.ref(TO).isNotNull()).select(shape.keyAnd(TO));
+    Plan transitions =
+        Plan.union(
+            List.of(
+                checked
+                    .extend(checked.ref(FROM).as(Observed.TIME), Expr.of(true).as(Intervals.OPENS))
+                    .conformTo(Intervals.transition(shape)),
+                ends.extend(ends.ref(TO).as(Observed.TIME), Expr.of(false).as(Intervals.OPENS))
+                    .conformTo(Intervals.transition(shape))));
+    Intervals intervals = new Intervals(shape);
+    Plan.Held versions = work.session().hold(intervals.versions(intervals.hashed(transitions)));
+    Object last =
+        work.session()
+            .only(
+                transitions.groupBy(
+                    List.of(),
+                    Aggregation.of("(last)", Aggregation.Kind.MAX, transitions.ref(Observed.TIME))))
+            .get(0);
+    if (last != null) {
+      freeze(Shape.time(last), checked, shape);
+    }
+    return versions;
+  }
+
+  private Plan converted(Shape shape) {
+    List<Column> columns = new ArrayList<>(shape.data());
+    columns.addAll(
+        List.of(
+            new Column(FROM, shape.timeType()),
+            new Column(TO, shape.timeType()),
+            new Column(Intervals.ID, Type.STRING)));
+    Contents contents =
+        Conversion.of(
+            work.session(),
+            rows,
+            columns,
+            shape.key(),
+            work.definition().loading().readOptions().failingOnBadRows(),
+            name);
+    work.problems().addAll(contents.problems());
+    work.problems().throwIfAny();
+    Plan all = contents.rows();
+    Expr to = all.ref(TO);
+    Expr open =
+        shape.literal(Objects.requireNonNullElse(shape.output().openEnd(), FAR_END)).atMost(to);
+    List<Named> outputs = new ArrayList<>(all.scope().named(shape.dataAnd(FROM, Intervals.ID)));
+    outputs.add(new Expr.If(open, Expr.nullOf(to.type()), to).as(TO));
+    return work.session().hold(all.project(outputs));
+  }
+
+  private Plan checked(Plan all, Shape shape) {
+    Expr from = all.ref(FROM);
+    Expr to = all.ref(TO);
+    Expr instant = from.isNotNull().and(from.matches(to));
+    long instants = work.session().count(all.filter(instant));
+    if (instants > 0) {
+      work.listener()
+          .warning(
+              name
+                  + " has "
+                  + Words.count(instants, "version")
+                  + " valid for no time, which "
+                  + work.name()
+                  + " leaves out");
+    }
+    Plan lasting = all.filter(instant.not());
+    Plan led =
+        lasting.window(shape.key(), List.of(SortKey.ascending(from)), WindowCall.lead(NEXT, from));
+    Expr next = led.ref(NEXT);
+    refuse(
+        led.filter(from.isNull().or(to.lessThan(from))),
+        "has no start, or ends before it starts",
+        shape);
+    refuse(
+        led.filter(from.isNotNull().and(next.isNotNull()).and(to.isNull().or(next.lessThan(to)))),
+        "overlaps the next",
+        shape);
+    work.problems().throwIfAny();
+    return lasting;
+  }
+
+  private void refuse(Plan faulty, String fault, Shape shape) {
+    work.first(faulty)
+        .ifPresent(
+            row ->
+                work.problems()
+                    .data(
+                        "%s, %s: its version from %s %s"
+                            .formatted(
+                                name,
+                                shape.keyOf(row),
+                                row.get(FROM) == null ? "NULL" : Shape.time(row.get(FROM)),
+                                fault),
+                        "correct " + name + ", or adopt a view that does"));
+  }
+
+  private void freeze(Time last, Plan versions, Shape shape) {
+    List<Slot> frontiers = new ArrayList<>();
+    if (work.definition().kind() != HistoryClauses.Kind.EVENTS) {
+      List<Part> parts = new ArrayList<>();
+      for (Row value :
+          work.session()
+              .query(
+                  versions.groupBy(
+                      shape.per(), Aggregation.count("(open)").where(versions.ref(TO).isNull())))
+              .toList()) {
+        List<@Nullable String> per = Slots.texts(value, shape.per().size());
+        parts.add(new Part(per, (Long) requireNonNull(value.get("(open)")), List.of(), null, true));
+        frontiers.add(new Slot(last, per));
+      }
+      long open = parts.stream().mapToLong(Part::rows).sum();
+      work.draft()
+          .snapshots
+          .put(last, new Snapshot(last, open, List.of(), parts, Marks.NONE, List.of(), false));
+    }
+    work.draft().freeze = new Freeze(true, frontiers, last, null);
+  }
+
+  /** Adopted versions as the events that would give them. */
+  static Plan events(Plan versions, Shape shape) {
+    Plan points = new Intervals(shape).points(versions);
+    Plan starts = points.filter(points.ref(Intervals.OPENS));
+    List<String> place = shape.keyAnd(Observed.TIME);
+    Plan gaps =
+        points
+            .filter(points.ref(Intervals.OPENS).not())
+            .select(place)
+            .joinMatching(Plan.Join.Kind.ANTI, starts, place);
+    Named adopted = Expr.of(true).as(EventLog.ADOPTED);
+    return Plan.union(
+        List.of(
+            starts
+                .extend(Observed.Kind.SEEN.literal().as(Observed.KIND), adopted)
+                .conformTo(EventLog.columns(shape)),
+            gaps.extend(Observed.Kind.DELETED.literal().as(Observed.KIND), adopted)
+                .conformTo(EventLog.columns(shape))));
+  }
+}

@@ -1,0 +1,177 @@
+package io.varve.history;
+
+import static java.util.Objects.requireNonNull;
+
+import io.varve.Row;
+import io.varve.files.Delivery;
+import io.varve.history.Ledger.Part;
+import io.varve.history.Ledger.Snapshot;
+import io.varve.history.Observed.Kind;
+import io.varve.plan.Aggregation;
+import io.varve.plan.Plan;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts what arrives for a time together with what is loaded. Files take the place of what their PER
+ * value had, and a table's rows add to it.
+ */
+record Censuses(Work work, Shape shape, Past past, Guards guards) {
+  Census without(Snapshot loaded, List<Part> withdrawn) {
+    List<Part> left = loaded.parts().stream().filter(part -> !withdrawn.contains(part)).toList();
+    Population rows = left.isEmpty() ? nothing() : except(past.observed(loaded), withdrawn);
+    return new Census(
+        loaded.time(),
+        "the snapshot of " + loaded.time(),
+        rows,
+        loaded.columns(),
+        left,
+        withdrawn,
+        List.of());
+  }
+
+  /** Empty if the arrival has problems, which are then noted. */
+  Optional<Census> with(@Nullable Snapshot loaded, Arrival.Delivered arrival) {
+    return arrival
+        .reader()
+        .get()
+        .flatMap(
+            rows -> {
+              List<Part> parts = parts(rows, arrival);
+              if (parts.isEmpty() && rows.count() == 0) {
+                guards.checkNotEmpty(arrival);
+              }
+              return loaded == null
+                  ? Optional.of(
+                      new Census(
+                          arrival.time(),
+                          arrival.source(),
+                          rows,
+                          arrival.allColumns(),
+                          parts,
+                          parts,
+                          parts))
+                  : merge(loaded, arrival, rows, parts);
+            });
+  }
+
+  private Optional<Census> merge(
+      Snapshot loaded, Arrival.Delivered arrival, Population arrived, List<Part> parts) {
+    Map<List<@Nullable String>, Part> all = new LinkedHashMap<>();
+    loaded.parts().forEach(part -> all.put(part.per(), part));
+    List<Part> again = parts.stream().filter(part -> all.containsKey(part.per())).toList();
+    List<Part> first = parts.stream().filter(part -> !again.contains(part)).toList();
+    List<Part> altered = parts;
+    List<Part> judged = first;
+    Population old = past.observed(loaded);
+    Population rows = arrived;
+    if (arrival.files().isEmpty()) {
+      parts.forEach(
+          part ->
+              all.merge(
+                  part.per(),
+                  part,
+                  (a, b) -> new Part(a.per(), a.rows() + b.rows(), a.files(), a.loading(), false)));
+    } else {
+      Optional<Long> differing =
+          again.isEmpty() ? Optional.of(0L) : differing(old, arrived, again, arrival.source());
+      List<Delivery> superseded =
+          again.stream()
+              .flatMap(part -> requireNonNull(all.get(part.per())).files().stream())
+              .toList();
+      if (differing.isEmpty()
+          || (differing.get() > 0 && !guards.mayReplace(arrival, superseded, differing.get()))) {
+        arrived.release(work.session());
+        return Optional.empty();
+      } else if (differing.get() == 0) {
+        rows = except(arrived, again);
+        altered = first;
+        parts.forEach(
+            part ->
+                all.merge(
+                    part.per(),
+                    part,
+                    (a, b) -> new Part(b.per(), b.rows(), b.files(), b.loading(), a.frozen())));
+      } else {
+        old = except(old, again);
+        judged = parts;
+        parts.forEach(part -> all.put(part.per(), part));
+      }
+    }
+    List<String> columns =
+        shape.per().isEmpty()
+            ? arrival.allColumns()
+            : Stream.concat(loaded.columns().stream(), arrival.allColumns().stream())
+                .distinct()
+                .toList();
+    return Optional.of(
+        new Census(
+            loaded.time(),
+            arrival.source(),
+            Population.union(List.of(old, rows)),
+            columns,
+            List.copyOf(all.values()),
+            altered,
+            judged));
+  }
+
+  private List<Part> parts(Population rows, Arrival.Delivered arrival) {
+    Loading loading = arrival.files().isEmpty() ? null : work.definition().loading();
+    Plan delivered = rows.rows().filter(Kind.REJECTED.of(rows.rows().scope()).not());
+    if (shape.per().isEmpty()) {
+      long count = rows.mixed() ? work.session().count(delivered) : rows.count();
+      return List.of(new Part(List.of(), count, arrival.files(), loading, false));
+    }
+    List<String> groups = Stream.concat(shape.per().stream(), Stream.of(Observed.FILE)).toList();
+    Map<List<@Nullable String>, Part> parts = new LinkedHashMap<>();
+    for (Row group :
+        work.session()
+            .query(delivered.groupBy(groups, Aggregation.count("(rows)")).sortBy(groups))
+            .toList()) {
+      List<@Nullable String> per = Slots.texts(group, shape.per().size());
+      List<Delivery> files =
+          arrival.files().stream()
+              .filter(file -> file.path().equals(group.get(Observed.FILE)))
+              .toList();
+      parts.merge(
+          per,
+          new Part(per, (Long) requireNonNull(group.get("(rows)")), files, loading, false),
+          (a, b) ->
+              new Part(
+                  per,
+                  a.rows() + b.rows(),
+                  Stream.concat(a.files().stream(), b.files().stream()).toList(),
+                  loading,
+                  false));
+    }
+    return List.copyOf(parts.values());
+  }
+
+  /** In how many keys two deliveries of some parts differ; empty if one has conflicts. */
+  private Optional<Long> differing(
+      Population old, Population arrived, List<Part> parts, String source) {
+    Comparison comparison = new Comparison(work, shape, work.definition().loading());
+    return comparison
+        .keysThatDiffer(old, arrived, parts, source)
+        .map(
+            keys -> {
+              work.session().release(keys);
+              return keys.rows();
+            });
+  }
+
+  private Population except(Population rows, List<Part> parts) {
+    Plan left = Slots.ofParts(Plan.Join.Kind.ANTI, rows.rows(), parts, shape);
+    return shape.per().isEmpty() && !parts.isEmpty()
+        ? new Population(left, 0, rows.held(), false)
+        : new Population(left, work.session().count(left), rows.held(), rows.mixed());
+  }
+
+  private Population nothing() {
+    return Population.of(Plan.empty(Observed.located(shape)), 0);
+  }
+}

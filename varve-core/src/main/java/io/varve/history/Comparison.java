@@ -1,0 +1,44 @@
+package io.varve.history;
+
+import io.varve.history.Observed.Kind;
+import io.varve.plan.Plan;
+import io.varve.plan.Weighted;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Compares two deliveries of one time by what they say of each key. */
+record Comparison(Work work, Shape shape, Loading loading) {
+  /** Within some parts. Empty if either has conflicts, which are then noted. */
+  Optional<Plan.Held> keysThatDiffer(
+      Population a, Population b, List<Ledger.Part> parts, String source) {
+    List<Plan.Held> held = new ArrayList<>();
+    Optional<Plan.Held> keys =
+        said(a, parts, source, held)
+            .flatMap(first -> said(b, parts, source, held).map(first::minus))
+            .map(
+                difference ->
+                    work.session().hold(difference.consolidate().plan().groupBy(shape.key())));
+    held.forEach(work.session()::release);
+    return keys;
+  }
+
+  private Optional<Weighted> said(
+      Population delivery, List<Ledger.Part> parts, String source, List<Plan.Held> held) {
+    Plan rows = Slots.ofParts(Plan.Join.Kind.SEMI, delivery.rows(), parts, shape);
+    return new Duplicates(work, shape, loading)
+        .resolve(new Population(rows, 0, List.of(), true), source)
+        .map(
+            resolved -> {
+              held.addAll(resolved.winners().held());
+              Plan winners = resolved.winners().rows();
+              Plan spared =
+                  Kind.REJECTED
+                      .among(rows)
+                      .joinMatching(Plan.Join.Kind.ANTI, winners, shape.key())
+                      .groupBy(shape.keyAnd(Observed.KIND));
+              Plan said = winners.select(shape.dataAnd(Observed.KIND));
+              return Weighted.of(Plan.union(List.of(said, spared.conformTo(said.columns()))));
+            });
+  }
+}

@@ -1,0 +1,97 @@
+package io.varve.history;
+
+import static java.util.Objects.requireNonNull;
+
+import io.varve.VarveException;
+import io.varve.sql.HistoryClauses.Kind;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Which definitions make sense, and which may follow which. */
+final class DefinitionRules {
+  private DefinitionRules() {}
+
+  static void check(String name, Definition definition, Admission admission) {
+    Loading loading = definition.loading();
+    boolean files = definition.table() == null;
+    if (definition.kind() == Kind.COMMITS) {
+      refuseIf(files, "COMMITS are those of a Delta table", "use SNAPSHOTS for files");
+      refuseIf(
+          loading.asOfColumn() != null || loading.version() != null || !definition.per().isEmpty(),
+          "the commits of "
+              + definition.table()
+              + " have their own times and versions, and each is complete",
+          "leave out AS OF, VERSION and PER");
+    } else {
+      refuseIf(
+          !files && loading.asOfColumn() == null,
+          "nothing says when the rows of " + definition.table() + " were observed",
+          "add AS OF and the column that does; or use FROM COMMITS, if it holds only the current state");
+    }
+    refuseIf(
+        files && loading.version() != null,
+        "files are told apart by their content, not by a VERSION",
+        "leave VERSION out");
+    refuseIf(
+        admission.through() != null && files,
+        name + " reads files, which have no versions",
+        "leave THROUGH out");
+    refuseIf(
+        !files && (!admission.paths().isEmpty() || admission.replace()),
+        name + " reads the table " + definition.table() + ", not files",
+        "put the rows there; to correct a time, ALTER HISTORY " + name + " RETRACT it first");
+    refuseIf(
+        admission.asOf() != null && loading.asOfColumn() != null,
+        "the times of " + name + " come from the column " + loading.asOfColumn(),
+        "leave out --as-of");
+    refuseIf(
+        definition.kind() == Kind.EVENTS && admission.replace() && loading.asOfColumn() != null,
+        "a file of events with their own times supersedes no other",
+        "correct events by precedence, or ALTER HISTORY " + name + " RETRACT their time");
+  }
+
+  /** What the change would alter about how loaded rows were understood, if anything. */
+  static Optional<String> reinterprets(String name, Definition old, Definition next) {
+    Loading before = old.loading();
+    if (old.kind() != next.kind()) {
+      return Optional.of("it is made from " + old.kind() + ", not " + next.kind());
+    } else if (!old.key().equals(next.key())) {
+      return Optional.of(
+          "the key of "
+              + name
+              + " is "
+              + String.join(",", old.key())
+              + ", not "
+              + String.join(",", next.key()));
+    } else if (!old.per().equals(next.per())) {
+      return Optional.of(
+          "it is "
+              + (old.per().isEmpty()
+                  ? "not PER any column"
+                  : "PER " + String.join(",", old.per())));
+    } else if (old.table() != null
+        && old.table().equals(next.table())
+        && !Objects.equals(before.asOfColumn(), next.loading().asOfColumn())) {
+      return Optional.of("its times come from " + before.asOfColumn());
+    } else if (old.keepsPrecedence()
+        && !Objects.equals(before.precedence(), next.loading().precedence())) {
+      return Optional.of("its rows were chosen by " + requireNonNull(before.precedence()).column());
+    } else if (!Objects.equals(old.adopt(), next.adopt())) {
+      return Optional.of("it did not begin with that ADOPT");
+    }
+    return Optional.empty();
+  }
+
+  /** Whether the change can hold for later rows only, but would better hold for all. */
+  static boolean readsOtherwise(Definition old, Definition next) {
+    return !Objects.equals(old.loading().precedence(), next.loading().precedence())
+        || !Objects.equals(old.loading().deleteWhen(), next.loading().deleteWhen())
+        || !old.loading().controls().equals(next.loading().controls());
+  }
+
+  private static void refuseIf(boolean wrong, String fact, String next) {
+    if (wrong) {
+      throw VarveException.usage(fact, next);
+    }
+  }
+}

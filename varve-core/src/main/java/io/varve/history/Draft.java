@@ -1,0 +1,80 @@
+package io.varve.history;
+
+import io.varve.Time;
+import io.varve.files.Delivery;
+import io.varve.history.Ledger.Events;
+import io.varve.history.Ledger.Freeze;
+import io.varve.history.Ledger.Passed;
+import io.varve.history.Ledger.Slot;
+import io.varve.history.Ledger.Snapshot;
+import io.varve.history.Ledger.Stages;
+import io.varve.history.Ledger.Standing;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The next {@link Ledger}, while a run makes it. */
+final class Draft {
+  final NavigableMap<Time, Snapshot> snapshots;
+  final List<Events> events;
+  final Set<Passed> passed;
+  final Set<Slot> withdrawn;
+  final List<String> rejects;
+  final List<String> erased;
+  @Nullable Position position;
+  Freeze freeze;
+  Stages stages;
+
+  Draft(Ledger from) {
+    snapshots = from.byTime();
+    events = new ArrayList<>(from.events());
+    passed = new LinkedHashSet<>(from.passed());
+    withdrawn = new LinkedHashSet<>(from.withdrawn());
+    rejects = new ArrayList<>(from.rejects());
+    erased = new ArrayList<>(from.erased());
+    position = from.position();
+    freeze = from.freeze();
+    stages = from.stages();
+  }
+
+  /** A time that has new files supersedes all its others. */
+  void supersedeFiles(Ledger before, boolean stacked) {
+    NavigableMap<Time, Snapshot> old = before.byTime();
+    // A file of many times is known by its checksum alone, so one entry will do.
+    Set<String> listed = new HashSet<>();
+    for (Snapshot snapshot : snapshots.values()) {
+      List<Delivery> oldFiles =
+          Optional.ofNullable(old.get(snapshot.time())).map(Snapshot::files).orElse(List.of());
+      if (oldFiles.equals(snapshot.files())) {
+        continue;
+      }
+      List<Passed> itsPassed =
+          passed.stream().filter(file -> snapshot.time().equals(file.time())).toList();
+      itsPassed.forEach(passed::remove);
+      List<String> inUse = snapshot.files().stream().map(Delivery::checksum).toList();
+      Stream.concat(itsPassed.stream().map(Passed::file), oldFiles.stream())
+          .filter(file -> !inUse.contains(file.checksum()))
+          .filter(file -> !stacked || listed.add(file.checksum()))
+          .forEach(file -> passed.add(new Passed(snapshot.time(), file, Standing.SUPERSEDED)));
+    }
+  }
+
+  Ledger ledger() {
+    return new Ledger(
+        List.copyOf(snapshots.values()),
+        List.copyOf(events),
+        List.copyOf(passed),
+        position,
+        List.copyOf(withdrawn),
+        freeze,
+        List.copyOf(rejects),
+        List.copyOf(erased),
+        stages);
+  }
+}

@@ -1,0 +1,13 @@
+package io.varve.history;
+
+import io.varve.plan.Plan;
+import io.varve.plan.Weighted;
+
+/** What a run does to a history's rows. */
+sealed interface Edit {
+  record None() implements Edit {}
+
+  record Change(Weighted change, boolean consolidated) implements Edit {}
+
+  record Overwrite(Plan rows) implements Edit {}
+}

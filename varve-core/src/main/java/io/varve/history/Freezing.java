@@ -1,0 +1,71 @@
+package io.varve.history;
+
+import io.varve.Time;
+import io.varve.VarveException;
+import io.varve.catalog.Batch;
+import io.varve.catalog.Outcome;
+import io.varve.engine.Run;
+import io.varve.history.Ledger.Events;
+import io.varve.history.Ledger.Freeze;
+import io.varve.history.Ledger.Part;
+import io.varve.history.Ledger.Slot;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** FREEZE and REOPEN. Neither reads the source or changes a row. */
+public final class Freezing {
+  private Freezing() {}
+
+  public static Outcome freeze(StoredHistory history, Run run) {
+    Work work = Work.on(history, run);
+    Draft draft = work.draft();
+    Map<List<@Nullable String>, Slot> newest = new LinkedHashMap<>();
+    draft.snapshots.forEach(
+        (time, snapshot) ->
+            snapshot.parts().forEach(part -> newest.put(part.per(), new Slot(time, part.per()))));
+    draft.snapshots.replaceAll(
+        (time, snapshot) ->
+            snapshot.withParts(
+                snapshot.parts().stream()
+                    .map(
+                        part ->
+                            new Part(part.per(), part.rows(), part.files(), part.loading(), true))
+                    .toList()));
+    draft.events.replaceAll(
+        events -> new Events(events.files(), events.rows(), events.first(), events.last(), true));
+    draft.freeze = new Freeze(true, List.copyOf(newest.values()), draft.freeze.adopted(), null);
+    try (Publication publication = Publication.on(history, work)) {
+      Batch.freeze(history.table(), publication.transaction());
+      return publication.amend(
+          "FREEZE",
+          history
+              .ledger()
+              .last()
+              .map(last -> "frozen through " + last)
+              .orElse("frozen, with no observation"));
+    }
+  }
+
+  public static Outcome reopen(StoredHistory history, Time from, Run run) {
+    Work work = Work.on(history, run);
+    Freeze freeze = history.ledger().freeze();
+    if (new Frontiers(work, history.shape()).isAdopted(from)) {
+      throw VarveException.usage(
+          history.name()
+              + " was adopted through "
+              + freeze.adopted()
+              + ", and has no observations to repair that part from",
+          "reopen it from a later time");
+    }
+    Time earliest =
+        freeze.reopened() != null && freeze.reopened().compareTo(from) < 0
+            ? freeze.reopened()
+            : from;
+    work.draft().freeze = new Freeze(freeze.ever(), freeze.frontiers(), freeze.adopted(), earliest);
+    try (Publication publication = Publication.on(history, work)) {
+      return publication.amend("REOPEN", "reopened from " + earliest + " until the next freeze");
+    }
+  }
+}

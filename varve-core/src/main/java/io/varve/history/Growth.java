@@ -1,0 +1,53 @@
+package io.varve.history;
+
+import static java.util.Objects.requireNonNull;
+
+import io.varve.Row;
+import io.varve.Time;
+import io.varve.engine.Session;
+import io.varve.plan.Aggregation;
+import io.varve.plan.Expr;
+import io.varve.plan.Plan;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
+/** How many keys a history has over time. */
+final class Growth {
+  private Growth() {}
+
+  /**
+   * For each time at which some of the chosen versions start or end, how many keys they have then.
+   */
+  static NavigableMap<Time, Long> of(
+      Versions versions, UnaryOperator<Plan> choice, Session session) {
+    Output output = versions.shape().output();
+    Plan rows = choice.apply(versions.where(output.isVersion(versions.row())));
+    NavigableMap<Time, Long> keys = new TreeMap<>();
+    for (String bound : List.of(output.from(), output.to())) {
+      boolean starts = bound.equals(output.from());
+      Expr counts =
+          rows.ref(bound).isNotNull().and(starts ? Expr.of(true) : rows.ref(output.active()).not());
+      for (Row group :
+          session
+              .query(rows.filter(counts).groupBy(List.of(bound), Aggregation.count("(rows)")))
+              .toList()) {
+        long count = (Long) requireNonNull(group.get(1));
+        keys.merge(Shape.time(group.get(0)), starts ? count : -count, Long::sum);
+      }
+    }
+    long total = 0;
+    for (Map.Entry<Time, Long> each : keys.entrySet()) {
+      total += each.getValue();
+      each.setValue(total);
+    }
+    return keys;
+  }
+
+  static long keysAt(NavigableMap<Time, Long> growth, Time time) {
+    return Optional.ofNullable(growth.floorEntry(time)).map(Map.Entry::getValue).orElse(0L);
+  }
+}

@@ -1,0 +1,233 @@
+package io.varve.history;
+
+import io.varve.Column;
+import io.varve.Problem;
+import io.varve.Row;
+import io.varve.Time;
+import io.varve.Type;
+import io.varve.VarveException;
+import io.varve.engine.Session;
+import io.varve.files.Contents;
+import io.varve.files.Conversion;
+import io.varve.files.InputFile;
+import io.varve.history.Observed.Kind;
+import io.varve.plan.Expr;
+import io.varve.plan.Named;
+import io.varve.plan.Plan;
+import io.varve.plan.Scope;
+import io.varve.sql.HistoryClauses;
+import io.varve.sql.HistoryClauses.Precedence;
+import io.varve.sql.query.RowCondition;
+import io.varve.text.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a source's rows into {@link Observed} ones, and keeps the bad ones aside. */
+final class Intake {
+  private final Work work;
+  private final Shape shape;
+  private final Loading loading;
+  private final List<Offer> offers;
+  private final List<Column> wanted;
+  private final Optional<Expr> deleted;
+  private final Gathering rejects;
+
+  Intake(Work work, Shape shape, Loading loading, List<Offer> offers) {
+    this.work = work;
+    this.shape = shape;
+    this.loading = loading;
+    this.offers = offers;
+    wanted = new ArrayList<>(shape.data());
+    loading.controls().forEach(name -> wanted.add(new Column(name, controlType(name))));
+    deleted = Optional.ofNullable(loading.deleteWhen()).map(this::condition);
+    if (work.definition().kind() == HistoryClauses.Kind.COMMITS) {
+      wanted.add(new Column(Observed.TIME, shape.timeType()));
+    }
+    rejects = new Gathering(Rejects.columns(shape), work.session());
+  }
+
+  private Type controlType(String name) {
+    if (name.equals(loading.asOfColumn())) {
+      return shape.timeType();
+    }
+    Precedence precedence = loading.precedence();
+    return precedence != null && name.equals(precedence.column()) && shape.precedence() != null
+        ? shape.precedence()
+        : work.definition()
+            .types()
+            .getOrDefault(name, Offer.typeOf(name, offers).orElse(Type.STRING));
+  }
+
+  private Expr condition(String text) {
+    try {
+      String table = Objects.requireNonNullElse(work.definition().table(), work.name());
+      return RowCondition.compile(text, table, wanted).matches(Expr.of(true));
+    } catch (VarveException e) {
+      Problem problem = e.problems().get(0);
+      throw VarveException.usage(
+          "in the DELETE WHEN of " + work.name() + ": " + problem.fact(), problem.next());
+    }
+  }
+
+  /** One that reports and rejects nothing, for rows that are not being admitted. */
+  Intake quiet() {
+    return new Intake(work.quietly(), shape, loading, offers);
+  }
+
+  /** The columns to read: the data columns, and then those that steer the load. */
+  List<Column> wanted() {
+    return wanted;
+  }
+
+  /** The rejected rows so far, in the columns of {@link Rejects}. */
+  Optional<Plan> rejects() {
+    return rejects.isEmpty() ? Optional.empty() : Optional.of(rejects.all());
+  }
+
+  /** Converts a table's rows. Problems are noted, and their rows left out. */
+  Population observe(Plan rows, String source) {
+    Contents contents =
+        Conversion.of(work.session(), rows, wanted, shape.key(), loading.readOptions(), source);
+    work.problems().addAll(contents.problems());
+    return observe(contents, null, source);
+  }
+
+  /**
+   * Takes what was read.
+   *
+   * @param time that of all the rows, unless they carry their own
+   */
+  Population observe(Contents contents, @Nullable Time time, String source) {
+    Session session = work.session();
+    Plan rows = project(contents.rows(), time, source);
+    long count = contents.count();
+    List<Plan> bad = new ArrayList<>();
+    contents.rejected().ifPresent(found -> bad.add(rejected(found, time, source)));
+    if (time == null) {
+      Expr at = rows.ref(Observed.TIME);
+      Plan timeless = rows.filter(at.isNull());
+      long without = session.count(timeless);
+      if (without > 0) {
+        refuseTimeless(timeless, without, source).ifPresent(bad::add);
+        rows = rows.filter(at.isNotNull());
+        count -= without;
+      }
+    }
+    if (bad.isEmpty() && work.ledger().erased().isEmpty()) {
+      return new Population(rows, count, contents.held(), deleted.isPresent());
+    }
+    List<Plan> all = new ArrayList<>(List.of(Erasure.without(rows, shape, work)));
+    if (!work.ledger().erased().isEmpty()) {
+      all.add(
+          Observed.as(
+              Kind.ERASED, Erasure.among(rows, shape, work).groupBy(Slots.names(shape)), shape));
+    }
+    if (!bad.isEmpty()) {
+      Plan.Held kept = session.hold(Erasure.without(Plan.union(bad), shape, work));
+      all.add(spared(kept, rows));
+      Plan.Held observed = session.hold(Plan.union(all));
+      rejects.add(kept, List.of(kept));
+      all = List.of(observed);
+    }
+    Plan.Held held = all.get(0) instanceof Plan.Held done ? done : session.hold(Plan.union(all));
+    contents.held().forEach(session::release);
+    return Population.of(held, true);
+  }
+
+  /** The observations of rows that have the {@link #wanted} columns first. */
+  Plan project(Plan rows, @Nullable Time time, String source) {
+    Scope row = rows.scope();
+    List<Named> outputs = new ArrayList<>();
+    for (Column column : shape.data()) {
+      Expr value = row.ref(column.name());
+      boolean identifies =
+          shape.key().contains(column.name()) || shape.per().contains(column.name());
+      outputs.add(
+          (deleted.isEmpty() || identifies
+                  ? value
+                  : new Expr.If(deleted.get(), Expr.nullOf(column.type()), value))
+              .as(column.name()));
+    }
+    outputs.add(time(row, time).as(Observed.TIME));
+    Optional.ofNullable(loading.precedence())
+        .filter(precedence -> row.has(precedence.column()))
+        .ifPresent(precedence -> outputs.add(row.ref(precedence.column()).as(Observed.PRECEDENCE)));
+    outputs.add(
+        deleted
+            .<Expr>map(gone -> new Expr.If(gone, Kind.DELETED.literal(), Kind.SEEN.literal()))
+            .orElse(Kind.SEEN.literal())
+            .as(Observed.KIND));
+    outputs.add(Expr.of(source).as(Observed.FILE));
+    if (work.definition().table() == null && row.has(InputFile.LINE)) {
+      outputs.add(row.ref(InputFile.LINE).as(Observed.LINE));
+    }
+    return rows.project(outputs).conformTo(Observed.located(shape));
+  }
+
+  private Expr time(Scope row, @Nullable Time time) {
+    return time != null
+        ? shape.literal(time)
+        : row.ref(Objects.requireNonNullElse(loading.asOfColumn(), Observed.TIME));
+  }
+
+  private Plan rejected(Plan rows, @Nullable Time time, String source) {
+    List<Named> outputs =
+        new ArrayList<>(
+            rows.scope().named(shape.keyAnd(Contents.REASON.name(), Contents.ROW.name())));
+    outputs.addAll(rows.scope().named(shape.per()));
+    outputs.add(time(rows.scope(), time).as(Observed.TIME));
+    outputs.add(Expr.of(source).as(Observed.FILE));
+    if (work.definition().table() == null) {
+      outputs.add(rows.ref(Contents.LINE.name()).as(Observed.LINE));
+    }
+    return rows.project(outputs).conformTo(Rejects.columns(shape));
+  }
+
+  /** Notes the problem; or, if bad rows are set aside, returns them as such. */
+  private Optional<Plan> refuseTimeless(Plan rows, long count, String source) {
+    String fact = loading.asOfColumn() + " is empty";
+    if (loading.given().rejectsBadRows()) {
+      return Optional.of(
+          rows.extend(
+                  Expr.of(fact).as(Contents.REASON.name()),
+                  Rejects.json(rows.scope(), shape).as(Contents.ROW.name()))
+              .conformTo(Rejects.columns(shape)));
+    }
+    Row first = work.session().only(rows.sortBy(List.of(Observed.LINE)).limit(1));
+    Object line = first.get(Observed.LINE);
+    work.problems()
+        .data(
+            "%s, %s: %s (%s in all)"
+                .formatted(
+                    source,
+                    line == null ? shape.keyOf(first) : "line " + line,
+                    fact,
+                    Words.count(count, "row")),
+            "give every row its time");
+    return Optional.empty();
+  }
+
+  /** A rejected row whose time is unreadable may belong to any time that came with it. */
+  private Plan spared(Plan rejected, Plan good) {
+    Plan keyed =
+        rejected.filter(
+            Expr.any(shape.key().stream().map(name -> rejected.ref(name).isNotNull()).toList()));
+    Expr time = keyed.ref(Observed.TIME);
+    List<String> names =
+        Stream.concat(shape.key().stream(), shape.per().stream()).distinct().toList();
+    Plan anyTime =
+        keyed
+            .filter(time.isNull())
+            .select(names)
+            .joinMatching(Plan.Join.Kind.INNER, good.groupBy(List.of(Observed.TIME)), List.of());
+    return Observed.as(
+        Kind.REJECTED,
+        Plan.union(
+            List.of(anyTime, keyed.filter(time.isNotNull()).select(anyTime.scope().names()))),
+        shape);
+  }
+}

@@ -1,0 +1,106 @@
+package io.varve.history;
+
+import io.varve.Column;
+import io.varve.Type;
+import io.varve.plan.Expr;
+import io.varve.plan.Plan;
+import io.varve.plan.Scope;
+import io.varve.plan.Weighted;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Observations as rows: the data columns, {@link #TIME}, the {@link #PRECEDENCE} if the history has
+ * one, and {@link #KIND}. While a run reads them they also have {@link #FILE} and {@link #LINE}.
+ */
+final class Observed {
+  static final String TIME = "(time)";
+  static final String PRECEDENCE = "(precedence)";
+  static final String KIND = "(kind)";
+  static final String FILE = "(file)";
+  static final String LINE = "(line)";
+
+  /** The numbers are stored. A row that is not SEEN has values for just its key and PER columns. */
+  enum Kind {
+    SEEN(0),
+    DELETED(1),
+    /** Neither an observation nor an absence. */
+    REJECTED(2),
+    /** Stands for rows of erased keys, so that their time still counts. It has no key. */
+    ERASED(3),
+    /** In a snapshot's notes, the precedence of a row that the history shows. */
+    RANK(4),
+    /** In a snapshot's notes, the precedence of the other rows that it shows. It has no key. */
+    USUAL_RANK(5);
+
+    private final long number;
+
+    Kind(long number) {
+      this.number = number;
+    }
+
+    Expr literal() {
+      return Expr.of(number);
+    }
+
+    Expr of(Scope row) {
+      return row.ref(KIND).equalTo(literal());
+    }
+
+    Plan among(Plan rows) {
+      return rows.filter(of(rows.scope()));
+    }
+  }
+
+  private Observed() {}
+
+  /** As the ledger keeps them. */
+  static List<Column> columns(Shape shape) {
+    List<Column> columns = new ArrayList<>(shape.data());
+    columns.add(new Column(TIME, shape.timeType()));
+    Optional.ofNullable(shape.precedence())
+        .ifPresent(type -> columns.add(new Column(PRECEDENCE, type)));
+    columns.add(new Column(KIND, Type.BIGINT));
+    return columns;
+  }
+
+  /** As a run reads them. */
+  static List<Column> located(Shape shape) {
+    List<Column> columns = columns(shape);
+    columns.add(new Column(FILE, Type.STRING));
+    columns.add(new Column(LINE, Type.BIGINT));
+    return columns;
+  }
+
+  static List<String> names(Shape shape) {
+    return new Scope(columns(shape), 0).names();
+  }
+
+  /** Rows of one kind, with NULL for the columns that these lack. */
+  static Plan as(Kind kind, Plan rows, Shape shape) {
+    List<String> others = rows.scope().names().stream().filter(name -> !name.equals(KIND)).toList();
+    return rows.select(others).extend(kind.literal().as(KIND)).conformTo(located(shape));
+  }
+
+  /** Those that say something of a key. */
+  static Plan real(Plan rows) {
+    return rows.filter(rows.ref(KIND).atMost(Kind.DELETED.literal()));
+  }
+
+  /** The rows that have (SEMI) or lack (ANTI) a row of the same values among the others. */
+  static Plan sameAs(Plan.Join.Kind kind, Plan rows, Plan others, List<String> names) {
+    return rows.join(
+        kind,
+        others,
+        (l, r) ->
+            Expr.all(
+                names.stream()
+                    .map(name -> l.ref(name).identity().matches(r.ref(name).identity()))
+                    .toList()));
+  }
+
+  static Plan distinct(Plan rows) {
+    return Weighted.of(rows).consolidate().withoutWeights();
+  }
+}

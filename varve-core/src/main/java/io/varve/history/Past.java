@@ -1,0 +1,201 @@
+package io.varve.history;
+
+import io.varve.Column;
+import io.varve.Time;
+import io.varve.files.Contents;
+import io.varve.files.Conversion;
+import io.varve.files.ReadOptions;
+import io.varve.history.Ledger.Events;
+import io.varve.history.Ledger.Snapshot;
+import io.varve.history.Observed.Kind;
+import io.varve.plan.Expr;
+import io.varve.plan.Named;
+import io.varve.plan.Plan;
+import io.varve.plan.ScanFile;
+import io.varve.plan.Scope;
+import io.varve.plan.SortKey;
+import io.varve.plan.WindowCall;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * What was admitted before this run, rebuilt from the versions and the ledger without the source,
+ * and converted to the shape that the history takes now.
+ */
+final class Past {
+  /** Where a population is just the open versions, each one's {@code validfrom}. */
+  static final String OPENED = "(opened)";
+
+  private static final String MARKED = "(marked)";
+
+  private final Work work;
+  private final Versions versions;
+  private final Shape old;
+  private final Shape shape;
+  private final NavigableMap<Time, Snapshot> snapshots;
+
+  /** The past that the draft has when this is made. */
+  Past(Work work, Versions versions, Shape shape) {
+    this.work = work;
+    this.versions = versions;
+    this.old = versions.shape();
+    this.shape = shape;
+    snapshots = new TreeMap<>(work.draft().snapshots);
+  }
+
+  /** In the shape that they were stored in. */
+  Versions versions() {
+    return versions;
+  }
+
+  NavigableMap<Time, Snapshot> snapshots() {
+    return snapshots;
+  }
+
+  /** The keys that the history had at a snapshot's time, with the values last observed. */
+  Population population(Snapshot snapshot) {
+    Plan rows = stored(snapshot.time());
+    List<Column> columns = new ArrayList<>(shape.data());
+    if (rows.scope().has(OPENED) && shape.merelyExtends(old)) {
+      columns.add(new Column(OPENED, shape.timeType()));
+    }
+    return fit(Population.of(rows, snapshot.rows()), columns);
+  }
+
+  /** What a snapshot delivered. */
+  Population observed(Snapshot snapshot) {
+    Plan all =
+        stored(snapshot.time())
+            .select(old.dataNames())
+            .extend(old.literal(snapshot.time()).as(Observed.TIME));
+    if (old.per().isEmpty() && snapshot.notes().isEmpty()) {
+      return fit(
+          Population.of(Observed.as(Kind.SEEN, all, old), snapshot.rows()),
+          Observed.located(shape));
+    }
+    Plan notes = work.state(snapshot.notes(), Observed.columns(old));
+    Plan shown =
+        Slots.ofParts(Plan.Join.Kind.SEMI, all, snapshot.parts(), old)
+            .joinMatching(Plan.Join.Kind.ANTI, Kind.REJECTED.among(notes), old.key());
+    Plan hidden = notes.filter(notes.ref(Observed.KIND).atMost(Kind.REJECTED.literal()));
+    Plan.Held rows =
+        work.session()
+            .hold(
+                Plan.union(
+                    List.of(
+                        Observed.as(Kind.SEEN, ranked(shown, notes), old),
+                        hidden.conformTo(Observed.located(old)))));
+    return fit(Population.of(rows, true), Observed.located(shape));
+  }
+
+  private Plan ranked(Plan shown, Plan notes) {
+    if (old.precedence() == null) {
+      return shown;
+    }
+    Plan usual = Kind.USUAL_RANK.among(notes);
+    Plan rows =
+        shown
+            .joinMatching(Plan.Join.Kind.LEFT, Kind.RANK.among(notes), old.key())
+            .joinMatching(
+                Plan.Join.Kind.LEFT,
+                usual.project(List.of(usual.ref(Observed.PRECEDENCE).as("(usual)"))),
+                List.of());
+    List<Named> outputs = new ArrayList<>(shown.scope().named());
+    outputs.add(
+        new Expr.If(
+                rows.ref(Observed.KIND).isNull(),
+                rows.ref("(usual)"),
+                rows.ref(Observed.PRECEDENCE))
+            .as(Observed.PRECEDENCE));
+    return rows.project(outputs);
+  }
+
+  /** The events of some runs, in the columns of the {@link EventLog}. */
+  Plan events(List<Events> runs) {
+    Plan rows =
+        work.state(
+            runs.stream().flatMap(run -> run.files().stream()).toList(), EventLog.columns(old));
+    return fit(rows, EventLog.columns(shape));
+  }
+
+  /** Rows of the stored shape in columns of the new one. */
+  Plan fit(Plan rows, List<Column> columns) {
+    return fit(Population.of(rows, 0), columns).rows();
+  }
+
+  private Population fit(Population rows, List<Column> columns) {
+    if (shape.merelyExtends(old)) {
+      return new Population(
+          rows.rows().conformTo(columns), rows.count(), rows.held(), rows.mixed());
+    }
+    ReadOptions options = work.definition().loading().readOptions().failingOnBadRows();
+    Contents converted = Conversion.of(work.session(), rows.rows(), columns, options, work.name());
+    if (!converted.problems().isEmpty()) {
+      work.problems().addAll(converted.problems());
+      work.problems().throwIfAny();
+    }
+    return new Population(
+        converted.rows(),
+        converted.count(),
+        Stream.concat(rows.held().stream(), converted.held().stream()).toList(),
+        rows.mixed());
+  }
+
+  private Plan stored(Time time) {
+    boolean last = snapshots.higherKey(time) == null;
+    Plan rows = versions.where(last ? versions.isOpen() : versions.validAt(time));
+    Scope version = rows.scope();
+    Expr from = version.ref(old.output().from());
+    List<Snapshot> marked = Ledger.markedSince(snapshots.headMap(time, true));
+    List<Named> outputs = new ArrayList<>();
+    if (marked.isEmpty()) {
+      outputs.addAll(version.named(old.dataNames()));
+      if (last && !old.output().markers() && work.draft().freeze.adopted() == null) {
+        outputs.add(from.as(OPENED));
+      }
+      return rows.project(outputs);
+    }
+    Plan marks = latestMarks(marked);
+    Scope mark = marks.scope().after(rows);
+    Expr markIsNewer = from.lessThan(mark.ref(MARKED));
+    List<String> uncompared = old.uncompared();
+    for (String column : old.dataNames()) {
+      Expr opening = version.ref(column);
+      outputs.add(
+          (uncompared.contains(column)
+                  ? new Expr.If(markIsNewer, mark.ref(column), opening)
+                  : opening)
+              .as(column));
+    }
+    return rows.joinMatching(Plan.Join.Kind.LEFT, marks, old.key()).project(outputs);
+  }
+
+  private Plan latestMarks(List<Snapshot> marked) {
+    List<ScanFile> files = new ArrayList<>();
+    for (Snapshot snapshot : marked) {
+      for (String file : snapshot.marks().files()) {
+        files.add(
+            new ScanFile(
+                work.table().stateFile(file),
+                List.of(old.literal(snapshot.time())),
+                new RoaringBitmap(),
+                false));
+      }
+    }
+    Plan marks =
+        new Plan.Scan(files, old.marked(), List.of(new Column(MARKED, old.timeType())), false);
+    if (marked.size() == 1) {
+      return marks;
+    }
+    Plan ranked =
+        marks.window(
+            old.key(),
+            List.of(SortKey.descending(marks.ref(MARKED))),
+            WindowCall.rowNumber("(rank)"));
+    return ranked.filter(ranked.ref("(rank)").equalTo(Expr.of(1)));
+  }
+}

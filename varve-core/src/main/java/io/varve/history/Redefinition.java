@@ -1,0 +1,74 @@
+package io.varve.history;
+
+import io.varve.VarveException;
+import io.varve.catalog.Pins;
+import io.varve.engine.Run;
+import io.varve.sql.HistoryClauses;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides what a new definition does to the history that there is. None may lose any of it. */
+record Redefinition(StoredHistory history, Definition next, Pins pins, Run run) {
+  /**
+   * Whether all must be read again from the source, rather than the history be kept.
+   *
+   * @throws VarveException if it must and cannot
+   */
+  boolean startsAfresh() {
+    Definition old = history.definition();
+    if (old.equals(next)) {
+      return false;
+    }
+    Optional<String> reinterpreted = DefinitionRules.reinterprets(history.name(), old, next);
+    if (reinterpreted.isEmpty() && !DefinitionRules.readsOtherwise(old, next)) {
+      return false;
+    } else if (sourceHasAll()) {
+      return true;
+    } else if (reinterpreted.isPresent()) {
+      throw VarveException.usage(
+          "%s cannot be defined so: %s, and its source cannot supply it again"
+              .formatted(history.name(), reinterpreted.get()),
+          "keep that part as it is, or make another history beside it");
+    }
+    if (old.table() != null) {
+      run.listener()
+          .note(
+              "what "
+                  + history.name()
+                  + " has loaded stays as it was read; its new clauses hold for later rows");
+    }
+    return false;
+  }
+
+  private boolean sourceHasAll() {
+    Definition old = history.definition();
+    Ledger ledger = history.ledger();
+    if (old.table() == null || !ledger.erased().isEmpty() || !ledger.withdrawn().isEmpty()) {
+      return false;
+    } else if (ledger.last().isEmpty()) {
+      return true;
+    } else if (ledger.freeze().ever()
+        || old.kind() == HistoryClauses.Kind.COMMITS
+        || !old.table().equals(next.table())) {
+      return false;
+    }
+    Work work = Work.on(history, run);
+    Shape shape = history.shape();
+    SourceTable source = new SourceTable(work, pins.get(old.table()));
+    work.problems()
+        .attempt(
+            () -> {
+              Intake quiet =
+                  new Intake(work.quietly(), shape, old.loading(), List.of(source.offer()));
+              new SourceAudit(
+                      work,
+                      shape,
+                      source,
+                      quiet,
+                      new Admitted(work, shape, new Past(work, history.versions(), shape)))
+                  .checkAll();
+              return true;
+            });
+    return work.problems().isEmpty();
+  }
+}

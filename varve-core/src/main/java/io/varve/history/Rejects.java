@@ -1,0 +1,168 @@
+package io.varve.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.varve.Column;
+import io.varve.Type;
+import io.varve.VarveException;
+import io.varve.catalog.Catalog;
+import io.varve.catalog.Erasures;
+import io.varve.catalog.Pins;
+import io.varve.engine.Run;
+import io.varve.files.Contents;
+import io.varve.plan.Expr;
+import io.varve.plan.Plan;
+import io.varve.plan.Scope;
+import io.varve.plan.TextFunction;
+import io.varve.table.DeltaTable;
+import io.varve.table.Layout;
+import io.varve.table.Lease;
+import io.varve.table.TableVersion;
+import io.varve.table.Transaction;
+import io.varve.text.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * The rows that a history set aside. Its state has them, so that they land with the rest of their
+ * batch; the table {@code <name>_rejects} is a copy, which any run brings up to date.
+ */
+public final class Rejects {
+  private static final String COPY_OF = "varve.rejects";
+  private static final String SUFFIX = "_rejects";
+
+  private Rejects() {}
+
+  /** As the state has them: with the key and the PER columns, where those were readable. */
+  static List<Column> columns(Shape shape) {
+    List<Column> columns =
+        new ArrayList<>(
+            shape.columns(
+                Stream.concat(shape.key().stream(), shape.per().stream()).distinct().toList()));
+    columns.add(new Column(Observed.TIME, shape.timeType()));
+    columns.add(new Column(Observed.FILE, Type.STRING));
+    columns.addAll(List.of(Contents.LINE, Contents.REASON, Contents.ROW));
+    return columns;
+  }
+
+  /** A row's data as a JSON object of texts. */
+  static Expr json(Scope row, Shape shape) {
+    List<Expr> members = new ArrayList<>(List.of(Expr.of(",")));
+    for (Column column : shape.data()) {
+      Expr text = new Expr.Cast(row.ref(column.name()), Type.STRING, true);
+      members.add(
+          concat(
+              quoted(Expr.of(column.name())), Expr.of(":"), quoted(text).orElse(Expr.of("null"))));
+    }
+    return concat(
+        Expr.of("{"), new Expr.Call(TextFunction.CONCAT_WS, members, Type.STRING), Expr.of("}"));
+  }
+
+  private static Expr quoted(Expr text) {
+    Expr escaped = text;
+    for (String pair : List.of("\\\\", "\"\"", "\nn", "\rr", "\tt")) {
+      escaped =
+          new Expr.Call(
+              TextFunction.REPLACE,
+              List.of(escaped, Expr.of(pair.substring(0, 1)), Expr.of("\\" + pair.substring(1))),
+              Type.STRING);
+    }
+    return concat(Expr.of("\""), escaped, Expr.of("\""));
+  }
+
+  private static Expr concat(Expr... parts) {
+    return new Expr.Call(TextFunction.CONCAT, List.of(parts), Type.STRING);
+  }
+
+  /** Puts a run's rejected rows into the draft, and gives the earlier ones the new shape. */
+  static void keep(
+      Work work, Shape old, Shape shape, Optional<Plan> rejected, Publication publication) {
+    List<String> files = work.draft().rejects;
+    if (!files.isEmpty() && !columns(old).equals(columns(shape))) {
+      Plan rows = work.state(List.copyOf(files), columns(old));
+      files.clear();
+      files.addAll(
+          publication.keep(
+              rows.project(
+                  columns(shape).stream()
+                      .map(
+                          column ->
+                              new Expr.Cast(rows.ref(column.name()), column.type(), true)
+                                  .as(column.name()))
+                      .toList())));
+    }
+    long count = rejected.map(work.session()::count).orElse(0L);
+    if (count > 0) {
+      files.addAll(publication.keep(rejected.orElseThrow()));
+      work.listener()
+          .warning(Words.count(count, "bad row") + " set aside in " + work.name() + SUFFIX);
+    }
+  }
+
+  /** The name of a history's copy, if it has one. */
+  public static Optional<String> tableOf(String history, Catalog catalog) {
+    String name = history + SUFFIX;
+    return catalog.has(name)
+            && !catalog.isLink(name)
+            && catalog.latest(name).properties().containsKey(COPY_OF)
+        ? Optional.of(name)
+        : Optional.empty();
+  }
+
+  /** Refuses to overwrite a table of the user's. */
+  static void requireRoom(String history, Catalog catalog) {
+    catalog.place(history + SUFFIX);
+    if (catalog.has(history + SUFFIX) && tableOf(history, catalog).isEmpty()) {
+      throw VarveException.usage(
+          history
+              + SUFFIX
+              + " exists, and is not the list of the rows that "
+              + history
+              + " rejected",
+          "drop it, or do not reject bad rows");
+    }
+  }
+
+  /** Brings the copy up to date, and pins it. */
+  public static void copy(StoredHistory history, Catalog catalog, Pins pins, Run run) {
+    List<String> files = history.ledger().rejects();
+    boolean wanted = !files.isEmpty() || history.definition().loading().given().rejectsBadRows();
+    if (!wanted && tableOf(history.name(), catalog).isEmpty()) {
+      return;
+    }
+    requireRoom(history.name(), catalog);
+    String name = history.name() + SUFFIX;
+    DeltaTable table = catalog.table(name);
+    String content = UUID.nameUUIDFromBytes(String.join(" ", files).getBytes(UTF_8)).toString();
+    try (Lease lease = table.lease()) {
+      Optional<TableVersion> base = table.latest();
+      if (base.filter(found -> content.equals(found.properties().get(COPY_OF))).isPresent()) {
+        return;
+      }
+      Plan kept = Work.on(history, run).state(files, columns(history.shape()));
+      // A source that had to be read again gives its bad rows again.
+      Plan rows =
+          Observed.distinct(
+              kept.project(
+                  List.of(
+                      kept.ref(Observed.FILE).as("file"),
+                      kept.ref(Observed.LINE).as("line"),
+                      kept.ref(Contents.REASON.name()).as("reason"),
+                      kept.ref(Contents.ROW.name()).as("row"),
+                      kept.ref(Observed.TIME).as("as_of"))));
+      try (Transaction commit =
+          base.isPresent()
+              ? Transaction.on(base.get(), run.listener())
+              : Transaction.create(table, rows.columns(), run.listener())) {
+        commit.setProperty(COPY_OF, content);
+        Erasures.record(commit, Erasures.of(history.table()));
+        commit.overwrite(
+            run.session(), rows, new Layout(List.of(), List.of("file", "line"), Optional.empty()));
+        pins.pin(name, table.at(commit.commit("WRITE")));
+      }
+    }
+  }
+}

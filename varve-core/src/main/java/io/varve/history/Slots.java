@@ -1,0 +1,128 @@
+package io.varve.history;
+
+import io.varve.Column;
+import io.varve.Row;
+import io.varve.Time;
+import io.varve.Type;
+import io.varve.VarveException;
+import io.varve.engine.Session;
+import io.varve.history.Ledger.Slot;
+import io.varve.plan.Expr;
+import io.varve.plan.Plan;
+import io.varve.plan.Types;
+import io.varve.sql.Lexer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** PER values and versions, between the text that the ledger keeps and the rows of plans. */
+final class Slots {
+  private Slots() {}
+
+  /** Refuses a column whose values do not come back from their text. */
+  static void requireText(Column column, String clause) {
+    Type type = column.type();
+    if (Types.isNested(type) || Types.isFloating(type) || type.equals(Type.BINARY)) {
+      throw VarveException.usage(
+          clause + " cannot take " + column.name() + ", which is " + type,
+          "use a column of whole numbers, decimals, text, dates or timestamps");
+    }
+  }
+
+  static Plan values(List<Column> columns, List<List<@Nullable String>> texts) {
+    List<List<Expr.Literal>> rows = new ArrayList<>();
+    for (List<@Nullable String> row : texts) {
+      List<Expr.Literal> cells = new ArrayList<>();
+      row.forEach(text -> cells.add(new Expr.Literal(text, Type.STRING)));
+      rows.add(cells);
+    }
+    return new Plan.Values(
+            columns.stream().map(column -> new Column(column.name(), Type.STRING)).toList(), rows)
+        .conformTo(columns);
+  }
+
+  /** One row of a user's values, each NULL if it does not convert. */
+  static Plan converted(List<Column> columns, List<@Nullable String> texts) {
+    Plan row =
+        values(
+            columns.stream().map(column -> new Column(column.name(), Type.STRING)).toList(),
+            List.of(texts));
+    return row.project(
+        columns.stream()
+            .map(
+                column ->
+                    new Expr.Cast(row.ref(column.name()), column.type(), true).as(column.name()))
+            .toList());
+  }
+
+  /** The first values of a row. */
+  static List<@Nullable String> texts(Row row, int count) {
+    List<@Nullable String> texts = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      texts.add(row.text(i));
+    }
+    return texts;
+  }
+
+  /** The PER columns and the time. */
+  static List<String> names(Shape shape) {
+    return Stream.concat(shape.per().stream(), Stream.of(Observed.TIME)).toList();
+  }
+
+  static Plan plan(Collection<Slot> slots, Shape shape) {
+    List<Column> columns = new ArrayList<>(shape.columns(shape.per()));
+    columns.add(new Column(Observed.TIME, shape.timeType()));
+    List<List<@Nullable String>> rows = new ArrayList<>();
+    for (Slot slot : slots) {
+      List<@Nullable String> row = new ArrayList<>(slot.per());
+      row.add(slot.time().toString());
+      rows.add(row);
+    }
+    return values(columns, rows);
+  }
+
+  /** The slots that some observations are in. */
+  static List<Slot> of(Plan rows, Shape shape, Session session) {
+    int width = shape.per().size();
+    return session.query(rows.groupBy(names(shape)).sortBy(names(shape))).toList().stream()
+        .map(row -> new Slot(Shape.time(row.get(width)), texts(row, width)))
+        .toList();
+  }
+
+  /** The observations that are (SEMI) or are not (ANTI) in these slots. */
+  static Plan in(Plan.Join.Kind kind, Plan rows, Collection<Slot> slots, Shape shape) {
+    if (slots.isEmpty()) {
+      return kind == Plan.Join.Kind.SEMI ? Plan.empty(rows.columns()) : rows;
+    }
+    return rows.joinMatching(kind, plan(slots, shape), names(shape));
+  }
+
+  /** The rows that are (SEMI) or are not (ANTI) of these parts' PER values. */
+  static Plan ofParts(Plan.Join.Kind kind, Plan rows, List<Ledger.Part> parts, Shape shape) {
+    if (shape.per().isEmpty() || parts.isEmpty()) {
+      return parts.isEmpty() == (kind == Plan.Join.Kind.SEMI) ? Plan.empty(rows.columns()) : rows;
+    }
+    Plan values = values(shape.columns(shape.per()), parts.stream().map(Ledger.Part::per).toList());
+    return rows.joinMatching(kind, values, shape.per());
+  }
+
+  static String shown(List<@Nullable String> per) {
+    List<String> texts = new ArrayList<>();
+    per.forEach(text -> texts.add(Objects.requireNonNullElse(text, "NULL")));
+    return String.join("/", texts);
+  }
+
+  /** What follows RETRACT for a slot. */
+  static String sql(Slot slot) {
+    List<String> values = new ArrayList<>();
+    slot.per().forEach(text -> values.add(text == null ? "NULL" : Lexer.string(text)));
+    return sql(slot.time()) + (values.isEmpty() ? "" : " FOR (" + String.join(", ", values) + ")");
+  }
+
+  static String sql(Time time) {
+    return time.type() + " '" + time + "'";
+  }
+}

@@ -1,0 +1,132 @@
+package io.varve.history;
+
+import static java.util.stream.Collectors.joining;
+
+import io.varve.Column;
+import io.varve.Row;
+import io.varve.Time;
+import io.varve.Type;
+import io.varve.engine.Run;
+import io.varve.files.Delivery;
+import io.varve.history.Ledger.Events;
+import io.varve.history.Ledger.Passed;
+import io.varve.history.Ledger.Standing;
+import io.varve.plan.Aggregation;
+import io.varve.plan.Plan;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** SHOW SNAPSHOTS: each time observed, for each PER value, and those that were passed over. */
+public final class SnapshotList {
+  private record Line(
+      Time time,
+      List<@Nullable String> per,
+      String status,
+      @Nullable Long rows,
+      List<Delivery> files) {}
+
+  private SnapshotList() {}
+
+  public static List<Column> columns(StoredHistory history) {
+    return List.of(
+        new Column("as_of", history.shape().timeType()),
+        new Column("per", Type.STRING),
+        new Column("status", Type.STRING),
+        new Column("row_count", Type.BIGINT),
+        new Column("files", Type.STRING),
+        new Column("checksums", Type.STRING));
+  }
+
+  public static List<Row> rows(StoredHistory history, Run run) {
+    Ledger ledger = history.ledger();
+    List<Line> lines = new ArrayList<>();
+    ledger
+        .snapshots()
+        .forEach(
+            snapshot ->
+                snapshot
+                    .parts()
+                    .forEach(
+                        part ->
+                            lines.add(
+                                new Line(
+                                    snapshot.time(),
+                                    part.per(),
+                                    status(part.frozen()),
+                                    part.rows(),
+                                    part.files()))));
+    for (boolean frozen : List.of(true, false)) {
+      lines.addAll(events(history, frozen, run));
+    }
+    Set<Ledger.Slot> loaded =
+        lines.stream()
+            .map(line -> new Ledger.Slot(line.time(), line.per()))
+            .collect(Collectors.toSet());
+    ledger.withdrawn().stream()
+        .filter(slot -> !loaded.contains(slot))
+        .forEach(
+            slot -> lines.add(new Line(slot.time(), slot.per(), "withdrawn", null, List.of())));
+    for (Passed passed : ledger.passed()) {
+      if (passed.time() != null && passed.standing() == Standing.SKIPPED) {
+        lines.add(new Line(passed.time(), List.of(), "withdrawn", null, List.of(passed.file())));
+      }
+    }
+    lines.sort(Comparator.comparing(Line::time).thenComparing(line -> Slots.shown(line.per())));
+    List<Column> columns = columns(history);
+    return lines.stream()
+        .map(
+            line ->
+                Row.of(
+                    columns,
+                    history.shape().literal(line.time()).value(),
+                    line.per().isEmpty() ? null : Slots.shown(line.per()),
+                    line.status(),
+                    line.rows(),
+                    joined(line.files(), Delivery::path),
+                    joined(line.files(), Delivery::checksum)))
+        .toList();
+  }
+
+  private static List<Line> events(StoredHistory history, boolean frozen, Run run) {
+    List<Events> runs =
+        history.ledger().events().stream().filter(each -> each.frozen() == frozen).toList();
+    if (runs.isEmpty()) {
+      return List.of();
+    }
+    Shape shape = history.shape();
+    Plan counts =
+        new Past(Work.on(history, run), history.versions(), shape)
+            .events(runs)
+            .groupBy(Slots.names(shape), Aggregation.count("(rows)"));
+    List<Line> lines = new ArrayList<>();
+    for (Row group : run.session().query(counts).toList()) {
+      Time time = Shape.time(group.get(Observed.TIME));
+      List<Delivery> files =
+          history.ledger().passed().stream()
+              .filter(file -> file.standing() == Standing.LOADED && time.equals(file.time()))
+              .map(Passed::file)
+              .toList();
+      lines.add(
+          new Line(
+              time,
+              Slots.texts(group, shape.per().size()),
+              status(frozen),
+              (Long) group.get("(rows)"),
+              files));
+    }
+    return lines;
+  }
+
+  private static String status(boolean frozen) {
+    return frozen ? "frozen" : "published";
+  }
+
+  private static @Nullable String joined(List<Delivery> files, Function<Delivery, String> part) {
+    return files.isEmpty() ? null : files.stream().map(part).collect(joining(", "));
+  }
+}

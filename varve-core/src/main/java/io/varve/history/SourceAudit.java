@@ -1,0 +1,97 @@
+package io.varve.history;
+
+import io.varve.Row;
+import io.varve.history.Ledger.Slot;
+import io.varve.plan.Plan;
+import io.varve.text.Words;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Refuses a source table that has taken back what it said, or says more of what it had finished.
+ */
+record SourceAudit(Work work, Shape shape, SourceTable source, Intake quiet, Admitted admitted) {
+  private Plan observe(Plan rows) {
+    return quiet.observe(rows, source.name()).rows();
+  }
+
+  /** No unfrozen observation may have lost its last row with these. */
+  void checkRemoved(Plan removed) {
+    admitted.unfrozenAmong(observe(removed)).ifPresent(this::checkStillThere);
+  }
+
+  /** Every unfrozen observation must still have a row. */
+  void checkAll() {
+    admitted.unfrozen().ifPresent(this::checkStillThere);
+  }
+
+  private void checkStillThere(Plan observations) {
+    Plan.Held suspects = work.session().hold(observations);
+    if (suspects.rows() == 0) {
+      return;
+    }
+    Plan.Held lost =
+        work.session()
+            .hold(
+                Observed.sameAs(
+                    Plan.Join.Kind.ANTI, suspects, observe(source.rows()), Observed.names(shape)));
+    if (lost.rows() > 0) {
+      Row first = first(lost);
+      Slot slot =
+          new Slot(
+              Shape.time(first.get(Observed.TIME)),
+              Slots.texts(
+                  work.session().only(earliest(lost).select(Slots.names(shape))),
+                  shape.per().size()));
+      work.problems()
+          .data(
+              "%s no longer has %s that %s has not frozen, such as %s at %s"
+                  .formatted(
+                      source.name(),
+                      Words.count(lost.rows(), "row"),
+                      work.name(),
+                      shape.keyOf(first),
+                      slot.time()),
+              "FREEZE HISTORY %s to keep the history, or ALTER HISTORY %s RETRACT %s to restate it"
+                  .formatted(work.name(), work.name(), Slots.sql(slot)));
+    }
+  }
+
+  /**
+   * Observations that claim to be processed must have been.
+   *
+   * @param excused the slots whose rows may not have been
+   */
+  void checkStragglers(Plan processed, Collection<Slot> excused, String fact, String next) {
+    Plan.Held rows =
+        work.session()
+            .hold(Slots.in(Plan.Join.Kind.ANTI, Observed.real(processed), excused, shape));
+    Plan.Held late = rows.rows() == 0 ? rows : work.session().hold(admitted.lacking(rows));
+    if (late.rows() > 0) {
+      Row first = first(late);
+      work.problems()
+          .data(
+              "%s has %s %s, such as %s at %s"
+                  .formatted(
+                      source.name(),
+                      Words.count(late.rows(), "row"),
+                      fact,
+                      shape.keyOf(first),
+                      Shape.time(first.get(Observed.TIME))),
+              next);
+    }
+  }
+
+  private Row first(Plan rows) {
+    return work.session().only(earliest(rows));
+  }
+
+  private Plan earliest(Plan rows) {
+    return rows.sortBy(
+            Stream.of(List.of(Observed.TIME), shape.key(), shape.per())
+                .flatMap(List::stream)
+                .toList())
+        .limit(1);
+  }
+}

@@ -1,0 +1,178 @@
+package io.varve.history;
+
+import io.varve.Time;
+import io.varve.catalog.Pins;
+import io.varve.files.Delivery;
+import io.varve.history.Inbox.Pending;
+import io.varve.history.Ledger.Part;
+import io.varve.history.Ledger.Snapshot;
+import io.varve.plan.Plan;
+import io.varve.sql.HistoryClauses;
+import io.varve.text.Words;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Compares a history with as much of its source as is still there, at the version that it read. */
+record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
+  /** Returns what it compared, in words. */
+  String compare() {
+    String name = work.definition().table();
+    Position position = work.ledger().position();
+    if (name == null || position == null) {
+      return work.definition().kind() == HistoryClauses.Kind.EVENTS
+          ? "a replay of its events"
+          : files();
+    }
+    Optional<SourceTable> source =
+        pins.find(name, OptionalLong.empty())
+            .flatMap(unused -> pins.get(name).table().find(position.version()))
+            .filter(
+                table ->
+                    table.id().equals(position.id())
+                        && new Problems().attempt(table::scan).isPresent())
+            .map(table -> new SourceTable(work, table));
+    Position.Clock clock = position.clock();
+    if (source.isEmpty()) {
+      return "its ledger; version " + position.version() + " of " + name + " can no longer be read";
+    } else if (clock != null
+        && work.ledger().withdrawn().stream()
+            .anyMatch(slot -> past.snapshots().higherKey(slot.time()) == null)) {
+      return "its ledger; the last commit of " + name + " was withdrawn";
+    }
+    Intake quiet =
+        new Intake(
+            work.quietly(), shape, work.definition().loading(), List.of(source.get().offer()));
+    if (clock != null) {
+      lastCommit(source.get(), quiet);
+    } else {
+      rows(source.get(), quiet);
+    }
+    return "version " + position.version() + " of " + name;
+  }
+
+  private void rows(SourceTable source, Intake quiet) {
+    SourceAudit audit =
+        new SourceAudit(work, shape, source, quiet, new Admitted(work, shape, past));
+    HistoryClauses.Counter counter = work.definition().loading().version();
+    Plan processed =
+        counter == null
+            ? source.rows()
+            : new VersionWindow(work, source, counter).processed(source.rows());
+    audit.checkStragglers(
+        quiet.observe(processed, source.name()).rows(),
+        work.ledger().withdrawn(),
+        "that " + work.name() + " does not account for",
+        HistoryCheck.NEXT);
+    audit.checkAll();
+  }
+
+  private void lastCommit(SourceTable source, Intake quiet) {
+    Snapshot last = past.snapshots().lastEntry().getValue();
+    Population rows =
+        quiet.observe(
+            source.rows().extend(shape.literal(last.time()).as(Observed.TIME)), source.name());
+    compare(
+        last,
+        seen(rows),
+        seen(past.observed(last)),
+        last.parts(),
+        work.definition().loading(),
+        source.name());
+  }
+
+  /** A commit that is read as a change leaves no note of the rows that it marks as deleted. */
+  private Population seen(Population rows) {
+    return new Duplicates(work.quietly(), shape, work.definition().loading())
+        .resolve(rows, "")
+        .map(
+            resolved ->
+                Population.of(
+                    Observed.Kind.SEEN
+                        .among(resolved.winners().rows())
+                        .conformTo(Observed.located(shape)),
+                    0))
+        .orElse(rows);
+  }
+
+  private String files() {
+    record Load(List<Delivery> files, Loading loading) {}
+    // Snapshots that came in the same files are read together.
+    Map<Load, Map<Snapshot, List<Part>>> loads = new LinkedHashMap<>();
+    for (Snapshot snapshot : past.snapshots().values()) {
+      for (Part part : snapshot.parts()) {
+        if (part.loading() != null
+            && !part.files().isEmpty()
+            && part.files().stream().allMatch(SourceCheck::isStillThere)) {
+          loads
+              .computeIfAbsent(
+                  new Load(part.files(), part.loading()), unused -> new LinkedHashMap<>())
+              .computeIfAbsent(snapshot, unused -> new ArrayList<>())
+              .add(part);
+        }
+      }
+    }
+    long done = 0;
+    for (Map.Entry<Load, Map<Snapshot, List<Part>>> load : loads.entrySet()) {
+      work.listener().progress(work.name(), done++, loads.size());
+      compareWithFiles(load.getKey().files(), load.getKey().loading(), load.getValue());
+    }
+    work.listener().progress(work.name(), done, loads.size());
+    return loads.values().stream().flatMap(each -> each.keySet().stream()).distinct().count()
+        + " of "
+        + Words.count(past.snapshots().size(), "snapshot")
+        + " against their files";
+  }
+
+  private static boolean isStillThere(Delivery file) {
+    return Files.isRegularFile(file.file())
+        && Delivery.of(file.file(), List.of(file)).checksum().equals(file.checksum());
+  }
+
+  private void compareWithFiles(
+      List<Delivery> files, Loading loading, Map<Snapshot, List<Part>> snapshots) {
+    Time named = loading.asOfColumn() == null ? snapshots.keySet().iterator().next().time() : null;
+    OpenFiles open =
+        new OpenFiles(work, files.stream().map(file -> new Pending(file, named)).toList(), loading);
+    Map<Time, Arrival.Delivered> arrivals =
+        open.byTime(shape, new Intake(work, shape, loading, open.offers()));
+    snapshots.forEach(
+        (snapshot, parts) ->
+            Optional.ofNullable(arrivals.get(snapshot.time()))
+                .flatMap(arrival -> arrival.reader().get())
+                .ifPresent(
+                    rows ->
+                        compare(
+                            snapshot,
+                            rows,
+                            past.observed(snapshot),
+                            parts,
+                            loading,
+                            files.get(0).path())));
+  }
+
+  private void compare(
+      Snapshot snapshot,
+      Population expected,
+      Population found,
+      List<Part> parts,
+      Loading loading,
+      String source) {
+    new Comparison(work, shape, loading)
+        .keysThatDiffer(expected, found, parts, source)
+        .flatMap(work::first)
+        .ifPresent(
+            key ->
+                work.problems()
+                    .data(
+                        "%s, %s: at %s it is not as in %s"
+                            .formatted(work.name(), shape.keyOf(key), snapshot.time(), source),
+                        HistoryCheck.NEXT));
+    expected.release(work.session());
+    found.release(work.session());
+  }
+}

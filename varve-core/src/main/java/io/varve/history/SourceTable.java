@@ -1,0 +1,182 @@
+package io.varve.history;
+
+import static java.util.Objects.requireNonNull;
+
+import io.varve.Column;
+import io.varve.VarveException;
+import io.varve.catalog.Pins;
+import io.varve.files.Header;
+import io.varve.plan.Expr;
+import io.varve.plan.Plan;
+import io.varve.plan.Scope;
+import io.varve.plan.Weighted;
+import io.varve.table.Changes;
+import io.varve.table.TableVersion;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The version of a history's source table that one run reads, with columns as the history names
+ * them.
+ */
+final class SourceTable {
+  private final Work work;
+  private final String name;
+  private final TableVersion table;
+  private final boolean continues;
+
+  SourceTable(Work work, TableVersion table) {
+    this.work = work;
+    this.name = requireNonNull(work.definition().table());
+    this.table = table;
+    Position position = work.ledger().position();
+    continues = position != null && position.id().equals(table.id());
+  }
+
+  static SourceTable pin(Work work, Pins pins, boolean redefined) {
+    Definition definition = work.definition();
+    for (String source : definition.sources()) {
+      if (pins.find(source, OptionalLong.empty()).isEmpty()) {
+        throw VarveException.usage(
+            work.name() + " reads " + source + ", which is gone",
+            "make " + source + " again, or drop " + work.name());
+      }
+    }
+    TableVersion table = pins.get(requireNonNull(definition.table()));
+    Position position = work.ledger().position();
+    // A loader writes its rows before it says that they are complete, so they are read after that.
+    if (!definition.controls().isEmpty()
+        || (position != null && table.version() < position.version())) {
+      table = table.table().latest().orElse(table);
+    }
+    if (position != null && !position.id().equals(table.id()) && !redefined) {
+      throw VarveException.data(
+          definition.table()
+              + " was dropped and made again, so "
+              + work.name()
+              + " cannot tell what changed",
+          "if it is the right table, run the statement of SHOW CREATE HISTORY "
+              + work.name()
+              + " with CREATE OR REPLACE; the history is kept");
+    } else if (position != null
+        && position.id().equals(table.id())
+        && table.version() < position.version()) {
+      throw VarveException.data(
+          "%s has read version %d of %s, whose log now ends at %d"
+              .formatted(work.name(), position.version(), definition.table(), table.version()),
+          "put back the newer copy of " + definition.table());
+    }
+    String through = work.admission().through();
+    return new SourceTable(
+        work,
+        through == null || definition.loading().version() != null
+            ? table
+            : through(table, through, position));
+  }
+
+  /** Without a VERSION column, versions are the table's commits. */
+  private static TableVersion through(
+      TableVersion latest, String given, @Nullable Position position) {
+    if (!given.matches("\\d{1,18}") || Long.parseLong(given) > latest.version()) {
+      throw VarveException.usage(
+          "THROUGH " + given + " is not a version of the source, whose versions are its commits",
+          "give a number up to " + latest.version());
+    }
+    return latest
+        .table()
+        .at(Math.max(Long.parseLong(given), position == null ? 0 : position.version()));
+  }
+
+  String name() {
+    return name;
+  }
+
+  TableVersion table() {
+    return table;
+  }
+
+  /** How far this table has been read, unless it never was. */
+  Optional<Position> position() {
+    return continues ? Optional.ofNullable(work.ledger().position()) : Optional.empty();
+  }
+
+  /** That it has versions which the history has not read, in words. */
+  Optional<String> news() {
+    return position().filter(at -> at.version() == table.version()).isPresent()
+        ? Optional.empty()
+        : Optional.of(name + " changed");
+  }
+
+  Offer offer() {
+    List<Column> columns = named(Plan.empty(table.columns())).columns();
+    List<String> names = new Scope(columns, 0).names();
+    for (String required : work.definition().required()) {
+      if (!names.contains(required)) {
+        throw VarveException.usage(
+            name + " has no column " + required + ", which " + work.name() + " needs",
+            "it has " + String.join(", ", names));
+      }
+    }
+    if (Set.copyOf(names).size() < names.size()) {
+      throw VarveException.usage(
+          "after renaming, two columns of " + name + " have one name", "check the option rename");
+    }
+    return new Offer(
+        name,
+        columns.stream()
+            .map(column -> new Header(column.name(), Optional.of(column.type())))
+            .toList());
+  }
+
+  Plan rows() {
+    return named(table.scan());
+  }
+
+  /** The rows whose value in a column, by the history's name for it, is at least this. */
+  Plan rowsFrom(String column, Expr.Literal lowest) {
+    Scope stored = new Scope(table.columns(), 0);
+    String own =
+        stored.names().stream()
+            .filter(each -> nameOf(each).equals(column))
+            .findFirst()
+            .orElseThrow();
+    return named(table.scan(lowest.atMost(stored.ref(own))));
+  }
+
+  /** Rows of any version of the table. Further columns are kept. */
+  Plan named(Plan rows) {
+    Set<String> unread = work.definition().loading().unread();
+    return rows.project(
+        rows.scope().named().stream()
+            .filter(
+                column ->
+                    !unread.contains(column.name()) && !unread.contains(nameOf(column.name())))
+            .map(column -> column.value().as(nameOf(column.name())))
+            .toList());
+  }
+
+  private String nameOf(String column) {
+    return work.definition().loading().renames().getOrDefault(column, column);
+  }
+
+  /** The change of each commit after a version, as far as it can still be read. */
+  Optional<Changes.Available> changeOf(long version) {
+    Optional<TableVersion> after =
+        version == table.version() ? Optional.of(table) : table.table().find(version);
+    return after
+        .map(found -> Changes.since(version - 1, found))
+        .filter(Changes.Available.class::isInstance)
+        .map(Changes.Available.class::cast);
+  }
+
+  /** The rows of a change that have a positive weight, or else a negative one, each once. */
+  static Plan side(Weighted change, boolean added) {
+    Expr zero = Expr.of(0);
+    return change
+        .filter(added ? zero.lessThan(change.weight()) : change.weight().lessThan(zero))
+        .withoutWeights();
+  }
+}

@@ -1,0 +1,53 @@
+package io.varve.history;
+
+import io.varve.plan.Expr;
+import io.varve.plan.Plan;
+import io.varve.plan.SortKey;
+import io.varve.plan.WindowCall;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** {@code C = { x ∈ W | pred(x) does not exist or state(x) ≠ state(pred(x)) }}, by LAG. */
+final class Squash {
+  private static final String KEPT = "(kept)";
+  private static final String BEFORE = "(before)";
+
+  private Squash() {}
+
+  /**
+   * The points at which a key's state changes. A key starts out deleted.
+   *
+   * @param boundary for each key, the stored row that began before the first event, if one did
+   * @param events one for each key and time, in the columns of the {@link EventLog}
+   */
+  static Plan points(Plan boundary, Plan events, Shape shape) {
+    Intervals intervals = new Intervals(shape);
+    Plan observed = events.extend(Observed.Kind.SEEN.of(events.scope()).as(Intervals.OPENS));
+    Plan stored = intervals.starts(boundary);
+    List<String> point = stored.scope().names();
+    Plan hashed =
+        observed.extend(
+            shape.hashdiff(observed.scope()).as(Intervals.HASH),
+            observed.ref(EventLog.ADOPTED).isNotNull().as(KEPT));
+    Plan all =
+        Plan.union(
+            List.of(
+                stored.extend(Expr.of(true).as(KEPT)),
+                hashed.select(Stream.concat(point.stream(), Stream.of(KEPT)).toList())));
+    Expr deleted = Expr.of("");
+    Expr state = new Expr.If(all.ref(Intervals.OPENS), all.ref(Intervals.HASH), deleted);
+    Plan lagged =
+        all.window(
+            shape.key(),
+            List.of(SortKey.ascending(all.ref(Observed.TIME))),
+            WindowCall.lag(BEFORE, state));
+    return lagged
+        .filter(lagged.ref(KEPT).or(lagged.ref(BEFORE).orElse(deleted).equalTo(state).not()))
+        .select(point);
+  }
+
+  /** The whole history of some events. */
+  static Plan versions(Plan events, Shape shape) {
+    return new Intervals(shape).versions(points(Plan.empty(shape.columns()), events, shape));
+  }
+}

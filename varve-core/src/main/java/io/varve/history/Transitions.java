@@ -1,0 +1,87 @@
+package io.varve.history;
+
+import io.varve.Time;
+import io.varve.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the transitions of a {@link Timeline}'s steps, and turns them into one {@link Edit}. */
+final class Transitions {
+  private final Work work;
+  private final Shape shape;
+  private final Past past;
+  private final Gathering all;
+  private final List<Time> redone = new ArrayList<>();
+  private @Nullable Time first;
+  private Ledger.Stages counts = new Ledger.Stages(0, 0, 0, 0);
+
+  /** All the stored versions that change, if the run was one step from the open versions. */
+  private Optional<Plan> closedVersions = Optional.empty();
+
+  Transitions(Work work, Shape shape, Past past) {
+    this.work = work;
+    this.shape = shape;
+    this.past = past;
+    all = new Gathering(Intervals.transition(shape), work.session());
+  }
+
+  /**
+   * Takes a step.
+   *
+   * @param wasLoaded whether the stored transitions of its time give way
+   */
+  void add(Time time, Boundary boundary, boolean wasLoaded, long rowsObserved, long rowsBefore) {
+    closedVersions =
+        first == null && !wasLoaded ? boundary.closedVersions(shape) : Optional.empty();
+    counts =
+        new Ledger.Stages(
+            counts.window() + rowsObserved,
+            counts.boundary() + rowsBefore,
+            counts.transitions() + boundary.moved(),
+            0);
+    first = Objects.requireNonNullElse(first, time);
+    if (wasLoaded) {
+      redone.add(time);
+    }
+    all.add(boundary.transitions(shape, time), List.of(boundary.changes()));
+  }
+
+  /** Takes away a loaded time. */
+  void withdraw(Time time) {
+    closedVersions = Optional.empty();
+    first = Objects.requireNonNullElse(first, time);
+    redone.add(time);
+  }
+
+  Edit edit(boolean restate) {
+    Intervals intervals = new Intervals(shape);
+    work.draft().stages = counts;
+    if (restate) {
+      return new Edit.Overwrite(
+          intervals.versions(intervals.hashed(Plan.union(List.of(adopted(), all.all())))));
+    } else if (first == null || !work.problems().isEmpty()) {
+      return new Edit.None();
+    }
+    Plan reached = past.versions().reaching(first).conformTo(shape.columns());
+    Plan touched =
+        closedVersions.orElseGet(
+            () -> work.session().hold(intervals.touched(reached, all.all(), redone)));
+    return new Edit.Change(intervals.change(touched, all.all(), redone), redone.isEmpty());
+  }
+
+  /** Adopted versions follow from no snapshot, so they stay as they are. */
+  private Plan adopted() {
+    Time end = work.draft().freeze.adopted();
+    if (end == null) {
+      return Plan.empty(Intervals.transition(shape));
+    }
+    Shape old = past.versions().shape();
+    Plan points = new Intervals(old).points(past.versions().all());
+    return past.fit(
+        points.filter(points.ref(Observed.TIME).atMost(old.literal(end))),
+        Intervals.transition(shape));
+  }
+}

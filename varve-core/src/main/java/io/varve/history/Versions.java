@@ -1,0 +1,54 @@
+package io.varve.history;
+
+import io.varve.Time;
+import io.varve.plan.Expr;
+import io.varve.plan.Plan;
+import io.varve.plan.Scope;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * A history's rows.
+ *
+ * @param scan gives those that meet a condition
+ */
+record Versions(Shape shape, Function<Expr, Plan> scan) {
+  static Versions of(Shape shape, Plan rows) {
+    return new Versions(shape, rows::filter);
+  }
+
+  /** The columns, for a condition. */
+  Scope row() {
+    return new Scope(shape.columns(), 0);
+  }
+
+  Plan where(Expr condition) {
+    return scan.apply(condition);
+  }
+
+  /** Delete markers too. */
+  Plan all() {
+    return where(Expr.of(true));
+  }
+
+  Expr isOpen() {
+    return row().ref(shape.output().active()).and(shape.output().isVersion(row()));
+  }
+
+  /** {@code validfrom ≤ time < validto}. It is FALSE of a delete marker. */
+  Expr validAt(Time time) {
+    Output output = shape.output();
+    Expr at = shape.literal(time);
+    return Expr.all(
+        List.of(
+            row().ref(output.from()).atMost(at),
+            row().ref(output.active()).or(at.lessThan(row().ref(output.to()))),
+            output.isVersion(row())));
+  }
+
+  /** The rows that a change at or after this time can alter. */
+  Plan reaching(Time time) {
+    Output output = shape.output();
+    return where(row().ref(output.active()).or(shape.literal(time).atMost(row().ref(output.to()))));
+  }
+}

@@ -1,0 +1,66 @@
+package io.varve.sql.query;
+
+import io.varve.Column;
+import io.varve.Type;
+import io.varve.VarveException;
+import io.varve.plan.Expr;
+import io.varve.plan.Exprs;
+import io.varve.plan.Plan;
+import io.varve.plan.Scope;
+import io.varve.sql.Lexer;
+import io.varve.sql.Tables;
+import io.varve.sql.Token;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Compiles a condition on one row. */
+public final class RowCondition {
+  private RowCondition() {}
+
+  /** Compiles it as a query over the one table, and folds its projections into one. */
+  public static Expr compile(String text, String table, List<Column> columns) {
+    Tables justTheTable =
+        new Tables() {
+          @Override
+          public Optional<Plan.Source> find(String name, OptionalLong version) {
+            return Optional.of(new Plan.Source(table, version, columns));
+          }
+
+          @Override
+          public List<String> names() {
+            return List.of();
+          }
+        };
+    List<Token> words = Lexer.tokens(text);
+    if (words.isEmpty()) {
+      throw VarveException.usage("the condition is empty", "give one such as op = 'D'");
+    }
+    List<Token> query = new ArrayList<>(words.get(0).standingFor("SELECT ("));
+    query.addAll(words);
+    query.addAll(
+        words
+            .get(0)
+            .standingFor(") FROM " + Lexer.quoted(table.substring(table.indexOf('.') + 1))));
+    Plan plan = QueryCompiler.compile(query, justTheTable);
+    Expr condition = plan.scope().ref(0);
+    while (plan instanceof Plan.Project project) {
+      condition = Exprs.mapRefs(condition, ref -> project.outputs().get(ref.index()).value());
+      plan = project.input();
+    }
+    boolean isVolatile =
+        Exprs.parts(condition).stream()
+            .anyMatch(part -> part instanceof Expr.Call call && call.function().isVolatile());
+    if (!(plan instanceof Plan.Source read)
+        || !condition.type().equals(Type.BOOLEAN)
+        || isVolatile) {
+      throw VarveException.usage(
+          text + " is not a condition on one row alone",
+          "leave out subqueries, aggregates, windows, and the clock or random functions");
+    }
+    // The query may read only some of the columns.
+    Scope all = new Scope(columns, 0);
+    return Exprs.mapRefs(condition, ref -> all.ref(read.columns().get(ref.index()).name()));
+  }
+}

@@ -1,0 +1,94 @@
+package io.varve.statement;
+
+import static java.util.stream.Collectors.joining;
+
+import io.varve.Location;
+import io.varve.Option;
+import io.varve.Time;
+import io.varve.Type;
+import io.varve.files.Spelling;
+import io.varve.history.Admission;
+import io.varve.history.Amendment;
+import io.varve.history.Request;
+import io.varve.sql.HistoryClauses;
+import io.varve.sql.Token;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
+/** Reads a history's OPTIONS. */
+final class HistoryOptions {
+  private final Map<String, Type> types = new LinkedHashMap<>();
+  private final Map<String, String> renames = new LinkedHashMap<>();
+  private final List<String> ignored = new ArrayList<>();
+  private final Map<Option, String> options = new EnumMap<>(Option.class);
+  private final Set<Time> skipped = new TreeSet<>();
+  private final Set<Time> accepted = new TreeSet<>();
+
+  HistoryOptions(List<Map.Entry<Token, String>> given) {
+    given.forEach(option -> set(option.getKey(), option.getValue()));
+  }
+
+  private void set(Token name, String value) {
+    String key = name.value().toLowerCase(Locale.ROOT);
+    Stream<String> items = Stream.of(value.split(",", -1)).map(String::strip);
+    switch (key) {
+      case "type" ->
+          pair(name, value, "COLUMN=TYPE", (column, type) -> types.put(column, Type.parse(type)));
+      case "rename" -> pair(name, value, "OLD=NEW", renames::put);
+      case "ignore" -> items.forEach(ignored::add);
+      case "skip" -> items.map(Time::parse).forEach(skipped::add);
+      case "accept" -> items.map(Time::parse).forEach(accepted::add);
+      default ->
+          options.put(
+              Stream.of(Option.values())
+                  .filter(option -> option.key().equals(key))
+                  .findFirst()
+                  .orElseThrow(
+                      () ->
+                          name.error(
+                              "a history has no option " + key,
+                              "use type, rename, ignore, skip, accept, "
+                                  + Stream.of(Option.values())
+                                      .map(Option::key)
+                                      .collect(joining(", ")))),
+              value);
+    }
+  }
+
+  private static void pair(Token name, String value, String form, BiConsumer<String, String> take) {
+    String[] parts = value.split("=", 2);
+    if (parts.length < 2) {
+      throw name.error(
+          name.text() + " cannot be '" + value + "'",
+          "write " + name.text() + " = '" + form + "', once for each column");
+    }
+    take.accept(parts[0].strip(), parts[1].strip());
+  }
+
+  /**
+   * A run with these options.
+   *
+   * @param whole whether the clauses and options are the whole definition
+   */
+  Request request(HistoryClauses clauses, List<String> paths, boolean whole) {
+    return new Request(
+        new Amendment(clauses, types, renames, ignored, options, Spelling.SQL, whole),
+        new Admission(
+            paths.stream().map(Location::parse).toList(),
+            null,
+            skipped,
+            accepted,
+            Set.of(),
+            false,
+            null),
+        Set.of());
+  }
+}

@@ -1,0 +1,123 @@
+package io.varve.statement;
+
+import io.varve.RefreshOption;
+import io.varve.Rows;
+import io.varve.catalog.Catalog;
+import io.varve.catalog.Pins;
+import io.varve.engine.Run;
+import io.varve.engine.Runner;
+import io.varve.history.Definition;
+import io.varve.history.DefinitionText;
+import io.varve.history.Erasure;
+import io.varve.history.Freezing;
+import io.varve.history.HistoryStatus;
+import io.varve.history.Request;
+import io.varve.history.Retracting;
+import io.varve.history.SnapshotList;
+import io.varve.history.StoredHistory;
+import io.varve.refresh.Inspector;
+import io.varve.refresh.Refresher;
+import io.varve.sql.HistoryClauses;
+import io.varve.sql.Statement;
+import io.varve.table.Role;
+import io.varve.table.TableVersion;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Creates, refreshes and repairs histories. */
+record HistoryStatements(Catalog catalog, Runner runner) {
+  /** Returns the statement's tag. */
+  String run(Statement.OnHistory statement) {
+    Refresher refresher = new Refresher(catalog, runner);
+    String name = Catalog.canonical(statement.name());
+    if (statement instanceof Statement.CreateHistory create) {
+      if (effect(create) != Effect.KEEP) {
+        refresher.track(name, request(create));
+      }
+      return "CREATE HISTORY";
+    }
+    Writes.requireRole(name, catalog.role(name), Role.HISTORY);
+    if (statement instanceof Statement.RefreshHistory refresh) {
+      refresher.track(
+          name,
+          Request.refresh(
+              refresh.full() ? Set.of(RefreshOption.FULL) : Set.of(),
+              refresh.through().orElse(null)));
+      return "REFRESH HISTORY";
+    } else if (statement instanceof Statement.FreezeHistory) {
+      refresher.repair(name, Freezing::freeze);
+      return "FREEZE HISTORY";
+    } else if (statement instanceof Statement.ReopenHistory reopen) {
+      refresher.repair(name, (history, run) -> Freezing.reopen(history, reopen.from(), run));
+      return "REOPEN HISTORY";
+    } else if (statement instanceof Statement.Retract retract) {
+      refresher.repair(
+          name, (history, run) -> Retracting.retract(history, retract.time(), retract.per(), run));
+    } else if (statement instanceof Statement.Erase erase) {
+      refresher.repair(name, (history, run) -> Erasure.erase(history, erase.condition(), run));
+    } else {
+      refresher.track(
+          name,
+          new HistoryOptions(((Statement.SetHistoryOptions) statement).options())
+              .request(HistoryClauses.NONE, List.of(), false));
+    }
+    return "ALTER HISTORY";
+  }
+
+  private static Request request(Statement.CreateHistory create) {
+    return new HistoryOptions(create.options()).request(create.clauses(), create.paths(), true);
+  }
+
+  Effect effect(Statement.CreateHistory create) {
+    return Effect.of(
+        catalog, create.name(), Role.HISTORY, create.ifExists(), () -> changesNothing(create));
+  }
+
+  private boolean changesNothing(Statement.CreateHistory create) {
+    Pins pins = new Pins(catalog);
+    String name = Catalog.canonical(create.name());
+    TableVersion table = pins.get(name);
+    StoredHistory history = StoredHistory.of(name, table);
+    Request request = request(create);
+    String source = create.clauses().table();
+    if (source != null && !catalog.has(source)) {
+      return false;
+    }
+    Definition next =
+        request
+            .amendment()
+            .applyTo(Optional.of(history.definition()), request.admission().paths(), pins);
+    return DefinitionText.meanTheSame(history.definition(), next)
+        && table
+            .properties()
+            .entrySet()
+            .containsAll(request.amendment().tableProperties().entrySet())
+        && request.admission().skipped().isEmpty()
+        && request.admission().accepted().isEmpty()
+        && !HistoryStatus.readsAnotherTable(history, pins);
+  }
+
+  Rows show(Statement.ShowHistory show) {
+    String name = Catalog.canonical(show.name());
+    TableVersion table = catalog.latest(name);
+    return switch (show.what()) {
+      case DEFINITION ->
+          Listings.listing(
+              List.of("statement"),
+              Stream.of(
+                  Arrays.<@Nullable Object>asList(
+                      DefinitionText.of(name, StoredHistory.of(name, table).definition()))));
+      case SNAPSHOTS -> {
+        StoredHistory history = StoredHistory.of(name, table);
+        try (Run run = runner.start()) {
+          yield Listings.of(SnapshotList.columns(history), SnapshotList.rows(history, run));
+        }
+      }
+      case BATCHES -> runner.query(new Inspector(catalog, runner).batches(name));
+    };
+  }
+}

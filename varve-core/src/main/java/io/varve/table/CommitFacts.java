@@ -1,0 +1,28 @@
+package io.varve.table;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What one log entry says of itself.
+ *
+ * @param time its in-commit timestamp, else its {@code commitInfo}'s
+ */
+public record CommitFacts(Optional<Instant> time, boolean changesRows) {
+  static CommitFacts of(List<JsonNode> actions) {
+    Optional<Instant> time =
+        Stream.of("inCommitTimestamp", "timestamp")
+            .flatMap(key -> actions.stream().map(action -> action.path("commitInfo").path(key)))
+            .filter(JsonNode::isNumber)
+            .findFirst()
+            .map(millis -> Instant.ofEpochMilli(millis.asLong()));
+    return new CommitFacts(
+        time,
+        actions.stream()
+            .anyMatch(
+                action -> Walk.changesData(action, "add") || Walk.changesData(action, "remove")));
+  }
+}

@@ -8,6 +8,9 @@ import io.varve.table.TableVersion;
 import io.varve.table.Transaction;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -38,8 +41,28 @@ public record Batch(
 
   /** The batch that a version belongs to. */
   public static Optional<Batch> of(TableVersion table) {
-    return Optional.ofNullable(table.properties().get(PROPERTY))
+    return in(table.properties(), table);
+  }
+
+  private static Optional<Batch> in(Map<String, String> properties, TableVersion table) {
+    return Optional.ofNullable(properties.get(PROPERTY))
         .map(json -> Documents.read(json, Batch.class, table.table().toString()));
+  }
+
+  /** The batches after one, up to a version's, in order and as far back as the log reaches. */
+  public static List<Batch> since(long idExclusive, TableVersion table) {
+    Deque<Batch> batches = new ArrayDeque<>();
+    Optional<Batch> batch = of(table);
+    for (long version = table.version(); batch.isPresent() && batch.get().id() > idExclusive; ) {
+      if (batches.isEmpty() || batch.get().id() < batches.getFirst().id()) {
+        batches.addFirst(batch.get());
+      }
+      batch =
+          batch.get().id() == idExclusive + 1 || --version < 0
+              ? Optional.empty()
+              : table.propertiesAt(version).flatMap(properties -> in(properties, table));
+    }
+    return List.copyOf(batches);
   }
 
   /** The id of a history's last frozen batch; 0 if it has none. */

@@ -128,21 +128,29 @@ public final class Rejects {
 
   /** Brings the copy up to date, and pins it. */
   public static void copy(StoredHistory history, Catalog catalog, Pins pins, Run run) {
-    List<String> files = history.ledger().rejects();
-    boolean wanted = !files.isEmpty() || history.definition().loading().given().rejectsBadRows();
+    boolean wanted =
+        !history.ledger().rejects().isEmpty()
+            || history.definition().loading().given().rejectsBadRows();
     if (!wanted && tableOf(history.name(), catalog).isEmpty()) {
       return;
     }
     requireRoom(history.name(), catalog);
     String name = history.name() + SUFFIX;
     DeltaTable table = catalog.table(name);
-    String content = UUID.nameUUIDFromBytes(String.join(" ", files).getBytes(UTF_8)).toString();
     try (Lease lease = table.lease()) {
       Optional<TableVersion> base = table.latest();
+      // Read after the copy: a run that stalled must not bring back what a rival has erased since.
+      Optional<TableVersion> latest = history.table().table().latest();
+      if (latest.filter(found -> found.id().equals(history.table().id())).isEmpty()) {
+        return;
+      }
+      StoredHistory current = StoredHistory.of(history.name(), latest.get());
+      List<String> files = current.ledger().rejects();
+      String content = UUID.nameUUIDFromBytes(String.join(" ", files).getBytes(UTF_8)).toString();
       if (base.filter(found -> content.equals(found.properties().get(COPY_OF))).isPresent()) {
         return;
       }
-      Plan kept = Work.on(history, run).state(files, columns(history.shape()));
+      Plan kept = Work.on(current, run).state(files, columns(current.shape()));
       // A source that had to be read again gives its bad rows again.
       Plan rows =
           Observed.distinct(
@@ -158,7 +166,7 @@ public final class Rejects {
               ? Transaction.on(base.get(), run.listener())
               : Transaction.create(table, rows.columns(), run.listener())) {
         commit.setProperty(COPY_OF, content);
-        Erasures.record(commit, Erasures.of(history.table()));
+        Erasures.record(commit, Erasures.of(current.table()));
         commit.overwrite(
             run.session(), rows, new Layout(List.of(), List.of("file", "line"), Optional.empty()));
         pins.pin(name, table.at(commit.commit("WRITE")));

@@ -28,7 +28,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The lake's table {@code varve_batches}. It is written after the commits that it describes, and a
@@ -44,62 +43,46 @@ final class BatchTable {
                       + " rows_added BIGINT, rows_removed BIGINT, violations MAP<STRING, BIGINT>, started_at TIMESTAMP, seconds DECIMAL(18,3)>"))
           .fields();
 
-  /** A table's last batch, and the last that is frozen. */
-  private record Published(String tableId, Batch batch, long frozen) {
-    static Optional<Published> of(TableVersion version) {
-      return Batch.of(version)
-          .map(batch -> new Published(version.id(), batch, Batch.frozenThrough(version)));
+  /** How far a table's batches are listed, and listed as frozen. It is stored as a property. */
+  private record Mark(String tableId, long batch, long frozen) {
+    /** The mark that lists all of a version's batches. */
+    static Mark of(TableVersion version) {
+      return new Mark(
+          version.id(), Batch.of(version).map(Batch::id).orElse(0L), Batch.frozenThrough(version));
     }
 
-    /** As its property says how far it is listed. */
-    String mark() {
-      return tableId + " " + batch.id() + " " + frozen;
+    /** The mark of an earlier table of the same name counts for nothing. */
+    static Mark stored(Optional<TableVersion> listing, String name, TableVersion version) {
+      return listing
+          .map(found -> found.properties().get(LISTED + name))
+          .map(text -> (text + " 0").split(" ", -1))
+          .filter(fields -> fields[0].equals(version.id()))
+          .map(fields -> new Mark(fields[0], Long.parseLong(fields[1]), Long.parseLong(fields[2])))
+          .orElse(new Mark(version.id(), 0, 0));
     }
 
-    boolean isListed(String mark) {
-      return reaches(mark, 1, batch.id());
+    boolean covers(Mark other) {
+      return batch >= other.batch && frozen >= other.frozen;
     }
 
-    boolean isListedFrozen(String mark) {
-      return frozen == 0 || reaches(mark, 2, frozen);
-    }
-
-    boolean isCoveredBy(String mark) {
-      return isListed(mark) && isListedFrozen(mark);
-    }
-
-    private boolean reaches(String mark, int field, long id) {
-      return mark.startsWith(tableId + " ") && Long.parseLong(mark.split(" ", -1)[field]) >= id;
+    String text() {
+      return tableId + " " + batch + " " + frozen;
     }
   }
 
   private final DeltaTable table;
   private final Runner runner;
-  private final Map<String, Published> published = new LinkedHashMap<>();
+  private final Map<String, TableVersion> published = new LinkedHashMap<>();
   private final List<Row> failures = new ArrayList<>();
-  private @Nullable Map<String, String> listed;
 
   BatchTable(Catalog catalog, Runner runner) {
     this.table = catalog.table(Catalog.BATCHES);
     this.runner = runner;
   }
 
-  /** Lists a version's batch now, if it is missing: the table's next commit would lose it. */
-  void mend(String name, TableVersion version) {
-    add(name, version);
-    if (published.containsKey(name)) {
-      flush();
-    }
-  }
-
+  /** Notes a version whose batches, and all before them, are to be listed. */
   void add(String name, TableVersion version) {
-    if (listed == null) {
-      listed = table.latest().map(TableVersion::properties).orElse(Map.of());
-    }
-    String upTo = listed.getOrDefault(LISTED + name, "");
-    Published.of(version)
-        .filter(each -> !each.isCoveredBy(upTo))
-        .ifPresent(each -> published.put(name, each));
+    published.put(name, version);
   }
 
   void addFailure(String name, TableVersion version, VarveException failure, Instant started) {
@@ -130,27 +113,46 @@ final class BatchTable {
    * A failure here is only a warning: the tables are right, and the next run lists their batches.
    */
   void flush() {
-    if (published.isEmpty() && failures.isEmpty()) {
-      return;
-    }
-    try (Lease lease = table.lease();
-        Run run = runner.start()) {
-      append(table.latest(), run);
+    try {
+      if (!published.isEmpty()) {
+        forgetListed(table.latest());
+      }
+      if (!published.isEmpty() || !failures.isEmpty()) {
+        try (Lease lease = table.lease();
+            Run run = runner.start()) {
+          append(table.latest(), run);
+        }
+      }
     } catch (VarveException e) {
       runner
           .listener()
           .warning(Catalog.BATCHES + " was not written: " + e.problems().get(0).fact());
     }
-    published.clear();
-    failures.clear();
-    listed = null;
+  }
+
+  /** A version of a table that has been dropped since must not take its successor's mark. */
+  private void forgetListed(Optional<TableVersion> base) {
+    published
+        .entrySet()
+        .removeIf(
+            each -> {
+              TableVersion version = each.getValue();
+              Mark mark = Mark.stored(base, each.getKey(), version);
+              return mark.covers(Mark.of(version))
+                  || (mark.batch() == 0
+                      && !version
+                          .table()
+                          .latest()
+                          .map(TableVersion::id)
+                          .equals(Optional.of(version.id())));
+            });
   }
 
   private void append(Optional<TableVersion> base, Run run) {
     if (base.isPresent() && !base.get().columns().equals(COLUMNS)) {
       throw VarveException.data("it has other columns than Varve's", "drop it");
     }
-    published.entrySet().removeIf(each -> each.getValue().isCoveredBy(mark(base, each.getKey())));
+    forgetListed(base);
     if (published.isEmpty() && failures.isEmpty()) {
       return;
     }
@@ -160,29 +162,31 @@ final class BatchTable {
     Weighted sum = Weighted.sum(change);
     boolean consolidated =
         published.entrySet().stream()
-            .allMatch(each -> each.getValue().isListedFrozen(mark(base, each.getKey())));
+            .allMatch(
+                each ->
+                    Mark.stored(base, each.getKey(), each.getValue()).frozen()
+                        >= Batch.frozenThrough(each.getValue()));
     try (Transaction commit =
         base.isPresent()
             ? Transaction.on(base.get(), run.listener())
             : Transaction.create(table, COLUMNS, run.listener())) {
-      published.forEach((name, each) -> commit.setProperty(LISTED + name, each.mark()));
+      published.forEach((name, each) -> commit.setProperty(LISTED + name, Mark.of(each).text()));
       commit.applyConsolidated(
           run.session(), consolidated ? sum : sum.consolidate(), Layout.plain());
       commit.commit("WRITE");
     }
   }
 
-  private static String mark(Optional<TableVersion> base, String name) {
-    return base.map(version -> version.properties().get(LISTED + name)).orElse("");
-  }
-
-  /** The row of a batch that is not listed, and the new status of those that have been frozen. */
-  private static Weighted change(Optional<TableVersion> base, String name, Published last) {
-    String mark = mark(base, name);
-    Weighted added =
-        Weighted.of(
-            Plan.Values.of(COLUMNS, last.isListed(mark) ? List.of() : List.of(row(name, last))));
-    if (base.isEmpty() || last.isListedFrozen(mark)) {
+  /** The rows of the batches that are not listed, and the new status of those that were frozen. */
+  private static Weighted change(Optional<TableVersion> base, String name, TableVersion version) {
+    Mark mark = Mark.stored(base, name, version);
+    long lastFrozen = Batch.frozenThrough(version);
+    List<Row> rows =
+        Batch.since(mark.batch(), version).stream()
+            .map(batch -> row(name, batch, lastFrozen))
+            .toList();
+    Weighted added = Weighted.of(Plan.Values.of(COLUMNS, rows));
+    if (base.isEmpty() || mark.frozen() >= lastFrozen) {
       return added;
     }
     Scope row = new Scope(COLUMNS, 0);
@@ -193,7 +197,7 @@ final class BatchTable {
                     List.of(
                         row.ref("name").equalTo(Expr.of(name)),
                         row.ref("status").equalTo(Expr.of("published")),
-                        row.ref("batch_id").atMost(Expr.of(last.frozen())))));
+                        row.ref("batch_id").atMost(Expr.of(lastFrozen)))));
     Plan frozen =
         old.project(
             row.named().stream()
@@ -209,23 +213,20 @@ final class BatchTable {
     Optional<TableVersion> base = table.latest();
     Expr its = new Scope(COLUMNS, 0).ref("name").equalTo(Expr.of(name));
     Weighted rows = Weighted.of(base.map(found -> found.scan(its)).orElse(Plan.empty(COLUMNS)));
-    return Published.of(version)
-        .map(last -> rows.plus(change(base, name, last)))
-        .orElse(rows)
+    return rows.plus(change(base, name, version))
         .consolidate()
         .positivePart()
         .sortBy(List.of("started_at", "batch_id"));
   }
 
-  private static Row row(String name, Published published) {
-    Batch batch = published.batch();
+  private static Row row(String name, Batch batch, long lastFrozen) {
     return Row.of(
         COLUMNS,
         name,
         batch.id(),
         batch.lowerBound(),
         batch.upperBound(),
-        published.frozen() >= batch.id() ? "frozen" : "published",
+        lastFrozen >= batch.id() ? "frozen" : "published",
         batch.strategy(),
         batch.reason(),
         batch.rowsAdded(),

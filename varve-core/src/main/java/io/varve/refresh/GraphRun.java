@@ -161,7 +161,7 @@ final class GraphRun implements AutoCloseable {
     try (Lease lease = table.lease()) {
       Optional<TableVersion> base = table.latest();
       base.ifPresent(version -> graph.pins().pin(name, version));
-      base.ifPresent(version -> batches.mend(name, version));
+      base.ifPresent(version -> batches.add(name, version));
       try {
         Outcome outcome = work.get();
         if (base.isEmpty() || outcome.version() != base.get().version()) {

@@ -152,6 +152,11 @@ public final class TableVersion {
         .or(() -> table.find(other).map(TableVersion::metadata));
   }
 
+  /** The properties of another version, unless the log no longer reaches it. */
+  public Optional<Map<String, String>> propertiesAt(long other) {
+    return metadataAt(other).map(Metadata::properties);
+  }
+
   private synchronized Scans scans() {
     if (scans == null) {
       scans = new Scans(table, metadata);

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -41,6 +42,32 @@ class InterruptionTest {
           trial.at(point, () -> loseReply(trial, point));
         }
       }
+    }
+  }
+
+  @Test
+  void batchesThatSeveralRunsFailedToListAreMended() {
+    try (Trial trial = new Trial(Scenario.VIEW, scratch)) {
+      Step more = new Step.Sql("INSERT INTO t VALUES ('d', 4); REFRESH MATERIALIZED VIEW totals");
+      Watcher unlisted =
+          write -> {
+            if (write.path().startsWith(trial.folder().resolve("varve_batches"))) {
+              throw new IOException("Permission denied");
+            }
+          };
+      assertThat(trial.attempt(WatchedDisk.of(unlisted))).isEmpty();
+      Mounts.with(
+          trial.folder(),
+          WatchedDisk.of(unlisted),
+          () -> {
+            trial.run(more);
+            return null;
+          });
+      String listed = "SELECT batch_id, rows_added FROM varve_batches";
+      assertThat(Trial.rows(trial.lake(), listed)).isEqualTo("1 2");
+
+      trial.run(more);
+      assertThat(Trial.rows(trial.lake(), listed)).isEqualTo("1 2, 2 2, 3 1, 4 1");
     }
   }
 

@@ -61,6 +61,24 @@ class StalledWriterTest {
   }
 
   @Test
+  void bringsBackNoRejectedRowThatItsRivalErased() {
+    Scenario scenario = Scenario.REJECTION;
+    try (Trial trial = new Trial(scenario, scratch)) {
+      Step rival = new Sql("REFRESH HISTORY h; ALTER HISTORY h ERASE WHERE id = '2'");
+      for (int point : trial.visiblePoints()) {
+        trial.at(
+            point,
+            () -> {
+              stall(trial, point, () -> trial.run(rival));
+              assertThat(trial.lake().sql("SELECT * FROM h_rejects")).isEmpty();
+              assertThat(Trial.rows(trial.lake(), "SELECT batch_id FROM varve_batches"))
+                  .isEqualTo("1, 2, 3");
+            });
+      }
+    }
+  }
+
+  @Test
   void neverCommitsFilesThatVacuumTook() {
     try (Trial trial = new Trial(Scenario.UPDATE, scratch)) {
       for (int point : trial.visiblePoints()) {

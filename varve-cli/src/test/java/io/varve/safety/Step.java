@@ -10,6 +10,9 @@ import java.util.List;
 
 /** Something that a user does to a lake, or to the folder of extracts that it tracks. */
 sealed interface Step {
+  /** Stands for the folder of extracts in SQL. */
+  String EXTRACTS = "<extracts>";
+
   void run(Lake lake, Path extracts);
 
   /** A step that Varve takes, and that the command line can spell. */
@@ -20,12 +23,12 @@ sealed interface Step {
   record Sql(String statements) implements Command {
     @Override
     public void run(Lake lake, Path extracts) {
-      lake.sql(statements);
+      lake.sql(words(extracts).get(1));
     }
 
     @Override
     public List<String> words(Path extracts) {
-      return List.of("sql", statements);
+      return List.of("sql", statements.replace(EXTRACTS, extracts.toString()));
     }
   }
 

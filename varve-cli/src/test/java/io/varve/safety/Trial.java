@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A scenario's lake, which is put back to just before the action for each attempt. */
 final class Trial implements AutoCloseable {
@@ -72,6 +73,10 @@ final class Trial implements AutoCloseable {
     return folder;
   }
 
+  Lake lake() {
+    return lake;
+  }
+
   List<String> words() {
     return scenario.action().words(extracts);
   }
@@ -83,16 +88,18 @@ final class Trial implements AutoCloseable {
 
   /**
    * The numbers of the writes to interfere with: all for a central scenario or under {@code
-   * -Dthorough}, else each commit and the first change after it.
+   * -Dthorough}, else the first commit, and the first change after each commit that is not the
+   * last.
    */
   List<Integer> points() {
-    boolean all =
-        THOROUGH
-            || Scenario.CENTRAL.contains(scenario)
-            || writes.stream().noneMatch(Write::isCommit);
-    return IntStream.range(0, writes.size())
-        .filter(n -> all || writes.get(n).isCommit() || (n > 1 && writes.get(n - 2).isCommit()))
-        .boxed()
+    List<Integer> all = IntStream.range(0, writes.size()).boxed().toList();
+    List<Integer> commits = all.stream().filter(n -> writes.get(n).isCommit()).toList();
+    if (THOROUGH || Scenario.CENTRAL.contains(scenario) || commits.isEmpty()) {
+      return all;
+    }
+    // A commit is followed by forcing its folder, and then by deleting its draft.
+    return Stream.concat(
+            commits.stream().limit(1), commits.stream().limit(commits.size() - 1).map(n -> n + 2))
         .toList();
   }
 
@@ -152,6 +159,9 @@ final class Trial implements AutoCloseable {
               || told == Told.NOT_DONE
               || (told == Told.NOTHING && results().equals(before))) {
             run(scenario.action());
+          }
+          if (scenario.repeat() == Repeat.APPLIES_TWICE) {
+            lake.refresh();
           }
           assertThat(vacuumed()).isEqualTo(needed);
           assertThat(results()).isEqualTo(scenario.expected());

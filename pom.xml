@@ -32,6 +32,17 @@
     <delta.version>4.4.1</delta.version>
     <spark.version>4.1.4</spark.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <spark.opens>
+      --add-opens=java.base/java.lang=ALL-UNNAMED
+      --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
+      --add-opens=java.base/java.net=ALL-UNNAMED
+      --add-opens=java.base/java.nio=ALL-UNNAMED
+      --add-opens=java.base/java.util=ALL-UNNAMED
+      --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
+      --add-opens=java.base/sun.util.calendar=ALL-UNNAMED
+    </spark.opens>
+    <!-- Spark runs much generated code once, where the optimizing compiler only costs time. -->
+    <spark.test.options>-Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC ${spark.opens}</spark.test.options>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:InvalidParam:OFF</errorprone>
   </properties>
 
@@ -239,6 +250,14 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- The jar for clusters. Its tests fetch two releases of Spark, and take minutes. -->
+    <profile>
+      <id>bundle</id>
+      <modules>
+        <module>varve-spark-bundle</module>
+      </modules>
     </profile>
 
     <!-- What ./varve runs. It has folders of its own, so that classes built without the checks never pass for checked ones. -->

@@ -24,7 +24,29 @@
       <groupId>io.varve</groupId>
       <artifactId>varve-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.varve</groupId>
+      <artifactId>varve-duckdb</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>${spark.test.options}</argLine>
+          <!-- What a worker needs to start executors. -->
+          <environmentVariables>
+            <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
+            <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
+            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 
   <profiles>
     <!-- ./varve has no cluster to provide Spark. -->

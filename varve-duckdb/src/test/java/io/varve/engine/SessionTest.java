@@ -14,6 +14,7 @@ import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Frame;
 import io.varve.plan.Operator;
+import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import io.varve.plan.ScanFile;
 import io.varve.plan.SortKey;
@@ -140,6 +141,25 @@ class SessionTest {
   }
 
   @Test
+  void eachGroupHasFilesOfItsOwn() {
+    Plan numbers = numbers(4);
+    Expr n = numbers.ref("n");
+    Expr group = new Expr.If(n.equalTo(Expr.of(1)), Expr.of(7), Expr.of(3));
+    Plan grouped = numbers.sortBy(List.of("n")).project(List.of(n.as("n"), group.as("group")));
+
+    Map<Long, List<WrittenFile>> groups =
+        session.writeGroups(grouped, folder, ParquetField.of(NUMBER));
+
+    assertThat(groups).containsOnlyKeys(3L, 7L);
+    assertThat(groups.get(7L)).singleElement().extracting(WrittenFile::rows).isEqualTo(1L);
+    Path file = groups.get(3L).get(0).path();
+    assertThat(session.describe(file).columns()).isEqualTo(NUMBER);
+    assertThat(session.query(Plan.Scan.of(List.of(file), NUMBER)).toList())
+        .map(row -> row.get(0))
+        .containsExactly(0L, 2L, 3L);
+  }
+
+  @Test
   void noRowsMakeNoFile() {
     assertThat(session.write(Plan.empty(NUMBER), folder)).isEmpty();
     assertThat(folder).isEmptyDirectory();
@@ -181,7 +201,7 @@ class SessionTest {
 
   @Test
   void aVectorMasksTheNamedRowsAndThoseMaskedBefore() throws IOException {
-    Plan numbers = numbers(100_000);
+    Plan numbers = numbers(600_000);
     Expr n = numbers.ref("n");
     Expr file = new Expr.If(n.lessThan(Expr.of(70_000)), Expr.of(0), Expr.of(2));
     List<RoaringBitmap> before =
@@ -193,7 +213,7 @@ class SessionTest {
     assertThat(vectors).containsOnlyKeys(0L, 2L);
     assertThat(stored(vectors.get(0L)))
         .isEqualTo(RoaringBitmap.or(RoaringBitmap.bitmapOfRange(0, 70_000), before.get(0)));
-    assertThat(stored(vectors.get(2L))).isEqualTo(RoaringBitmap.bitmapOfRange(70_000, 100_000));
+    assertThat(stored(vectors.get(2L))).isEqualTo(RoaringBitmap.bitmapOfRange(70_000, 600_000));
     assertThat(vectors.get(0L).rows()).isEqualTo(70_001);
     assertThat(before.get(0).toArray()).containsExactly(5, 80_000);
   }

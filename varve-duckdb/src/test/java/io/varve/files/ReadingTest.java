@@ -9,8 +9,7 @@ import io.varve.Row;
 import io.varve.Settings;
 import io.varve.Type;
 import io.varve.VarveException;
-import io.varve.duckdb.DuckDbProvider;
-import io.varve.engine.Engine;
+import io.varve.engine.Runner;
 import io.varve.engine.Session;
 import io.varve.plan.Plan;
 import java.io.IOException;
@@ -35,7 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A session and a folder, for tests that read files. */
 abstract class ReadingTest {
   static final List<String> KEY = List.of("id");
-  private static Engine engine;
+  private static Runner engine;
 
   @TempDir Path folder;
   Session session;
@@ -54,7 +53,7 @@ abstract class ReadingTest {
 
   @BeforeAll
   static void start() {
-    engine = new DuckDbProvider().start(Settings.defaults());
+    engine = new Runner(Settings.defaults());
   }
 
   @AfterAll
@@ -64,7 +63,7 @@ abstract class ReadingTest {
 
   @BeforeEach
   void openSession() {
-    session = engine.open();
+    session = engine.start().session();
   }
 
   @AfterEach

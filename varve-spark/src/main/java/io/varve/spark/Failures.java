@@ -14,7 +14,6 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
-import org.apache.parquet.ParquetRuntimeException;
 import org.apache.spark.SparkException;
 import org.apache.spark.SparkThrowable;
 
@@ -29,8 +28,7 @@ final class Failures {
           ArithmeticException.class,
           DateTimeException.class,
           NumberFormatException.class,
-          PatternSyntaxException.class,
-          ParquetRuntimeException.class);
+          PatternSyntaxException.class);
 
   private static final Pattern REFUSED =
       Pattern.compile("INVALID_FORMAT|INVALID_PARAMETER_VALUE|DUPLICATED_MAP_KEY|NULL_MAP_KEY");
@@ -92,7 +90,10 @@ final class Failures {
           || REFUSED.matcher(fact(e)).find()
           || e instanceof RuntimeException;
     }
-    return REFUSALS.stream().anyMatch(type -> type.isInstance(e)) || comesFromAnExpression(e);
+    // By name, since Spark's Parquet classes are not the bundle's relocated ones.
+    return e.getClass().getSimpleName().equals("ParquetDecodingException")
+        || REFUSALS.stream().anyMatch(type -> type.isInstance(e))
+        || comesFromAnExpression(e);
   }
 
   private static boolean comesFromAnExpression(Throwable e) {

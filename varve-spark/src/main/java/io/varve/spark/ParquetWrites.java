@@ -17,12 +17,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.execution.datasources.OutputWriter;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
@@ -102,6 +104,9 @@ record ParquetWrites(
     @Override
     public Iterator<byte[]> call(Iterator<InternalRow> rows) {
       List<byte[]> names = new ArrayList<>();
+      // Spark's writer takes no row with more columns than its schema.
+      Function<InternalRow, InternalRow> stored =
+          grouped ? UnsafeProjection.create(schema)::apply : Function.identity();
       InternalRow row = rows.hasNext() ? rows.next() : null;
       while (row != null) {
         long group = group(row);
@@ -113,7 +118,7 @@ record ParquetWrites(
                 new TaskAttemptContextImpl(destination.hadoop(), new TaskAttemptID()));
         try (Closeable unused = writer::close) {
           for (long bytes = 0; row != null && group(row) == group && bytes < BYTES_PER_FILE; ) {
-            writer.write(row);
+            writer.write(stored.apply(row));
             bytes += row instanceof UnsafeRow packed ? packed.getSizeInBytes() : 0;
             row = rows.hasNext() ? rows.next() : null;
           }

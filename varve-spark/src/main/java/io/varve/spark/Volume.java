@@ -13,7 +13,7 @@ import java.util.stream.DoubleStream;
 
 /** Guesses how many bytes a plan works through, to choose how many tasks it gets. */
 final class Volume {
-  private static final long SMALL_BYTES = 256 << 10;
+  private static final long SMALL_BYTES = 1 << 20;
   private static final long BYTES_PER_ROW = 16;
 
   private Volume() {}
@@ -45,7 +45,7 @@ final class Volume {
 
   /** Parquet's encodings make its bytes a poor guide alone. */
   static long ofFile(long bytes, long rows) {
-    return bytes + rows * BYTES_PER_ROW;
+    return 2 * bytes + rows * BYTES_PER_ROW;
   }
 
   private static boolean hasEquality(Plan.Join join) {

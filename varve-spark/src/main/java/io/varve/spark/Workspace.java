@@ -28,6 +28,11 @@ final class Workspace {
   private static final boolean TRACE = Boolean.getBoolean("varve.trace");
 
   private static final String PARTITIONS = "spark.sql.shuffle.partitions";
+
+  /** A join whose partitions turn out smaller is hashed, which spares it two sorts. */
+  private static final String HASH_JOIN_BYTES =
+      "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold";
+
   private static final long BYTES_PER_PARTITION = 8L << 20;
 
   private static final Map<String, String> FIXED =
@@ -87,8 +92,11 @@ final class Workspace {
     context = JavaSparkContext.fromSparkContext(spark.sparkContext());
     settings(caller).forEach(this::inherit);
     FIXED.forEach(this::fix);
+    if (!spark.sessionState().conf().contains(HASH_JOIN_BYTES)) {
+      spark.conf().set(HASH_JOIN_BYTES, "64m");
+    }
     FOR_FEW_ROWS.keySet().forEach(key -> callers.put(key, spark.conf().get(key)));
-    mostPartitions = Integer.parseInt(spark.conf().get(PARTITIONS));
+    mostPartitions = spark.sessionState().conf().defaultNumShufflePartitions();
     hadoop = spark.sessionState().newHadoopConf();
     JavaFunctions.register(spark);
   }
@@ -136,8 +144,7 @@ final class Workspace {
 
   /** How many tasks should share so many bytes. */
   int partitions(long bytes) {
-    long wanted = Math.max(context.defaultParallelism(), bytes / BYTES_PER_PARTITION);
-    return Volume.isSmall(bytes) ? 1 : (int) Math.min(mostPartitions, wanted);
+    return (int) Math.min(mostPartitions, 1 + bytes / BYTES_PER_PARTITION);
   }
 
   /**
@@ -147,8 +154,7 @@ final class Workspace {
    */
   <T> T run(String sql, List<Column> columns, long bytes, Function<JavaRDD<InternalRow>, T> jobs) {
     long start = System.nanoTime();
-    boolean small = Volume.isSmall(bytes);
-    (small ? FOR_FEW_ROWS : callers).forEach(spark.conf()::set);
+    (Volume.isSmall(bytes) ? FOR_FEW_ROWS : callers).forEach(spark.conf()::set);
     spark.conf().set(PARTITIONS, partitions(bytes));
     try {
       return scoped(
@@ -156,7 +162,10 @@ final class Workspace {
             Dataset<org.apache.spark.sql.Row> frame = spark.sql(sql);
             SparkTypes.requireSame(frame.schema(), columns);
             JavaRDD<InternalRow> rows = frame.queryExecution().toRdd().toJavaRDD();
-            return jobs.apply(small && rows.getNumPartitions() > 1 ? rows.coalesce(1) : rows);
+            return jobs.apply(
+                bytes < BYTES_PER_PARTITION && rows.getNumPartitions() > 1
+                    ? rows.coalesce(1)
+                    : rows);
           });
     } finally {
       if (TRACE) {

@@ -16,6 +16,32 @@
   </properties>
 
   <dependencies>
+    <!-- Spark comes first, so that its versions of shared libraries win. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.logging.log4j</groupId>
+          <artifactId>log4j-slf4j2-impl</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>delta-spark_4.1_2.13</artifactId>
+      <version>${delta.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.logging.log4j</groupId>
+          <artifactId>log4j-slf4j2-impl</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.varve</groupId>
+      <artifactId>varve-spark</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.varve</groupId>
       <artifactId>varve-duckdb</artifactId>
@@ -62,7 +88,7 @@
                 </goals>
                 <configuration>
                   <executable>java</executable>
-                  <commandlineArgs>-cp %classpath io.varve.bench.${bench.name}Benchmark ${bench.args}</commandlineArgs>
+                  <commandlineArgs>${spark.opens} -cp %classpath io.varve.bench.${bench.name}Benchmark ${bench.args}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

@@ -5,6 +5,8 @@ import io.varve.VarveException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,5 +43,25 @@ public record Admission(
   /** The paths that later runs look at again. A file that cannot tell its own time is not one. */
   List<Path> lasting() {
     return asOf == null ? paths : List.of();
+  }
+
+  /**
+   * Without the times that a history has settled. A definition that is run again must not skip a
+   * correction, or take back a retraction.
+   */
+  public Admission unsettledIn(StoredHistory history) {
+    UnaryOperator<Set<Time>> unsettled =
+        times ->
+            times.stream()
+                .filter(time -> !history.ledger().knows(time))
+                .collect(Collectors.toSet());
+    return new Admission(
+        paths,
+        asOf,
+        unsettled.apply(skipped),
+        unsettled.apply(accepted),
+        expected,
+        replace,
+        through);
   }
 }

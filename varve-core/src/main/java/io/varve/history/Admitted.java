@@ -5,6 +5,7 @@ import io.varve.history.Ledger.Events;
 import io.varve.history.Ledger.Part;
 import io.varve.history.Ledger.Snapshot;
 import io.varve.plan.Aggregation;
+import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import java.util.Collection;
 import java.util.List;
@@ -13,20 +14,37 @@ import java.util.stream.Stream;
 
 /** The observations that earlier runs admitted, for comparing with what a source table has. */
 record Admitted(Work work, Shape shape, Past past) {
-  /** These rows, less those that were admitted. */
-  Plan lacking(Plan rows) {
+  /**
+   * These rows, less those that were admitted.
+   *
+   * @param old whether they are old rows that are read again
+   */
+  Plan lacking(Plan rows, boolean old) {
     return during(rows, false)
-        .map(known -> Observed.sameAs(Plan.Join.Kind.ANTI, rows, known, Observed.names(shape)))
+        .map(
+            known ->
+                old
+                    ? alike(Plan.Join.Kind.ANTI, rows, known)
+                    : Observed.sameAs(Plan.Join.Kind.ANTI, rows, known, Observed.names(shape)))
         .orElse(rows);
   }
 
-  /** Those that are not frozen, and are among these rows. */
+  /** Those that are not frozen, and are among these old rows. */
   Optional<Plan> unfrozenAmong(Plan rows) {
-    return during(rows, true)
-        .map(
-            known ->
-                Observed.sameAs(
-                    Plan.Join.Kind.SEMI, Observed.real(known), rows, Observed.names(shape)));
+    return during(rows, true).map(known -> alike(Plan.Join.Kind.SEMI, Observed.real(known), rows));
+  }
+
+  /** What was read under an earlier definition is known by its key and time alone. */
+  Plan alike(Plan.Join.Kind kind, Plan rows, Plan others) {
+    Optional<Time> earlier = work.readOtherwise();
+    if (earlier.isEmpty()) {
+      return Observed.sameAs(kind, rows, others, Observed.names(shape));
+    }
+    Expr old = rows.ref(Observed.TIME).atMost(shape.literal(earlier.get()));
+    return Plan.union(
+        List.of(
+            Observed.sameAs(kind, rows.filter(old), others, shape.keyAnd(Observed.TIME)),
+            Observed.sameAs(kind, rows.filter(old.not()), others, Observed.names(shape))));
   }
 
   Optional<Plan> unfrozen() {

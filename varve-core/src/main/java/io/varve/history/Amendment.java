@@ -1,6 +1,5 @@
 package io.varve.history;
 
-import io.varve.Column;
 import io.varve.Option;
 import io.varve.Type;
 import io.varve.VarveException;
@@ -23,6 +22,7 @@ import io.varve.sql.query.QueryCompiler;
 import io.varve.table.TableProperties;
 import io.varve.table.TableVersion;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -58,11 +58,13 @@ public record Amendment(
           false);
 
   /** The definition that a history has after this. */
-  public Definition applyTo(Optional<Definition> stored, List<Path> paths, Pins pins) {
+  public Definition applyTo(Optional<StoredHistory> history, List<Path> paths, Pins pins) {
+    Optional<Definition> stored = history.map(StoredHistory::definition);
     Definition old = stored.filter(unused -> !whole).orElseGet(() -> blank(stored));
     Loading before = old.loading();
     String table = clauses.table() == null ? old.table() : Catalog.canonical(clauses.table());
-    UnaryOperator<String> normal = table == null ? Amendment::asInFiles : asIn(pins.get(table));
+    UnaryOperator<String> normal =
+        table == null ? Amendment::asInFiles : asIn(history, pins.get(table));
     Map<String, String> allRenames = new TreeMap<>(before.renames());
     renames.forEach((from, to) -> allRenames.put(normal.apply(from), normal.apply(to)));
     UnaryOperator<String> column =
@@ -169,13 +171,16 @@ public record Amendment(
             TableProperties.DELETION_VECTORS, GivenOptions.choice(Option.DELETION_VECTORS, value));
   }
 
-  private static UnaryOperator<String> asIn(TableVersion table) {
-    return given ->
-        table.columns().stream()
-            .map(Column::name)
-            .filter(given::equalsIgnoreCase)
-            .findFirst()
-            .orElse(given);
+  /** A column keeps the letter case that it has in the history, or else in the source. */
+  private static UnaryOperator<String> asIn(Optional<StoredHistory> history, TableVersion source) {
+    List<String> names = new ArrayList<>();
+    history.ifPresent(
+        found -> {
+          names.addAll(found.shape().dataNames());
+          names.addAll(found.definition().required());
+        });
+    source.columns().forEach(column -> names.add(column.name()));
+    return given -> names.stream().filter(given::equalsIgnoreCase).findFirst().orElse(given);
   }
 
   private static String asInFiles(String given) {

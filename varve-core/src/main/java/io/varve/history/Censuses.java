@@ -70,15 +70,22 @@ record Censuses(Work work, Shape shape, Past past, Guards guards) {
     Population old = past.observed(loaded);
     Population rows = arrived;
     if (arrival.files().isEmpty()) {
+      // A frozen part stays so, since the source may have lost its earlier rows.
       parts.forEach(
           part ->
               all.merge(
                   part.per(),
                   part,
-                  (a, b) -> new Part(a.per(), a.rows() + b.rows(), a.files(), a.loading(), false)));
+                  (a, b) ->
+                      new Part(a.per(), a.rows() + b.rows(), a.files(), a.loading(), a.frozen())));
     } else {
+      List<Part> gone =
+          loaded.parts().stream().filter(part -> isDropped(part, parts, arrival)).toList();
+      List<Part> replaced = Stream.concat(again.stream(), gone.stream()).toList();
       Optional<Long> differing =
-          again.isEmpty() ? Optional.of(0L) : differing(old, arrived, again, arrival.source());
+          replaced.isEmpty()
+              ? Optional.of(0L)
+              : differing(old, arrived, replaced, arrival.source());
       List<Delivery> superseded =
           again.stream()
               .flatMap(part -> requireNonNull(all.get(part.per())).files().stream())
@@ -97,8 +104,10 @@ record Censuses(Work work, Shape shape, Past past, Guards guards) {
                     part,
                     (a, b) -> new Part(b.per(), b.rows(), b.files(), b.loading(), a.frozen())));
       } else {
-        old = except(old, again);
+        old = except(old, replaced);
+        altered = Stream.concat(parts.stream(), gone.stream()).toList();
         judged = parts;
+        gone.forEach(part -> all.remove(part.per()));
         parts.forEach(part -> all.put(part.per(), part));
       }
     }
@@ -117,6 +126,21 @@ record Censuses(Work work, Shape shape, Past past, Guards guards) {
             List.copyOf(all.values()),
             altered,
             judged));
+  }
+
+  /** Whether a part came in files that have been corrected in place, and no longer have it. */
+  private static boolean isDropped(Part loaded, List<Part> parts, Arrival.Delivered arrival) {
+    return !loaded.files().isEmpty()
+        && !parts.isEmpty()
+        && parts.stream().noneMatch(part -> part.per().equals(loaded.per()))
+        && loaded.files().stream()
+            .allMatch(
+                old ->
+                    arrival.files().stream()
+                        .anyMatch(
+                            file ->
+                                file.path().equals(old.path())
+                                    && !file.checksum().equals(old.checksum())));
   }
 
   private List<Part> parts(Population rows, Arrival.Delivered arrival) {

@@ -18,7 +18,6 @@ import io.varve.plan.Weighted;
 import io.varve.plan.WindowCall;
 import io.varve.table.Changes;
 import io.varve.table.CommitFacts;
-import io.varve.table.TableVersion;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -47,15 +46,15 @@ final class CommitFeed implements Feed {
 
   private final Work work;
   private final SourceTable source;
-  private final Optional<Position.Clock> clock;
+
   private @Nullable Time time;
   private boolean inStep;
 
   CommitFeed(Work work, SourceTable source) {
     this.work = work;
     this.source = source;
-    clock = source.position().map(Position::clock);
-    inStep = clock.map(Position.Clock::inStep).orElse(false);
+    Optional<Position.Clock> clock = source.position().map(Position::clock);
+    inStep = clock.map(Position.Clock::inStep).orElse(false) && !work.readsOtherwise();
     time = clock.map(Position.Clock::time).or(() -> work.ledger().last()).orElse(null);
   }
 
@@ -75,7 +74,7 @@ final class CommitFeed implements Feed {
   }
 
   @Override
-  public Window read(Shape shape, Intake intake, Past past) {
+  public Window read(Shape shape, Intake intake, Past past, Publication publication) {
     Guards guards = new Guards(work);
     guards.checkColumns(shape, offers(), past.versions().shape().dataNames());
     work.problems().throwIfAny();
@@ -245,7 +244,7 @@ final class CommitFeed implements Feed {
       Optional<Plan> rows = rowsOf(commit);
       gap |= commit.afterGap() || rows.isEmpty();
       if (work.admission().skipped().contains(commit.time())) {
-        work.draft().withdrawn.add(new Ledger.Slot(commit.time(), List.of()));
+        work.draft().withdraw(new Ledger.Slot(commit.time(), List.of()));
       } else if (rows.isPresent()) {
         if (gap && !work.admission().accepted().contains(commit.time())) {
           Guards guards = new Guards(work);
@@ -294,9 +293,6 @@ final class CommitFeed implements Feed {
 
   @Override
   public void finish(Shape shape) {
-    TableVersion table = source.table();
-    work.draft().position =
-        new Position(
-            table.id(), table.version(), null, new Position.Clock(requireNonNull(time), inStep));
+    work.draft().position = source.reached(null, new Position.Clock(requireNonNull(time), inStep));
   }
 }

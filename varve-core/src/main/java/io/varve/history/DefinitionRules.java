@@ -2,10 +2,16 @@ package io.varve.history;
 
 import static java.util.Objects.requireNonNull;
 
+import io.varve.Option;
 import io.varve.VarveException;
 import io.varve.sql.HistoryClauses.Kind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Which definitions make sense, and which may follow which. */
 final class DefinitionRules {
@@ -84,9 +90,26 @@ final class DefinitionRules {
 
   /** Whether the change can hold for later rows only, but would better hold for all. */
   static boolean readsOtherwise(Definition old, Definition next) {
-    return !Objects.equals(old.loading().precedence(), next.loading().precedence())
-        || !Objects.equals(old.loading().deleteWhen(), next.loading().deleteWhen())
-        || !old.loading().controls().equals(next.loading().controls());
+    return !reading(old.loading()).equals(reading(next.loading()));
+  }
+
+  private static List<@Nullable Object> reading(Loading loading) {
+    List<@Nullable Object> parts =
+        new ArrayList<>(
+            Arrays.<@Nullable Object>asList(
+                loading.precedence(),
+                loading.deleteWhen(),
+                loading.controls(),
+                loading.unread(),
+                loading.renames()));
+    Stream.of(
+            Option.DATE_FORMAT,
+            Option.DECIMAL_SEPARATOR,
+            Option.TIME_ZONE,
+            Option.NULL_TEXT,
+            Option.TRIM)
+        .forEach(option -> parts.add(loading.options().get(option.key())));
+    return parts;
   }
 
   private static void refuseIf(boolean wrong, String fact, String next) {

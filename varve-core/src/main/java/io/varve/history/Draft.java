@@ -11,8 +11,10 @@ import io.varve.history.Ledger.Stages;
 import io.varve.history.Ledger.Standing;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
@@ -24,7 +26,7 @@ final class Draft {
   final NavigableMap<Time, Snapshot> snapshots;
   final List<Events> events;
   final Set<Passed> passed;
-  final Set<Slot> withdrawn;
+  final Map<Slot, Ledger.Withdrawn> withdrawn = new LinkedHashMap<>();
   final List<String> rejects;
   final List<String> erased;
   @Nullable Position position;
@@ -35,12 +37,17 @@ final class Draft {
     snapshots = from.byTime();
     events = new ArrayList<>(from.events());
     passed = new LinkedHashSet<>(from.passed());
-    withdrawn = new LinkedHashSet<>(from.withdrawn());
+    from.withdrawn().forEach(each -> withdrawn.put(each.slot(), each));
     rejects = new ArrayList<>(from.rejects());
     erased = new ArrayList<>(from.erased());
     position = from.position();
     freeze = from.freeze();
     stages = from.stages();
+  }
+
+  /** For a source that is a table. */
+  void withdraw(Slot slot) {
+    withdrawn.put(slot, new Ledger.Withdrawn(slot, Ledger.Withdrawn.Fate.UNTOUCHED, List.of()));
   }
 
   /** A time that has new files supersedes all its others. */
@@ -71,7 +78,7 @@ final class Draft {
         List.copyOf(events),
         List.copyOf(passed),
         position,
-        List.copyOf(withdrawn),
+        List.copyOf(withdrawn.values()),
         freeze,
         List.copyOf(rejects),
         List.copyOf(erased),

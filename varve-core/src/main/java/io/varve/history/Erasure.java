@@ -4,6 +4,7 @@ import io.varve.Column;
 import io.varve.Refresh;
 import io.varve.Time;
 import io.varve.Type;
+import io.varve.catalog.Catalog;
 import io.varve.catalog.Erasures;
 import io.varve.catalog.Outcome;
 import io.varve.engine.Run;
@@ -17,6 +18,7 @@ import io.varve.sql.query.RowCondition;
 import io.varve.text.Words;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -66,6 +68,11 @@ public final class Erasure {
     Work work = Work.on(history, run);
     Erasure erasure = new Erasure(history, work, condition);
     if (erasure.keys.rows() == 0) {
+      run.listener()
+          .warning(
+              "no version of "
+                  + history.name()
+                  + " matches, so nothing was erased; values that never opened a version go with their key");
       return Outcome.none("no key matches", history.table().version());
     }
     Outcome outcome;
@@ -96,6 +103,7 @@ public final class Erasure {
         .allMatch(ref -> shape.key().contains(shape.columns().get(ref.index()).name()))) {
       Ledger ledger = history.ledger();
       List<String> files = new ArrayList<>(ledger.rejects());
+      ledger.withdrawn().forEach(each -> files.addAll(each.rows()));
       ledger.events().forEach(events -> files.addAll(events.files()));
       ledger.snapshots().forEach(snapshot -> files.addAll(snapshot.notes()));
       Plan state = work.state(files, shape.columns(shape.key())).conformTo(shape.columns());
@@ -137,6 +145,10 @@ public final class Erasure {
               rewrite.apply(old.notes(), Observed.columns(shape)),
               old.spares());
         });
+    draft.withdrawn.replaceAll(
+        (slot, old) ->
+            new Ledger.Withdrawn(
+                slot, old.fate(), rewrite.apply(old.rows(), Observed.columns(shape))));
     new EventLog(work, shape, publication).filter(run -> true, this::others);
     List<String> rejects = rewrite.apply(List.copyOf(draft.rejects), Rejects.columns(shape));
     draft.rejects.clear();
@@ -159,6 +171,15 @@ public final class Erasure {
         .map(Delivery::path)
         .distinct()
         .forEach(sources::add);
+    if (!Collections.disjoint(shape.key(), shape.per())) {
+      work.listener()
+          .warning(
+              "the ledger and "
+                  + Catalog.BATCHES
+                  + " still list each value of "
+                  + String.join(", ", shape.per())
+                  + ", which is PER");
+    }
     if (!sources.isEmpty()) {
       work.listener()
           .warning(

@@ -34,7 +34,7 @@ sealed interface Feed permits FileFeed, TableFeed, CommitFeed {
   Type timeType();
 
   /** Problems are noted, and what has them is left out. */
-  Window read(Shape shape, Intake intake, Past past);
+  Window read(Shape shape, Intake intake, Past past, Publication publication);
 
   /** Notes in the draft how far the source has been read, once the window is admitted. */
   void finish(Shape shape);

@@ -8,6 +8,7 @@ import io.varve.files.InputFile;
 import io.varve.history.Inbox.Pending;
 import io.varve.history.Ledger.Passed;
 import io.varve.history.Ledger.Standing;
+import io.varve.plan.Plan;
 import io.varve.sql.HistoryClauses;
 import io.varve.text.Words;
 import java.nio.file.Path;
@@ -88,8 +89,9 @@ final class FileFeed implements Feed {
   }
 
   @Override
-  public Window read(Shape shape, Intake intake, Past past) {
+  public Window read(Shape shape, Intake intake, Past past, Publication publication) {
     Guards guards = new Guards(work);
+    WithdrawnRows withdrawn = new WithdrawnRows(work, shape, past);
     Set<Time> named =
         wanted.stream().flatMap(file -> Stream.ofNullable(file.time())).collect(Collectors.toSet());
     if (events) {
@@ -97,16 +99,64 @@ final class FileFeed implements Feed {
       guards.checkColumns(
           shape, files().offers(), isFirst() ? List.of() : past.versions().shape().dataNames());
       String source = Words.some(wanted.stream().map(file -> file.file().path()).toList());
+      Plan rows = files().rows(shape, intake);
+      List<String> readBefore =
+          wanted.stream()
+              .map(file -> file.file().path())
+              .filter(
+                  path ->
+                      !work.admission().replace()
+                          && draft.passed.stream().anyMatch(old -> old.file().path().equals(path)))
+              .toList();
+      draft.withdrawn.keySet().removeIf(slot -> work.admission().accepted().contains(slot.time()));
       return new Window.Events(
-          files().rows(shape, intake), source, work.admission().replace() ? named : Set.of());
+          withdrawn.events(rows, readBefore),
+          source,
+          work.admission().replace() ? named : Set.of());
     }
     NavigableMap<Time, Arrival.Delivered> arrivals = files().byTime(shape, intake);
     arrivals.values().forEach(arrival -> timed.addAll(arrival.files()));
-    arrivals.values().removeIf(arrival -> skip(arrival.time(), arrival.files()));
+    for (Arrival.Delivered arrival : List.copyOf(arrivals.values())) {
+      if (skip(arrival.time(), arrival.files())) {
+        arrivals.remove(arrival.time());
+        arrival
+            .reader()
+            .get()
+            .ifPresent(
+                rows ->
+                    withdrawn.add(
+                        Slots.of(Observed.real(rows.rows()), shape, work.session()),
+                        rows::rows,
+                        publication));
+      } else if (withdrawn.has(arrival.time())) {
+        arrivals.compute(
+            arrival.time(), (time, same) -> withoutWithdrawn(arrival, withdrawn, shape));
+      }
+    }
     guards.checkTimes(
         Stream.concat(named.stream(), arrivals.keySet().stream()).collect(Collectors.toSet()));
     guards.checkColumns(arrivals);
     return new Window.Snapshots(new TreeMap<>(arrivals));
+  }
+
+  /** Null if it has nothing else. */
+  private Arrival.@Nullable Delivered withoutWithdrawn(
+      Arrival.Delivered arrival, WithdrawnRows withdrawn, Shape shape) {
+    Optional<Population> rows = arrival.reader().get();
+    List<Ledger.Part> same =
+        rows.map(found -> withdrawn.unchanged(arrival.time(), found)).orElse(List.of());
+    if (same.isEmpty()) {
+      return arrival;
+    }
+    arrival
+        .files()
+        .forEach(file -> draft.passed.add(new Passed(arrival.time(), file, Standing.SKIPPED)));
+    Plan others = Slots.ofParts(Plan.Join.Kind.ANTI, rows.orElseThrow().rows(), same, shape);
+    Population rest = new Population(others, work.session().count(others), List.of(), true);
+    return rest.count() == 0
+        ? null
+        : new Arrival.Delivered(
+            arrival.time(), arrival.source(), arrival.columns(), () -> Optional.of(rest));
   }
 
   @Override

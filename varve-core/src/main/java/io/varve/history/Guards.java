@@ -183,7 +183,7 @@ record Guards(Work work) {
     Set<Time> present = new HashSet<>(arriving);
     present.addAll(draft.snapshots.keySet());
     Set<Time> passed = new HashSet<>();
-    draft.withdrawn.forEach(slot -> passed.add(slot.time()));
+    draft.withdrawn.keySet().forEach(slot -> passed.add(slot.time()));
     for (Passed file : draft.passed) {
       if (file.time() != null && file.standing() != Standing.SUPERSEDED) {
         (file.standing() == Standing.LOADED ? present : passed).add(file.time());
@@ -217,7 +217,10 @@ record Guards(Work work) {
                 work.problems()
                     .usage(
                         "there is no snapshot of " + time + " to skip or accept",
-                        "the latest are " + Words.some(new TreeSet<>(present).descendingSet())));
+                        present.isEmpty()
+                            ? "SHOW SNAPSHOTS " + work.name() + " lists the times"
+                            : "the latest are "
+                                + Words.some(new TreeSet<>(present).descendingSet())));
   }
 
   /** A time is one word of a command. */

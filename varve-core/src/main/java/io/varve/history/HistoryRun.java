@@ -40,10 +40,7 @@ public final class HistoryRun {
     stored = table.latest().map(version -> StoredHistory.of(name, version));
     batch = Batch.after(stored.map(StoredHistory::table));
     Admission admission = request.admission();
-    definition =
-        request
-            .amendment()
-            .applyTo(stored.map(StoredHistory::definition), admission.lasting(), pins);
+    definition = request.amendment().applyTo(stored, admission.lasting(), pins);
     if (stored.isEmpty()
         && (definition.key().isEmpty()
             || (definition.table() == null && admission.paths().isEmpty()))) {
@@ -59,8 +56,10 @@ public final class HistoryRun {
             name,
             table,
             definition,
-            admission,
-            kept.map(StoredHistory::ledger).orElse(Ledger.EMPTY),
+            kept.filter(unused -> request.amendment().whole())
+                .map(admission::unsettledIn)
+                .orElse(admission),
+            kept,
             run);
   }
 
@@ -127,7 +126,7 @@ public final class HistoryRun {
 
   /** Whether a time that was passed over is accepted after all. */
   private boolean restores() {
-    return work.ledger().withdrawn().stream()
+    return work.ledger().withdrawnSlots().stream()
         .anyMatch(slot -> work.admission().accepted().contains(slot.time()));
   }
 
@@ -139,7 +138,7 @@ public final class HistoryRun {
         kept.map(StoredHistory::versions)
             .orElseGet(() -> Versions.of(shape, adopted.orElse(Plan.empty(shape.columns()))));
     Past past = new Past(work, versions, shape);
-    Window window = feed.read(shape, intake, past);
+    Window window = feed.read(shape, intake, past, publication);
     work.problems().throwIfUsage();
     Edit edit;
     long admitted;
@@ -148,7 +147,7 @@ public final class HistoryRun {
       adopted.ifPresent(rows -> replay.log().append(Adoption.events(rows, shape), true));
       List<Ledger.Slot> replaced =
           events.replaced().stream().flatMap(time -> replay.slots(time).stream()).toList();
-      edit = replay.admit(events.rows().rows(), replaced, events.source(), whyFull.isPresent());
+      edit = replay.admit(events.rows(), replaced, events.source(), whyFull.isPresent());
       admitted = replay.admitted();
     } else {
       Timeline timeline = new Timeline(work, shape, past, publication);
@@ -157,6 +156,9 @@ public final class HistoryRun {
     }
     feed.finish(shape);
     work.problems().throwIfAny();
+    if (!shape.merelyExtends(versions.shape())) {
+      new WithdrawnRows(work, shape, past).restate(publication);
+    }
     Rejects.keep(work, versions.shape(), shape, intake.rejects(), publication);
     String news = admitted == 0 ? nothingNew() : Words.count(admitted, noun());
     boolean advanced =

@@ -71,7 +71,8 @@ public final class HistoryStatus {
     source.forEach(
         column ->
             needed.removeIf(
-                definition.loading().renames().getOrDefault(column.name(), column.name())::equals));
+                definition.loading().renames().getOrDefault(column.name(), column.name())
+                    ::equalsIgnoreCase));
     if (!needed.isEmpty()) {
       throw VarveException.usage("it needs the column " + needed.get(0), "keep that column");
     }

@@ -37,6 +37,10 @@ final class Inbox {
   private final Admission admission;
   private final Problems problems;
   private final Listener listener;
+
+  /** The times whose retracted events are wanted again. */
+  private final List<Time> restored;
+
   private final List<Sighting> sightings = new ArrayList<>();
   private final Map<String, List<Sighting>> byPath;
   private final Map<String, List<Sighting>> byChecksum;
@@ -47,6 +51,14 @@ final class Inbox {
     problems = work.problems();
     listener = work.listener();
     Ledger ledger = work.ledger();
+    restored =
+        ledger.withdrawnSlots().stream()
+            .map(Ledger.Slot::time)
+            .filter(
+                time ->
+                    definition.kind() == HistoryClauses.Kind.EVENTS
+                        && admission.accepted().contains(time))
+            .toList();
     for (Snapshot snapshot : ledger.snapshots()) {
       snapshot
           .files()
@@ -135,7 +147,11 @@ final class Inbox {
             .anyMatch(
                 seen ->
                     switch (seen.standing()) {
-                      case LOADED -> corrected.contains(seen.time());
+                      case LOADED ->
+                          corrected.contains(seen.time())
+                              || restored.stream()
+                                  .anyMatch(
+                                      time -> seen.time() == null || time.equals(seen.time()));
                       case SKIPPED ->
                           isAccepted(seen)
                               || (corrected.contains(seen.time()) && !isLoaded(seen.time()));

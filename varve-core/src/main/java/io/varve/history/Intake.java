@@ -15,6 +15,7 @@ import io.varve.plan.Expr;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
+import io.varve.plan.Types;
 import io.varve.sql.HistoryClauses;
 import io.varve.sql.HistoryClauses.Precedence;
 import io.varve.sql.query.RowCondition;
@@ -144,6 +145,11 @@ final class Intake {
     List<Named> outputs = new ArrayList<>();
     for (Column column : shape.data()) {
       Expr value = row.ref(column.name());
+      if (shape.key().contains(column.name()) && Types.isFloating(column.type())) {
+        // As keys, −0.0 and 0.0 are one.
+        Expr zero = Expr.of(0).castTo(column.type());
+        value = new Expr.If(value.equalTo(zero), zero, value);
+      }
       boolean identifies =
           shape.key().contains(column.name()) || shape.per().contains(column.name());
       outputs.add(

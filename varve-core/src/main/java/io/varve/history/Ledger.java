@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param events those admitted, oldest batch first
  * @param passed files that were seen and hold no admitted snapshot
  * @param position how far the source table has been read
- * @param withdrawn what was retracted or skipped, and the source table may still have
+ * @param withdrawn what was retracted or skipped, and the source may still have
  * @param rejects the rows that were set aside
  * @param erased the hashes of the keys that stay out
  * @param stages the rows that each stage had in the last run
@@ -29,7 +29,7 @@ record Ledger(
     List<Events> events,
     List<Passed> passed,
     @Nullable Position position,
-    List<Slot> withdrawn,
+    List<Withdrawn> withdrawn,
     Freeze freeze,
     List<String> rejects,
     List<String> erased,
@@ -88,6 +88,20 @@ record Ledger(
   /** A time of one PER value, whose columns are given as text. */
   record Slot(Time time, List<@Nullable String> per) {}
 
+  /**
+   * A slot that was retracted or skipped.
+   *
+   * @param rows its observations, if a file may bring them again
+   */
+  record Withdrawn(Slot slot, Fate fate, List<String> rows) {
+    /** What a source table has done with its rows since. */
+    enum Fate {
+      UNTOUCHED,
+      THINNED,
+      DELIVERED
+    }
+  }
+
   /** Events that were admitted together, or have been merged since. */
   record Events(List<String> files, long rows, Time first, Time last, boolean frozen) {}
 
@@ -132,6 +146,19 @@ record Ledger(
     return byTime;
   }
 
+  List<Slot> withdrawnSlots() {
+    return withdrawn.stream().map(Withdrawn::slot).toList();
+  }
+
+  /** Whether a snapshot of this time has been loaded, skipped or retracted. */
+  boolean knows(Time time) {
+    return Stream.of(
+            snapshots.stream().map(Snapshot::time),
+            withdrawnSlots().stream().map(Slot::time),
+            passed.stream().map(Passed::time))
+        .anyMatch(times -> times.anyMatch(time::equals));
+  }
+
   /** The latest time observed. */
   Optional<Time> last() {
     return Stream.concat(snapshots.stream().map(Snapshot::time), events.stream().map(Events::last))
@@ -146,6 +173,7 @@ record Ledger(
   List<String> stateFiles() {
     List<String> files = new ArrayList<>(rejects);
     files.addAll(erased);
+    withdrawn.forEach(each -> files.addAll(each.rows()));
     events.forEach(each -> files.addAll(each.files()));
     for (Snapshot snapshot : snapshots) {
       files.addAll(snapshot.marks().files());

@@ -9,6 +9,7 @@ import io.varve.files.Delivery;
 import io.varve.files.Header;
 import io.varve.files.InputFile;
 import io.varve.history.Inbox.Pending;
+import io.varve.plan.Plan;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -101,15 +102,11 @@ final class OpenFiles {
   }
 
   /** The rows of all the files. */
-  Population rows(Shape shape, Intake intake) {
+  Plan rows(Shape shape, Intake intake) {
     Gathering rows = new Gathering(Observed.located(shape), session);
-    long count = 0;
-    for (Opened file : opened) {
-      Optional<Population> its = read(file, intake);
-      its.ifPresent(found -> rows.add(found.rows(), found.held()));
-      count += its.map(Population::count).orElse(0L);
-    }
-    return new Population(rows.all(), count, List.of(), true);
+    opened.forEach(
+        file -> read(file, intake).ifPresent(found -> rows.add(found.rows(), found.held())));
+    return rows.all();
   }
 
   /** Files whose rows carry their time are read now, and the others when their turn comes. */

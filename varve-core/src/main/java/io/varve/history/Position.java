@@ -14,8 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param version its Delta version
  * @param counter the state of its VERSION column, if it has one
  * @param clock the state of a history of its commits
+ * @param readOtherwise the last time whose rows may have been read under an earlier definition
  */
-record Position(String id, long version, @Nullable Counter counter, @Nullable Clock clock) {
+record Position(
+    String id,
+    long version,
+    @Nullable Counter counter,
+    @Nullable Clock clock,
+    @Nullable Time readOtherwise) {
   /**
    * The τ of the window (τ, u].
    *

@@ -6,6 +6,7 @@ import io.varve.engine.Run;
 import io.varve.sql.HistoryClauses;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Decides what a new definition does to the history that there is. None may lose any of it. */
 record Redefinition(StoredHistory history, Definition next, Pins pins, Run run) {
@@ -19,6 +20,7 @@ record Redefinition(StoredHistory history, Definition next, Pins pins, Run run) 
     if (old.equals(next)) {
       return false;
     }
+    requireCommitsRead(old);
     Optional<String> reinterpreted = DefinitionRules.reinterprets(history.name(), old, next);
     if (reinterpreted.isEmpty() && !DefinitionRules.readsOtherwise(old, next)) {
       return false;
@@ -35,9 +37,25 @@ record Redefinition(StoredHistory history, Definition next, Pins pins, Run run) 
           .note(
               "what "
                   + history.name()
-                  + " has loaded stays as it was read; its new clauses hold for later rows");
+                  + " has loaded stays as it was read; its new definition holds for later rows");
     }
     return false;
+  }
+
+  private void requireCommitsRead(Definition old) {
+    String table = old.table();
+    Position position = history.ledger().position();
+    if (old.kind() == HistoryClauses.Kind.COMMITS
+        && table != null
+        && !table.equals(next.table())
+        && position != null
+        && pins.find(table, OptionalLong.empty()).isPresent()
+        && pins.get(table).id().equals(position.id())
+        && pins.get(table).version() > position.version()) {
+      throw VarveException.usage(
+          history.name() + " has not read the last commits of " + table,
+          "REFRESH HISTORY " + history.name() + " before giving it another source");
+    }
   }
 
   private boolean sourceHasAll() {
@@ -49,7 +67,11 @@ record Redefinition(StoredHistory history, Definition next, Pins pins, Run run) 
       return true;
     } else if (ledger.freeze().ever()
         || old.kind() == HistoryClauses.Kind.COMMITS
-        || !old.table().equals(next.table())) {
+        || !old.table().equals(next.table())
+        || Optional.ofNullable(next.loading().version())
+            .map(HistoryClauses.Counter::through)
+            .isPresent()) {
+      // A THROUGH query might stop short of what has been admitted.
       return false;
     }
     Work work = Work.on(history, run);

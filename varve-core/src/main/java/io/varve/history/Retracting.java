@@ -1,5 +1,7 @@
 package io.varve.history;
 
+import static java.util.Objects.requireNonNull;
+
 import io.varve.Refresh;
 import io.varve.Time;
 import io.varve.VarveException;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +71,7 @@ public final class Retracting {
   private Edit events(Past past, Publication publication) {
     Replay replay = new Replay(work, shape, past, publication);
     List<Slot> slots = replay.slots(time).stream().filter(slot -> isNamed(slot.per())).toList();
-    withdraw(slots);
+    withdraw(slots, () -> replay.log().rows(run -> true), past, publication);
     return replay.admit(Plan.empty(Observed.located(shape)), slots, "retracting " + time, false);
   }
 
@@ -78,7 +81,11 @@ public final class Retracting {
             .flatMap(snapshot -> snapshot.parts().stream())
             .filter(part -> isNamed(part.per()))
             .toList();
-    withdraw(parts.stream().map(part -> new Slot(time, part.per())).toList());
+    withdraw(
+        parts.stream().map(part -> new Slot(time, part.per())).toList(),
+        () -> past.observed(requireNonNull(past.snapshots().get(time))).rows(),
+        past,
+        publication);
     Draft draft = work.draft();
     parts.forEach(
         part ->
@@ -91,7 +98,8 @@ public final class Retracting {
               position.id(),
               position.version(),
               null,
-              new Position.Clock(position.clock().time(), false));
+              new Position.Clock(position.clock().time(), false),
+              position.readOtherwise());
     }
     return new Timeline(work, shape, past, publication)
         .admit(new TreeMap<>(Map.of(time, new Arrival.Retraction(time, parts))), false);
@@ -101,7 +109,7 @@ public final class Retracting {
     return per.map(values::equals).orElse(true);
   }
 
-  private void withdraw(List<Slot> slots) {
+  private void withdraw(List<Slot> slots, Supplier<Plan> rows, Past past, Publication publication) {
     if (slots.isEmpty()) {
       throw VarveException.usage(
           work.name()
@@ -109,8 +117,7 @@ public final class Retracting {
               + time
               + per.map(values -> " for " + Slots.shown(values)).orElse(""),
           "SHOW SNAPSHOTS " + work.name() + " lists the times");
-    } else if (work.definition().table() != null) {
-      work.draft().withdrawn.addAll(slots);
     }
+    new WithdrawnRows(work, shape, past).add(slots, rows, publication);
   }
 }

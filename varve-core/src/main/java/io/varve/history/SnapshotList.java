@@ -67,8 +67,15 @@ public final class SnapshotList {
         lines.stream()
             .map(line -> new Ledger.Slot(line.time(), line.per()))
             .collect(Collectors.toSet());
-    ledger.withdrawn().stream()
-        .filter(slot -> !loaded.contains(slot))
+    ledger.withdrawnSlots().stream()
+        .filter(
+            slot ->
+                !loaded.contains(slot)
+                    && ledger.passed().stream()
+                        .noneMatch(
+                            file ->
+                                file.standing() == Standing.SKIPPED
+                                    && slot.time().equals(file.time())))
         .forEach(
             slot -> lines.add(new Line(slot.time(), slot.per(), "withdrawn", null, List.of())));
     for (Passed passed : ledger.passed()) {

@@ -32,10 +32,7 @@ record SourceAudit(Work work, Shape shape, SourceTable source, Intake quiet, Adm
       return;
     }
     Plan.Held lost =
-        work.session()
-            .hold(
-                Observed.sameAs(
-                    Plan.Join.Kind.ANTI, suspects, observe(source.rows()), Observed.names(shape)));
+        work.session().hold(admitted.alike(Plan.Join.Kind.ANTI, suspects, observe(source.rows())));
     if (lost.rows() > 0) {
       Row first = first(lost);
       Slot slot =
@@ -62,12 +59,14 @@ record SourceAudit(Work work, Shape shape, SourceTable source, Intake quiet, Adm
    * Observations that claim to be processed must have been.
    *
    * @param excused the slots whose rows may not have been
+   * @param old whether they are all the table has, rather than what it has gained
    */
-  void checkStragglers(Plan processed, Collection<Slot> excused, String fact, String next) {
+  void checkStragglers(
+      Plan processed, Collection<Slot> excused, boolean old, String fact, String next) {
     Plan.Held rows =
         work.session()
             .hold(Slots.in(Plan.Join.Kind.ANTI, Observed.real(processed), excused, shape));
-    Plan.Held late = rows.rows() == 0 ? rows : work.session().hold(admitted.lacking(rows));
+    Plan.Held late = rows.rows() == 0 ? rows : work.session().hold(admitted.lacking(rows, old));
     if (late.rows() > 0) {
       Row first = first(late);
       work.problems()

@@ -39,10 +39,8 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
     Position.Clock clock = position.clock();
     if (source.isEmpty()) {
       return "its ledger; version " + position.version() + " of " + name + " can no longer be read";
-    } else if (clock != null
-        && work.ledger().withdrawn().stream()
-            .anyMatch(slot -> past.snapshots().higherKey(slot.time()) == null)) {
-      return "its ledger; the last commit of " + name + " was withdrawn";
+    } else if (clock != null && !clock.inStep()) {
+      return "its ledger; the open versions need not be just the rows of " + name;
     }
     Intake quiet =
         new Intake(
@@ -65,7 +63,8 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
             : new VersionWindow(work, source, counter).processed(source.rows());
     audit.checkStragglers(
         quiet.observe(processed, source.name()).rows(),
-        work.ledger().withdrawn(),
+        work.ledger().withdrawnSlots(),
+        true,
         "that " + work.name() + " does not account for",
         HistoryCheck.NEXT);
     audit.checkAll();

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -143,7 +144,7 @@ final class SourceTable {
             .filter(each -> nameOf(each).equals(column))
             .findFirst()
             .orElseThrow();
-    return named(table.scan(lowest.atMost(stored.ref(own))));
+    return named(table.scan(lowest.atMost(VersionWindow.typed(stored.ref(own), lowest.type()))));
   }
 
   /** Rows of any version of the table. Further columns are kept. */
@@ -159,10 +160,24 @@ final class SourceTable {
   }
 
   private String nameOf(String column) {
-    return work.definition().loading().renames().getOrDefault(column, column);
+    String name = work.definition().loading().renames().getOrDefault(column, column);
+    return Stream.concat(work.definition().required().stream(), work.columns().stream())
+        .filter(name::equalsIgnoreCase)
+        .findFirst()
+        .orElse(name);
   }
 
-  /** The change of each commit after a version, as far as it can still be read. */
+  Weighted rowsOf(Changes.Available change) {
+    return new Weighted(named(change.rows().plan()));
+  }
+
+  /** The position that is reached once this version has been read. */
+  Position reached(Position.@Nullable Counter counter, Position.@Nullable Clock clock) {
+    return new Position(
+        table.id(), table.version(), counter, clock, work.readOtherwise().orElse(null));
+  }
+
+  /** The change of one commit, if it can still be read. */
   Optional<Changes.Available> changeOf(long version) {
     Optional<TableVersion> after =
         version == table.version() ? Optional.of(table) : table.table().find(version);

@@ -14,16 +14,12 @@ import io.varve.plan.Types;
 import io.varve.plan.Weighted;
 import io.varve.sql.HistoryClauses;
 import io.varve.table.Changes;
-import io.varve.table.TableVersion;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 
 /**
  * Reads the snapshots or events that a table has gained, from its change since the last run. Where
@@ -80,7 +76,7 @@ final class TableFeed implements Feed {
   }
 
   @Override
-  public Window read(Shape shape, Intake intake, Past past) {
+  public Window read(Shape shape, Intake intake, Past past, Publication publication) {
     Guards guards = new Guards(work);
     guards.checkColumns(shape, offers(), past.versions().shape().dataNames());
     work.problems().throwIfAny();
@@ -95,7 +91,7 @@ final class TableFeed implements Feed {
                           .map(time -> rows.rows().ref(Observed.TIME).equalTo(shape.literal(time)))
                           .toList()));
       List<Slot> slots = Slots.of(named, shape, work.session());
-      work.draft().withdrawn.addAll(slots);
+      slots.forEach(work.draft()::withdraw);
       return window(
           new Population(
               Slots.in(Plan.Join.Kind.ANTI, rows.rows(), slots, shape),
@@ -109,7 +105,7 @@ final class TableFeed implements Feed {
 
   private Window window(Population rows, Guards guards) {
     if (work.definition().kind() == HistoryClauses.Kind.EVENTS) {
-      return new Window.Events(rows, source.name(), Set.of());
+      return new Window.Events(rows.rows(), source.name(), Set.of());
     }
     NavigableMap<Time, Arrival> arrivals = new TreeMap<>();
     rows.byTime(work.session())
@@ -136,11 +132,16 @@ final class TableFeed implements Feed {
     Optional<Weighted> net =
         change
             .filter(found -> !found.onlyAdds())
-            .map(found -> new Weighted(work.session().hold(named(found).consolidate().plan())));
+            .map(
+                found ->
+                    new Weighted(work.session().hold(source.rowsOf(found).consolidate().plan())));
     Plan added =
         net.map(rows -> SourceTable.side(rows, true))
             .orElseGet(
-                () -> change.map(found -> named(found).withoutWeights()).orElseGet(source::rows));
+                () ->
+                    change
+                        .map(found -> source.rowsOf(found).withoutWeights())
+                        .orElseGet(source::rows));
     Population arrived =
         intake.observe(
             versions.map(window -> window.open(added, whole, pins)).orElse(added), source.name());
@@ -148,29 +149,8 @@ final class TableFeed implements Feed {
     Intake quiet = intake.quiet();
     Admitted admitted = new Admitted(work, shape, past);
     SourceAudit audit = new SourceAudit(work, shape, source, quiet, admitted);
-    Set<Slot> withdrawn = work.draft().withdrawn;
-    Set<Slot> restated = new LinkedHashSet<>();
-    withdrawn.stream()
-        .filter(slot -> work.admission().accepted().contains(slot.time()))
-        .forEach(restated::add);
-    if (net.isPresent()) {
-      audit.checkRemoved(processed(SourceTable.side(net.get(), false)));
-      restated.addAll(rewritten(change.orElseThrow(), shape, quiet));
-    } else if (whole && work.ledger().position() != null) {
-      audit.checkAll();
-    }
+    List<Slot> withdrawn = work.ledger().withdrawnSlots();
     boolean counted = versions.filter(VersionWindow::continues).isPresent();
-    if (counted) {
-      audit.checkStragglers(
-          (whole ? quiet : intake).observe(processed(added), source.name()).rows(),
-          whole ? withdrawn : restated,
-          "that came after "
-              + work.name()
-              + " had processed their version (through "
-              + source.position().orElseThrow().bound()
-              + ")",
-          "delete them, and deliver them again with a higher version");
-    }
     Plan rows = arrived.rows();
     if (whole && !counted && !withdrawn.isEmpty()) {
       work.listener()
@@ -182,21 +162,39 @@ final class TableFeed implements Feed {
                   + " retracted or skipped are passed over; accept such a time to admit it");
       rows = Slots.in(Plan.Join.Kind.ANTI, rows, withdrawn, shape);
     }
-    if (!restated.isEmpty()) {
-      rows =
-          Plan.union(
-              List.of(
-                  rows,
-                  Slots.in(
-                      Plan.Join.Kind.SEMI,
-                      quiet.observe(reached(source.rows()), source.name()).rows(),
-                      restated,
-                      shape)));
+    Redeliveries.Found again =
+        new Redeliveries(
+                work,
+                shape,
+                source,
+                each -> quiet.observe(reached(each), source.name()).rows(),
+                this::processed)
+            .find(change, rows);
+    if (net.isPresent()) {
+      audit.checkRemoved(processed(SourceTable.side(net.get(), false)));
+
+    } else if (whole && work.ledger().position() != null) {
+      audit.checkAll();
     }
-    if (!past.snapshots().isEmpty()) {
-      rows = admitted.lacking(withoutKnownErased(rows, shape, past));
+    if (counted) {
+      audit.checkStragglers(
+          (whole ? quiet : intake).observe(processed(added), source.name()).rows(),
+          whole ? withdrawn : again.slots(),
+          whole,
+          "that came after "
+              + work.name()
+              + " had processed their version (through "
+              + source.position().orElseThrow().bound()
+              + ")",
+          "delete them, and deliver them again with a higher version");
     }
-    return new Population(rows, 0, List.of(), arrived.mixed() || !restated.isEmpty());
+    if (!again.slots().isEmpty()) {
+      rows = Plan.union(List.of(rows, again.rows()));
+    }
+    if (whole || !past.snapshots().isEmpty()) {
+      rows = admitted.lacking(withoutKnownErased(rows, shape, past), whole && !counted);
+    }
+    return new Population(rows, 0, List.of(), arrived.mixed() || !again.slots().isEmpty());
   }
 
   private Optional<Changes.Available> change() {
@@ -212,48 +210,12 @@ final class TableFeed implements Feed {
         .map(Changes.Available.class::cast);
   }
 
-  private Weighted named(Changes.Available change) {
-    return new Weighted(source.named(change.rows().plan()));
-  }
-
   private Plan processed(Plan rows) {
     return versions.map(window -> window.processed(rows)).orElse(rows);
   }
 
   private Plan reached(Plan rows) {
     return versions.map(window -> window.reached(rows)).orElse(rows);
-  }
-
-  /**
-   * The withdrawn slots that have both lost and gained rows. All their rows count as delivered
-   * again, since those that stayed the same cancel out of the change.
-   */
-  private Set<Slot> rewritten(Changes.Available change, Shape shape, Intake quiet) {
-    Function<Plan, List<Slot>> slots =
-        rows ->
-            Slots.of(
-                Slots.in(
-                    Plan.Join.Kind.SEMI,
-                    quiet.observe(reached(rows), source.name()).rows(),
-                    work.draft().withdrawn,
-                    shape),
-                shape,
-                work.session());
-    Set<Slot> gained = new LinkedHashSet<>();
-    if (work.draft().withdrawn.isEmpty()
-        || slots.apply(SourceTable.side(named(change), false)).isEmpty()) {
-      return gained;
-    }
-    Set<Slot> lost = new HashSet<>();
-    for (long version = source.position().orElseThrow().version() + 1;
-        version <= source.table().version();
-        version++) {
-      Weighted net = named(source.changeOf(version).orElse(change)).consolidate();
-      gained.addAll(slots.apply(SourceTable.side(net, true)));
-      lost.addAll(slots.apply(SourceTable.side(net, false)));
-    }
-    gained.retainAll(lost);
-    return gained;
   }
 
   /** Rows of erased keys add nothing to a snapshot that is loaded. */
@@ -275,12 +237,7 @@ final class TableFeed implements Feed {
 
   @Override
   public void finish(Shape shape) {
-    TableVersion table = source.table();
     work.draft().position =
-        new Position(
-            table.id(),
-            table.version(),
-            versions.map(window -> window.next(controls)).orElse(null),
-            null);
+        source.reached(versions.map(window -> window.next(controls)).orElse(null), null);
   }
 }

@@ -48,7 +48,12 @@ final class VersionWindow {
     Scope row = source.named(Plan.empty(source.table().columns())).scope();
     columns =
         new ArrayList<>(per.stream().map(name -> new Column(name, row.ref(name).type())).toList());
-    columns.add(new Column(BOUND, row.ref(counter.column()).type()));
+    columns.add(
+        new Column(
+            BOUND,
+            work.definition()
+                .types()
+                .getOrDefault(counter.column(), row.ref(counter.column()).type())));
     Slots.requireText(new Column(counter.column(), type()), "VERSION");
     lower = Slots.values(columns, last.map(Position.Counter::bounds).orElse(List.of()));
     upper = lower;
@@ -56,6 +61,15 @@ final class VersionWindow {
 
   private Type type() {
     return columns.get(per.size()).type();
+  }
+
+  private Expr version(Scope row) {
+    return typed(row.ref(counter.column()), type());
+  }
+
+  /** A version in the type that the user gave it; NULL if it is not one. */
+  static Expr typed(Expr version, Type type) {
+    return version.type().equals(type) ? version : new Expr.Cast(version, type, true);
   }
 
   /** Whether τ is known from an earlier run. */
@@ -87,7 +101,7 @@ final class VersionWindow {
         bounds,
         (row, bound) ->
             Expr.all(per.stream().map(name -> row.ref(name).matches(bound.ref(name))).toList())
-                .and(row.ref(counter.column()).atMost(bound.ref(BOUND))));
+                .and(version(row).atMost(bound.ref(BOUND))));
   }
 
   /**
@@ -101,7 +115,7 @@ final class VersionWindow {
     Optional<String> waiting = last.map(Position.Counter::heldBack).filter(unused -> !whole);
     if (waiting.isPresent()) {
       Expr.Literal lowest = literal(waiting.get());
-      Expr version = added.ref(counter.column());
+      Expr version = version(added.scope());
       candidates =
           Plan.union(
               List.of(
@@ -109,7 +123,7 @@ final class VersionWindow {
                   source.rowsFrom(counter.column(), lowest)));
     }
     Plan beyond = within(Plan.Join.Kind.ANTI, candidates, lower);
-    Expr version = beyond.ref(counter.column());
+    Expr version = version(beyond.scope());
     Plan known =
         Plan.union(
             List.of(

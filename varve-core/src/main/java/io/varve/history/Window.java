@@ -1,6 +1,7 @@
 package io.varve.history;
 
 import io.varve.Time;
+import io.varve.plan.Plan;
 import java.util.NavigableMap;
 import java.util.Set;
 
@@ -13,5 +14,5 @@ sealed interface Window {
    *
    * @param replaced the times whose earlier events give way
    */
-  record Events(Population rows, String source, Set<Time> replaced) implements Window {}
+  record Events(Plan rows, String source, Set<Time> replaced) implements Window {}
 }

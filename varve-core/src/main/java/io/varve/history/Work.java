@@ -3,6 +3,7 @@ package io.varve.history;
 import io.varve.Column;
 import io.varve.Listener;
 import io.varve.Row;
+import io.varve.Time;
 import io.varve.engine.Run;
 import io.varve.engine.Session;
 import io.varve.files.Spelling;
@@ -14,14 +15,14 @@ import java.util.Optional;
 /**
  * What the parts of one run share.
  *
- * @param ledger the one that the run starts from
+ * @param before the history that the run builds on, if there is one
  */
 record Work(
     String name,
     DeltaTable table,
     Definition definition,
     Admission admission,
-    Ledger ledger,
+    Optional<StoredHistory> before,
     Draft draft,
     Problems problems,
     Run run) {
@@ -31,10 +32,10 @@ record Work(
       DeltaTable table,
       Definition definition,
       Admission admission,
-      Ledger ledger,
+      Optional<StoredHistory> before,
       Run run) {
-    return new Work(
-        name, table, definition, admission, ledger, new Draft(ledger), new Problems(), run);
+    Draft draft = new Draft(before.map(StoredHistory::ledger).orElse(Ledger.EMPTY));
+    return new Work(name, table, definition, admission, before, draft, new Problems(), run);
   }
 
   /** For work on a history as it is defined, that admits nothing. */
@@ -44,13 +45,37 @@ record Work(
         history.table().table(),
         history.definition(),
         Admission.USUAL,
-        history.ledger(),
+        Optional.of(history),
         run);
   }
 
   /** The same work, with problems that nobody reports. */
   Work quietly() {
-    return new Work(name, table, definition, admission, ledger, draft, new Problems(), run);
+    return new Work(name, table, definition, admission, before, draft, new Problems(), run);
+  }
+
+  /** The one that the run starts from. */
+  Ledger ledger() {
+    return before.map(StoredHistory::ledger).orElse(Ledger.EMPTY);
+  }
+
+  /** The names of the data columns that the history has so far. */
+  List<String> columns() {
+    return before.map(history -> history.shape().dataNames()).orElse(List.of());
+  }
+
+  /** Whether this run reads the source's rows in another way than the last did. */
+  boolean readsOtherwise() {
+    return before
+        .filter(history -> DefinitionRules.readsOtherwise(history.definition(), definition))
+        .isPresent();
+  }
+
+  /** The last time whose admitted rows may differ from what the source's give now. */
+  Optional<Time> readOtherwise() {
+    return readsOtherwise()
+        ? ledger().last()
+        : Optional.ofNullable(ledger().position()).map(Position::readOtherwise);
   }
 
   Session session() {

@@ -9,7 +9,6 @@ import io.varve.catalog.Outcome;
 import io.varve.catalog.Pins;
 import io.varve.engine.Run;
 import io.varve.engine.Runner;
-import io.varve.history.Definition;
 import io.varve.history.HistoryStatus;
 import io.varve.history.Request;
 import io.varve.history.StoredHistory;
@@ -38,9 +37,9 @@ public record Refresher(Catalog catalog, Runner runner) {
     String canonical = Catalog.canonical(name);
     try (GraphRun run = new GraphRun(catalog, runner, request.has(RefreshOption.DRY_RUN))) {
       Graph graph = run.graph();
-      Optional<Definition> stored =
+      Optional<StoredHistory> stored =
           catalog.has(canonical)
-              ? Optional.of(StoredHistory.of(canonical, graph.pins().get(canonical)).definition())
+              ? Optional.of(StoredHistory.of(canonical, graph.pins().get(canonical)))
               : Optional.empty();
       Set<String> sources = request.amendment().applyTo(stored, List.of(), graph.pins()).sources();
       graph.requireAcyclic(canonical, sources);

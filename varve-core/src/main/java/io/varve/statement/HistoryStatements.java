@@ -6,6 +6,7 @@ import io.varve.catalog.Catalog;
 import io.varve.catalog.Pins;
 import io.varve.engine.Run;
 import io.varve.engine.Runner;
+import io.varve.history.Admission;
 import io.varve.history.Definition;
 import io.varve.history.DefinitionText;
 import io.varve.history.Erasure;
@@ -88,16 +89,15 @@ record HistoryStatements(Catalog catalog, Runner runner) {
       return false;
     }
     Definition next =
-        request
-            .amendment()
-            .applyTo(Optional.of(history.definition()), request.admission().paths(), pins);
+        request.amendment().applyTo(Optional.of(history), request.admission().paths(), pins);
+    Admission admission = request.admission().unsettledIn(history);
     return DefinitionText.meanTheSame(history.definition(), next)
         && table
             .properties()
             .entrySet()
             .containsAll(request.amendment().tableProperties().entrySet())
-        && request.admission().skipped().isEmpty()
-        && request.admission().accepted().isEmpty()
+        && admission.skipped().isEmpty()
+        && admission.accepted().isEmpty()
         && !HistoryStatus.readsAnotherTable(history, pins);
   }
 

@@ -64,7 +64,7 @@ final class RowChanges {
     Plan rows = project(query, values);
     if (insert.overwrite()) {
       long added = write.transaction().overwrite(write.session(), rows, Layout.plain()).rowsAdded();
-      write.commit("WRITE");
+      write.commit("OVERWRITE");
       return added;
     }
     return committed(write.insert(rows).rowsAdded(), "WRITE");

@@ -10,8 +10,9 @@ import java.util.stream.Stream;
  * What one log entry says of itself.
  *
  * @param time its in-commit timestamp, else its {@code commitInfo}'s
+ * @param replacesRows whether it says that it writes a table, or a part of one, anew
  */
-public record CommitFacts(Optional<Instant> time, boolean changesRows) {
+public record CommitFacts(Optional<Instant> time, boolean changesRows, boolean replacesRows) {
   static CommitFacts of(List<JsonNode> actions) {
     Optional<Instant> time =
         Stream.of("inCommitTimestamp", "timestamp")
@@ -23,6 +24,12 @@ public record CommitFacts(Optional<Instant> time, boolean changesRows) {
         time,
         actions.stream()
             .anyMatch(
-                action -> Walk.changesData(action, "add") || Walk.changesData(action, "remove")));
+                action -> Walk.changesData(action, "add") || Walk.changesData(action, "remove")),
+        actions.stream().map(action -> action.path("commitInfo")).anyMatch(CommitFacts::replaces));
+  }
+
+  private static boolean replaces(JsonNode info) {
+    return info.path("operation").asText().matches(".*(REPLACE|OVERWRITE|RESTORE).*")
+        || info.path("operationParameters").path("mode").asText().equalsIgnoreCase("Overwrite");
   }
 }

@@ -19,9 +19,9 @@ record AggregateSql(Aggregation call, List<String> operands, String suffix) {
           case MAX -> Types.isNested(call.type()) ? extreme("arg_max") : of("max");
           case MIN_BY -> extreme("arg_min_null");
           case MAX_BY -> extreme("arg_max_null");
-          case ANY_VALUE, FIRST_NOT_NULL -> of("any_value");
-          case FIRST -> of("first");
-          case LAST -> of("last");
+          case ANY_VALUE, FIRST_NOT_NULL -> losesSign() ? collected() + "[1]" : of("any_value");
+          case FIRST -> losesSign() ? of("list") + "[1]" : of("first");
+          case LAST -> losesSign() ? of("list") + "[-1]" : of("last");
           case LAST_NOT_NULL -> collected() + "[-1]";
           case BIT_AND -> of("bit_and");
           case BIT_OR -> of("bit_or");
@@ -37,6 +37,13 @@ record AggregateSql(Aggregation call, List<String> operands, String suffix) {
           case COLLECT -> "coalesce(" + collected() + ", [])";
         };
     return Sql.cast(value, call.type());
+  }
+
+  /**
+   * DuckDB keeps a nested value as its sort key, in which −0.0 is 0.0. A list keeps it as it is.
+   */
+  private boolean losesSign() {
+    return Types.isNested(call.type()) && !Types.equalMeansSame(call.type());
   }
 
   private String of(String function) {

@@ -1,0 +1,154 @@
+package io.varve.history;
+
+import static java.util.Objects.requireNonNull;
+
+import io.varve.history.Ledger.Slot;
+import io.varve.history.Ledger.Withdrawn;
+import io.varve.history.Ledger.Withdrawn.Fate;
+import io.varve.plan.Plan;
+import io.varve.plan.Weighted;
+import io.varve.sql.HistoryClauses;
+import io.varve.table.Changes;
+import io.varve.table.CommitFacts;
+import io.varve.table.Role;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/**
+ * Decides what a table delivers for a time that was retracted or skipped. Rows that are only
+ * appended are the whole delivery. Where the time is rewritten, the rows that stayed the same
+ * cancel out of the change, and belong to the delivery all the same.
+ *
+ * @param observe turns the table's rows into observations, leaving out those beyond the window
+ * @param processed keeps the rows whose version had been processed
+ */
+record Redeliveries(
+    Work work,
+    Shape shape,
+    SourceTable source,
+    UnaryOperator<Plan> observe,
+    UnaryOperator<Plan> processed) {
+  /**
+   * What is delivered again.
+   *
+   * @param rows those that count beside the new ones
+   */
+  record Found(Set<Slot> slots, Plan rows) {}
+
+  /**
+   * Finds it, and notes in the draft what has become of each withdrawn time.
+   *
+   * @param change since the last run, unless that is gone
+   * @param arrived the new observations
+   */
+  Found find(Optional<Changes.Available> change, Plan arrived) {
+    Map<Slot, Withdrawn> withdrawn = work.draft().withdrawn;
+    List<Slot> awaited =
+        withdrawn.values().stream()
+            .filter(each -> each.fate() != Fate.DELIVERED)
+            .map(Withdrawn::slot)
+            .toList();
+    Set<Slot> whole = new LinkedHashSet<>();
+    if (awaited.isEmpty()) {
+      return new Found(whole, Plan.empty(arrived.columns()));
+    }
+    Set<Slot> lost = new HashSet<>();
+    awaited.stream()
+        .filter(slot -> requireNonNull(withdrawn.get(slot)).fate() == Fate.THINNED)
+        .forEach(lost::add);
+    Set<Slot> gained = new LinkedHashSet<>(among(arrived, awaited));
+    Set<Slot> sameVersion = new HashSet<>();
+    change.ifPresent(found -> follow(found, awaited, lost, gained, sameVersion));
+
+    boolean counted = work.definition().loading().version() != null;
+    boolean view = Role.of(source.table()) != Role.TABLE;
+    Supplier<Plan> left =
+        () ->
+            observe
+                .apply(source.rows())
+                .joinMatching(Plan.Join.Kind.ANTI, arrived, shape.keyAnd(Observed.TIME));
+    for (Slot slot : awaited) {
+      boolean accepted = work.admission().accepted().contains(slot.time());
+      boolean rewritten = lost.contains(slot) && (!counted || sameVersion.contains(slot));
+      // A new version of some rows, or a view's net change, may or may not be all of it.
+      boolean unclear = !rewritten && (lost.contains(slot) || (view && !counted));
+      if (gained.contains(slot) ? rewritten || (unclear && accepted) : accepted) {
+        whole.add(slot);
+      } else if (gained.contains(slot)
+          && unclear
+          && work.definition().kind() == HistoryClauses.Kind.SNAPSHOTS) {
+        refuse(slot, left.get());
+      }
+      Fate fate =
+          gained.contains(slot) || accepted
+              ? Fate.DELIVERED
+              : lost.contains(slot) ? Fate.THINNED : Fate.UNTOUCHED;
+      withdrawn.put(slot, new Withdrawn(slot, fate, List.of()));
+    }
+    return new Found(
+        whole,
+        whole.isEmpty()
+            ? Plan.empty(arrived.columns())
+            : Slots.in(Plan.Join.Kind.SEMI, left.get(), whole, shape));
+  }
+
+  /** Rows that go and come back cancel over several commits, so each is looked at. */
+  private void follow(
+      Changes.Available change,
+      List<Slot> awaited,
+      Set<Slot> lost,
+      Set<Slot> gained,
+      Set<Slot> sameVersion) {
+    if (change.onlyAdds()
+        || slots(SourceTable.side(source.rowsOf(change), false), awaited).isEmpty()) {
+      sameVersion.addAll(
+          slots(processed.apply(SourceTable.side(source.rowsOf(change), true)), awaited));
+      gained.addAll(sameVersion);
+      return;
+    }
+    for (long version = source.position().orElseThrow().version() + 1;
+        version <= source.table().version();
+        version++) {
+      Weighted all = source.rowsOf(source.changeOf(version).orElse(change));
+      Weighted net = all.consolidate();
+      List<Slot> added = slots(SourceTable.side(net, true), awaited);
+      gained.addAll(added);
+      sameVersion.addAll(slots(processed.apply(SourceTable.side(net, true)), awaited));
+      lost.addAll(slots(SourceTable.side(net, false), awaited));
+      if (!added.isEmpty()
+          && source.table().table().facts(version).filter(CommitFacts::replacesRows).isPresent()) {
+        lost.addAll(slots(SourceTable.side(all, false), added));
+      }
+    }
+  }
+
+  private List<Slot> slots(Plan sourceRows, List<Slot> wanted) {
+    return among(observe.apply(sourceRows), wanted);
+  }
+
+  private List<Slot> among(Plan observations, List<Slot> wanted) {
+    return Slots.of(
+        Slots.in(Plan.Join.Kind.SEMI, observations, wanted, shape), shape, work.session());
+  }
+
+  private void refuse(Slot slot, Plan left) {
+    Guards guards = new Guards(work);
+    work.first(Slots.in(Plan.Join.Kind.SEMI, Observed.real(left), List.of(slot), shape))
+        .ifPresent(
+            row ->
+                work.problems()
+                    .data(
+                        "%s has new rows for %s, which was withdrawn, and still has old ones of other keys, such as %s"
+                            .formatted(source.name(), slot.time(), shape.keyOf(row)),
+                        "delete the old rows if they are wrong, or give "
+                            + guards.option("accept", slot.time())
+                            + " if they belong to the snapshot"
+                            + guards.where()));
+  }
+}

@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -25,6 +26,7 @@ import org.roaringbitmap.RoaringBitmap;
  */
 final class ParquetScans {
   private static final String FILE = "[CAST(file_index AS BIGINT) + 1]";
+  private static final int MOST_READ_APART = 16;
   private static final long HINTED_BYTES = 100_000;
   private static final long BYTES_PER_ROW = 16;
 
@@ -43,10 +45,15 @@ final class ParquetScans {
   }
 
   String spell(Plan.Scan scan) {
-    return scan.files().stream()
-        .collect(Collectors.partitioningBy(ScanFile::isWhole))
-        .values()
-        .stream()
+    List<ScanFile> picked = scan.files().stream().filter(ScanFile::only).toList();
+    boolean apart = picked.size() <= MOST_READ_APART;
+    return Stream.concat(
+            picked.stream().filter(file -> apart).map(List::of),
+            scan.files().stream()
+                .filter(file -> !(apart && file.only()))
+                .collect(Collectors.partitioningBy(ScanFile::isWhole))
+                .values()
+                .stream())
         .filter(files -> !files.isEmpty())
         .map(files -> select(scan, files))
         .collect(joining(" UNION ALL ", "", sizeHint(scan)));
@@ -112,7 +119,21 @@ final class ParquetScans {
             mask ->
                 bound.computeIfAbsent(mask, m -> "CAST(" + bind.apply(m.visible()) + " AS BIT)"));
     String end = perFile(files, file -> Mask.of(file).end(), String::valueOf);
-    return " WHERE get_bit(" + bits + ", CAST(least(file_row_number, " + end + ") AS INT)) = 1";
+    return " WHERE "
+        + span(files)
+        + "get_bit("
+        + bits
+        + ", CAST(least(file_row_number, "
+        + end
+        + ") AS INT)) = 1";
+  }
+
+  /** A range of positions lets DuckDB pass over row groups, which a bit string does not. */
+  private static String span(List<ScanFile> files) {
+    RoaringBitmap positions = files.get(0).positions();
+    return files.size() == 1 && files.get(0).only() && !positions.isEmpty()
+        ? "file_row_number BETWEEN " + positions.first() + " AND " + positions.last() + " AND "
+        : "";
   }
 
   private static <T> String perFile(

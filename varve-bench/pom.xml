@@ -11,7 +11,6 @@
   <description>Workloads, and the peers that Varve is measured beside</description>
 
   <properties>
-    <bench.name>History</bench.name>
     <bench.args />
   </properties>
 
@@ -88,7 +87,7 @@
                 </goals>
                 <configuration>
                   <executable>java</executable>
-                  <commandlineArgs>${spark.opens} -cp %classpath io.varve.bench.${bench.name}Benchmark ${bench.args}</commandlineArgs>
+                  <commandlineArgs>${spark.opens} -cp %classpath io.varve.bench.Benchmarks ${bench.args}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

@@ -37,6 +37,12 @@ final class Duck implements AutoCloseable {
     run("COPY (" + query + ") TO " + quoted(file) + " (FORMAT parquet)");
   }
 
+  List<List<Object>> rows(String query) throws SQLException {
+    List<List<Object>> rows = new ArrayList<>();
+    forEach(query, rows::add);
+    return rows;
+  }
+
   /** Streams a query's rows, each as the list of its values. */
   void forEach(String query, Consumer<List<Object>> action) throws SQLException {
     try (Statement statement = connection.createStatement();

@@ -36,10 +36,14 @@ final class Folders {
     }
   }
 
-  /** Writes a peer's file out between timings, or the next to sync anything would pay for it. */
-  static void force(Path file) throws IOException {
-    try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
-      channel.force(true);
+  /** Writes files out between timings, or the next to sync anything would pay for them. */
+  static void force(Path folder) throws IOException {
+    try (Stream<Path> paths = Files.list(folder)) {
+      for (Path file : paths.filter(Files::isRegularFile).toList()) {
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+          channel.force(true);
+        }
+      }
     }
   }
 }

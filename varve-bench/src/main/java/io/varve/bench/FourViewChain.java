@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.LocalDate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
  * not check for duplicate keys.
  */
 final class FourViewChain {
-  private static final String DATA =
+  static final String DATA =
       "loan_id, borrower, branch, product, opened, balance, rate, status, risk_grade, officer";
 
   /** Varve's encoding, so that the results can be compared whole. */
@@ -42,11 +43,36 @@ final class FourViewChain {
     return "'" + name.length() + ":" + name + "' || strlen(" + text + ") || ':' || " + text;
   }
 
-  /** The history of the first snapshot. */
-  static void start(Duck duck, Path snapshot, LocalDate date, Path history) throws SQLException {
+  /**
+   * The history of the first months, from all their snapshots at once. LAG compares a 64-bit hash,
+   * and only the transitions get their SHA-256.
+   */
+  static void replay(Duck duck, Path extracts, int months, Path history) throws SQLException {
+    String snapshots =
+        IntStream.rangeClosed(1, months)
+            .mapToObj(
+                month ->
+                    "SELECT *, "
+                        + month
+                        + " AS m FROM "
+                        + Duck.quoted(LoanBook.file(extracts, month)))
+            .collect(joining(" UNION ALL "));
+    String dates =
+        IntStream.rangeClosed(1, months)
+            .mapToObj(month -> "DATE '" + LoanBook.date(month) + "'")
+            .collect(joining(", ", "[", "]"));
     duck.write(
-        "SELECT %s, DATE '%s' AS validfrom, NULL::DATE AS validto, true AS isactive, %s AS hashdiff FROM %s"
-            .formatted(DATA, date, HASHDIFF, Duck.quoted(snapshot)),
+        """
+        WITH s AS NOT MATERIALIZED (%2$s),
+        n AS (SELECT loan_id, m, hash(%1$s) AS h FROM s),
+        w AS (SELECT loan_id, m, (lag(h) OVER k, lag(m) OVER k) IS DISTINCT FROM (h, m - 1) AS opens,
+          lead(m) OVER k IS DISTINCT FROM m + 1 AS leaves FROM n WINDOW k AS (PARTITION BY loan_id ORDER BY m)),
+        c AS (SELECT loan_id, m, opens, leaves FROM w WHERE opens OR leaves),
+        v AS (SELECT loan_id, m, opens, CASE WHEN leaves THEN m + 1 WHEN lead(opens) OVER k THEN lead(m) OVER k ELSE lead(m) OVER k + 1 END AS until
+          FROM c WINDOW k AS (PARTITION BY loan_id ORDER BY m))
+        SELECT %1$s, %3$s[m] AS validfrom, %3$s[until] AS validto, until > %4$s AS isactive, %5$s AS hashdiff
+        FROM s JOIN (FROM v WHERE opens) USING (loan_id, m)"""
+            .formatted(DATA, snapshots, dates, months, HASHDIFF),
         history);
   }
 

@@ -1,5 +1,8 @@
 package io.varve.bench;
 
+import io.varve.Lake;
+import io.varve.Track;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -18,6 +21,24 @@ record LoanBook(long loans) {
 
   static Path file(Path folder, int month) {
     return folder.resolve("loans_" + date(month) + ".parquet");
+  }
+
+  /** The folder with so many months' snapshots. */
+  Path extracts(Setup setup, int months) throws IOException, SQLException {
+    return setup.input(
+        "loans-" + loans + "-" + months,
+        folder -> {
+          try (Duck duck = new Duck(setup.folder())) {
+            write(duck, folder, months);
+          }
+        });
+  }
+
+  /** Loads the first months into the history {@code loans}, one by one. */
+  void load(Lake lake, Path extracts, int months) {
+    for (int month = 1; month <= months; month++) {
+      lake.track(Track.of(HistoryBenchmark.NAME).from(file(extracts, month)).key(KEY));
+    }
   }
 
   void write(Duck duck, Path folder, int months) throws SQLException {

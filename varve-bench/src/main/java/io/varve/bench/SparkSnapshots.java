@@ -1,57 +1,59 @@
 package io.varve.bench;
 
+import static io.varve.bench.HistoryBenchmark.NAME;
+
 import io.varve.Lake;
 import io.varve.Track;
+import io.varve.bench.Score.Faster;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.LocalDate;
-import java.util.Locale;
+import java.util.function.Supplier;
 
 /**
- * Adds the last monthly snapshots to a history, with Varve on Spark and with {@link TypeTwoMerge}.
- * The embedded engine loads the months before, one by one.
+ * Adds the last monthly snapshots to a history with {@link TypeTwoMerge}, and with Varve on either
+ * engine. The first of them warms the session, and does not count.
  */
-record SparkSnapshots(DeltaSpark spark, Path folder) {
-  private static final String NAME = "loans";
-
-  void run(LoanBook book, int months, int rounds) throws IOException, SQLException {
-    Path extracts = Files.createDirectories(folder.resolve("extracts"));
-    Path place = folder.resolve("lake");
-    int loaded = Math.max(1, months - rounds - 1);
-    int last = loaded + rounds + 1;
-    try (Duck duck = new Duck(folder);
-        Lake lake = Lake.open(place)) {
-      System.err.println("making " + last + " snapshots, and loading " + loaded);
-      book.write(duck, extracts, last);
-      for (int month = 1; month <= loaded; month++) {
-        lake.track(Track.of(NAME).from(LoanBook.file(extracts, month)).key(LoanBook.KEY));
-      }
+record SparkSnapshots(Setup setup, DeltaSpark spark) {
+  void run(int months) throws IOException, SQLException {
+    LoanBook book = new LoanBook(setup.scaled(2_000_000));
+    Path extracts = book.extracts(setup, months);
+    Path place = setup.folder().resolve("lake");
+    Path copy = setup.folder().resolve("copy");
+    int loaded = months - Math.min(3, setup.rounds()) - 1;
+    TypeTwoMerge peer = new TypeTwoMerge(spark, setup.folder().resolve("merged"));
+    try (Lake embedded = Lake.open(place);
+        Lake onSpark = spark.open(copy)) {
+      book.load(embedded, extracts, loaded);
+      Folders.link(place, copy);
+      peer.start(place.resolve(NAME));
+      int[] month = {loaded};
+      Supplier<Track> next = () -> Track.of(NAME).from(LoanBook.file(extracts, month[0]));
+      Race race = new Race();
+      Race.Runner merge =
+          race.enter(
+              () -> month[0]++,
+              () -> peer.add(LoanBook.file(extracts, month[0]), LoanBook.date(month[0])));
+      Race.Runner cluster = race.enter(() -> onSpark.track(next.get()));
+      Race.Runner local = race.enter(() -> embedded.track(next.get()));
+      race.warm();
+      race.run(months - loaded - 1);
+      setup.report(
+          new Score(
+              "Embedded, against a Type 2 MERGE on Spark",
+              merge.median(),
+              local.median(),
+              new Faster(15)));
+      setup.report(
+          new Score(
+              "On Spark, against that MERGE", merge.median(), cluster.median(), new Faster(2)));
     }
-    TypeTwoMerge peer = new TypeTwoMerge(spark, folder.resolve("merged"));
-    peer.start(place.resolve(NAME));
-    Timings varve = new Timings();
-    Timings merge = new Timings();
-    try (Lake lake = spark.open(place)) {
-      for (int month = loaded + 1; month <= last; month++) {
-        Path snapshot = LoanBook.file(extracts, month);
-        LocalDate date = LoanBook.date(month);
-        System.err.println("adding month " + month);
-        varve.time(() -> lake.track(Track.of(NAME).from(snapshot)));
-        merge.time(() -> peer.add(snapshot, date));
-      }
+    spark.requireSame(copy.resolve(NAME), peer.table());
+    try (Duck duck = new Duck(setup.folder())) {
+      Agreement.require(
+          duck,
+          place.resolve(NAME),
+          Agreement.export(copy.resolve(NAME), setup.folder().resolve("rows")));
     }
-    spark.requireSame(place.resolve(NAME), peer.table());
-    System.out.printf(
-        Locale.ROOT,
-        "snapshots %d to %d of %,d loans; both give the same versions%n"
-            + "MERGE %.2f s, Varve %.2f s (medians, warm): %.1f times as fast%n",
-        loaded + 2,
-        last,
-        book.loans(),
-        merge.median(),
-        varve.median(),
-        merge.median() / varve.median());
   }
 }

@@ -66,6 +66,11 @@ public final class Tpch {
     }
   }
 
+  /** The same as a view's query, all of whose columns need names. */
+  public static String viewQuery(int number) {
+    return query(number).replaceFirst("(?i)o_totalprice,\\s+sum\\(l_quantity\\)", "$0 AS quantity");
+  }
+
   private static <E extends TpchEntity> void generate(
       TpchTable<E> table, double scale, RowSink sink) {
     for (E row : table.createGenerator(scale, 1, 1)) {

@@ -8,8 +8,6 @@ import io.varve.Verification;
 import io.varve.table.DeltaTable;
 import io.varve.table.TableVersion;
 import io.varve.zset.ZSet;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -17,9 +15,9 @@ import java.util.stream.Stream;
 
 /**
  * Compares a view that has been through many small refreshes with one that has been through ten:
- * their files, and the time of further refreshes, taken in turn. Argument: refreshes (1,000).
+ * their files, and the time of further refreshes, taken in turn.
  */
-public final class WearBenchmark {
+final class WearBenchmark {
   private static final int ROWS = 120_000;
   private static final int YOUNG = 10;
 
@@ -34,24 +32,18 @@ public final class WearBenchmark {
 
   private WearBenchmark() {}
 
-  public static void main(String[] args) throws IOException {
-    int refreshes = args.length > 0 ? Integer.parseInt(args[0]) : 1000;
-    Path folder = Files.createTempDirectory("varve-bench-");
-    try {
-      List<Wear> wear = run(folder, refreshes);
-      System.out.printf(
-          Locale.ROOT,
-          "after %d refreshes: %.1f files, %.3f s%nafter %,d: %.1f files, %.3f s, which is %.2f times as long%n",
-          YOUNG,
-          wear.get(0).files(),
-          wear.get(0).seconds(),
-          refreshes,
-          wear.get(1).files(),
-          wear.get(1).seconds(),
-          wear.get(1).seconds() / wear.get(0).seconds());
-    } finally {
-      Folders.delete(folder);
-    }
+  static void run(Setup setup) {
+    int refreshes = (int) setup.scaled(1000);
+    List<Wear> wear = run(setup.folder(), refreshes);
+    String measure =
+        String.format(
+            Locale.ROOT,
+            "A view after %,d refreshes (%.1f files) against after %d (%.1f files)",
+            refreshes,
+            wear.get(1).files(),
+            YOUNG,
+            wear.get(0).files());
+    setup.report(new Score(measure, wear.get(0).seconds(), wear.get(1).seconds()));
   }
 
   /** The young lake's figures, then the old one's. */

@@ -44,11 +44,7 @@ class TpchViewsTest {
     try (Lake lake = Lake.open(folder.resolve("lake"))) {
       Map<String, String> queries = new TreeMap<>();
       for (int number = 1; number <= Tpch.QUERIES; number++) {
-        // A table's columns need names, and one query has an expression without.
-        queries.put(
-            "q" + number,
-            Tpch.query(number)
-                .replaceFirst("(?i)o_totalprice,\\s+sum\\(l_quantity\\)", "$0 AS quantity"));
+        queries.put("q" + number, Tpch.viewQuery(number));
       }
       queries.forEach(
           (name, query) ->

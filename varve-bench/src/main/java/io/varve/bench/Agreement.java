@@ -1,0 +1,75 @@
+package io.varve.bench;
+
+import io.varve.Settings;
+import io.varve.engine.Run;
+import io.varve.engine.Runner;
+import io.varve.table.DeltaTable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Checks that Varve's table has the rows of a peer's file. */
+final class Agreement {
+  private Agreement() {}
+
+  /** A Delta table's rows as plain Parquet files in a new folder, and the SQL that reads them. */
+  static String export(Path table, Path folder) throws IOException {
+    Folders.delete(folder);
+    try (Runner runner = new Runner(Settings.defaults());
+        Run run = runner.start()) {
+      if (run.session()
+          .write(DeltaTable.at(table).latest().orElseThrow().scan(), folder)
+          .isEmpty()) {
+        return "";
+      }
+    }
+    Folders.force(folder);
+    return "read_parquet(" + Duck.quoted(folder.resolve("*.parquet")) + ")";
+  }
+
+  /**
+   * Columns are compared by position, as a count and a sum of row hashes. Where DuckDB divides as
+   * doubles, and Spark's rules round to six places or more, the columns' sums must be that close.
+   *
+   * @return how many rows both have
+   */
+  static long require(Duck duck, Path table, String peer) throws IOException, SQLException {
+    Path folder = table.resolveSibling("_exported");
+    String ours = export(table, folder);
+    List<List<Object>> columns = duck.rows("DESCRIBE FROM " + peer);
+    List<String> exact = new ArrayList<>(List.of("0"));
+    List<String> sums = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      String type = columns.get(i).get(1).toString();
+      if (type.equals("DOUBLE")) {
+        sums.add(", coalesce(sum(#" + (i + 1) + "::DOUBLE), 0)");
+      } else {
+        exact.add("#" + (i + 1) + "::" + type);
+      }
+    }
+    String digest =
+        "SELECT count(*), coalesce(sum(hash("
+            + String.join(", ", exact)
+            + ")), 0)::VARCHAR"
+            + String.join("", sums)
+            + " FROM ";
+    List<Object> theirs = duck.rows(digest + peer).get(0);
+    List<Object> mine = duck.rows(digest + (ours.isEmpty() ? peer + " WHERE false" : ours)).get(0);
+    Folders.delete(folder);
+    long rows = (Long) theirs.get(0);
+    boolean same =
+        mine.subList(0, 2).equals(theirs.subList(0, 2))
+            && IntStream.range(2, mine.size())
+                .allMatch(
+                    i ->
+                        Math.abs((Double) mine.get(i) - (Double) theirs.get(i))
+                            <= 1e-6 * (rows + Math.abs((Double) theirs.get(i)) * 1e-3));
+    if (!same) {
+      throw new IllegalStateException(table + " has " + mine + " where the peer has " + theirs);
+    }
+    return rows;
+  }
+}

@@ -1,0 +1,68 @@
+package io.varve.bench;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Times several pieces of work in turn, round after round, so that all meet the same machine. */
+final class Race {
+  /** Something to do. */
+  interface Work {
+    void run() throws IOException, SQLException;
+  }
+
+  /** One piece of work, and its times. */
+  static final class Runner {
+    private final Work prepare;
+    private final Work work;
+    private final List<Double> seconds = new ArrayList<>();
+
+    private Runner(Work prepare, Work work) {
+      this.prepare = prepare;
+      this.work = work;
+    }
+
+    double median() {
+      List<Double> sorted = seconds.stream().sorted().toList();
+      return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+    }
+  }
+
+  private final List<Runner> runners = new ArrayList<>();
+
+  /**
+   * Adds a piece of work.
+   *
+   * @param prepare comes before it each time, and is not timed
+   */
+  Runner enter(Work prepare, Work work) {
+    runners.add(new Runner(prepare, work));
+    return runners.get(runners.size() - 1);
+  }
+
+  Runner enter(Work work) {
+    return enter(() -> {}, work);
+  }
+
+  /** A round that does not count. */
+  void warm() throws IOException, SQLException {
+    run(1);
+    runners.forEach(runner -> runner.seconds.clear());
+  }
+
+  void run(int rounds) throws IOException, SQLException {
+    for (int round = 0; round < rounds; round++) {
+      for (Runner runner : runners) {
+        runner.prepare.run();
+        runner.seconds.add(time(runner.work));
+      }
+    }
+  }
+
+  static double time(Work work) throws IOException, SQLException {
+    long start = System.nanoTime();
+    work.run();
+    return (System.nanoTime() - start) / 1e9;
+  }
+}

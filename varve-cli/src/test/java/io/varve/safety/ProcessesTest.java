@@ -158,7 +158,7 @@ class ProcessesTest {
   void limitOnFileSizeExitsThree() throws IOException, InterruptedException {
     Child child = children.get(0);
     List<String> errors = new ArrayList<>();
-    for (Scenario scenario : Trial.THOROUGH ? Scenario.all() : Scenario.CENTRAL) {
+    for (Scenario scenario : Trial.THOROUGH ? Scenario.all() : List.of(Scenario.VIEW)) {
       try (Trial trial = new Trial(scenario, scratch.resolve(scenario.name()))) {
         // The engine unpacks its library when it first starts.
         trial.reset();

@@ -78,16 +78,14 @@ record Scenario(
 
   static final Scenario HISTORY =
       new Scenario(
-          "track of a late and a new snapshot",
+          "track of a new snapshot",
           List.of(
-              new Extract("2026-01-02", "1,a 2,b"),
+              new Extract("2026-01-01", "1,a 2,b"),
               new TrackExtracts(),
-              new Extract("2026-01-01", "1,a 2,x"),
-              new Extract("2026-01-03", "1,c 3,d")),
+              new Extract("2026-01-02", "1,c 3,d")),
           new TrackExtracts(),
           Repeat.HARMLESS,
-          Map.of(
-              VERSIONS, "1 a 1 3, 1 c 3 null, 2 b 2 3, 2 x 1 2, 3 d 3 null", BATCHES, TWO_BATCHES));
+          Map.of(VERSIONS, "1 a 1 2, 1 c 2 null, 2 b 1 2, 3 d 2 null", BATCHES, TWO_BATCHES));
 
   static final Scenario REJECTION =
       new Scenario(
@@ -110,6 +108,20 @@ record Scenario(
         INSERT,
         VIEW,
         HISTORY,
+        new Scenario(
+            "track of a late and a new snapshot",
+            List.of(
+                new Extract("2026-01-02", "1,a 2,b"),
+                new TrackExtracts(),
+                new Extract("2026-01-01", "1,a 2,x"),
+                new Extract("2026-01-03", "1,c 3,d")),
+            new TrackExtracts(),
+            Repeat.HARMLESS,
+            Map.of(
+                VERSIONS,
+                "1 a 1 3, 1 c 3 null, 2 b 2 3, 2 x 1 2, 3 d 3 null",
+                BATCHES,
+                TWO_BATCHES)),
         new Scenario(
             "first track",
             List.of(new Extract("2026-01-01", "1,a")),

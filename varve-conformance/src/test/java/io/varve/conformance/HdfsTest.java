@@ -93,7 +93,7 @@ class HdfsTest {
       lake.sql(
           """
           CREATE SCHEMA s;
-          CREATE TABLE s.t
+          CREATE TABLE s.t PARTITIONED BY (k)
             TBLPROPERTIES ('delta.enableDeletionVectors' = 'true', 'delta.checkpointInterval' = '1')
             AS SELECT * FROM VALUES ('a/b: c', 1), ('a/b: c', 2), ('d', 3) AS given(k, n);
           CREATE MATERIALIZED VIEW v REFRESH POLICY INCREMENTAL STRICT

@@ -8,12 +8,12 @@ import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
- * Makes Spark the default engine for a class of tests, with few seeds. {@code -Dseeds} and {@code
- * -Dqueries} run more.
+ * Makes Spark the default engine for a class of tests, with few seeds. {@code -Dseeds}, {@code
+ * -Druns} and {@code -Dqueries} run more.
  */
 public final class OnSpark implements BeforeAllCallback, AfterAllCallback {
   private static final Map<String, String> PROPERTIES =
-      Map.of("varve.engine", "spark", "seeds", "1", "queries", "6");
+      Map.of("varve.engine", "spark", "seeds", "1", "runs", "3", "queries", "6");
 
   private final List<String> set = new ArrayList<>();
 

@@ -64,7 +64,7 @@ class HistoryPropertyTest {
         };
     Path in = Files.createDirectory(folder.resolve("in"));
     try (Lake lake = Lake.open(folder.resolve("lake"))) {
-      for (int run = 0; run < 6; run++) {
+      for (int run = 0; run < Integer.getInteger("runs", 6); run++) {
         Track track = (run == 0 ? first.from(in) : Track.of("h")).replace();
         ZSet<Map<String, String>> before = model.versions();
         List<Path> files = new ArrayList<>();

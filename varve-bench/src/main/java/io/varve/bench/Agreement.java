@@ -1,5 +1,7 @@
 package io.varve.bench;
 
+import java.util.stream.LongStream;
+import io.varve.plan.Plan;
 import io.varve.Settings;
 import io.varve.engine.Run;
 import io.varve.engine.Runner;
@@ -30,15 +32,26 @@ final class Agreement {
     return "read_parquet(" + Duck.quoted(folder.resolve("*.parquet")) + ")";
   }
 
+  /** SQL that reads a table's files where they lie, less their masked rows; empty if it has none. */
+  private static String rowsOf(Duck duck, Path table, String masked) throws SQLException {
+    Plan.Scan scan = (Plan.Scan) DeltaTable.at(table).latest().orElseThrow().scan();
+    duck.fill(masked, LongStream.range(0, scan.files().size())
+        .flatMap(file -> IntStream.of(scan.files().get((int) file).positions().toArray()).mapToLong(row -> file << Integer.SIZE | row)));
+    return scan.files().stream()
+        .map(file -> Duck.quoted(file.path()))
+        .reduce((a, b) -> a + ", " + b)
+        .map(paths -> "(FROM read_parquet([" + paths + "]) WHERE file_index::BIGINT * 4294967296 + file_row_number NOT IN (FROM " + masked + "))")
+        .orElse("");
+  }
+
   /**
    * Columns are compared by position, as a count and a sum of row hashes. Where DuckDB divides as
    * doubles, and Spark's rules round to six places or more, the columns' sums must be that close.
    *
    * @return how many rows both have
    */
-  static long require(Duck duck, Path table, String peer) throws IOException, SQLException {
-    Path folder = table.resolveSibling("_exported");
-    String ours = export(table, folder);
+  static long require(Duck duck, Path table, String peer) throws SQLException {
+    String ours = rowsOf(duck, table, "our_masked");
     List<List<Object>> columns = duck.rows("DESCRIBE FROM " + peer);
     List<String> exact = new ArrayList<>(List.of("0"));
     List<String> sums = new ArrayList<>();
@@ -58,8 +71,7 @@ final class Agreement {
             + " FROM ";
     List<Object> theirs = duck.rows(digest + peer).get(0);
     List<Object> mine = duck.rows(digest + (ours.isEmpty() ? peer + " WHERE false" : ours)).get(0);
-    Folders.delete(folder);
-    long rows = (Long) theirs.get(0);
+ long rows = (Long) theirs.get(0);
     boolean same =
         mine.subList(0, 2).equals(theirs.subList(0, 2))
             && IntStream.range(2, mine.size())
@@ -71,5 +83,10 @@ final class Agreement {
       throw new IllegalStateException(table + " has " + mine + " where the peer has " + theirs);
     }
     return rows;
+  }
+
+  /** The same for two Delta tables that have no partitions. */
+  static void require(Duck duck, Path table, Path peer) throws SQLException {
+    require(duck, table, rowsOf(duck, peer, "peers_masked"));
   }
 }

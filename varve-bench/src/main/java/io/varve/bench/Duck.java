@@ -1,5 +1,9 @@
 package io.varve.bench;
 
+import java.util.stream.LongStream;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -35,6 +39,16 @@ final class Duck implements AutoCloseable {
 
   void write(String query, Path file) throws SQLException {
     run("COPY (" + query + ") TO " + quoted(file) + " (FORMAT parquet)");
+  }
+
+  /** Makes a table of these numbers. */
+  void fill(String table, LongStream numbers) throws SQLException {
+    run("CREATE OR REPLACE TABLE " + table + " (n BIGINT)");
+    try (DuckDBAppender appender = connection.unwrap(DuckDBConnection.class).createAppender(table)) {
+      for (long number : numbers.toArray()) {
+        appender.beginRow().append(number).endRow();
+      }
+    }
   }
 
   List<List<Object>> rows(String query) throws SQLException {

@@ -60,6 +60,14 @@ final class Race {
     }
   }
 
+  /** At least one round, and no further one after so many seconds. */
+  void run(int rounds, double seconds) throws IOException, SQLException {
+    double spent = 0;
+    for (int round = 0; round < rounds && spent < seconds; round++) {
+      spent += time(() -> run(1));
+    }
+  }
+
   static double time(Work work) throws IOException, SQLException {
     long start = System.nanoTime();
     work.run();

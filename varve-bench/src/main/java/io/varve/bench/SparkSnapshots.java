@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 
 /**
  * Adds the last monthly snapshots to a history with {@link TypeTwoMerge}, and with Varve on either
- * engine. The first of them warms the session, and does not count.
+ * engine. The first two warm the session, and do not count.
  */
 record SparkSnapshots(Setup setup, DeltaSpark spark) {
   void run(int months) throws IOException, SQLException {
@@ -20,7 +20,7 @@ record SparkSnapshots(Setup setup, DeltaSpark spark) {
     Path extracts = book.extracts(setup, months);
     Path place = setup.folder().resolve("lake");
     Path copy = setup.folder().resolve("copy");
-    int loaded = months - Math.min(3, setup.rounds()) - 1;
+    int loaded = months - Math.min(3, setup.rounds()) - 2;
     TypeTwoMerge peer = new TypeTwoMerge(spark, setup.folder().resolve("merged"));
     try (Lake embedded = Lake.open(place);
         Lake onSpark = spark.open(copy)) {
@@ -37,7 +37,8 @@ record SparkSnapshots(Setup setup, DeltaSpark spark) {
       Race.Runner cluster = race.enter(() -> onSpark.track(next.get()));
       Race.Runner local = race.enter(() -> embedded.track(next.get()));
       race.warm();
-      race.run(months - loaded - 1);
+ race.warm();
+      race.run(months - loaded - 2);
       setup.report(
           new Score(
               "Embedded, against a Type 2 MERGE on Spark",
@@ -53,7 +54,7 @@ record SparkSnapshots(Setup setup, DeltaSpark spark) {
       Agreement.require(
           duck,
           place.resolve(NAME),
-          Agreement.export(copy.resolve(NAME), setup.folder().resolve("rows")));
+          copy.resolve(NAME));
     }
   }
 }

@@ -33,7 +33,7 @@ record SparkViews(Setup setup, DeltaSpark spark) {
                       + DeltaSpark.table(place.resolve(table))));
       FiveViews.ALL.forEach(view -> embedded.sql(view.create("AUTO")));
       for (boolean scattered : List.of(false, true)) {
-        tpch.change(scattered, 1000, 0);
+        tpch.change(scattered, 1000);
         SavedLake changed = SavedLake.of(place);
         for (View view : FiveViews.ALL) {
           Path recomputed = setup.folder().resolve(view.name());
@@ -54,12 +54,12 @@ record SparkViews(Setup setup, DeltaSpark spark) {
           if (!scattered && view.equals(FiveViews.ALL.get(0))) {
             race.warm();
           }
-          race.run(Math.min(3, setup.rounds()));
+          race.run(Math.min(3, setup.rounds()), 30);
           try (Duck duck = new Duck(setup.folder())) {
             Agreement.require(
                 duck,
                 place.resolve(view.name()),
-                Agreement.export(recomputed, setup.folder().resolve("rows")));
+                recomputed);
           }
           String measure =
               "On Spark, %s changes: %s, %s"

@@ -57,23 +57,21 @@ record TpchLake(Setup setup, Lake lake, Path place) {
   /**
    * Copies one in so many orders under new keys, and updates and deletes as many, each with its
    * line items: among all orders, or among the newest 2%.
-   *
-   * @param step 0 to 2. Scattered copies take keys that TPC-H leaves unused, of which there are
-   *     three sets
+   * Scattered copies take keys that TPC-H leaves unused.
    */
-  void change(boolean scattered, int oneIn, int step) {
+  void change(boolean scattered, int oneIn) {
     long newest = newest();
     long start = scattered ? 0 : newest - newest / 50;
     KEYS.forEach(
         (table, key) -> {
           String among =
-              "%s > %s AND crc32(concat(%1$s, ' %s')) %% %s = "
-                  .formatted(key, start, step, scattered ? oneIn : oneIn / 50);
+              "%s > %s AND (%1$s * 2654435761 %% 4294967291) %% %s = "
+ .formatted(key, start, scattered ? oneIn : oneIn / 50);
           String price = table.equals("orders") ? "o_totalprice" : "l_extendedprice";
           copy(
               table,
-              key + " + " + (scattered ? 8 + 8 * step : newest - start),
-              among + "0" + (scattered ? " AND " + key + " % 32 < 8" : ""));
+              key + " + " + (scattered ? 8 : newest - start),
+              among + "0");
           lake.sql(
               "UPDATE %1$s SET %2$s = %2$s + 1 WHERE %3$s 1; DELETE FROM %1$s WHERE %3$s 2"
                   .formatted(table, price, among));

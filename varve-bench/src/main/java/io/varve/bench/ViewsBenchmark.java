@@ -17,6 +17,9 @@ import java.util.stream.IntStream;
 
 /** Refreshes views, beside DuckDB computing each again and writing it as one Parquet file. */
 final class ViewsBenchmark implements AutoCloseable {
+  /** What takes longer than this is not timed again. */
+  private static final double PATIENCE_SECONDS = 12;
+
   private final Setup setup;
   private final Path place;
   private final Path recomputed;
@@ -52,9 +55,11 @@ final class ViewsBenchmark implements AutoCloseable {
     }
     setup.report(Score.mean("First build, geometric mean", builds, new Within(1.5)));
     SavedLake built = SavedLake.of(place);
+    tpch.change(false, 1000);
+    warm();
     for (boolean scattered : List.of(false, true)) {
       built.restore();
-      tpch.change(scattered, 1000, 0);
+      tpch.change(scattered, 1000);
       String changes = scattered ? "Scattered changes" : "Changes in recent keys";
       setup.report(
           Score.mean(
@@ -62,6 +67,13 @@ final class ViewsBenchmark implements AutoCloseable {
               refresh(FiveViews.ALL, changes),
               new Faster(scattered ? 1.7 : 6)));
     }
+  }
+
+  /** Until the JVM has compiled what a refresh runs. */
+  private void warm() throws IOException, SQLException {
+    Race race = new Race();
+    race.enter(SavedLake.of(place)::restore, lake::refresh);
+    race.run(setup.rounds());
   }
 
   void tpchQueries() throws IOException, SQLException {
@@ -98,7 +110,7 @@ final class ViewsBenchmark implements AutoCloseable {
               },
               () -> lake.refresh(List.of(view.name())));
       Race.Runner peer = race.enter(() -> duck.write(view.query(), recomputed));
-      race.run(Math.min(3, setup.rounds()));
+      race.run(setup.rounds(), PATIENCE_SECONDS);
       Agreement.require(duck, place.resolve(view.name()), Duck.quoted(recomputed));
       scores.add(
           report(
@@ -112,7 +124,7 @@ final class ViewsBenchmark implements AutoCloseable {
   }
 
   /**
-   * A share of the rows changes, a third each by insert, update and delete. Each way is timed once.
+   * A share of the rows changes, a third each by insert, update and delete.
    */
   void auto() throws IOException, SQLException {
     tpch.load(FiveViews.TABLES);
@@ -123,18 +135,19 @@ final class ViewsBenchmark implements AutoCloseable {
     SavedLake built = SavedLake.of(place);
     for (double percent : List.of(0.1, 1.0, 10.0, 50.0)) {
       built.restore();
-      tpch.change(true, (int) Math.round(300 / percent), 0);
+      tpch.change(true, (int) Math.round(300 / percent));
       SavedLake changed = SavedLake.of(place);
       for (View view : FiveViews.ALL) {
         List<String> name = List.of(view.name());
-        double incremental = Race.time(() -> lake.refresh(List.of(view.name() + "_always")));
-        double full = Race.time(() -> lake.refresh(name, RefreshOption.FULL));
-        String expected =
-            Agreement.export(place.resolve(view.name()), setup.folder().resolve("full"));
-        Agreement.require(duck, place.resolve(view.name() + "_always"), expected);
-        changed.restore();
         List<Refresh> chosen = new ArrayList<>();
-        double auto = Race.time(() -> chosen.addAll(lake.refresh(name)));
+        Race race = new Race();
+        Race.Runner auto = race.enter(changed::restore, () -> chosen.addAll(lake.refresh(name)));
+        Race.Runner always = race.enter(changed::restore, () -> lake.refresh(List.of(view.name() + "_always")));
+        Race.Runner anew = race.enter(() -> lake.refresh(name, RefreshOption.FULL));
+        race.run(Math.min(3, setup.rounds()), PATIENCE_SECONDS);
+        Agreement.require(duck, place.resolve(view.name() + "_always"), place.resolve(view.name()));
+        double incremental = always.median();
+        double full = anew.median();
         String measure =
             String.format(
                 Locale.ROOT,
@@ -144,8 +157,7 @@ final class ViewsBenchmark implements AutoCloseable {
                 name(chosen.get(0)),
                 incremental,
                 full);
-        setup.report(new Score(measure, Math.min(incremental, full), auto, new Within(1.25)));
-        changed.restore();
+        setup.report(new Score(measure, Math.min(incremental, full), auto.median(), new Within(1.25)));
       }
     }
   }

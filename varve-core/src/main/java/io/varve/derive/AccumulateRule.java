@@ -103,7 +103,7 @@ final class AccumulateRule {
               Plan rows =
                   new Keys(groups, key, bench)
                       .select(input.after(), Accumulators.inputKeys(aggregate));
-              bench.reach(rows, 1);
+              bench.reach(rows, Workbench.Redo.NEW_SIDE);
               after.add(Plans.mapInputs(aggregate, unused -> rows));
             });
     return Change.between(old, Plan.union(after));

@@ -1,5 +1,7 @@
 package io.varve.derive;
 
+import java.util.Collections;
+import io.varve.plan.ValueRange;
 import io.varve.Row;
 import io.varve.Type;
 import io.varve.plan.Aggregation;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Keys {
   private final Plan keys;
   private final Workbench bench;
-  private Optional<Row> ranges = Optional.empty();
+  private @Nullable List<ValueRange> ranges;
 
   /** The values that these expressions take over rows that are cheap to read again. */
   Keys(Plan rows, List<Expr> values, Workbench bench) {
@@ -38,7 +40,8 @@ final class Keys {
 
   /** {@code rows ⋉ K}: just the rows that match a key in these columns. */
   Plan select(Plan rows, List<Expr> columns) {
-    return columns.isEmpty() ? rows : semiJoin(narrow(rows, columns), matches(columns));
+    Plan narrowed = narrow(rows, columns);
+    return Narrowing.isExact(rows, matches(columns)) ? narrowed : semiJoin(narrowed, matches(columns));
   }
 
   private static List<Match> matches(List<Expr> columns) {
@@ -54,64 +57,22 @@ final class Keys {
         (l, r) ->
             Expr.all(
                 matches.stream()
-                    .map(match -> same(l.ref(match.column()), r.ref(match.key()), match.key()))
+                    .map(match -> range(match).matching(l.ref(match.column()), r.ref(match.key())))
                     .toList()));
-  }
-
-  /** Engines push only plain equality into their scans. */
-  private Expr same(Expr column, Expr key, int position) {
-    return range(position).filter(range -> !range.hasNull()).isPresent()
-        ? column.equalTo(key)
-        : column.matches(key);
   }
 
   /** A condition on a plan's columns that every match meets, and that statistics can rule out. */
   Expr within(Plan rows, List<Match> matches) {
-    return Expr.all(
-        matches.stream()
-            .flatMap(
-                match ->
-                    range(match.key())
-                        .map(range -> range.contains(rows.scope().ref(match.column())))
-                        .stream())
-            .toList());
+    return Expr.all(matches.stream().map(match -> range(match).contains(rows.scope().ref(match.column()))).toList());
   }
 
-  private record Range(@Nullable Object min, @Nullable Object max, boolean hasNull) {
-    Expr contains(Expr column) {
-      Expr between =
-          min == null
-              ? Expr.of(false)
-              : new Expr.Literal(min, column.type())
-                  .atMost(column)
-                  .and(column.atMost(new Expr.Literal(max, column.type())));
-      return hasNull ? between.or(column.isNull()) : between;
+  private ValueRange range(Match match) {
+    if (ranges == null) {
+      List<Aggregation> measures = keys.scope().named().stream().flatMap(key -> ValueRange.measures(key.value(), Expr.of(true)).stream()).toList();
+      ranges = bench.peek(new Plan.Aggregate(keys, List.of(), measures))
+          .map(row -> ValueRange.read(row, 0))
+          .orElse(Collections.nCopies(keys.columns().size(), ValueRange.UNKNOWN));
     }
-  }
-
-  private Optional<Range> range(int key) {
-    if (!isRanged(keys.columns().get(key).type())) {
-      return Optional.empty();
-    }
-    if (ranges.isEmpty()) {
-      List<Aggregation> calls = new ArrayList<>();
-      for (Named each : keys.scope().named()) {
-        Expr value = isRanged(each.value().type()) ? each.value() : Expr.of(0);
-        calls.add(Aggregation.of("(min)", Aggregation.Kind.MIN, value));
-        calls.add(Aggregation.of("(max)", Aggregation.Kind.MAX, value));
-        calls.add(Aggregation.count("(nulls)").where(value.isNull()));
-      }
-      ranges = bench.peek(new Plan.Aggregate(keys, List.of(), calls));
-    }
-    return ranges.map(
-        row ->
-            new Range(
-                row.get(3 * key),
-                row.get(3 * key + 1),
-                !Long.valueOf(0).equals(row.get(3 * key + 2))));
-  }
-
-  private static boolean isRanged(Type type) {
-    return !Types.isNested(type) && !Types.isFloating(type) && !type.equals(Type.VOID);
+    return ranges.get(match.key());
   }
 }

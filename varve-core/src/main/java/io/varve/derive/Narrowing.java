@@ -35,6 +35,18 @@ record Narrowing(Keys keys) {
         : Plans.mapInputs(plan, input -> narrow(input, below));
   }
 
+  /** Whether {@link #narrow} leaves just the rows that match a key, and no others. */
+  static boolean isExact(Plan plan, List<Match> matches) {
+    if (matches.isEmpty() || plan instanceof Plan.Leaf) {
+      return true;
+    } else if (plan instanceof Plan.Join) {
+      return false;
+    }
+    List<Match> below = translated(matches, column -> origin(plan, column));
+    return below.isEmpty()
+        || (below.size() == matches.size() && Plans.inputs(plan).stream().allMatch(input -> isExact(input, below)));
+  }
+
   /** The input column on which a column may be narrowed, if there is one. */
   private static Optional<Expr> origin(Plan plan, int column) {
     if (plan instanceof Plan.Project project) {

@@ -29,7 +29,7 @@ final class PreservedJoinRule {
                     bench.once(
                         parts.leftMeeting(Plan.Join.Kind.SEMI, left.before().get(), change.rows())))
             .map(Weighted::of);
-    touched.ifPresent(rows -> bench.reach(rows.plan(), 2));
+    touched.ifPresent(rows -> bench.reach(rows.plan(), Workbench.Redo.BOTH_SIDES));
 
     List<Change> current = new ArrayList<>(left.change().stream().toList());
     touched.ifPresent(rows -> current.add(new Change(rows, Quality.ADDITIONS)));

@@ -1,5 +1,6 @@
 package io.varve.derive;
 
+import io.varve.plan.Weighted;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
@@ -16,31 +17,33 @@ final class RecomputeRule {
   /** The old side is taken from the operator's stored rows, if it has them. */
   static Optional<Change> change(
       Plan operator, Sides input, Optional<Plan> stored, Workbench bench) {
-    List<Expr> columns = partition(operator);
     return input
         .change()
         .flatMap(change -> change.settled(bench))
-        .map(
-            change -> {
-              Keys touched = new Keys(change.rows().plan(), columns, bench);
-              Plan reached = touched.select(input.after(), columns);
-              bench.reach(reached, stored.isPresent() ? 1 : 2);
-              Plan before =
-                  stored
-                      .map(
-                          rows ->
-                              touched.select(
-                                  rows,
-                                  operator instanceof Plan.Aggregate aggregate
-                                      ? Accumulators.outputKeys(aggregate)
-                                      : columns))
-                      .orElseGet(
-                          () ->
-                              Plans.mapInputs(
-                                  operator,
-                                  unused -> touched.select(input.before().get(), columns)));
-              return Change.between(before, Plans.mapInputs(operator, unused -> reached));
-            });
+        .map(change -> change(operator, input, change.rows(), stored, bench));
+  }
+
+  private static Change change(Plan operator, Sides input, Weighted change, Optional<Plan> stored, Workbench bench) {
+    List<Expr> columns = partition(operator);
+    Keys touched = new Keys(change.plan(), columns, bench);
+    Plan reached = touched.select(input.after(), columns);
+    if (stored.isPresent()) {
+      bench.reach(reached, Workbench.Redo.NEW_SIDE);
+      List<Expr> keys = operator instanceof Plan.Aggregate aggregate ? Accumulators.outputKeys(aggregate) : columns;
+      return Change.between(touched.select(stored.get(), keys), over(operator, reached));
+    } else if (columns.isEmpty()) {
+      bench.reach(reached, Workbench.Redo.BOTH_SIDES);
+      return Change.between(over(operator, input.before().get()), over(operator, reached));
+    }
+    // All of the change lies in K, so the input is searched once: I(old) ⋉ K = I(new) ⋉ K − ΔI.
+    Plan after = bench.once(reached).orElse(Plan.empty(reached.columns()));
+    bench.reach(after, Workbench.Redo.BOTH_SIDES);
+    Plan before = Weighted.of(after).minus(change).consolidate().positivePart();
+    return Change.between(over(operator, before), over(operator, after));
+  }
+
+  private static Plan over(Plan operator, Plan input) {
+    return Plans.mapInputs(operator, unused -> input);
   }
 
   private static List<Expr> partition(Plan operator) {

@@ -25,5 +25,12 @@ public interface Workbench {
    * Tells that these rows are about to be computed over again, which may cost more than a full
    * refresh.
    */
-  void reach(Plan rows, int times);
+  void reach(Plan rows, Redo redo);
+
+  /** What is computed over the rows that a change reaches. */
+  enum Redo {
+    /** The old side is stored. */
+    NEW_SIDE,
+    BOTH_SIDES
+  }
 }

@@ -31,7 +31,7 @@ public interface Session extends AutoCloseable {
   /**
    * Holds rows that come from Java.
    *
-   * @param source puts each row into the sink that it is given
+   * @param source puts each row into the sink that it is given, and does not use the session
    */
   Plan.Held load(List<Column> columns, Consumer<RowSink> source);
 

@@ -53,7 +53,7 @@ record RecordFile(Records records, ReadOptions options) implements InputFile {
                     lines.forEach(line -> rows.add(line, sink, bad));
                     return sink;
                   });
-      Plan.Held held = session.load(rows.columns(), sink -> ReadAhead.feed(source, sink));
+      Plan.Held held = session.load(rows.columns(), source);
       if (!rows.takeRevisions()) {
         boolean rejects = bad.rejected() > 0;
         return new Contents(

@@ -1,5 +1,8 @@
 package io.varve.history;
 
+import io.varve.plan.Types;
+import io.varve.Type;
+import io.varve.plan.Weighted;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.Row;
@@ -79,8 +82,12 @@ record Boundary(Plan.Held changes, long deleted, long marked, boolean keysAreUni
     if (then.has(Past.OPENED)) {
       shape.dataAnd(Past.OPENED).forEach(name -> outputs.add(then.ref(name).as(earlier(name))));
     }
-    return left.joinMatching(Plan.Join.Kind.FULL, right, shape.key())
-        .filter(moved.or(drifted))
+    // A key of one column is never NULL, and engines join faster on plain equality.
+    String first = shape.key().get(0);
+    Plan pairs = shape.key().size() == 1 && !Types.isNested(now.ref(first).type())
+        ? new Plan.Join(Plan.Join.Kind.FULL, left, right, now.ref(first).equalTo(then.ref(first)))
+        : left.joinMatching(Plan.Join.Kind.FULL, right, shape.key());
+    return pairs.filter(moved.or(drifted))
         .project(outputs);
   }
 
@@ -111,10 +118,10 @@ record Boundary(Plan.Held changes, long deleted, long marked, boolean keysAreUni
   }
 
   /**
-   * The versions that the transitions close, if the earlier population was the open versions.
-   * Hashing them again costs less than reading the table again.
+   * The history's whole change, if the earlier population was the open versions. Hashing the closed
+   * ones again costs less than reading the table again.
    */
-  Optional<Plan> closedVersions(Shape shape) {
+  Optional<Weighted> asChange(Shape shape, Time time) {
     if (!changes.scope().has(earlier(Past.OPENED))) {
       return Optional.empty();
     }
@@ -122,10 +129,10 @@ record Boundary(Plan.Held changes, long deleted, long marked, boolean keysAreUni
     shape.dataNames().forEach(name -> outputs.add(changes.ref(earlier(name)).as(name)));
     outputs.add(changes.ref(earlier(Past.OPENED)).as(Observed.TIME));
     outputs.add(Expr.of(true).as(Intervals.OPENS));
-    Intervals intervals = new Intervals(shape);
-    return Optional.of(
-        intervals.open(
-            intervals.hashed(
-                changes.filter(changes.ref(WAS).and(changes.ref(MOVED))).project(outputs))));
+    
+    Plan closed = changes.filter(changes.ref(WAS).and(changes.ref(MOVED))).project(outputs);
+    Plan transitions = transitions(shape, time);
+    Plan opened = transitions.filter(transitions.ref(IS));
+    return Optional.of(new Intervals(shape).step(closed, opened, time));
   }
 }

@@ -1,5 +1,7 @@
 package io.varve.history;
 
+import io.varve.plan.Plans;
+import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.Column;
@@ -125,8 +127,15 @@ final class Intervals {
     return stored(led.filter(output.markers() ? opens.or(lasts) : opens), led.ref(NEXT));
   }
 
-  /** Open versions that start at these points. */
-  Plan open(Plan points) {
+  /** The consolidated change that closes the versions of some transitions at a time, and opens others. */
+  Weighted step(Plan closing, Plan opening, Time time) {
+    // An engine would keep a shared plan's rows whole, even for a statement that needs just a key.
+    Plan closingAgain = Plans.rewrite(closing, UnaryOperator.identity());
+    return Weighted.of(Plan.union(List.of(open(hashed(opening)), stored(hashed(closing), shape.literal(time)))))
+        .minus(Weighted.of(open(hashed(closingAgain))));
+  }
+
+  private Plan open(Plan points) {
     return stored(points, Expr.nullOf(shape.timeType()));
   }
 

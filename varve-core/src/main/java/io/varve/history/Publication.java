@@ -54,9 +54,7 @@ final class Publication implements AutoCloseable {
   List<String> keep(Plan rows) {
     return dry || !work.problems().isEmpty()
         ? List.of()
-        : commit.writeState(work.session(), rows).stream()
-            .map(file -> file.getFileName().toString())
-            .toList();
+        : commit.writeState(work.session(), rows).names();
   }
 
   /** Commits the edit and the draft as a batch, unless there are problems. */

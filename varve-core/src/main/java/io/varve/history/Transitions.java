@@ -1,5 +1,6 @@
 package io.varve.history;
 
+import io.varve.plan.Weighted;
 import io.varve.Time;
 import io.varve.plan.Plan;
 import java.util.ArrayList;
@@ -18,8 +19,8 @@ final class Transitions {
   private @Nullable Time first;
   private Ledger.Stages counts = new Ledger.Stages(0, 0, 0, 0);
 
-  /** All the stored versions that change, if the run was one step from the open versions. */
-  private Optional<Plan> closedVersions = Optional.empty();
+  /** The whole change, if the run was one step from the open versions. */
+  private Optional<Weighted> onlyStep = Optional.empty();
 
   Transitions(Work work, Shape shape, Past past) {
     this.work = work;
@@ -34,8 +35,7 @@ final class Transitions {
    * @param wasLoaded whether the stored transitions of its time give way
    */
   void add(Time time, Boundary boundary, boolean wasLoaded, long rowsObserved, long rowsBefore) {
-    closedVersions =
-        first == null && !wasLoaded ? boundary.closedVersions(shape) : Optional.empty();
+    onlyStep = first == null && !wasLoaded ? boundary.asChange(shape, time) : Optional.empty();
     counts =
         new Ledger.Stages(
             counts.window() + rowsObserved,
@@ -51,7 +51,7 @@ final class Transitions {
 
   /** Takes away a loaded time. */
   void withdraw(Time time) {
-    closedVersions = Optional.empty();
+    onlyStep = Optional.empty();
     first = Objects.requireNonNullElse(first, time);
     redone.add(time);
   }
@@ -64,11 +64,12 @@ final class Transitions {
           intervals.versions(intervals.hashed(Plan.union(List.of(adopted(), all.all())))));
     } else if (first == null || !work.problems().isEmpty()) {
       return new Edit.None();
-    }
+ } else if (onlyStep.isPresent()) {
+ return new Edit.Change(onlyStep.get(), true);
+ }
     Plan reached = past.versions().reaching(first).conformTo(shape.columns());
     Plan touched =
-        closedVersions.orElseGet(
-            () -> work.session().hold(intervals.touched(reached, all.all(), redone)));
+        work.session().hold(intervals.touched(reached, all.all(), redone));
     return new Edit.Change(intervals.change(touched, all.all(), redone), redone.isEmpty());
   }
 

@@ -160,7 +160,7 @@ final class BatchTable {
         new ArrayList<>(List.of(Weighted.of(Plan.Values.of(COLUMNS, failures))));
     published.forEach((name, each) -> change.add(change(base, name, each)));
     Weighted sum = Weighted.sum(change);
-    boolean consolidated =
+    boolean onlyAdds =
         published.entrySet().stream()
             .allMatch(
                 each ->
@@ -171,8 +171,11 @@ final class BatchTable {
             ? Transaction.on(base.get(), run.listener())
             : Transaction.create(table, COLUMNS, run.listener())) {
       published.forEach((name, each) -> commit.setProperty(LISTED + name, Mark.of(each).text()));
-      commit.applyConsolidated(
-          run.session(), consolidated ? sum : sum.consolidate(), Layout.plain());
+      if (onlyAdds) {
+ commit.append(run.session(), sum.withoutWeights());
+ } else {
+ commit.apply(run.session(), sum, Layout.plain());
+ }
       commit.commit("WRITE");
     }
   }

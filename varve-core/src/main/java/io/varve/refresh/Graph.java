@@ -1,5 +1,6 @@
 package io.varve.refresh;
 
+import java.util.function.BooleanSupplier;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Pins;
@@ -37,6 +38,11 @@ public record Graph(Catalog catalog, Pins pins) {
   /** The views and histories that read a table directly. */
   public List<String> readers(String name) {
     return catalog.names().stream().filter(other -> sources(other).contains(name)).toList();
+  }
+
+  /** Asked only when it matters, since the answer takes every table's log. */
+  BooleanSupplier hasReaders(String name) {
+    return () -> !readers(name).isEmpty();
   }
 
   /** Every view and history. */

@@ -118,7 +118,7 @@ final class GraphRun implements AutoCloseable {
     }
     StoredView view = StoredView.of(name, graph.pins().get(name));
     return dry
-        ? Decision.of(view, graph.pins(), full).foreseen(view, waiting)
+        ? Decision.of(view, graph.pins(), full, graph.hasReaders(name)).foreseen(view, waiting)
         : view(name, run).refresh(view, full);
   }
 
@@ -129,7 +129,7 @@ final class GraphRun implements AutoCloseable {
 
   ViewRun view(String name, Run run) {
     return new ViewRun(
-        catalog.place(name), graph.pins(), run, () -> !graph.readers(name).isEmpty());
+        catalog.place(name), graph.pins(), run, graph.hasReaders(name));
   }
 
   /** Does one table's work under its lease, pins what that made, and reports it. */

@@ -107,7 +107,7 @@ public final class Inspector {
 
   private Status viewStatus(String name) {
     StoredView view = StoredView.of(name, graph.pins().get(name));
-    Outcome next = Decision.of(view, graph.pins(), false).foreseen(view, waiting(name));
+    Outcome next = Decision.of(view, graph.pins(), false, graph.hasReaders(name)).foreseen(view, waiting(name));
     return new Status(
         name,
         Status.Kind.VIEW,
@@ -158,7 +158,7 @@ public final class Inspector {
       }
     }
     StoredView view = StoredView.of(name, graph.pins().get(name));
-    Outcome next = Decision.of(view, graph.pins(), false).foreseen(view, waiting(name));
+    Outcome next = Decision.of(view, graph.pins(), false, graph.hasReaders(name)).foreseen(view, waiting(name));
     try (Run run = runner.start()) {
       return new Explanation(
           name,

@@ -78,7 +78,7 @@ final class CopyRejects {
           base.isPresent()
               ? Transaction.on(base.get(), write.run().listener())
               : Transaction.create(table, COLUMNS, write.run().listener())) {
-        commit.applyConsolidated(write.session(), Weighted.of(unlisted), Layout.plain());
+        commit.append(write.session(), unlisted);
         commit.commit("WRITE");
       }
     }

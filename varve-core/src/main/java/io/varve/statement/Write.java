@@ -29,9 +29,8 @@ record Write(String name, TableVersion base, Pins pins, Run run, Transaction tra
     return transaction.apply(session(), change, Layout.plain());
   }
 
-  /** Adds rows. They need no consolidating, and keep their order. */
   Applied insert(Plan rows) {
-    return transaction.applyConsolidated(session(), Weighted.of(rows), Layout.plain());
+    return transaction.append(session(), rows);
   }
 
   long commit(String operation) {

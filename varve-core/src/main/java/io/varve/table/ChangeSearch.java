@@ -60,7 +60,7 @@ final class ChangeSearch {
             .map(w -> from <= to.version() ? w.files() : w.files().negate())
             .filter(files -> files.missing(table).isEmpty());
     if (walked.isPresent()) {
-      return available(term(walked.get(), new Scans(table, to.metadata())));
+      return available(walk.orElseThrow().moved(), term(walked.get(), new Scans(table, to.metadata())));
     }
     return start.get().map(this::subtract).orElseGet(() -> forgotten(table, from));
   }
@@ -91,20 +91,20 @@ final class ChangeSearch {
     }
     Scans scans = new Scans(table, to.metadata());
     return lineage.revives()
-        ? available(
+        ? available(false, 
             term(new FileChange(files.added(), List.of()), scans),
             term(
                 new FileChange(List.of(), files.removed()),
                 new Scans(table, to.metadata(), lineage.inOldRows())))
-        : available(term(files, scans));
+        : available(false, term(files, scans));
   }
 
   private Changes.Available.Term term(FileChange files, Scans scans) {
     return new Changes.Available.Term(scans, files.slices(to.masks()));
   }
 
-  private Changes available(Changes.Available.Term... terms) {
-    return new Changes.Available(List.of(terms), lineage.altered());
+  private Changes available(boolean passingRows, Changes.Available.Term... terms) {
+    return new Changes.Available(List.of(terms), lineage.altered(), passingRows);
   }
 
   private static Changes forgotten(DeltaTable table, long version) {

@@ -33,6 +33,7 @@ public sealed interface Changes {
 
     private final List<Term> terms;
     private final List<String> alteredColumns;
+ private final boolean passingRows;
 
     /** Slices that are labelled with their weights, and how to read them. */
     record Term(Scans scans, List<Slice> slices) {
@@ -44,7 +45,8 @@ public sealed interface Changes {
       }
     }
 
-    Available(List<Term> terms, List<String> alteredColumns) {
+    Available(List<Term> terms, List<String> alteredColumns, boolean passingRows) {
+ this.passingRows = passingRows;
       this.terms = terms;
       this.alteredColumns = alteredColumns;
     }
@@ -57,6 +59,11 @@ public sealed interface Changes {
     /** Whether every weight is positive. */
     public boolean onlyAdds() {
       return slices().allMatch(slice -> slice.labels().contains(Expr.of(1)));
+    }
+
+    /** Whether it may add and remove a row that neither of the two versions has. */
+    public boolean hasPassingRows() {
+      return passingRows;
     }
 
     /** Not consolidated. A column that the first version lacks is NULL in its rows. */

@@ -1,5 +1,6 @@
 package io.varve.table;
 
+import java.util.stream.Stream;
 import io.varve.VarveException;
 import io.varve.engine.Session;
 import io.varve.plan.Expr;
@@ -48,7 +49,7 @@ final class DataWriter {
 
   /** Adds a change that is consolidated, and cheap to read several times. */
   Result apply(List<DataFile> before, Weighted change) {
-    ChangeSummary summary = ChangeSummary.of(session, change, layout);
+    ChangeSummary summary = ChangeSummary.of(session, change, locating(change));
     Applied applied = new Applied(summary.added(), summary.removed());
     if (applied.equals(new Applied(0, 0))) {
       return new Result(before, applied);
@@ -67,33 +68,31 @@ final class DataWriter {
                 .plan()
                 .filter(Expr.of(0).lessThan(change.weight()))
                 .project(change.scope().named());
-    for (boolean cold : new boolean[] {false, true}) {
-      List<Plan> parts = new ArrayList<>();
-      if ((cold ? summary.coldAdded() : summary.hotAdded()) > 0) {
-        parts.add(added);
-      }
-      survivors(moved, cold).ifPresent(parts::add);
-      if (!parts.isEmpty()) {
-        after.addAll(write(Plan.union(parts), cold));
-      }
-    }
+    after.addAll(write(summary.added() > 0 ? List.of(added) : List.of(), moved));
     return new Result(after, applied);
+  }
+
+  /** The columns that say where a removed row lies. */
+  private List<String> locating(Weighted change) {
+    return layout.uniqueKey().isEmpty()
+        ? change.scope().names()
+        : Stream.of(layout.uniqueKey(), layout.coldUnless().stream().toList(), metadata.partitionColumns())
+            .flatMap(List::stream).distinct().toList();
+  }
+
+  /** As {@link #apply} of rows that all have weight 1. They are read once. */
+  Result append(List<DataFile> before, Plan rows) {
+    Map<DataFile, RoaringBitmap> moved = new LinkedHashMap<>();
+    List<DataFile> after = keep(before, Map.of(), moved);
+    List<DataFile> written = write(List.of(rows), moved);
+    after.addAll(written);
+    return new Result(after, new Applied(rowsIn(written) - rowsIn(List.copyOf(moved.keySet())), 0));
   }
 
   Result overwrite(List<DataFile> before, Plan rows) {
     long removed = rowsIn(before);
     requireRemovable(removed);
-    List<DataFile> after = new ArrayList<>();
-    if (layout.coldUnless().isEmpty()) {
-      after.addAll(write(rows, false));
-    } else {
-      Plan once = rows instanceof Plan.Held ? rows : session.hold(rows);
-      after.addAll(write(once, false));
-      after.addAll(write(once, true));
-      if (once instanceof Plan.Held held && !(rows instanceof Plan.Held)) {
-        session.release(held);
-      }
-    }
+    List<DataFile> after = write(List.of(rows), Map.of());
     return new Result(after, new Applied(rowsIn(after), removed));
   }
 
@@ -103,14 +102,14 @@ final class DataWriter {
     Compaction.chooseAll(before, this::group).forEach(file -> moved.put(file, masks.of(file)));
     List<DataFile> after = new ArrayList<>(before);
     after.removeIf(moved::containsKey);
-    for (boolean cold : new boolean[] {false, true}) {
-      survivors(moved, cold).ifPresent(rows -> after.addAll(write(rows, cold)));
-    }
+    after.addAll(write(List.of(), moved));
     return after;
   }
 
   private Compaction.Group group(DataFile file) {
-    return new Compaction.Group(scans.partitionOf(file), !mayHold(file, false));
+    // Another tool's OPTIMIZE makes files that hold both kinds of row.
+    boolean mayBeHot = scans.mayMatch(file, layout.isCold(new Scope(scans.columns(), 0)).not());
+    return new Compaction.Group(scans.partitionOf(file), !mayBeHot);
   }
 
   /**
@@ -150,32 +149,16 @@ final class DataWriter {
     return kept;
   }
 
-  private Optional<Plan> survivors(Map<DataFile, RoaringBitmap> moved, boolean cold) {
-    List<Slice> files = new ArrayList<>();
-    moved.forEach(
-        (file, mask) -> {
-          if (mayHold(file, cold)) {
-            files.add(Slice.allBut(file, mask));
-          }
-        });
-    return files.isEmpty() ? Optional.empty() : Optional.of(scans.of(files));
-  }
-
-  /** Another tool's OPTIMIZE makes files that hold both kinds of row. */
-  private boolean mayHold(DataFile file, boolean cold) {
-    return scans.mayMatch(file, being(cold));
-  }
-
-  private Expr being(boolean cold) {
-    Expr isCold = layout.isCold(new Scope(scans.columns(), 0));
-    return cold ? isCold : isCold.not();
-  }
-
-  /** Writes the cold rows among these, or the others. */
-  private List<DataFile> write(Plan rows, boolean cold) {
-    Plan chosen = layout.coldUnless().isEmpty() ? rows : rows.filter(being(cold));
-    List<DataFile> files =
-        new RowFiles(table.name(), metadata, newFiles, session).write(chosen, layout.sortBy());
+  /** Writes new rows together with those that remain in the moved files. */
+  private List<DataFile> write(List<Plan> rows, Map<DataFile, RoaringBitmap> moved) {
+    List<Plan> parts = new ArrayList<>(rows);
+    if (!moved.isEmpty()) {
+      parts.add(scans.of(moved.entrySet().stream().map(file -> Slice.allBut(file.getKey(), file.getValue())).toList()));
+    }
+    if (parts.isEmpty()) {
+      return List.of();
+    }
+    List<DataFile> files = new RowFiles(table.name(), metadata, newFiles, session, layout).write(Plan.union(parts));
     metadata.schema().required().forEach(column -> requireValues(files, column));
     return files;
   }

@@ -82,10 +82,12 @@ final class NewFiles {
     return vectors;
   }
 
-  List<Path> writeState(Session session, Plan rows) {
-    return session.write(rows, staging()).stream()
+  StateFiles writeState(Session session, Plan rows) {
+    List<WrittenFile> staged = session.write(rows, staging());
+    List<Path> paths = staged.stream()
         .map(file -> place(file.path(), table.stateFile("state-" + UUID.randomUUID() + ".parquet")))
         .toList();
+    return new StateFiles(paths, staged.stream().mapToLong(WrittenFile::rows).sum());
   }
 
   void write(Path file, byte[] content) {

@@ -1,5 +1,6 @@
 package io.varve.table;
 
+import io.varve.plan.ValueRange;
 import static java.util.stream.Collectors.joining;
 
 import io.varve.Column;
@@ -30,6 +31,7 @@ record Removals(
   private static final String POSITION = Plan.Scan.POSITION.name();
   private static final String WANTED = "(wanted)";
   private static final String COPY = "(copy)";
+  private static final long LEAST_SIFTED_ROWS = 50_000;
 
   /**
    * Each file that loses rows, with a new deletion vector that masks them too. Each row is found
@@ -40,7 +42,7 @@ record Removals(
     if (summary.removed() == 0) {
       return Map.of();
     }
-    Expr range = summary.mayBeRemoved(change.scope());
+    Expr range = summary.mayBeRemoved(change.scope(), change.scope().names());
     List<DataFile> candidates = files.stream().filter(file -> scans.mayMatch(file, range)).toList();
     Weighted removed = change.filter(change.weight().lessThan(Expr.of(0))).negate();
     Plan found = key.isEmpty() ? byValue(candidates, removed) : byKey(candidates, removed, key);
@@ -94,8 +96,7 @@ record Removals(
 
   /** It also finds masked rows, which are cheaper to drop from the few found than from all. */
   private Plan byKey(List<DataFile> files, Weighted removed, List<String> key) {
-    return scan(files, key, file -> new RoaringBitmap())
-        .join(Plan.Join.Kind.SEMI, removed.plan().select(key), (l, r) -> same(l, r, key));
+    return among(inRange(scan(files, key, file -> new RoaringBitmap()), key), removed, key);
   }
 
   /** Numbers the stored copies of each removed row, and takes as many as are wanted. */
@@ -103,8 +104,7 @@ record Removals(
     List<String> names = removed.scope().names();
     Plan wanted = removed.plan().window(List.of(), List.of(), WindowCall.rowNumber(WANTED));
     Plan copies =
-        scan(files, names, masks::of)
-            .join(Plan.Join.Kind.INNER, wanted, (l, r) -> same(l, r, names))
+        sifted(files, removed).join(Plan.Join.Kind.INNER, wanted, (l, r) -> same(l, r, names))
             .select(List.of(FILE.name(), POSITION, WANTED, Weighted.WEIGHT));
     // In file order, so that the copies taken touch few files.
     List<SortKey> order = List.of(SortKey.ascending(copies.ref(FILE.name())));
@@ -112,16 +112,39 @@ record Removals(
     return numbered.filter(numbered.ref(COPY).atMost(numbered.ref(Weighted.WEIGHT)));
   }
 
-  private Expr same(Scope stored, Scope removed, List<String> names) {
-    List<Expr> conditions = new ArrayList<>();
-    for (String name : names) {
-      Expr left = stored.ref(name).identity();
-      Expr right = removed.ref(name).identity();
-      // Engines join faster on plain equality, which says the same when one side has no NULL.
-      boolean plain = !summary.removedRange(name).hasNull() && !Types.isNested(left.type());
-      conditions.add(plain ? left.equalTo(right) : left.matches(right));
+  /** Of many rows, those that one telling column lets through: comparing all is what costs. */
+  private Plan sifted(List<DataFile> files, Weighted removed) {
+    List<String> names = removed.scope().names();
+    Plan rows = scan(files, names, masks::of);
+    List<String> sieve = names.stream().filter(this::tellsRowsApart).limit(1).toList();
+    if (sieve.isEmpty() || Size.of(files).rows() < Math.max(LEAST_SIFTED_ROWS, 10 * summary.removed())) {
+      return inRange(rows, names);
     }
-    return Expr.all(conditions);
+    // Tables that are not in the order of a key tend to be in that of a time.
+    List<String> ranged = names.stream().filter(name -> sieve.contains(name) || Types.isTime(rows.ref(name).type())).toList();
+    return among(inRange(rows, ranged), removed, sieve);
+  }
+
+  /** A guess from the removed rows' range, which only bears on speed. */
+  private boolean tellsRowsApart(String column) {
+    ValueRange range = summary.removedRange(column);
+    return !range.hasNull()
+        && (range.min() instanceof Number min && range.max() instanceof Number max
+            ? max.doubleValue() - min.doubleValue() >= summary.removed() / 16.0
+            : range.min() instanceof String first && !first.equals(range.max()));
+  }
+
+  private Plan inRange(Plan rows, List<String> names) {
+    return rows.filter(summary.mayBeRemoved(rows.scope(), names));
+  }
+
+  private Plan among(Plan rows, Weighted removed, List<String> names) {
+    return rows.join(Plan.Join.Kind.SEMI, removed.plan().select(names), (l, r) -> same(l, r, names));
+  }
+
+  private Expr same(Scope stored, Scope removed, List<String> names) {
+    return Expr.all(names.stream()
+        .map(name -> summary.removedRange(name).matching(stored.ref(name).identity(), removed.ref(name).identity())).toList());
   }
 
   private Plan scan(
@@ -130,7 +153,6 @@ record Removals(
     for (DataFile file : files) {
       numbered.add(Slice.allBut(file, hidden.apply(file), Expr.of(numbered.size())));
     }
-    Plan scan = scans.of(numbered, names, List.of(FILE), true);
-    return scan.filter(summary.mayBeRemoved(new Scope(scan.columns().subList(0, names.size()), 0)));
+    return scans.of(numbered, names, List.of(FILE), true);
   }
 }

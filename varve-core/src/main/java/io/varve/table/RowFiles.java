@@ -1,5 +1,6 @@
 package io.varve.table;
 
+import io.varve.plan.Named;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.Row;
@@ -15,19 +16,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Writes rows as a table's data files: under their stored names, and each in its partition. */
-record RowFiles(String table, Metadata metadata, NewFiles newFiles, Session session) {
+/** Writes rows as a table's data files: under their stored names, each in its partition, and the cold ones apart. */
+record RowFiles(String table, Metadata metadata, NewFiles newFiles, Session session, Layout layout) {
   private static final String NUMBER = "(partition)";
 
-  List<DataFile> write(Plan rows, List<String> sortBy) {
+  List<DataFile> write(Plan rows) {
     List<String> keys = metadata.partitionColumns();
     if (keys.isEmpty()) {
-      List<ParquetField> fields = ColumnMapping.fields(metadata);
-      return newFiles.placeData(
-          session.write(sorted(rows, sortBy), newFiles.staging(), fields), Partition.NONE);
+      return layout.coldUnless().isEmpty()
+          ? newFiles.placeData(session.write(sorted(rows), newFiles.staging(), ColumnMapping.fields(metadata)), Partition.NONE)
+          : writeGroups(rows.extend(Expr.of(1).as(NUMBER)), rows.scope().names(), Map.of(1L, Partition.NONE));
     }
     Plan.Held once = rows instanceof Plan.Held held ? held : session.hold(rows);
-    List<DataFile> files = writePartitions(once, keys, sortBy);
+    List<DataFile> files = writePartitions(once, keys);
     if (!(rows instanceof Plan.Held)) {
       session.release(once);
     }
@@ -37,7 +38,7 @@ record RowFiles(String table, Metadata metadata, NewFiles newFiles, Session sess
   /**
    * The engine sees partitions as numbers, so no value depends on how it spells a folder's name.
    */
-  private List<DataFile> writePartitions(Plan rows, List<String> keys, List<String> sortBy) {
+  private List<DataFile> writePartitions(Plan rows, List<String> keys) {
     Plan distinct = Weighted.of(rows.select(keys)).consolidate().plan().select(keys);
     Plan.Held numbered =
         session.hold(distinct.window(List.of(), List.of(), WindowCall.rowNumber(NUMBER)));
@@ -58,15 +59,20 @@ record RowFiles(String table, Metadata metadata, NewFiles newFiles, Session sess
                     keys.stream()
                         .map(key -> l.ref(key).identity().matches(r.ref(key).identity()))
                         .toList()));
-    Plan grouped =
-        sorted(joined, sortBy).select(Stream.concat(data.stream(), Stream.of(NUMBER)).toList());
+    List<DataFile> files = writeGroups(joined, data, partitions);
+    session.release(numbered);
+    return files;
+  }
+
+  /** A partition's number is that of its hot rows' group, and the negative that of its cold ones. */
+  private List<DataFile> writeGroups(Plan numbered, List<String> data, Map<Long, Partition> partitions) {
+    Expr number = numbered.ref(NUMBER);
+    List<Named> outputs = new ArrayList<>(numbered.scope().named(data));
+    outputs.add(new Expr.If(layout.isCold(numbered.scope()), number.negate(), number).as(NUMBER));
     List<DataFile> files = new ArrayList<>();
     session
-        .writeGroups(grouped, newFiles.staging(), fields(rows, data))
-        .forEach(
-            (number, group) ->
-                files.addAll(newFiles.placeData(group, requireNonNull(partitions.get(number)))));
-    session.release(numbered);
+        .writeGroups(sorted(numbered).project(outputs), newFiles.staging(), fields(numbered, data))
+        .forEach((group, written) -> files.addAll(newFiles.placeData(written, requireNonNull(partitions.get(Math.abs(group))))));
     return files;
   }
 
@@ -75,7 +81,7 @@ record RowFiles(String table, Metadata metadata, NewFiles newFiles, Session sess
     return names.stream().map(name -> all.get(rows.ref(name).index())).toList();
   }
 
-  private static Plan sorted(Plan rows, List<String> sortBy) {
-    return sortBy.isEmpty() ? rows : rows.sortBy(sortBy);
+  private Plan sorted(Plan rows) {
+    return layout.sortBy().isEmpty() ? rows : rows.sortBy(layout.sortBy());
   }
 }

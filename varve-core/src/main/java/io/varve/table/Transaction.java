@@ -1,5 +1,6 @@
 package io.varve.table;
 
+import io.varve.plan.Plans;
 import io.varve.Column;
 import io.varve.Listener;
 import io.varve.VarveException;
@@ -161,16 +162,28 @@ public final class Transaction implements AutoCloseable {
   public Applied applyConsolidated(Session session, Weighted change, Layout layout) {
     requireOpen();
     requireFilesFit();
-    if (!change.columns().equals(columns())) {
-      throw new IllegalArgumentException("a change of " + change.columns() + " to " + columns());
-    }
-    if (change.plan() instanceof Plan.Held) {
+    requireColumns(change.columns());
+    if (Plans.isAtHand(change.plan())) {
       return accept(writer(metadata, session, layout).apply(files, change));
     }
     Plan.Held held = session.hold(change.plan());
     Applied applied = applyConsolidated(session, new Weighted(held), layout);
     session.release(held);
     return applied;
+  }
+
+  /** Adds rows, which keep their order. They are evaluated once, on their way to the files. */
+  public Applied append(Session session, Plan rows) {
+    requireOpen();
+    requireFilesFit();
+    requireColumns(rows.columns());
+    return accept(writer(metadata, session, Layout.plain()).append(files, rows));
+  }
+
+  private void requireColumns(List<Column> given) {
+    if (!given.equals(columns())) {
+      throw new IllegalArgumentException("a change of " + given + " to " + columns());
+    }
   }
 
   /** Replaces all rows. The table takes the plan's columns. */
@@ -217,7 +230,7 @@ public final class Transaction implements AutoCloseable {
   }
 
   /** Writes rows as state files. A version keeps those that its {@link State} lists. */
-  public List<Path> writeState(Session session, Plan rows) {
+  public StateFiles writeState(Session session, Plan rows) {
     requireOpen();
     return newFiles.writeState(session, rows);
   }

@@ -11,14 +11,16 @@ import java.util.Optional;
  * @param files the sum of the file actions that change data
  * @param metadata each that a commit set
  * @param partitionsKnown false if a writer left the partition values out of a removal, as it may
+ * @param moved whether a commit moved rows to other files, which the sum passes over
  */
-record Walk(FileChange files, List<Metadata> metadata, boolean partitionsKnown) {
+record Walk(FileChange files, List<Metadata> metadata, boolean partitionsKnown, boolean moved) {
   /** Empty if one of the entries has been cleaned up. */
   static Optional<Walk> of(TableVersion context, long fromExclusive, long toInclusive) {
     List<DataFile> added = new ArrayList<>();
     List<DataFile> removed = new ArrayList<>();
     List<Metadata> metadata = new ArrayList<>();
     boolean partitionsKnown = true;
+ boolean moved = false;
     for (long version = fromExclusive + 1; version <= toInclusive; version++) {
       Optional<List<JsonNode>> actions = context.table().log().actions(version);
       if (actions.isEmpty()) {
@@ -32,11 +34,13 @@ record Walk(FileChange files, List<Metadata> metadata, boolean partitionsKnown) 
         } else if (changesData(action, "remove")) {
           removed.add(DataFile.of(action.get("remove")));
           partitionsKnown &= !action.get("remove").path("partitionValues").isEmpty();
-        }
+ } else {
+ moved |= action.hasNonNull("add") || action.hasNonNull("remove");
+ }
       }
     }
     return Optional.of(
-        new Walk(new FileChange(added, removed).consolidate(), metadata, partitionsKnown));
+        new Walk(new FileChange(added, removed).consolidate(), metadata, partitionsKnown, moved));
   }
 
   static boolean changesData(JsonNode action, String kind) {

@@ -1,5 +1,6 @@
 package io.varve.view;
 
+import java.util.function.BooleanSupplier;
 import io.varve.Refresh.Strategy;
 import io.varve.VarveException;
 import io.varve.catalog.Outcome;
@@ -48,7 +49,7 @@ public sealed interface Decision {
     }
   }
 
-  static Decision of(StoredView stored, Pins pins, boolean requested) {
+  static Decision of(StoredView stored, Pins pins, boolean requested, BooleanSupplier hasReaders) {
     Progress progress = stored.progress();
     Map<String, Changes.Available> changes = new TreeMap<>();
     List<String> obstacles = new ArrayList<>();
@@ -102,10 +103,9 @@ public sealed interface Decision {
     if (!obstacles.isEmpty() || state.isEmpty()) {
       return new Full(view, obstacles.stream().findFirst().orElse("its state is missing"), true);
     }
-    Price price = Price.of(view, stored.table().size().rows() + state.get().rows(), pins);
+    Price price = Price.of(view, stored.table().size().rows() + state.get().rows(), pins, () -> stored.isRead(hasReaders));
     Optional<String> dearer =
-        price.spendOnChanges(
-            changes.values().stream().mapToLong(Changes.Available::rowsRead).sum());
+        price.ofChanges(changes.values(), view.plan());
     return dearer.isPresent()
         ? new Full(view, dearer.get(), false)
         : new Incremental(view, changes, price);

@@ -56,8 +56,15 @@ final class EngineBench implements Workbench {
     Weighted all = changes.rows();
     Weighted rows = all.project(all.scope().named(source.scope().names()));
     Change change =
-        new Change(rows, changes.onlyAdds() ? Change.Quality.ADDITIONS : Change.Quality.PHANTOMS);
+        new Change(rows, quality(changes));
     return new Sides(() -> before(source, rows), source, Optional.of(change));
+  }
+
+  private static Change.Quality quality(Changes.Available changes) {
+    if (changes.onlyAdds()) {
+      return Change.Quality.ADDITIONS;
+    }
+    return changes.hasPassingRows() ? Change.Quality.PHANTOMS : Change.Quality.REAL;
   }
 
   /** The old version, if its files still hold these columns; else the new one less the change. */
@@ -88,7 +95,7 @@ final class EngineBench implements Workbench {
   @Override
   public Optional<Plan> once(Plan plan) {
     Plan.Held held = session.hold(pins.bind(plan));
-    decision.price().spendOnChanges(held.rows()).ifPresent(EngineBench::giveUp);
+    decision.price().ofFound(held.rows()).ifPresent(EngineBench::giveUp);
     return held.rows() == 0 ? Optional.empty() : Optional.of(held);
   }
 
@@ -98,11 +105,11 @@ final class EngineBench implements Workbench {
   }
 
   @Override
-  public void reach(Plan rows, int times) {
+  public void reach(Plan rows, Redo redo) {
     if (decision.price().matters()) {
       decision
           .price()
-          .spendOnReach(session.count(pins.bind(rows)), times)
+          .ofReach(session.count(pins.bind(rows)), redo)
           .ifPresent(EngineBench::giveUp);
     }
   }

@@ -1,64 +1,85 @@
 package io.varve.view;
 
+import io.varve.derive.Workbench;
+import io.varve.derive.ViewPlan;
 import io.varve.catalog.Pins;
+import java.util.Collection;
+import io.varve.plan.Plan;
+import java.util.function.BooleanSupplier;
+import io.varve.table.Changes;
 import io.varve.plan.Plans;
-import io.varve.sql.ViewDefinition.Policy;
 import io.varve.text.Words;
 import java.util.Optional;
+import io.varve.sql.ViewDefinition.Policy;
 
 /**
- * Weighs an incremental refresh against a full one, in the time that it takes to read a row. It
- * counts the rows that a change reaches, not its keys: six groups may be all of a table.
+ * Weighs what is left of an incremental refresh against a full one, in the time that it takes to
+ * read a row. The factors are fitted to the benchmark's part {@code auto}.
+ *
+ * @param read the rows of the view's sources; 0 if its policy leaves nothing to weigh
+ * @param written the rows that it has, with those of its state
+ * @param isRead whether a full refresh must work out its exact change
  */
-public final class Price {
+public record Price(long read, long written, BooleanSupplier isRead) {
   private static final int WRITE = 4;
-  private static final int CONSOLIDATE = 3;
+  private static final int DIFF = 10;
+
+  /** A changed row that goes straight into totals. */
+  private static final int ACCUMULATE = 4;
+
+  /** A changed row that is consolidated, and then matched with others. */
+  private static final int MATCH = 9;
+
+  /** Finding and replacing a stored row, against writing it. */
+  private static final int REPLACE = 10;
+
+  private static final int APPEND = 2;
 
   /** Below this either way is quick, and a small change is kinder to storage and to readers. */
   private static final long LEAST_WORTH_WEIGHING = 500_000;
 
-  private final long full;
-  private long spent;
-
-  private Price(long full) {
-    this.full = full;
-  }
-
-  /**
-   * Prices a view's full refresh.
-   *
-   * @param written the rows that it has, with those of its state
-   */
-  static Price of(CompiledView view, long written, Pins pins) {
+  static Price of(CompiledView view, long written, Pins pins, BooleanSupplier isRead) {
     if (view.definition().policy() != Policy.AUTO) {
-      return new Price(0);
+      return new Price(0, 0, isRead);
     }
-    long read =
-        Plans.sources(view.plan().plan()).stream()
-            .mapToLong(source -> pins.get(source.name(), source.version()).size().rows())
-            .sum();
-    return new Price(read + WRITE * written);
+    long read = view.sources().stream().mapToLong(name -> pins.get(name).size().rows()).sum();
+    return new Price(read, written, isRead);
   }
 
   boolean matters() {
-    return full >= LEAST_WORTH_WEIGHING;
+    return read + WRITE * written >= LEAST_WORTH_WEIGHING;
   }
 
-  /**
-   * Adds rows of changes to be consolidated; returns why a full refresh is now cheaper, if it is.
-   */
-  Optional<String> spendOnChanges(long rows) {
-    return spend(CONSOLIDATE * rows, "a change of " + Words.count(rows, "row"));
+  /** Why a full refresh is cheaper than taking in these changes, if the logs say that it is. */
+  Optional<String> ofChanges(Collection<Changes.Available> changes, ViewPlan view) {
+    long rows = changes.stream().mapToLong(Changes.Available::rowsRead).sum();
+    double writing = WRITE * written * (double) rows / Math.max(1, read);
+    boolean matches = Plans.nodes(view.plan()).stream().anyMatch(node -> node instanceof Plan.Join || node instanceof Plan.Window);
+    return against(
+        changes.stream().allMatch(Changes.Available::onlyAdds)
+            ? APPEND * (rows + writing)
+            : (matches ? MATCH : ACCUMULATE) * (double) rows + REPLACE * writing,
+        "a change of",
+        rows);
   }
 
-  /** Adds rows to be computed over again; returns why a full refresh is now cheaper, if it is. */
-  Optional<String> spendOnReach(long rows, int times) {
-    // Finding the rows costs as much again as computing over them once.
-    return spend(rows * (times + 1), "a change that reaches " + Words.count(rows, "row"));
+  /** The same for rows that a rule has found, and will go on with. */
+  Optional<String> ofFound(long rows) {
+    return against((double) MATCH * rows, "a change of", rows);
   }
 
-  private Optional<String> spend(long cost, String on) {
-    spent += cost;
-    return matters() && spent > full ? Optional.of("cheaper than " + on) : Optional.empty();
+  /** The same for rows to be computed over again: six groups may be all of a table. */
+  Optional<String> ofReach(long rows, Workbench.Redo redo) {
+    double each = switch (redo) {
+      case NEW_SIDE -> 2;
+      case BOTH_SIDES -> 12;
+    };
+    return against(each * rows, "a change that reaches", rows);
+  }
+
+  private Optional<String> against(double cost, String what, long rows) {
+    long full = read + WRITE * written;
+    boolean dearer = matters() && cost > full && (cost > full + DIFF * written || !isRead.getAsBoolean());
+    return dearer ? Optional.of("cheaper than " + what + " " + Words.count(rows, "row")) : Optional.empty();
   }
 }

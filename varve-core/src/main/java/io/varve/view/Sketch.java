@@ -89,5 +89,5 @@ public final class Sketch implements Workbench {
   }
 
   @Override
-  public void reach(Plan rows, int times) {}
+  public void reach(Plan rows, Redo redo) {}
 }

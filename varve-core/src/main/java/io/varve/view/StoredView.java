@@ -1,5 +1,7 @@
 package io.varve.view;
 
+import io.varve.table.TableProperties;
+import java.util.function.BooleanSupplier;
 import io.varve.VarveException;
 import io.varve.sql.Lexer;
 import io.varve.sql.Tables;
@@ -55,6 +57,11 @@ public final class StoredView {
   public ViewDefinition definition() {
     return Documents.read(
         table.properties().getOrDefault(DEFINITION, ""), ViewDefinition.class, name);
+  }
+
+  /** Whether a view, a history or the reader of a change feed depends on its exact changes. */
+  boolean isRead(BooleanSupplier hasReaders) {
+    return "true".equals(table.properties().get(TableProperties.CHANGE_FEED)) || hasReaders.getAsBoolean();
   }
 
   /** The names of the tables that it reads. */

@@ -48,7 +48,7 @@ public final class ViewRun {
 
   public Outcome refresh(StoredView stored, boolean fullRequested) {
     Batch.Started batch = Batch.after(Optional.of(stored.table()));
-    Decision decision = Decision.of(stored, pins, fullRequested);
+    Decision decision = Decision.of(stored, pins, fullRequested, hasReaders);
     if (decision instanceof Decision.Full full) {
       full.requireAllowed();
       return full(full.view(), full.reason(), stored, batch);
@@ -88,11 +88,8 @@ public final class ViewRun {
   private Outcome full(CompiledView view, String reason, StoredView stored, Batch.Started batch) {
     // Readers get an exact change at the price of working it out once. Nobody else needs one.
     TableVersion base = stored.table();
-    boolean isRead =
-        "true".equals(base.properties().get(TableProperties.CHANGE_FEED))
-            || hasReaders.getAsBoolean();
     Optional<Plan> current =
-        isRead && base.columns().equals(view.columns()) && !stored.progress().isBehindErasure(pins)
+        stored.isRead(hasReaders) && base.columns().equals(view.columns()) && !stored.progress().isBehindErasure(pins)
             ? Optional.of(base.scan())
             : Optional.empty();
     try (Transaction commit = Transaction.on(base, run.listener())) {
@@ -124,9 +121,10 @@ public final class ViewRun {
     Session session = run.session();
     List<List<ViewState.Run>> state = new ArrayList<>();
     IdentityHashMap<Plan, Plan> computed = new IdentityHashMap<>();
+ boolean keepsState = view.alwaysFull().isEmpty();
     for (Plan node : Plans.nodes(view.plan().plan())) {
       Plan rows = Plans.mapInputs(node, input -> requireNonNull(computed.get(input)));
-      if (view.alwaysFull().isEmpty() && view.plan().indexOfStored(node).isPresent()) {
+      if (keepsState && view.plan().indexOfStored(node).isPresent()) {
         ViewState.Store store = new ViewState.Store(node, table, commit, session);
         ViewState.Run written = store.write(Weighted.of(pins.bind(rows)));
         state.add(List.of(written));

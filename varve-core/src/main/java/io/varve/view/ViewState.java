@@ -1,5 +1,6 @@
 package io.varve.view;
 
+import io.varve.table.StateFiles;
 import io.varve.Column;
 import io.varve.VarveException;
 import io.varve.engine.Session;
@@ -80,12 +81,9 @@ record ViewState(List<List<Run>> operators) {
     Run write(Weighted rows) {
       Plan plan = positional(rows.plan());
       int keys = operator instanceof Plan.Aggregate aggregate ? aggregate.keys().size() : 0;
-      List<Path> files =
-          commit.writeState(
+      StateFiles files = commit.writeState(
               session, keys == 0 ? plan : plan.sortBy(plan.scope().names().subList(0, keys)));
-      return new Run(
-          files.stream().map(file -> file.getFileName().toString()).toList(),
-          files.isEmpty() ? 0 : session.count(Plan.Scan.of(files, plan.columns())));
+      return new Run(files.names(), files.rows());
     }
 
     /**

@@ -17,6 +17,7 @@ import org.duckdb.DuckDBDriver;
 final class DuckDbEngine implements Engine {
   private final DuckDBConnection database;
   private final Path scratch;
+ private final RowsFunction rowsFunction = new RowsFunction();
 
   DuckDbEngine(Settings settings) {
     try {
@@ -38,6 +39,7 @@ final class DuckDbEngine implements Engine {
         statement.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
       }
       Callback.register(database);
+ rowsFunction.register(database);
     } catch (SQLException e) {
       throw Failures.of(e);
     }
@@ -46,7 +48,7 @@ final class DuckDbEngine implements Engine {
   @Override
   public Session open() {
     try {
-      return new DuckDbSession(database.duplicate());
+      return new DuckDbSession(database.duplicate(), rowsFunction);
     } catch (SQLException e) {
       throw Failures.of(e);
     }

@@ -1,5 +1,6 @@
 package io.varve.duckdb;
 
+import java.util.stream.LongStream;
 import io.varve.Column;
 import io.varve.Rows;
 import io.varve.VarveException;
@@ -32,15 +33,17 @@ import org.duckdb.DuckDBConnection;
 import org.roaringbitmap.RoaringBitmap;
 
 /** One connection. What it holds are temporary tables, which end with it. */
-final class DuckDbSession implements Session {
+final class DuckDbSession implements Session, PositionFilters.Keeper {
   /** Whether to print each statement and its time. */
   private static final boolean TRACE = Boolean.getBoolean("varve.trace");
 
   private final DuckDBConnection connection;
-  private final Dialect dialect = new DuckDbDialect(new ParquetScans(this::bind));
+ private final RowsFunction rowsFunction;
+  private final Dialect dialect = new DuckDbDialect(new ParquetScans(new PositionFilters(this)));
   private int names;
 
-  DuckDbSession(DuckDBConnection connection) {
+  DuckDbSession(DuckDBConnection connection, RowsFunction rowsFunction) {
+ this.rowsFunction = rowsFunction;
     this.connection = connection;
   }
 
@@ -68,40 +71,20 @@ final class DuckDbSession implements Session {
 
   @Override
   public Plan.Held hold(Plan plan) {
+    return hold(Renderer.render(plan, dialect), plan.columns());
+  }
+
+  private Plan.Held hold(String query, List<Column> columns) {
     String name = "held" + names++;
-    execute("CREATE TEMP TABLE " + name + " AS " + Renderer.render(plan, dialect));
-    return held(name, plan.columns());
+    // The driver plans the last statement of a call twice, and the others once.
+    String sql = "CREATE TEMP TABLE %1$s AS %2$s; SELECT count(*) FROM %1$s".formatted(name, query);
+    return new Plan.Held(name, columns, fetch(sql, row -> row.getLong(1)).get(0));
   }
 
   @Override
   public Plan.Held load(List<Column> columns, Consumer<RowSink> source) {
-    // Otherwise the appender commits every 2,048 rows, which takes a third of its time.
-    execute("BEGIN");
-    Plan.Held held;
-    try {
-      held = append(columns, source);
-    } catch (RuntimeException e) {
-      execute("ROLLBACK");
-      throw e;
-    }
-    execute("COMMIT");
-    return held;
-  }
-
-  private Plan.Held append(List<Column> columns, Consumer<RowSink> source) {
-    String name = hold(Plan.empty(columns)).name();
-    try (DuckDBAppender appender = connection.createAppender("temp", "main", name)) {
-      source.accept(new AppenderSink(appender, columns));
-      appender.flush();
-    } catch (SQLException e) {
-      throw Failures.of(e);
-    }
-    return held(name, columns);
-  }
-
-  private Plan.Held held(String name, List<Column> columns) {
-    long rows = fetch("SELECT count(*) FROM " + name, row -> row.getLong(1)).get(0);
-    return new Plan.Held(name, columns, rows);
+    RowFeed feed = new RowFeed(columns);
+    return rowsFunction.reading(feed, query -> feed.run(source, () -> hold(query, columns), this::release));
   }
 
   @Override
@@ -178,8 +161,13 @@ final class DuckDbSession implements Session {
     }
   }
 
-  /** Keeps bytes in a variable, and returns the SQL that reads them. */
-  private String bind(byte[] bytes) {
+  @Override
+  public String numbers(LongStream numbers) {
+    return load(List.of(Plan.Scan.POSITION), sink -> numbers.forEach(number -> sink.add(new Object[] {number}))).name();
+  }
+
+  @Override
+  public String bytes(byte[] bytes) {
     String name = "bytes" + names++;
     run(
         "SET VARIABLE " + name + " = ?",

@@ -21,21 +21,17 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
-/**
- * Spells scans. Rows are masked by looking their position up in a bit string, which needs no join.
- */
+/** Spells scans. */
 final class ParquetScans {
   private static final String FILE = "[CAST(file_index AS BIGINT) + 1]";
   private static final int MOST_READ_APART = 16;
   private static final long HINTED_BYTES = 100_000;
   private static final long BYTES_PER_ROW = 16;
 
-  private final Function<byte[], String> bind;
-  private final Map<Mask, String> bound = new HashMap<>();
+  private final PositionFilters positions;
 
-  /** Takes a function that keeps bytes in the session, and returns the SQL that reads them. */
-  ParquetScans(Function<byte[], String> bind) {
-    this.bind = bind;
+  ParquetScans(PositionFilters positions) {
+    this.positions = positions;
   }
 
   /** A path as a pattern that matches only itself. */
@@ -56,29 +52,27 @@ final class ParquetScans {
                 .stream())
         .filter(files -> !files.isEmpty())
         .map(files -> select(scan, files))
-        .collect(joining(" UNION ALL ", "", sizeHint(scan)));
+        .collect(joining(" UNION ALL "));
   }
 
   /**
    * DuckDB takes files that are read with a given schema for one row, and so builds a join's hash
-   * table from them however big they are. This branch has no rows, but the planner counts its
+   * table from them however big they are. The added branch has no rows, but the planner counts its
    * range.
    */
-  private static String sizeHint(Plan.Scan scan) {
-    long bytes =
-        scan.files().stream()
-            .mapToLong(file -> Location.requireLocal(file.path()).toFile().length())
-            .sum();
-    if (bytes < HINTED_BYTES) {
-      return "";
-    }
-    List<String> nulls = scan.columns().stream().map(c -> Literals.spell(null, c.type())).toList();
-    return " UNION ALL (SELECT %s FROM range(%s) LIMIT (SELECT 0))"
-        .formatted(Renderer.outputs(nulls), bytes / BYTES_PER_ROW);
+  private static String withSize(String read, List<String> types, long bytes) {
+    return bytes < HINTED_BYTES
+        ? read
+        : "(SELECT *, file_index, file_row_number FROM %s UNION ALL (SELECT %s FROM range(%s) LIMIT (SELECT 0)))"
+            .formatted(
+                read,
+                Stream.concat(types.stream(), Stream.of("UBIGINT", "BIGINT")).map(type -> "CAST(NULL AS " + type + ")").collect(joining(", ")),
+                bytes / BYTES_PER_ROW);
   }
 
   private String select(Plan.Scan scan, List<ScanFile> files) {
     List<String> outputs = new ArrayList<>();
+ List<String> types = new ArrayList<>();
     StringJoiner schema = new StringJoiner(", ", ", schema = MAP {", "}").setEmptyValue("");
     boolean byId = scan.fields().stream().allMatch(field -> field.id().isPresent());
     for (int i = 0; i < scan.stored().size(); i++) {
@@ -92,74 +86,31 @@ final class ParquetScans {
                   byId ? field.id().getAsInt() : Quoting.text(field.name()),
                   name,
                   Quoting.text(DuckDbTypes.spell(stored))));
-      outputs.add(FieldNames.change("f." + name, stored, type));
+      types.add(DuckDbTypes.spell(stored));
+ outputs.add(FieldNames.change("f." + name, stored, type));
     }
     for (int i = 0; i < scan.constants().size(); i++) {
       int position = i;
       outputs.add(
-          perFile(
-              files,
-              file -> file.constants().get(position),
-              c -> Literals.spell(c.value(), c.type())));
+          perFile(files.stream().map(file -> file.constants().get(position)).map(c -> Literals.spell(c.value(), c.type())).toList()));
     }
     if (scan.positions()) {
       outputs.add("file_row_number");
     }
     String paths = files.stream().map(file -> path(file.path())).collect(joining(", ", "[", "]"));
-    return "SELECT %s FROM read_parquet(%s, hive_partitioning = false%s) f%s"
-        .formatted(
-            Renderer.outputs(outputs), paths, schema, files.get(0).isWhole() ? "" : where(files));
+    long bytes = bytes(files);
+    return "SELECT %s FROM %s f%s".formatted(
+        Renderer.outputs(outputs),
+        withSize("read_parquet(" + paths + ", hive_partitioning = false" + schema + ")", types, types.isEmpty() ? 0 : bytes),
+        files.get(0).isWhole() ? "" : " WHERE " + positions.spell(files, bytes));
   }
 
-  private String where(List<ScanFile> files) {
-    String bits =
-        perFile(
-            files,
-            Mask::of,
-            mask ->
-                bound.computeIfAbsent(mask, m -> "CAST(" + bind.apply(m.visible()) + " AS BIT)"));
-    String end = perFile(files, file -> Mask.of(file).end(), String::valueOf);
-    return " WHERE "
-        + span(files)
-        + "get_bit("
-        + bits
-        + ", CAST(least(file_row_number, "
-        + end
-        + ") AS INT)) = 1";
+  private static long bytes(List<ScanFile> files) {
+    return files.stream().mapToLong(file -> Location.requireLocal(file.path()).toFile().length()).sum();
   }
 
-  /** A range of positions lets DuckDB pass over row groups, which a bit string does not. */
-  private static String span(List<ScanFile> files) {
-    RoaringBitmap positions = files.get(0).positions();
-    return files.size() == 1 && files.get(0).only() && !positions.isEmpty()
-        ? "file_row_number BETWEEN " + positions.first() + " AND " + positions.last() + " AND "
-        : "";
-  }
-
-  private static <T> String perFile(
-      List<ScanFile> files, Function<ScanFile, T> value, Function<T, String> spell) {
-    List<String> values = files.stream().map(value).map(spell).toList();
-    return Set.copyOf(values).size() == 1
-        ? values.get(0)
-        : "[" + String.join(", ", values) + "]" + FILE;
-  }
-
-  private record Mask(RoaringBitmap positions, boolean only) {
-    static Mask of(ScanFile file) {
-      return new Mask(file.positions(), file.only());
-    }
-
-    /** The first position after the listed ones. Its bit stands for all later rows too. */
-    int end() {
-      return positions.isEmpty() ? 0 : positions.last() + 1;
-    }
-
-    /** A bit per position, the highest of each byte first, that is 1 if the row is read. */
-    byte[] visible() {
-      byte[] bits = new byte[end() / 8 + 1];
-      Arrays.fill(bits, (byte) (only ? 0 : -1));
-      positions.forEach((int row) -> bits[row / 8] ^= (byte) (0x80 >> (row % 8)));
-      return bits;
-    }
+  /** Of one value for each file that is read, that of the row's own. */
+  static String perFile(List<String> values) {
+    return Set.copyOf(values).size() == 1 ? values.get(0) : "[" + String.join(", ", values) + "]" + FILE;
   }
 }

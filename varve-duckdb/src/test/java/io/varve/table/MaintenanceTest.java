@@ -23,7 +23,7 @@ class MaintenanceTest extends TableFixture {
                 new State(
                     "",
                     transaction.writeState(
-                        session, weighted(ID, ids(id, id + 1)).positivePart()))));
+                        session, weighted(ID, ids(id, id + 1)).positivePart()).paths())));
   }
 
   @ParameterizedTest

@@ -71,7 +71,7 @@ class StorageFailureTest extends TableFixture {
       Weighted change = weighted(ID, ids(1, 11).minus(ids(0, 10)));
       transaction.apply(session, change, Layout.plain());
       transaction.setState(
-          new State("new", transaction.writeState(session, change.positivePart())));
+          new State("new", transaction.writeState(session, change.positivePart()).paths()));
       transaction.commit("WRITE");
     }
   }

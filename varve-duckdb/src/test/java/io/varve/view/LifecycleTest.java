@@ -119,7 +119,7 @@ class LifecycleTest extends ViewFixture {
     lake.sql(
         "INSERT INTO t VALUES ('c', 3); REFRESH MATERIALIZED VIEW v; OPTIMIZE t; VACUUM t RETAIN 0 HOURS; ALTER TABLE t SET TBLPROPERTIES (a = 1)");
     Pins pins = new Pins(new Catalog(folder.resolve("lake")));
-    assertThat(Decision.of(StoredView.of("v", pins.get("v")), pins, false))
+    assertThat(Decision.of(StoredView.of("v", pins.get("v")), pins, false, () -> false))
         .isEqualTo(new Decision.Current());
     assertThat(refresh()).containsExactly("v NONE");
   }

@@ -36,7 +36,7 @@ final class ViewsBenchmark implements AutoCloseable {
     tpch = new TpchLake(setup, lake, place);
   }
 
-  /** The first build is timed once. */
+  
   void fiveViews() throws IOException, SQLException {
     tpch.load(FiveViews.TABLES);
     tpch.share(duck, FiveViews.TABLES);
@@ -44,14 +44,12 @@ final class ViewsBenchmark implements AutoCloseable {
         "CREATE MATERIALIZED VIEW warming AS SELECT o_orderstatus, count(*) AS n FROM orders GROUP BY 1");
     List<Score> builds = new ArrayList<>();
     for (View view : FiveViews.ALL) {
-      double peer = Race.time(() -> duck.write(view.query(), recomputed));
-      Files.delete(recomputed);
-      builds.add(
-          report(
-              new Score(
-                  "First build of " + view.name(),
-                  peer,
-                  Race.time(() -> lake.sql(view.create("AUTO"))))));
+      Race race = new Race();
+      Race.Runner peer = race.enter(() -> duck.write(view.query(), recomputed));
+      SavedLake before = SavedLake.of(place);
+      Race.Runner varve = race.enter(() -> { Files.delete(recomputed); before.restore(); }, () -> lake.sql(view.create("AUTO")));
+      race.run(Math.min(3, setup.rounds()), PATIENCE_SECONDS);
+      builds.add(report(new Score("First build of " + view.name(), peer.median(), varve.median())));
     }
     setup.report(Score.mean("First build, geometric mean", builds, new Within(1.5)));
     SavedLake built = SavedLake.of(place);
@@ -73,8 +71,8 @@ final class ViewsBenchmark implements AutoCloseable {
   private void warm() throws IOException, SQLException {
     Race race = new Race();
     race.enter(SavedLake.of(place)::restore, lake::refresh);
-    race.run(setup.rounds());
-  }
+    race.run(2 * setup.rounds());
+ }
 
   void tpchQueries() throws IOException, SQLException {
     tpch.load(Tpch.tables());

@@ -78,12 +78,8 @@ public final class Pins implements Tables {
   /** A source may list only some of its table's columns. */
   private Plan scan(Plan.Source source, Expr filter) {
     TableVersion table = get(source.name(), source.version());
-    if (table.columns().equals(source.columns())) {
-      return table.scan(filter);
-    }
-    Scope stored = new Scope(table.columns(), 0);
-    return table
-        .scan(Exprs.mapRefs(filter, ref -> stored.ref(source.columns().get(ref.index()).name())))
-        .conformTo(source.columns());
+    return table.columns().equals(source.columns())
+        ? table.scan(filter)
+        : table.scan(source.scope().names(), filter).conformTo(source.columns());
   }
 }

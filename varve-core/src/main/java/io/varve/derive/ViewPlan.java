@@ -123,29 +123,9 @@ public final class ViewPlan {
 
   /** Columns in which no two rows agree, or none if the plan proves none. */
   public List<String> uniqueKey() {
-    return uniqueKey(plan).stream()
+    return UniqueKeys.of(plan).stream()
         .map(column -> plan.columns().get(column).name())
         .distinct()
         .toList();
-  }
-
-  private static List<Integer> uniqueKey(Plan node) {
-    if (node instanceof Plan.Aggregate aggregate) {
-      return IntStream.range(0, aggregate.keys().size()).boxed().toList();
-    } else if (node instanceof Plan.Project project) {
-      List<Expr> outputs = Plans.expressions(project);
-      List<Integer> kept =
-          uniqueKey(project.input()).stream()
-              .map(column -> outputs.indexOf(project.input().scope().ref(column)))
-              .toList();
-      return kept.contains(-1) ? List.of() : kept;
-    }
-    boolean keepsRows =
-        node instanceof Plan.Filter
-            || node instanceof Plan.Window
-            || node instanceof Plan.Sort
-            || (node instanceof Plan.Join join
-                && (join.kind() == Plan.Join.Kind.SEMI || join.kind() == Plan.Join.Kind.ANTI));
-    return keepsRows ? uniqueKey(Plans.inputs(node).get(0)) : List.of();
   }
 }

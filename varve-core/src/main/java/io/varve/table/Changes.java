@@ -37,6 +37,10 @@ public sealed interface Changes {
 
     /** Slices that are labelled with their weights, and how to read them. */
     record Term(Scans scans, List<Slice> slices) {
+      private Weighted columns(List<String> names) {
+        return new Weighted(scans.of(slices, names, WEIGHT, false));
+      }
+
       private Weighted rows(Expr filter) {
         List<Slice> read =
             slices.stream().filter(slice -> scans.mayMatch(slice.file(), filter)).toList();
@@ -74,6 +78,11 @@ public sealed interface Changes {
     /** The rows that meet a condition. Files that have none are not opened. */
     public Weighted rows(Expr filter) {
       return Weighted.sum(terms.stream().map(term -> term.rows(filter)).toList());
+    }
+
+    /** Just the named columns. */
+    public Weighted columns(List<String> names) {
+      return Weighted.sum(terms.stream().map(term -> term.columns(names)).toList());
     }
 
     /** How many rows {@link #rows} has, estimated for files without statistics. */

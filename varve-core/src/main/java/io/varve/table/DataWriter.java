@@ -1,5 +1,7 @@
 package io.varve.table;
 
+import io.varve.plan.Types;
+import io.varve.Column;
 import java.util.stream.Stream;
 import io.varve.VarveException;
 import io.varve.engine.Session;
@@ -20,6 +22,8 @@ import org.roaringbitmap.RoaringBitmap;
  * altogether.
  */
 final class DataWriter {
+  private static final int LEADING_COLUMNS = 6;
+
   private final DeltaTable table;
   private final Metadata metadata;
   private final Masks masks;
@@ -74,10 +78,14 @@ final class DataWriter {
 
   /** The columns that say where a removed row lies. */
   private List<String> locating(Weighted change) {
-    return layout.uniqueKey().isEmpty()
-        ? change.scope().names()
-        : Stream.of(layout.uniqueKey(), layout.coldUnless().stream().toList(), metadata.partitionColumns())
-            .flatMap(List::stream).distinct().toList();
+    List<String> telling = layout.uniqueKey();
+    if (telling.isEmpty()) {
+      // Keys tend to come first, and tables that are not in their order tend to be in that of a time.
+      List<Column> columns = change.columns();
+      telling = columns.stream().filter(column -> columns.indexOf(column) < LEADING_COLUMNS || Types.isTime(column.type())).map(Column::name).toList();
+    }
+    return Stream.of(telling, layout.coldUnless().stream().toList(), metadata.partitionColumns())
+        .flatMap(List::stream).distinct().toList();
   }
 
   /** As {@link #apply} of rows that all have weight 1. They are read once. */

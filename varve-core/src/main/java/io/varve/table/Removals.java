@@ -120,9 +120,7 @@ record Removals(
     if (sieve.isEmpty() || Size.of(files).rows() < Math.max(LEAST_SIFTED_ROWS, 10 * summary.removed())) {
       return inRange(rows, names);
     }
-    // Tables that are not in the order of a key tend to be in that of a time.
-    List<String> ranged = names.stream().filter(name -> sieve.contains(name) || Types.isTime(rows.ref(name).type())).toList();
-    return among(inRange(rows, ranged), removed, sieve);
+    return among(inRange(rows, sieve), removed, sieve);
   }
 
   /** A guess from the removed rows' range, which only bears on speed. */

@@ -1,5 +1,7 @@
 package io.varve.table;
 
+import io.varve.plan.Exprs;
+import io.varve.plan.Scope;
 import io.varve.Column;
 import io.varve.VarveException;
 import io.varve.plan.Expr;
@@ -93,9 +95,15 @@ public final class TableVersion {
    * @throws VarveException if a file that it needs was vacuumed
    */
   public Plan scan(Expr filter) {
+    return scan(new Scope(columns(), 0).names(), filter);
+  }
+
+  /** The same for some of the columns, which are the ones that the condition is over. */
+  public Plan scan(List<String> names, Expr filter) {
+    Scope stored = new Scope(columns(), 0);
     Features.requireReadable(table.name(), metadata);
     List<Slice> read = new ArrayList<>();
-    for (DataFile file : filesFor(filter)) {
+    for (DataFile file : filesFor(Exprs.mapRefs(filter, ref -> stored.ref(names.get(ref.index()))))) {
       Optional<Path> missing = file.missing(table);
       if (missing.isPresent()) {
         throw VarveException.data(
@@ -105,7 +113,7 @@ public final class TableVersion {
       }
       read.add(Slice.allBut(file, masks.of(file)));
     }
-    return scans().of(read).filter(filter);
+    return scans().of(read, names, List.of(), false).filter(filter);
   }
 
   public Size size() {

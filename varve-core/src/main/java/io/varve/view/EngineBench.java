@@ -53,8 +53,7 @@ final class EngineBench implements Workbench {
     if (changes == null) {
       return Sides.unchanged(source);
     }
-    Weighted all = changes.rows();
-    Weighted rows = all.project(all.scope().named(source.scope().names()));
+    Weighted rows = changes.columns(source.scope().names());
     Change change =
         new Change(rows, quality(changes));
     return new Sides(() -> before(source, rows), source, Optional.of(change));

@@ -43,7 +43,7 @@ class ExpressionsTest {
     String sql =
         Renderer.render(
             ONE_ROW.project(List.of(text.as("value"))),
-            new DuckDbDialect(new ParquetScans(bytes -> "NULL")));
+            new DuckDbDialect(new ParquetScans(new PositionFilters(null))));
     assertThat(sql).containsOnlyOnce("Straße");
     assertThat(valueOf(text)).isEqualTo("STRASS");
   }

@@ -22,6 +22,7 @@
     <module>varve-duckdb</module>
     <module>varve-spark</module>
     <module>varve-cli</module>
+    <module>varve-dist</module>
     <module>varve-bench</module>
     <module>varve-conformance</module>
   </modules>
@@ -31,6 +32,10 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <delta.version>4.4.1</delta.version>
     <spark.version>4.1.4</spark.version>
+    <!-- A library's module turns these on, and names what its Javadoc shows. -->
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <api.sources>io/varve/*.java</api.sources>
     <slf4j.version>2.0.17</slf4j.version>
     <spark.opens>
       --add-opens=java.base/java.lang=ALL-UNNAMED
@@ -152,6 +157,10 @@
           <version>3.5.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
         </plugin>
@@ -246,6 +255,102 @@
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- The libraries' sources and Javadoc, which -Dquick leaves out too. -->
+    <profile>
+      <id>documented</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <sourceFileIncludes>
+                    <sourceFileInclude>${api.sources}</sourceFileInclude>
+                  </sourceFileIncludes>
+                  <doclint>all,-missing</doclint>
+                  <detectJavaApiLink>false</detectJavaApiLink>
+                  <detectOfflineLinks>false</detectOfflineLinks>
+                  <quiet>true</quiet>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- For .ci/api, which puts an earlier commit's jars into the folder api.baseline. -->
+    <profile>
+      <id>api</id>
+      <activation>
+        <property>
+          <name>api.baseline</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+                <configuration>
+                  <oldVersion>
+                    <file>
+                      <path>${api.baseline}/${project.artifactId}.jar</path>
+                    </file>
+                  </oldVersion>
+                  <parameter>
+                    <includes>
+                      <include>io.varve</include>
+                      <include>io.varve.zset</include>
+                      <include>io.varve.spark.SparkLake</include>
+                    </includes>
+                    <includeExclusively>true</includeExclusively>
+                    <excludes>
+                      <exclude>@io.varve.engine.Internal</exclude>
+                      <exclude>@io.varve.zset.Experimental</exclude>
+                    </excludes>
+                    <onlyModified>true</onlyModified>
+                    <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                    <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                    <packagingSupporteds>
+                      <packagingSupported>jar</packagingSupported>
+                    </packagingSupporteds>
+                  </parameter>
                 </configuration>
               </execution>
             </executions>

@@ -10,6 +10,11 @@
   <artifactId>varve-core</artifactId>
   <description>The public API, plans, history and Delta tables</description>
 
+  <properties>
+    <maven.source.skip>false</maven.source.skip>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.varve</groupId>

@@ -10,6 +10,10 @@
   <artifactId>varve-duckdb</artifactId>
   <description>The embedded engine</description>
 
+  <properties>
+    <maven.source.skip>false</maven.source.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.varve</groupId>

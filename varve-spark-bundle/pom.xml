@@ -97,7 +97,11 @@
                 <!-- delta-storage has one class in delta-spark's package. -->
                 <relocation><pattern>org.apache.spark.sql.delta.</pattern><shadedPattern>io.varve.shaded.org.apache.spark.sql.delta.</shadedPattern></relocation>
                 <relocation><pattern>org.dhatim.</pattern><shadedPattern>io.varve.shaded.org.dhatim.</shadedPattern></relocation>
-                <relocation><pattern>org.jline.</pattern><shadedPattern>io.varve.shaded.org.jline.</shadedPattern></relocation>
+                <relocation><pattern>org.eclipse.</pattern>
+                  <shadedPattern>io.varve.shaded.org.eclipse.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.jline.</pattern><shadedPattern>io.varve.shaded.org.jline.</shadedPattern></relocation>
                 <relocation><pattern>org.joou.</pattern><shadedPattern>io.varve.shaded.org.joou.</shadedPattern></relocation>
                 <relocation><pattern>org.json.simple.</pattern><shadedPattern>io.varve.shaded.org.json.simple.</shadedPattern></relocation>
                 <relocation><pattern>org.locationtech.</pattern><shadedPattern>io.varve.shaded.org.locationtech.</shadedPattern></relocation>

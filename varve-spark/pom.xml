@@ -11,6 +11,9 @@
   <description>The cluster engine, on the caller's SparkSession</description>
 
   <properties>
+    <maven.source.skip>false</maven.source.skip>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+    <api.sources>io/varve/spark/SparkLake.java</api.sources>
     <spark.scope>provided</spark.scope>
   </properties>
 

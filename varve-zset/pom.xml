@@ -10,4 +10,10 @@
   <artifactId>varve-zset</artifactId>
   <description>Z-sets in memory, on the JDK alone</description>
 
+  <properties>
+    <maven.source.skip>false</maven.source.skip>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+    <api.sources>io/varve/zset/*.java</api.sources>
+  </properties>
+
 </project>

@@ -21,6 +21,11 @@ public final class History {
     return queries.key();
   }
 
+  /** The files and folders that it looks at; none if it reads a table. */
+  public List<String> paths() {
+    return queries.paths();
+  }
+
   /** Just the versions of one key, given as text: a value, or null, for each key column. */
   public History forKey(List<@Nullable String> values) {
     try (Run run = runner.start()) {
@@ -44,5 +49,24 @@ public final class History {
    */
   public Rows diff(Time from, Time to) {
     return runner.query(queries.diff(from, to));
+  }
+
+  /**
+   * For each time at which a version starts or ends, in order: {@code as_of}, and how many keys were
+   * {@code added}, {@code changed} and {@code deleted}.
+   */
+  public Rows turnover() {
+    return runner.query(queries.turnover());
+  }
+
+  /**
+   * The latest versions of the keys that have the most, ordered by key and time: the data columns,
+   * then the start of each, and its end, which is NULL while it is open.
+   */
+  public Rows mostChanged(int keys, int versionsOfEach) {
+    if (keys < 0 || versionsOfEach < 0) {
+      throw VarveException.usage("a negative number of keys or versions", "give 0 or more");
+    }
+    return runner.query(queries.mostChanged(keys, versionsOfEach));
   }
 }

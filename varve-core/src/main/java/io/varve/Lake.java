@@ -53,7 +53,12 @@ public final class Lake implements AutoCloseable {
     return new Lake(folder, new Runner(settings));
   }
 
-  /** For the entry points of engines' modules. Like the provider, it is not promised to last. */
+  /**
+   * For the entry points of engines' modules.
+   *
+   * @hidden
+   */
+  @Internal
   public static Lake open(Path folder, Settings settings, EngineProvider provider) {
     return new Lake(folder, new Runner(settings, provider));
   }

@@ -25,26 +25,8 @@ public final class Location {
       return StorageProvider.all().stream()
           .flatMap(provider -> provider.path(plain).stream())
           .findFirst()
-          .orElseThrow(() -> notLocal(plain));
+          .orElseThrow(() -> LocalPaths.refusal(plain));
     }
     return Path.of(plain);
-  }
-
-  public static boolean isLocal(Path path) {
-    return path.getFileSystem().equals(FileSystems.getDefault());
-  }
-
-  /** Refuses a path that the embedded engine cannot reach. */
-  public static Path requireLocal(Path path) {
-    if (!isLocal(path)) {
-      throw notLocal(path.toString());
-    }
-    return path;
-  }
-
-  private static VarveException notLocal(String location) {
-    return VarveException.usage(
-        location + " is not on a local or mounted disk, which the embedded engine needs",
-        "use --engine spark, or mount it");
   }
 }

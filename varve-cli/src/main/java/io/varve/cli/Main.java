@@ -77,7 +77,7 @@ public final class Main {
     }
     Varve varve = line.getCommand();
     Verb verb = parsed.subcommand().commandSpec().commandLine().getCommand();
-    Output output = varve.output();
+    Output output = varve.outputOf(verb);
     try (Lake lake = varve.openLake()) {
       int code = verb.run(lake, output);
       output.finish();

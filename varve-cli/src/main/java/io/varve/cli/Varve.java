@@ -34,7 +34,9 @@ import picocli.CommandLine.ScopeType;
       RefreshVerb.class,
       StatusVerb.class,
       ExplainVerb.class,
-      VerifyVerb.class
+      VerifyVerb.class,
+ ReportVerb.class,
+ CompletionVerb.class
     })
 final class Varve {
   private static final Pattern SIZE = Pattern.compile("(\\d{1,9}(?:\\.\\d+)?) ?([KMGT])I?B?");
@@ -62,7 +64,7 @@ final class Varve {
       paramLabel = "FILE",
       scope = ScopeType.INHERIT,
       order = 101,
-      description = "Save the rows as a .csv, .parquet or .xlsx file instead of printing them.")
+      description = "Save the rows as a .csv, .parquet or .xlsx file instead of printing them; for report, the .html file.")
   private Optional<Path> file = Optional.empty();
 
   @Option(
@@ -107,8 +109,12 @@ final class Varve {
         memoryLimit.isEmpty() ? settings : settings.withMemoryLimit(bytes(memoryLimit)));
   }
 
-  Output output() {
-    return new Output(console, format, file.map(Export::to));
+  Optional<Path> file() {
+    return file;
+  }
+
+  Output outputOf(Verb verb) {
+    return new Output(console, format, file.filter(unused -> verb.givesRows()).map(Export::to));
   }
 
   private static long bytes(String size) {

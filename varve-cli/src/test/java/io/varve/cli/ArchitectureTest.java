@@ -1,5 +1,8 @@
 package io.varve.cli;
 
+import com.tngtech.archunit.core.domain.JavaMember;
+import com.tngtech.archunit.core.domain.JavaModifier;
+
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
@@ -17,6 +20,8 @@ class ArchitectureTest {
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("io.varve");
+
+  private static final Set<String> API = Set.of("io.varve", "io.varve.zset");
 
   private static void only(String user, String library) {
     noClasses()
@@ -46,33 +51,46 @@ class ArchitectureTest {
     only("io.varve.table..", "io.delta..");
     only("io.varve.duckdb..", "org.duckdb..");
     only("io.varve.sql.query..", "org.apache.calcite..");
+ only("io.varve.cli.report..", "org.eclipse.elk..");
   }
 
   @Test
   void theCommandLineUsesThePublicApiAlone() {
-    usesOnly("io.varve.cli");
+    usesOnly("io.varve.cli..");
+  }
+
+  /** Each package may use the API's values, and those of the rows above its own. */
+  @Test
+  void lowerLayersKnowNothingOfHigherOnes() {
+    List<List<String>> layers = List.of(
+        List.of("text", "storage", "plan", "export"),
+        List.of("engine", "function"),
+        List.of("table", "files", "derive", "sql.."),
+        List.of("catalog"),
+        List.of("history", "view"),
+        List.of("refresh"),
+        List.of("statement"));
+    List<String> below = new ArrayList<>();
+    for (List<String> layer : layers) {
+      List<String> packages = layer.stream().map("io.varve."::concat).toList();
+      packages.forEach(each -> usesOnly(each, below.toArray(String[]::new)));
+      below.addAll(packages);
+    }
+    usesOnly("io.varve.derive", "io.varve.plan", "io.varve.function");
+    usesOnly("io.varve.duckdb", "io.varve.plan", "io.varve.engine", "io.varve.function", "io.varve.storage");
   }
 
   @Test
-  void lowerLayersKnowNothingOfHigherOnes() {
-    usesOnly("io.varve.plan");
-    usesOnly("io.varve.export");
-    usesOnly("io.varve.engine", "io.varve.plan");
-    usesOnly("io.varve.function", "io.varve.plan");
-    usesOnly("io.varve.duckdb", "io.varve.plan", "io.varve.engine", "io.varve.function");
-    usesOnly("io.varve.storage");
-    usesOnly("io.varve.table", "io.varve.plan", "io.varve.engine", "io.varve.storage");
-    usesOnly("io.varve.files", "io.varve.plan", "io.varve.engine");
-    usesOnly(
-        "io.varve.history",
-        "io.varve.plan",
-        "io.varve.engine",
-        "io.varve.table",
-        "io.varve.files",
-        "io.varve.text",
-        "io.varve.sql",
-        "io.varve.sql.query",
-        "io.varve.catalog");
-    usesOnly("io.varve.derive", "io.varve.plan", "io.varve.function");
+  void theApiShowsNoInternalType() {
+    List<String> leaks = CODE.stream()
+        .filter(type -> API.contains(type.getPackageName()) && type.getModifiers().contains(JavaModifier.PUBLIC))
+        .flatMap(type -> type.getMembers().stream())
+        .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC) && !member.isAnnotatedWith(Internal.class))
+        .filter(member -> member.getAllInvolvedRawTypes().stream()
+            .map(type -> type.getBaseComponentType().getPackageName())
+            .anyMatch(name -> !API.contains(name) && !name.startsWith("java.")))
+        .map(JavaMember::getFullName)
+        .toList();
+    assertThat(leaks).isEmpty();
   }
 }

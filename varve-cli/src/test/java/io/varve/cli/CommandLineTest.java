@@ -199,4 +199,12 @@ class CommandLineTest {
     assertThat(ran.out()).isEqualTo("0 refreshed, 0 current, 1 failed\n");
     assertThat(varve("track", "h", "--short-rows", "pad").code()).isZero();
   }
+
+
+  @Test
+  void everyVerbsHelpHasAnExample() {
+    Set<String> verbs = new picocli.CommandLine(new Varve(null)).getSubcommands().keySet();
+    assertThat(verbs).contains("track", "report")
+        .allSatisfy(verb -> assertThat(varve(verb, "--help").out()).containsPattern("(?s)Examples?:.*varve " + verb));
+  }
 }

@@ -50,7 +50,7 @@ public final class Runner implements AutoCloseable {
   /** Refuses a lake that the engine cannot reach. */
   public void requireReaches(Path lake) {
     if (provider.isEmbedded()) {
-      Location.requireLocal(lake);
+      LocalPaths.require(lake);
     }
   }
 

@@ -18,7 +18,7 @@ final class LocalCopy {
 
   /** The copy loses its name at once, and lasts until what was opened is closed. */
   static <T> T open(Path path, Opener<T> opener) throws IOException {
-    if (Location.isLocal(path)) {
+    if (LocalPaths.isLocal(path)) {
       return opener.open(path.toFile());
     }
     Path copy = Files.createTempFile("varve-", null);

@@ -22,6 +22,23 @@ public record HistoryQueries(StoredHistory history, Expr filter) {
     return history.definition().key();
   }
 
+  public List<String> paths() {
+    return history.definition().paths();
+  }
+
+  public Plan turnover() {
+    return summary().byTime();
+  }
+
+  public Plan mostChanged(int keys, int latest) {
+    return summary().mostChanged(keys, latest);
+  }
+
+  private Turnover summary() {
+    Versions versions = history.versions();
+    return new Turnover(history.shape(), versions.where(filter.and(history.shape().output().isVersion(versions.row()))));
+  }
+
   public Plan all() {
     return where(filter);
   }

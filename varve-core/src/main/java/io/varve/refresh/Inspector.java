@@ -80,7 +80,7 @@ public final class Inspector {
     try {
       TableVersion table = graph.pins().get(name);
       if (!graph.isMaintained(name)) {
-        return new Status(name, Status.Kind.TABLE, table.version(), false, "");
+        return new Status(name, Status.Kind.TABLE, table.version(), false, "", List.of());
       }
       return graph.isView(name)
           ? viewStatus(name)
@@ -95,7 +95,15 @@ public final class Inspector {
           kind,
           kind == Status.Kind.TABLE ? -1 : graph.pins().get(name).version(),
           true,
-          e.problems().get(0).fact());
+          e.problems().get(0).fact(), readableSources(name));
+    }
+  }
+
+  private List<String> readableSources(String name) {
+    try {
+      return List.copyOf(graph.sources(name));
+    } catch (VarveException damaged) {
+      return List.of();
     }
   }
 
@@ -112,8 +120,7 @@ public final class Inspector {
         name,
         Status.Kind.VIEW,
         next.version(),
-        next.strategy() != Refresh.Strategy.NONE,
-        next.reason());
+        next.strategy() != Refresh.Strategy.NONE, next.reason(), List.copyOf(view.sources()));
   }
 
   /** The views and histories behind a view that are themselves stale. */

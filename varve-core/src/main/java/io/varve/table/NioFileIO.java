@@ -38,7 +38,7 @@ final class NioFileIO implements FileIO {
 
   /** Kernel's name for a path. It looks like a URI, but nothing in it is escaped. */
   static String name(Path path) {
-    return Location.isLocal(path) ? "file:" + path : path.toString();
+    return LocalPaths.isLocal(path) ? "file:" + path : path.toString();
   }
 
   private Path path(String name) {

@@ -37,7 +37,7 @@ final class ParquetScans {
   /** A path as a pattern that matches only itself. */
   static String path(Path file) {
     return Quoting.text(
-        Location.requireLocal(file).toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]"));
+        LocalPaths.require(file).toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]"));
   }
 
   String spell(Plan.Scan scan) {
@@ -106,7 +106,7 @@ final class ParquetScans {
   }
 
   private static long bytes(List<ScanFile> files) {
-    return files.stream().mapToLong(file -> Location.requireLocal(file.path()).toFile().length()).sum();
+    return files.stream().mapToLong(file -> LocalPaths.require(file.path()).toFile().length()).sum();
   }
 
   /** Of one value for each file that is read, that of the row's own. */

@@ -1,0 +1,76 @@
+package io.varve.cli.report;
+
+import org.eclipse.elk.alg.layered.LayeredLayoutProvider;
+import org.eclipse.elk.alg.layered.options.LayeredOptions;
+import org.eclipse.elk.core.data.LayoutMetaDataService;
+import org.eclipse.elk.core.options.Direction;
+import org.eclipse.elk.core.util.BasicProgressMonitor;
+import org.eclipse.elk.graph.ElkEdge;
+import org.eclipse.elk.graph.ElkEdgeSection;
+import org.eclipse.elk.graph.ElkNode;
+import org.eclipse.elk.graph.util.ElkGraphUtil;
+
+/** What reads what, laid out from left to right, in pixels. */
+record Lineage(double width, double height, List<Box> boxes, List<List<Point>> arrows) {
+  private static final int BOX_WIDTH = 236;
+  private static final int TALL = 96;
+  private static final int SHORT = 56;
+
+  /**
+   * One node.
+   *
+   * @param name a table's, which may be gone, or else a history's paths, one to a line
+   */
+  record Box(String name, boolean files, double x, double y, double width, double height) {}
+
+  record Point(double x, double y) {}
+
+  private record Source(String name, boolean files) {}
+
+  static Lineage of(List<Facts.Table> tables) {
+    // ELK's options are known only once its service has started.
+    LayoutMetaDataService unused = LayoutMetaDataService.getInstance();
+    ElkNode graph = ElkGraphUtil.createGraph();
+    graph.setProperty(LayeredOptions.DIRECTION, Direction.RIGHT);
+    graph.setProperty(LayeredOptions.SPACING_NODE_NODE_BETWEEN_LAYERS, 44.0);
+    graph.setProperty(LayeredOptions.SPACING_EDGE_NODE_BETWEEN_LAYERS, 18.0);
+    Map<Source, ElkNode> nodes = new LinkedHashMap<>();
+    tables.forEach(table -> nodes.put(new Source(table.name(), false), node(graph, table.kind().equals("table") ? SHORT : TALL)));
+    List<ElkEdge> edges = new ArrayList<>();
+    for (Facts.Table table : tables) {
+      ElkNode reader = nodes.get(new Source(table.name(), false));
+      for (Source source : sources(table)) {
+        edges.add(ElkGraphUtil.createSimpleEdge(nodes.computeIfAbsent(source, outside -> node(graph, SHORT)), reader));
+      }
+      if (table.rejects() != null) {
+        edges.add(ElkGraphUtil.createSimpleEdge(reader, nodes.get(new Source(table.name() + "_rejects", false))));
+      }
+    }
+    new LayeredLayoutProvider().layout(graph, new BasicProgressMonitor());
+    List<Box> boxes = new ArrayList<>();
+    nodes.forEach((source, node) -> boxes.add(new Box(source.name(), source.files(), node.getX(), node.getY(), node.getWidth(), node.getHeight())));
+    return new Lineage(graph.getWidth(), graph.getHeight(), boxes, edges.stream().map(edge -> route(edge.getSections().get(0))).toList());
+  }
+
+  private static List<Source> sources(Facts.Table table) {
+    List<Source> sources = new ArrayList<>();
+    table.sources().forEach(name -> sources.add(new Source(name, false)));
+    if (table.history() != null && !table.history().paths().isEmpty()) {
+      sources.add(new Source(String.join("\n", table.history().paths()), true));
+    }
+    return sources;
+  }
+
+  private static ElkNode node(ElkNode graph, int height) {
+    ElkNode node = ElkGraphUtil.createNode(graph);
+    node.setDimensions(BOX_WIDTH, height);
+    return node;
+  }
+
+  private static List<Point> route(ElkEdgeSection section) {
+    List<Point> points = new ArrayList<>(List.of(new Point(section.getStartX(), section.getStartY())));
+    section.getBendPoints().forEach(bend -> points.add(new Point(bend.getX(), bend.getY())));
+    points.add(new Point(section.getEndX(), section.getEndY()));
+    return points;
+  }
+}

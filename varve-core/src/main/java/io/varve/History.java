@@ -52,8 +52,8 @@ public final class History {
   }
 
   /**
-   * For each time at which a version starts or ends, in order: {@code as_of}, and how many keys were
-   * {@code added}, {@code changed} and {@code deleted}.
+   * For each time at which a version starts or ends, in order: {@code as_of}, and how many keys
+   * were {@code added}, {@code changed} and {@code deleted}.
    */
   public Rows turnover() {
     return runner.query(queries.turnover());

@@ -2,6 +2,7 @@ package io.varve;
 
 import io.varve.catalog.Catalog;
 import io.varve.engine.EngineProvider;
+import io.varve.engine.Internal;
 import io.varve.engine.Runner;
 import io.varve.history.HistoryQueries;
 import io.varve.history.StoredHistory;
@@ -59,6 +60,7 @@ public final class Lake implements AutoCloseable {
    * @hidden
    */
   @Internal
+  @SuppressWarnings("InvalidBlockTag") // Error Prone does not know that one of the JDK's.
   public static Lake open(Path folder, Settings settings, EngineProvider provider) {
     return new Lake(folder, new Runner(settings, provider));
   }

@@ -1,7 +1,7 @@
 package io.varve;
 
+import io.varve.storage.LocalPaths;
 import io.varve.storage.StorageProvider;
-import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 

@@ -1,10 +1,9 @@
 package io.varve.bench;
 
-import java.util.stream.LongStream;
-import io.varve.plan.Plan;
 import io.varve.Settings;
 import io.varve.engine.Run;
 import io.varve.engine.Runner;
+import io.varve.plan.Plan;
 import io.varve.table.DeltaTable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,6 +11,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Checks that Varve's table has the rows of a peer's file. */
 final class Agreement {
@@ -32,15 +32,28 @@ final class Agreement {
     return "read_parquet(" + Duck.quoted(folder.resolve("*.parquet")) + ")";
   }
 
-  /** SQL that reads a table's files where they lie, less their masked rows; empty if it has none. */
+  /**
+   * SQL that reads a table's files where they lie, less their masked rows; empty if it has none.
+   */
   private static String rowsOf(Duck duck, Path table, String masked) throws SQLException {
     Plan.Scan scan = (Plan.Scan) DeltaTable.at(table).latest().orElseThrow().scan();
-    duck.fill(masked, LongStream.range(0, scan.files().size())
-        .flatMap(file -> IntStream.of(scan.files().get((int) file).positions().toArray()).mapToLong(row -> file << Integer.SIZE | row)));
+    duck.fill(
+        masked,
+        LongStream.range(0, scan.files().size())
+            .flatMap(
+                file ->
+                    IntStream.of(scan.files().get((int) file).positions().toArray())
+                        .mapToLong(row -> file << Integer.SIZE | row)));
     return scan.files().stream()
         .map(file -> Duck.quoted(file.path()))
         .reduce((a, b) -> a + ", " + b)
-        .map(paths -> "(FROM read_parquet([" + paths + "]) WHERE file_index::BIGINT * 4294967296 + file_row_number NOT IN (FROM " + masked + "))")
+        .map(
+            paths ->
+                "(FROM read_parquet(["
+                    + paths
+                    + "]) WHERE file_index::BIGINT * 4294967296 + file_row_number NOT IN (FROM "
+                    + masked
+                    + "))")
         .orElse("");
   }
 
@@ -71,7 +84,7 @@ final class Agreement {
             + " FROM ";
     List<Object> theirs = duck.rows(digest + peer).get(0);
     List<Object> mine = duck.rows(digest + (ours.isEmpty() ? peer + " WHERE false" : ours)).get(0);
- long rows = (Long) theirs.get(0);
+    long rows = (Long) theirs.get(0);
     boolean same =
         mine.subList(0, 2).equals(theirs.subList(0, 2))
             && IntStream.range(2, mine.size())

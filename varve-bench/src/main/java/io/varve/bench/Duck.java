@@ -1,9 +1,5 @@
 package io.varve.bench;
 
-import java.util.stream.LongStream;
-import org.duckdb.DuckDBAppender;
-import org.duckdb.DuckDBConnection;
-
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -14,6 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
 
 /** Plain DuckDB, for making data and for running peers. */
 final class Duck implements AutoCloseable {
@@ -44,7 +43,8 @@ final class Duck implements AutoCloseable {
   /** Makes a table of these numbers. */
   void fill(String table, LongStream numbers) throws SQLException {
     run("CREATE OR REPLACE TABLE " + table + " (n BIGINT)");
-    try (DuckDBAppender appender = connection.unwrap(DuckDBConnection.class).createAppender(table)) {
+    try (DuckDBAppender appender =
+        connection.unwrap(DuckDBConnection.class).createAppender(table)) {
       for (long number : numbers.toArray()) {
         appender.beginRow().append(number).endRow();
       }

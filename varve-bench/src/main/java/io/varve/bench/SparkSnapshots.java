@@ -37,7 +37,7 @@ record SparkSnapshots(Setup setup, DeltaSpark spark) {
       Race.Runner cluster = race.enter(() -> onSpark.track(next.get()));
       Race.Runner local = race.enter(() -> embedded.track(next.get()));
       race.warm();
- race.warm();
+      race.warm();
       race.run(months - loaded - 2);
       setup.report(
           new Score(
@@ -51,10 +51,7 @@ record SparkSnapshots(Setup setup, DeltaSpark spark) {
     }
     spark.requireSame(copy.resolve(NAME), peer.table());
     try (Duck duck = new Duck(setup.folder())) {
-      Agreement.require(
-          duck,
-          place.resolve(NAME),
-          copy.resolve(NAME));
+      Agreement.require(duck, place.resolve(NAME), copy.resolve(NAME));
     }
   }
 }

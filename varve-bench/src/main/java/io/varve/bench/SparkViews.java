@@ -56,10 +56,7 @@ record SparkViews(Setup setup, DeltaSpark spark) {
           }
           race.run(Math.min(3, setup.rounds()), 30);
           try (Duck duck = new Duck(setup.folder())) {
-            Agreement.require(
-                duck,
-                place.resolve(view.name()),
-                recomputed);
+            Agreement.require(duck, place.resolve(view.name()), recomputed);
           }
           String measure =
               "On Spark, %s changes: %s, %s"

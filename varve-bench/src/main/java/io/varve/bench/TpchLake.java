@@ -56,8 +56,8 @@ record TpchLake(Setup setup, Lake lake, Path place) {
 
   /**
    * Copies one in so many orders under new keys, and updates and deletes as many, each with its
-   * line items: among all orders, or among the newest 2%.
-   * Scattered copies take keys that TPC-H leaves unused.
+   * line items: among all orders, or among the newest 2%. Scattered copies take keys that TPC-H
+   * leaves unused.
    */
   void change(boolean scattered, int oneIn) {
     long newest = newest();
@@ -66,12 +66,9 @@ record TpchLake(Setup setup, Lake lake, Path place) {
         (table, key) -> {
           String among =
               "%s > %s AND (%1$s * 2654435761 %% 4294967291) %% %s = "
- .formatted(key, start, scattered ? oneIn : oneIn / 50);
+                  .formatted(key, start, scattered ? oneIn : oneIn / 50);
           String price = table.equals("orders") ? "o_totalprice" : "l_extendedprice";
-          copy(
-              table,
-              key + " + " + (scattered ? 8 : newest - start),
-              among + "0");
+          copy(table, key + " + " + (scattered ? 8 : newest - start), among + "0");
           lake.sql(
               "UPDATE %1$s SET %2$s = %2$s + 1 WHERE %3$s 1; DELETE FROM %1$s WHERE %3$s 2"
                   .formatted(table, price, among));

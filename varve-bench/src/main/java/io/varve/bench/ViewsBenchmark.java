@@ -36,7 +36,6 @@ final class ViewsBenchmark implements AutoCloseable {
     tpch = new TpchLake(setup, lake, place);
   }
 
-  
   void fiveViews() throws IOException, SQLException {
     tpch.load(FiveViews.TABLES);
     tpch.share(duck, FiveViews.TABLES);
@@ -47,7 +46,13 @@ final class ViewsBenchmark implements AutoCloseable {
       Race race = new Race();
       Race.Runner peer = race.enter(() -> duck.write(view.query(), recomputed));
       SavedLake before = SavedLake.of(place);
-      Race.Runner varve = race.enter(() -> { Files.delete(recomputed); before.restore(); }, () -> lake.sql(view.create("AUTO")));
+      Race.Runner varve =
+          race.enter(
+              () -> {
+                Files.delete(recomputed);
+                before.restore();
+              },
+              () -> lake.sql(view.create("AUTO")));
       race.run(Math.min(3, setup.rounds()), PATIENCE_SECONDS);
       builds.add(report(new Score("First build of " + view.name(), peer.median(), varve.median())));
     }
@@ -72,7 +77,7 @@ final class ViewsBenchmark implements AutoCloseable {
     Race race = new Race();
     race.enter(SavedLake.of(place)::restore, lake::refresh);
     race.run(2 * setup.rounds());
- }
+  }
 
   void tpchQueries() throws IOException, SQLException {
     tpch.load(Tpch.tables());
@@ -121,9 +126,7 @@ final class ViewsBenchmark implements AutoCloseable {
     return scores;
   }
 
-  /**
-   * A share of the rows changes, a third each by insert, update and delete.
-   */
+  /** A share of the rows changes, a third each by insert, update and delete. */
   void auto() throws IOException, SQLException {
     tpch.load(FiveViews.TABLES);
     for (View view : FiveViews.ALL) {
@@ -140,7 +143,8 @@ final class ViewsBenchmark implements AutoCloseable {
         List<Refresh> chosen = new ArrayList<>();
         Race race = new Race();
         Race.Runner auto = race.enter(changed::restore, () -> chosen.addAll(lake.refresh(name)));
-        Race.Runner always = race.enter(changed::restore, () -> lake.refresh(List.of(view.name() + "_always")));
+        Race.Runner always =
+            race.enter(changed::restore, () -> lake.refresh(List.of(view.name() + "_always")));
         Race.Runner anew = race.enter(() -> lake.refresh(name, RefreshOption.FULL));
         race.run(Math.min(3, setup.rounds()), PATIENCE_SECONDS);
         Agreement.require(duck, place.resolve(view.name() + "_always"), place.resolve(view.name()));
@@ -155,7 +159,8 @@ final class ViewsBenchmark implements AutoCloseable {
                 name(chosen.get(0)),
                 incremental,
                 full);
-        setup.report(new Score(measure, Math.min(incremental, full), auto.median(), new Within(1.25)));
+        setup.report(
+            new Score(measure, Math.min(incremental, full), auto.median(), new Within(1.25)));
       }
     }
   }

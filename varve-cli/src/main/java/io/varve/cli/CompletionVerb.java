@@ -1,5 +1,7 @@
 package io.varve.cli;
 
+import io.varve.Lake;
+import java.io.IOException;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;

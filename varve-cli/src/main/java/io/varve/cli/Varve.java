@@ -35,8 +35,8 @@ import picocli.CommandLine.ScopeType;
       StatusVerb.class,
       ExplainVerb.class,
       VerifyVerb.class,
- ReportVerb.class,
- CompletionVerb.class
+      ReportVerb.class,
+      CompletionVerb.class
     })
 final class Varve {
   private static final Pattern SIZE = Pattern.compile("(\\d{1,9}(?:\\.\\d+)?) ?([KMGT])I?B?");
@@ -64,7 +64,8 @@ final class Varve {
       paramLabel = "FILE",
       scope = ScopeType.INHERIT,
       order = 101,
-      description = "Save the rows as a .csv, .parquet or .xlsx file instead of printing them; for report, the .html file.")
+      description =
+          "Save the rows as a .csv, .parquet or .xlsx file instead of printing them; for report, the .html file.")
   private Optional<Path> file = Optional.empty();
 
   @Option(

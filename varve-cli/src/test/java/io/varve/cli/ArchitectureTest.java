@@ -1,16 +1,20 @@
 package io.varve.cli;
 
-import com.tngtech.archunit.core.domain.JavaMember;
-import com.tngtech.archunit.core.domain.JavaModifier;
-
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.varve.engine.Internal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -51,7 +55,7 @@ class ArchitectureTest {
     only("io.varve.table..", "io.delta..");
     only("io.varve.duckdb..", "org.duckdb..");
     only("io.varve.sql.query..", "org.apache.calcite..");
- only("io.varve.cli.report..", "org.eclipse.elk..");
+    only("io.varve.cli.report..", "org.eclipse.elk..");
   }
 
   @Test
@@ -62,14 +66,15 @@ class ArchitectureTest {
   /** Each package may use the API's values, and those of the rows above its own. */
   @Test
   void lowerLayersKnowNothingOfHigherOnes() {
-    List<List<String>> layers = List.of(
-        List.of("text", "storage", "plan", "export"),
-        List.of("engine", "function"),
-        List.of("table", "files", "derive", "sql.."),
-        List.of("catalog"),
-        List.of("history", "view"),
-        List.of("refresh"),
-        List.of("statement"));
+    List<List<String>> layers =
+        List.of(
+            List.of("text", "storage", "plan", "export"),
+            List.of("engine", "function"),
+            List.of("table", "files", "derive", "sql.."),
+            List.of("catalog"),
+            List.of("history", "view"),
+            List.of("refresh"),
+            List.of("statement"));
     List<String> below = new ArrayList<>();
     for (List<String> layer : layers) {
       List<String> packages = layer.stream().map("io.varve."::concat).toList();
@@ -77,20 +82,34 @@ class ArchitectureTest {
       below.addAll(packages);
     }
     usesOnly("io.varve.derive", "io.varve.plan", "io.varve.function");
-    usesOnly("io.varve.duckdb", "io.varve.plan", "io.varve.engine", "io.varve.function", "io.varve.storage");
+    usesOnly(
+        "io.varve.duckdb",
+        "io.varve.plan",
+        "io.varve.engine",
+        "io.varve.function",
+        "io.varve.storage");
   }
 
   @Test
   void theApiShowsNoInternalType() {
-    List<String> leaks = CODE.stream()
-        .filter(type -> API.contains(type.getPackageName()) && type.getModifiers().contains(JavaModifier.PUBLIC))
-        .flatMap(type -> type.getMembers().stream())
-        .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC) && !member.isAnnotatedWith(Internal.class))
-        .filter(member -> member.getAllInvolvedRawTypes().stream()
-            .map(type -> type.getBaseComponentType().getPackageName())
-            .anyMatch(name -> !API.contains(name) && !name.startsWith("java.")))
-        .map(JavaMember::getFullName)
-        .toList();
+    List<String> leaks =
+        CODE.stream()
+            .filter(
+                type ->
+                    API.contains(type.getPackageName())
+                        && type.getModifiers().contains(JavaModifier.PUBLIC))
+            .flatMap(type -> type.getMembers().stream())
+            .filter(
+                member ->
+                    member.getModifiers().contains(JavaModifier.PUBLIC)
+                        && !member.isAnnotatedWith(Internal.class))
+            .filter(
+                member ->
+                    member.getAllInvolvedRawTypes().stream()
+                        .map(type -> type.getBaseComponentType().getPackageName())
+                        .anyMatch(name -> !API.contains(name) && !name.startsWith("java.")))
+            .map(JavaMember::getFullName)
+            .toList();
     assertThat(leaks).isEmpty();
   }
 }

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -200,11 +201,14 @@ class CommandLineTest {
     assertThat(varve("track", "h", "--short-rows", "pad").code()).isZero();
   }
 
-
   @Test
   void everyVerbsHelpHasAnExample() {
     Set<String> verbs = new picocli.CommandLine(new Varve(null)).getSubcommands().keySet();
-    assertThat(verbs).contains("track", "report")
-        .allSatisfy(verb -> assertThat(varve(verb, "--help").out()).containsPattern("(?s)Examples?:.*varve " + verb));
+    assertThat(verbs)
+        .contains("track", "report")
+        .allSatisfy(
+            verb ->
+                assertThat(varve(verb, "--help").out())
+                    .containsPattern("(?s)Examples?:.*varve " + verb));
   }
 }

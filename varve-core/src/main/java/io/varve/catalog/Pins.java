@@ -3,10 +3,8 @@ package io.varve.catalog;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.plan.Expr;
-import io.varve.plan.Exprs;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
-import io.varve.plan.Scope;
 import io.varve.sql.Tables;
 import io.varve.table.TableVersion;
 import java.util.HashMap;

@@ -1,17 +1,11 @@
 package io.varve.derive;
 
-import java.util.Collections;
-import io.varve.plan.ValueRange;
-import io.varve.Row;
-import io.varve.Type;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
-import io.varve.plan.Named;
 import io.varve.plan.Plan;
-import io.varve.plan.Types;
-import java.util.ArrayList;
+import io.varve.plan.ValueRange;
+import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +35,9 @@ final class Keys {
   /** {@code rows ⋉ K}: just the rows that match a key in these columns. */
   Plan select(Plan rows, List<Expr> columns) {
     Plan narrowed = narrow(rows, columns);
-    return Narrowing.isExact(rows, matches(columns)) ? narrowed : semiJoin(narrowed, matches(columns));
+    return Narrowing.isExact(rows, matches(columns))
+        ? narrowed
+        : semiJoin(narrowed, matches(columns));
   }
 
   private static List<Match> matches(List<Expr> columns) {
@@ -63,15 +59,23 @@ final class Keys {
 
   /** A condition on a plan's columns that every match meets, and that statistics can rule out. */
   Expr within(Plan rows, List<Match> matches) {
-    return Expr.all(matches.stream().map(match -> range(match).contains(rows.scope().ref(match.column()))).toList());
+    return Expr.all(
+        matches.stream()
+            .map(match -> range(match).contains(rows.scope().ref(match.column())))
+            .toList());
   }
 
   private ValueRange range(Match match) {
     if (ranges == null) {
-      List<Aggregation> measures = keys.scope().named().stream().flatMap(key -> ValueRange.measures(key.value(), Expr.of(true)).stream()).toList();
-      ranges = bench.peek(new Plan.Aggregate(keys, List.of(), measures))
-          .map(row -> ValueRange.read(row, 0))
-          .orElse(Collections.nCopies(keys.columns().size(), ValueRange.UNKNOWN));
+      List<Aggregation> measures =
+          keys.scope().named().stream()
+              .flatMap(key -> ValueRange.measures(key.value(), Expr.of(true)).stream())
+              .toList();
+      ranges =
+          bench
+              .peek(new Plan.Aggregate(keys, List.of(), measures))
+              .map(row -> ValueRange.read(row, 0))
+              .orElse(Collections.nCopies(keys.columns().size(), ValueRange.UNKNOWN));
     }
     return ranges.get(match.key());
   }

@@ -44,7 +44,8 @@ record Narrowing(Keys keys) {
     }
     List<Match> below = translated(matches, column -> origin(plan, column));
     return below.isEmpty()
-        || (below.size() == matches.size() && Plans.inputs(plan).stream().allMatch(input -> isExact(input, below)));
+        || (below.size() == matches.size()
+            && Plans.inputs(plan).stream().allMatch(input -> isExact(input, below)));
   }
 
   /** The input column on which a column may be narrowed, if there is one. */

@@ -1,9 +1,9 @@
 package io.varve.derive;
 
-import io.varve.plan.Weighted;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
+import io.varve.plan.Weighted;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,13 +23,17 @@ final class RecomputeRule {
         .map(change -> change(operator, input, change.rows(), stored, bench));
   }
 
-  private static Change change(Plan operator, Sides input, Weighted change, Optional<Plan> stored, Workbench bench) {
+  private static Change change(
+      Plan operator, Sides input, Weighted change, Optional<Plan> stored, Workbench bench) {
     List<Expr> columns = partition(operator);
     Keys touched = new Keys(change.plan(), columns, bench);
     Plan reached = touched.select(input.after(), columns);
     if (stored.isPresent()) {
       bench.reach(reached, Workbench.Redo.NEW_SIDE);
-      List<Expr> keys = operator instanceof Plan.Aggregate aggregate ? Accumulators.outputKeys(aggregate) : columns;
+      List<Expr> keys =
+          operator instanceof Plan.Aggregate aggregate
+              ? Accumulators.outputKeys(aggregate)
+              : columns;
       return Change.between(touched.select(stored.get(), keys), over(operator, reached));
     } else if (columns.isEmpty()) {
       bench.reach(reached, Workbench.Redo.BOTH_SIDES);

@@ -1,11 +1,11 @@
 package io.varve.engine;
 
 import io.varve.Listener;
-import io.varve.Location;
 import io.varve.Rows;
 import io.varve.Settings;
 import io.varve.VarveException;
 import io.varve.plan.Plan;
+import io.varve.storage.LocalPaths;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.ServiceLoader;

@@ -1,6 +1,6 @@
 package io.varve.files;
 
-import io.varve.Location;
+import io.varve.storage.LocalPaths;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

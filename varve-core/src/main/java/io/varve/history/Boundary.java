@@ -1,8 +1,5 @@
 package io.varve.history;
 
-import io.varve.plan.Types;
-import io.varve.Type;
-import io.varve.plan.Weighted;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.Row;
@@ -13,6 +10,8 @@ import io.varve.plan.Expr;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
+import io.varve.plan.Types;
+import io.varve.plan.Weighted;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -84,11 +83,12 @@ record Boundary(Plan.Held changes, long deleted, long marked, boolean keysAreUni
     }
     // A key of one column is never NULL, and engines join faster on plain equality.
     String first = shape.key().get(0);
-    Plan pairs = shape.key().size() == 1 && !Types.isNested(now.ref(first).type())
-        ? new Plan.Join(Plan.Join.Kind.FULL, left, right, now.ref(first).equalTo(then.ref(first)))
-        : left.joinMatching(Plan.Join.Kind.FULL, right, shape.key());
-    return pairs.filter(moved.or(drifted))
-        .project(outputs);
+    Plan pairs =
+        shape.key().size() == 1 && !Types.isNested(now.ref(first).type())
+            ? new Plan.Join(
+                Plan.Join.Kind.FULL, left, right, now.ref(first).equalTo(then.ref(first)))
+            : left.joinMatching(Plan.Join.Kind.FULL, right, shape.key());
+    return pairs.filter(moved.or(drifted)).project(outputs);
   }
 
   private static String earlier(String column) {
@@ -129,7 +129,7 @@ record Boundary(Plan.Held changes, long deleted, long marked, boolean keysAreUni
     shape.dataNames().forEach(name -> outputs.add(changes.ref(earlier(name)).as(name)));
     outputs.add(changes.ref(earlier(Past.OPENED)).as(Observed.TIME));
     outputs.add(Expr.of(true).as(Intervals.OPENS));
-    
+
     Plan closed = changes.filter(changes.ref(WAS).and(changes.ref(MOVED))).project(outputs);
     Plan transitions = transitions(shape, time);
     Plan opened = transitions.filter(transitions.ref(IS));

@@ -36,7 +36,9 @@ public record HistoryQueries(StoredHistory history, Expr filter) {
 
   private Turnover summary() {
     Versions versions = history.versions();
-    return new Turnover(history.shape(), versions.where(filter.and(history.shape().output().isVersion(versions.row()))));
+    return new Turnover(
+        history.shape(),
+        versions.where(filter.and(history.shape().output().isVersion(versions.row()))));
   }
 
   public Plan all() {

@@ -38,7 +38,8 @@ public final class HistoryStatus {
         Status.Kind.HISTORY,
         history.table().version(),
         !reasons.isEmpty(),
-        reasons.isEmpty() ? progress(history) : String.join("; ", reasons), List.copyOf(history.definition().sources()));
+        reasons.isEmpty() ? progress(history) : String.join("; ", reasons),
+        List.copyOf(history.definition().sources()));
   }
 
   private static String progress(StoredHistory history) {

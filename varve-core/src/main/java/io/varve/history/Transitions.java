@@ -1,8 +1,8 @@
 package io.varve.history;
 
-import io.varve.plan.Weighted;
 import io.varve.Time;
 import io.varve.plan.Plan;
+import io.varve.plan.Weighted;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -64,12 +64,11 @@ final class Transitions {
           intervals.versions(intervals.hashed(Plan.union(List.of(adopted(), all.all())))));
     } else if (first == null || !work.problems().isEmpty()) {
       return new Edit.None();
- } else if (onlyStep.isPresent()) {
- return new Edit.Change(onlyStep.get(), true);
- }
+    } else if (onlyStep.isPresent()) {
+      return new Edit.Change(onlyStep.get(), true);
+    }
     Plan reached = past.versions().reaching(first).conformTo(shape.columns());
-    Plan touched =
-        work.session().hold(intervals.touched(reached, all.all(), redone));
+    Plan touched = work.session().hold(intervals.touched(reached, all.all(), redone));
     return new Edit.Change(intervals.change(touched, all.all(), redone), redone.isEmpty());
   }
 

@@ -1,5 +1,17 @@
 package io.varve.history;
 
+import io.varve.plan.Aggregation;
+import io.varve.plan.Expr;
+import io.varve.plan.Named;
+import io.varve.plan.Plan;
+import io.varve.plan.Plans;
+import io.varve.plan.SortKey;
+import io.varve.plan.WindowCall;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
+
 /** The plans that sum a history up: how its keys came, changed and went, and which changed most. */
 record Turnover(Shape shape, Plan versions) {
   private static final String STARTS = "(starts)";
@@ -10,9 +22,15 @@ record Turnover(Shape shape, Plan versions) {
   Plan byTime() {
     Output output = shape.output();
     Plan closed = versions.filter(versions.ref(output.active()).not());
-    Plan points = Plan.union(List.of(points(versions, output.from(), true), points(closed, output.to(), false)));
+    Plan points =
+        Plan.union(
+            List.of(points(versions, output.from(), true), points(closed, output.to(), false)));
     Expr opens = points.ref(Intervals.OPENS);
-    Plan keys = points.groupBy(shape.keyAnd(Observed.TIME), Aggregation.count(STARTS).where(opens), Aggregation.count(ENDS).where(opens.not()));
+    Plan keys =
+        points.groupBy(
+            shape.keyAnd(Observed.TIME),
+            Aggregation.count(STARTS).where(opens),
+            Aggregation.count(ENDS).where(opens.not()));
     Expr starts = Expr.of(0).lessThan(keys.ref(STARTS));
     Expr ends = Expr.of(0).lessThan(keys.ref(ENDS));
     return new Plan.Aggregate(
@@ -40,10 +58,24 @@ record Turnover(Shape shape, Plan versions) {
     counted.scope().refs(shape.key()).forEach(key -> order.add(SortKey.ascending(key)));
     Plan chosen = new Plan.Sort(counted, order, 0, OptionalLong.of(keys));
     // A shared plan would be computed whole, where the count needs only the key.
-    Plan theirs = Plans.rewrite(versions, UnaryOperator.identity()).joinMatching(Plan.Join.Kind.SEMI, chosen, shape.key());
-    Plan numbered = theirs.window(shape.key(), List.of(SortKey.descending(theirs.ref(output.from()))), WindowCall.rowNumber(COUNT));
+    Plan theirs =
+        Plans.rewrite(versions, UnaryOperator.identity())
+            .joinMatching(Plan.Join.Kind.SEMI, chosen, shape.key());
+    Plan numbered =
+        theirs.window(
+            shape.key(),
+            List.of(SortKey.descending(theirs.ref(output.from()))),
+            WindowCall.rowNumber(COUNT));
     List<Named> outputs = new ArrayList<>(numbered.scope().named(shape.dataAnd(output.from())));
-    outputs.add(new Expr.If(numbered.ref(output.active()), Expr.nullOf(shape.timeType()), numbered.ref(output.to())).as(output.to()));
-    return numbered.filter(numbered.ref(COUNT).atMost(Expr.of(latest))).sortBy(shape.keyAnd(output.from())).project(outputs);
+    outputs.add(
+        new Expr.If(
+                numbered.ref(output.active()),
+                Expr.nullOf(shape.timeType()),
+                numbered.ref(output.to()))
+            .as(output.to()));
+    return numbered
+        .filter(numbered.ref(COUNT).atMost(Expr.of(latest)))
+        .sortBy(shape.keyAnd(output.from()))
+        .project(outputs);
   }
 }

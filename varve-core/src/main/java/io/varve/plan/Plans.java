@@ -147,11 +147,22 @@ public final class Plans {
         .toList();
   }
 
-  /** Whether it only picks and spells held rows, so that reading it again is cheap and gives the same. */
+  /**
+   * Whether it only picks and spells held rows, so that reading it again is cheap and gives the
+   * same.
+   */
   public static boolean isAtHand(Plan plan) {
     return nodes(plan).stream()
-        .allMatch(node -> (node instanceof Plan.Held || node instanceof Plan.Filter || node instanceof Plan.Project || node instanceof Plan.Union)
-            && expressions(node).stream().flatMap(expr -> Exprs.parts(expr).stream())
-                .noneMatch(expr -> expr instanceof Expr.Call call && call.function().isVolatile()));
+        .allMatch(
+            node ->
+                (node instanceof Plan.Held
+                        || node instanceof Plan.Filter
+                        || node instanceof Plan.Project
+                        || node instanceof Plan.Union)
+                    && expressions(node).stream()
+                        .flatMap(expr -> Exprs.parts(expr).stream())
+                        .noneMatch(
+                            expr ->
+                                expr instanceof Expr.Call call && call.function().isVolatile()));
   }
 }

@@ -1,12 +1,13 @@
 package io.varve.plan;
 
-import java.util.function.UnaryOperator;
-import java.util.Objects;
 import io.varve.Row;
 import io.varve.Type;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Where some values lie, as a condition that the statistics of files can rule out.
  *
@@ -20,11 +21,18 @@ public record ValueRange(
   /** The aggregates that {@link #read} takes a range from, of the rows that meet a condition. */
   public static List<Aggregation> measures(Expr value, Expr among) {
     // As FILTER clauses, many of them cost DuckDB the square of their number.
-    UnaryOperator<Expr> counted = each -> among.equals(Expr.of(true)) ? each : new Expr.If(among, each, Expr.nullOf(each.type()));
+    UnaryOperator<Expr> counted =
+        each ->
+            among.equals(Expr.of(true)) ? each : new Expr.If(among, each, Expr.nullOf(each.type()));
     Expr bounded = isBounded(value.type()) ? counted.apply(value) : Expr.nullOf(Type.BIGINT);
     return List.of(
         Aggregation.count("(rows)", counted.apply(Expr.of(true))),
-        Aggregation.count("(values)", isBounded(value.type()) ? bounded : counted.apply(new Expr.If(value.isNull(), Expr.nullOf(Type.BOOLEAN), Expr.of(true)))),
+        Aggregation.count(
+            "(values)",
+            isBounded(value.type())
+                ? bounded
+                : counted.apply(
+                    new Expr.If(value.isNull(), Expr.nullOf(Type.BOOLEAN), Expr.of(true)))),
         Aggregation.of("(min)", Aggregation.Kind.MIN, bounded),
         Aggregation.of("(max)", Aggregation.Kind.MAX, bounded));
   }

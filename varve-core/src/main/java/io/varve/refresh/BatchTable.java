@@ -172,10 +172,10 @@ final class BatchTable {
             : Transaction.create(table, COLUMNS, run.listener())) {
       published.forEach((name, each) -> commit.setProperty(LISTED + name, Mark.of(each).text()));
       if (onlyAdds) {
- commit.append(run.session(), sum.withoutWeights());
- } else {
- commit.apply(run.session(), sum, Layout.plain());
- }
+        commit.append(run.session(), sum.withoutWeights());
+      } else {
+        commit.apply(run.session(), sum, Layout.plain());
+      }
       commit.commit("WRITE");
     }
   }

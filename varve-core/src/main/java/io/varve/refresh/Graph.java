@@ -1,6 +1,5 @@
 package io.varve.refresh;
 
-import java.util.function.BooleanSupplier;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Pins;
@@ -14,6 +13,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /** Which views and histories read which tables, from their stored progress. No SQL is parsed. */
 public record Graph(Catalog catalog, Pins pins) {

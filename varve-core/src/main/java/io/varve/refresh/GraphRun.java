@@ -128,8 +128,7 @@ final class GraphRun implements AutoCloseable {
   }
 
   ViewRun view(String name, Run run) {
-    return new ViewRun(
-        catalog.place(name), graph.pins(), run, graph.hasReaders(name));
+    return new ViewRun(catalog.place(name), graph.pins(), run, graph.hasReaders(name));
   }
 
   /** Does one table's work under its lease, pins what that made, and reports it. */

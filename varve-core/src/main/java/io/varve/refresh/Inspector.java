@@ -95,7 +95,8 @@ public final class Inspector {
           kind,
           kind == Status.Kind.TABLE ? -1 : graph.pins().get(name).version(),
           true,
-          e.problems().get(0).fact(), readableSources(name));
+          e.problems().get(0).fact(),
+          readableSources(name));
     }
   }
 
@@ -115,12 +116,16 @@ public final class Inspector {
 
   private Status viewStatus(String name) {
     StoredView view = StoredView.of(name, graph.pins().get(name));
-    Outcome next = Decision.of(view, graph.pins(), false, graph.hasReaders(name)).foreseen(view, waiting(name));
+    Outcome next =
+        Decision.of(view, graph.pins(), false, graph.hasReaders(name))
+            .foreseen(view, waiting(name));
     return new Status(
         name,
         Status.Kind.VIEW,
         next.version(),
-        next.strategy() != Refresh.Strategy.NONE, next.reason(), List.copyOf(view.sources()));
+        next.strategy() != Refresh.Strategy.NONE,
+        next.reason(),
+        List.copyOf(view.sources()));
   }
 
   /** The views and histories behind a view that are themselves stale. */
@@ -165,7 +170,9 @@ public final class Inspector {
       }
     }
     StoredView view = StoredView.of(name, graph.pins().get(name));
-    Outcome next = Decision.of(view, graph.pins(), false, graph.hasReaders(name)).foreseen(view, waiting(name));
+    Outcome next =
+        Decision.of(view, graph.pins(), false, graph.hasReaders(name))
+            .foreseen(view, waiting(name));
     try (Run run = runner.start()) {
       return new Explanation(
           name,

@@ -1,6 +1,8 @@
 package io.varve.storage;
 
+import io.varve.VarveException;
 import java.nio.file.FileSystems;
+import java.nio.file.Path;
 
 /** Tells the paths that the embedded engine can reach from those that only Hadoop does. */
 public final class LocalPaths {

@@ -60,7 +60,8 @@ final class ChangeSearch {
             .map(w -> from <= to.version() ? w.files() : w.files().negate())
             .filter(files -> files.missing(table).isEmpty());
     if (walked.isPresent()) {
-      return available(walk.orElseThrow().moved(), term(walked.get(), new Scans(table, to.metadata())));
+      return available(
+          walk.orElseThrow().moved(), term(walked.get(), new Scans(table, to.metadata())));
     }
     return start.get().map(this::subtract).orElseGet(() -> forgotten(table, from));
   }
@@ -91,7 +92,8 @@ final class ChangeSearch {
     }
     Scans scans = new Scans(table, to.metadata());
     return lineage.revives()
-        ? available(false, 
+        ? available(
+            false,
             term(new FileChange(files.added(), List.of()), scans),
             term(
                 new FileChange(List.of(), files.removed()),

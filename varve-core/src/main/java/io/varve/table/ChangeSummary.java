@@ -1,19 +1,19 @@
 package io.varve.table;
 
-import io.varve.plan.Aggregation.Kind;
-
-import java.util.HashMap;
-import io.varve.plan.Weighted;
-import io.varve.plan.ValueRange;
-import io.varve.plan.Scope;
-import java.util.Map;
-import io.varve.engine.Session;
-import io.varve.plan.Expr;
 import io.varve.Row;
-import io.varve.plan.Plan;
-import java.util.List;
+import io.varve.engine.Session;
 import io.varve.plan.Aggregation;
+import io.varve.plan.Aggregation.Kind;
+import io.varve.plan.Expr;
+import io.varve.plan.Plan;
+import io.varve.plan.Scope;
+import io.varve.plan.ValueRange;
+import io.varve.plan.Weighted;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /**
  * The totals of a consolidated change, and where its removed rows lie.
  *
@@ -22,17 +22,14 @@ import java.util.ArrayList;
  * @param removedRanges for some columns, where the removed rows' values lie
  */
 record ChangeSummary(
-    long added,
-    long removed,
-    long heaviest,
-    Map<String, ValueRange> removedRanges) {
+    long added, long removed, long heaviest, Map<String, ValueRange> removedRanges) {
 
   /** With the ranges of the named columns. */
   static ChangeSummary of(Session session, Weighted change, List<String> ranged) {
     Expr weight = change.weight();
     Expr positive = Expr.of(0).lessThan(weight);
     Expr negative = weight.lessThan(Expr.of(0));
-    
+
     List<Aggregation> calls = new ArrayList<>();
     calls.add(Aggregation.of("(added)", Kind.SUM, weight).where(positive));
     calls.add(Aggregation.of("(removed)", Kind.SUM, weight).where(negative));
@@ -55,14 +52,13 @@ record ChangeSummary(
     return row.get(position) instanceof Long number ? number : 0;
   }
 
-  
-
   ValueRange removedRange(String column) {
     return removedRanges.getOrDefault(column, ValueRange.UNKNOWN);
   }
 
   /** TRUE of every removed row, judged by these of its columns. */
   Expr mayBeRemoved(Scope row, List<String> names) {
-    return Expr.all(names.stream().map(name -> removedRange(name).contains(row.ref(name))).toList());
+    return Expr.all(
+        names.stream().map(name -> removedRange(name).contains(row.ref(name))).toList());
   }
 }

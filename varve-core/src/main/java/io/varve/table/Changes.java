@@ -33,7 +33,7 @@ public sealed interface Changes {
 
     private final List<Term> terms;
     private final List<String> alteredColumns;
- private final boolean passingRows;
+    private final boolean passingRows;
 
     /** Slices that are labelled with their weights, and how to read them. */
     record Term(Scans scans, List<Slice> slices) {
@@ -50,7 +50,7 @@ public sealed interface Changes {
     }
 
     Available(List<Term> terms, List<String> alteredColumns, boolean passingRows) {
- this.passingRows = passingRows;
+      this.passingRows = passingRows;
       this.terms = terms;
       this.alteredColumns = alteredColumns;
     }

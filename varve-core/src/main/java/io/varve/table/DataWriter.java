@@ -1,20 +1,19 @@
 package io.varve.table;
 
-import io.varve.plan.Types;
 import io.varve.Column;
-import java.util.stream.Stream;
 import io.varve.VarveException;
 import io.varve.engine.Session;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
+import io.varve.plan.Types;
 import io.varve.plan.Weighted;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -80,12 +79,21 @@ final class DataWriter {
   private List<String> locating(Weighted change) {
     List<String> telling = layout.uniqueKey();
     if (telling.isEmpty()) {
-      // Keys tend to come first, and tables that are not in their order tend to be in that of a time.
+      // Keys tend to come first, and tables that are not in their order tend to be in that of a
+      // time.
       List<Column> columns = change.columns();
-      telling = columns.stream().filter(column -> columns.indexOf(column) < LEADING_COLUMNS || Types.isTime(column.type())).map(Column::name).toList();
+      telling =
+          columns.stream()
+              .filter(
+                  column ->
+                      columns.indexOf(column) < LEADING_COLUMNS || Types.isTime(column.type()))
+              .map(Column::name)
+              .toList();
     }
     return Stream.of(telling, layout.coldUnless().stream().toList(), metadata.partitionColumns())
-        .flatMap(List::stream).distinct().toList();
+        .flatMap(List::stream)
+        .distinct()
+        .toList();
   }
 
   /** As {@link #apply} of rows that all have weight 1. They are read once. */
@@ -161,12 +169,17 @@ final class DataWriter {
   private List<DataFile> write(List<Plan> rows, Map<DataFile, RoaringBitmap> moved) {
     List<Plan> parts = new ArrayList<>(rows);
     if (!moved.isEmpty()) {
-      parts.add(scans.of(moved.entrySet().stream().map(file -> Slice.allBut(file.getKey(), file.getValue())).toList()));
+      parts.add(
+          scans.of(
+              moved.entrySet().stream()
+                  .map(file -> Slice.allBut(file.getKey(), file.getValue()))
+                  .toList()));
     }
     if (parts.isEmpty()) {
       return List.of();
     }
-    List<DataFile> files = new RowFiles(table.name(), metadata, newFiles, session, layout).write(Plan.union(parts));
+    List<DataFile> files =
+        new RowFiles(table.name(), metadata, newFiles, session, layout).write(Plan.union(parts));
     metadata.schema().required().forEach(column -> requireValues(files, column));
     return files;
   }

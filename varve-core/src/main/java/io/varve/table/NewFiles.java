@@ -84,9 +84,12 @@ final class NewFiles {
 
   StateFiles writeState(Session session, Plan rows) {
     List<WrittenFile> staged = session.write(rows, staging());
-    List<Path> paths = staged.stream()
-        .map(file -> place(file.path(), table.stateFile("state-" + UUID.randomUUID() + ".parquet")))
-        .toList();
+    List<Path> paths =
+        staged.stream()
+            .map(
+                file ->
+                    place(file.path(), table.stateFile("state-" + UUID.randomUUID() + ".parquet")))
+            .toList();
     return new StateFiles(paths, staged.stream().mapToLong(WrittenFile::rows).sum());
   }
 

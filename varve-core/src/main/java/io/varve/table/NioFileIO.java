@@ -8,7 +8,7 @@ import io.delta.kernel.defaults.engine.fileio.OutputFile;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
-import io.varve.Location;
+import io.varve.storage.LocalPaths;
 import io.varve.storage.Storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;

@@ -1,6 +1,5 @@
 package io.varve.table;
 
-import io.varve.plan.ValueRange;
 import static java.util.stream.Collectors.joining;
 
 import io.varve.Column;
@@ -12,7 +11,7 @@ import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
 import io.varve.plan.SortKey;
-import io.varve.plan.Types;
+import io.varve.plan.ValueRange;
 import io.varve.plan.Weighted;
 import io.varve.plan.WindowCall;
 import java.util.ArrayList;
@@ -104,7 +103,8 @@ record Removals(
     List<String> names = removed.scope().names();
     Plan wanted = removed.plan().window(List.of(), List.of(), WindowCall.rowNumber(WANTED));
     Plan copies =
-        sifted(files, removed).join(Plan.Join.Kind.INNER, wanted, (l, r) -> same(l, r, names))
+        sifted(files, removed)
+            .join(Plan.Join.Kind.INNER, wanted, (l, r) -> same(l, r, names))
             .select(List.of(FILE.name(), POSITION, WANTED, Weighted.WEIGHT));
     // In file order, so that the copies taken touch few files.
     List<SortKey> order = List.of(SortKey.ascending(copies.ref(FILE.name())));
@@ -117,7 +117,8 @@ record Removals(
     List<String> names = removed.scope().names();
     Plan rows = scan(files, names, masks::of);
     List<String> sieve = names.stream().filter(this::tellsRowsApart).limit(1).toList();
-    if (sieve.isEmpty() || Size.of(files).rows() < Math.max(LEAST_SIFTED_ROWS, 10 * summary.removed())) {
+    if (sieve.isEmpty()
+        || Size.of(files).rows() < Math.max(LEAST_SIFTED_ROWS, 10 * summary.removed())) {
       return inRange(rows, names);
     }
     return among(inRange(rows, sieve), removed, sieve);
@@ -126,10 +127,12 @@ record Removals(
   /** A guess from the removed rows' range, which only bears on speed. */
   private boolean tellsRowsApart(String column) {
     ValueRange range = summary.removedRange(column);
-    return !range.hasNull()
-        && (range.min() instanceof Number min && range.max() instanceof Number max
-            ? max.doubleValue() - min.doubleValue() >= summary.removed() / 16.0
-            : range.min() instanceof String first && !first.equals(range.max()));
+    if (range.hasNull()) {
+      return false;
+    } else if (range.min() instanceof Number min && range.max() instanceof Number max) {
+      return max.doubleValue() - min.doubleValue() >= summary.removed() / 16.0;
+    }
+    return range.min() instanceof String first && !first.equals(range.max());
   }
 
   private Plan inRange(Plan rows, List<String> names) {
@@ -137,12 +140,19 @@ record Removals(
   }
 
   private Plan among(Plan rows, Weighted removed, List<String> names) {
-    return rows.join(Plan.Join.Kind.SEMI, removed.plan().select(names), (l, r) -> same(l, r, names));
+    return rows.join(
+        Plan.Join.Kind.SEMI, removed.plan().select(names), (l, r) -> same(l, r, names));
   }
 
   private Expr same(Scope stored, Scope removed, List<String> names) {
-    return Expr.all(names.stream()
-        .map(name -> summary.removedRange(name).matching(stored.ref(name).identity(), removed.ref(name).identity())).toList());
+    return Expr.all(
+        names.stream()
+            .map(
+                name ->
+                    summary
+                        .removedRange(name)
+                        .matching(stored.ref(name).identity(), removed.ref(name).identity()))
+            .toList());
   }
 
   private Plan scan(

@@ -1,11 +1,11 @@
 package io.varve.table;
 
-import io.varve.plan.Named;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.Row;
 import io.varve.engine.Session;
 import io.varve.plan.Expr;
+import io.varve.plan.Named;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
@@ -14,18 +14,24 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
-/** Writes rows as a table's data files: under their stored names, each in its partition, and the cold ones apart. */
-record RowFiles(String table, Metadata metadata, NewFiles newFiles, Session session, Layout layout) {
+/**
+ * Writes rows as a table's data files: under their stored names, each in its partition, and the
+ * cold ones apart.
+ */
+record RowFiles(
+    String table, Metadata metadata, NewFiles newFiles, Session session, Layout layout) {
   private static final String NUMBER = "(partition)";
 
   List<DataFile> write(Plan rows) {
     List<String> keys = metadata.partitionColumns();
     if (keys.isEmpty()) {
       return layout.coldUnless().isEmpty()
-          ? newFiles.placeData(session.write(sorted(rows), newFiles.staging(), ColumnMapping.fields(metadata)), Partition.NONE)
-          : writeGroups(rows.extend(Expr.of(1).as(NUMBER)), rows.scope().names(), Map.of(1L, Partition.NONE));
+          ? newFiles.placeData(
+              session.write(sorted(rows), newFiles.staging(), ColumnMapping.fields(metadata)),
+              Partition.NONE)
+          : writeGroups(
+              rows.extend(Expr.of(1).as(NUMBER)), rows.scope().names(), Map.of(1L, Partition.NONE));
     }
     Plan.Held once = rows instanceof Plan.Held held ? held : session.hold(rows);
     List<DataFile> files = writePartitions(once, keys);
@@ -64,15 +70,21 @@ record RowFiles(String table, Metadata metadata, NewFiles newFiles, Session sess
     return files;
   }
 
-  /** A partition's number is that of its hot rows' group, and the negative that of its cold ones. */
-  private List<DataFile> writeGroups(Plan numbered, List<String> data, Map<Long, Partition> partitions) {
+  /**
+   * A partition's number is that of its hot rows' group, and the negative that of its cold ones.
+   */
+  private List<DataFile> writeGroups(
+      Plan numbered, List<String> data, Map<Long, Partition> partitions) {
     Expr number = numbered.ref(NUMBER);
     List<Named> outputs = new ArrayList<>(numbered.scope().named(data));
     outputs.add(new Expr.If(layout.isCold(numbered.scope()), number.negate(), number).as(NUMBER));
     List<DataFile> files = new ArrayList<>();
     session
         .writeGroups(sorted(numbered).project(outputs), newFiles.staging(), fields(numbered, data))
-        .forEach((group, written) -> files.addAll(newFiles.placeData(written, requireNonNull(partitions.get(Math.abs(group))))));
+        .forEach(
+            (group, written) ->
+                files.addAll(
+                    newFiles.placeData(written, requireNonNull(partitions.get(Math.abs(group))))));
     return files;
   }
 

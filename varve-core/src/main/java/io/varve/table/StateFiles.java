@@ -2,6 +2,7 @@ package io.varve.table;
 
 import java.nio.file.Path;
 import java.util.List;
+
 /** Some rows that were written as state. */
 public record StateFiles(List<Path> paths, long rows) {
   /** As {@link DeltaTable#stateFile} takes them. */

@@ -1,11 +1,11 @@
 package io.varve.table;
 
-import io.varve.plan.Exprs;
-import io.varve.plan.Scope;
 import io.varve.Column;
 import io.varve.VarveException;
 import io.varve.plan.Expr;
+import io.varve.plan.Exprs;
 import io.varve.plan.Plan;
+import io.varve.plan.Scope;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -103,7 +103,8 @@ public final class TableVersion {
     Scope stored = new Scope(columns(), 0);
     Features.requireReadable(table.name(), metadata);
     List<Slice> read = new ArrayList<>();
-    for (DataFile file : filesFor(Exprs.mapRefs(filter, ref -> stored.ref(names.get(ref.index()))))) {
+    for (DataFile file :
+        filesFor(Exprs.mapRefs(filter, ref -> stored.ref(names.get(ref.index()))))) {
       Optional<Path> missing = file.missing(table);
       if (missing.isPresent()) {
         throw VarveException.data(

@@ -1,14 +1,13 @@
 package io.varve.table;
 
-import io.varve.plan.Plans;
 import io.varve.Column;
 import io.varve.Listener;
 import io.varve.VarveException;
 import io.varve.engine.Session;
 import io.varve.plan.Plan;
+import io.varve.plan.Plans;
 import io.varve.plan.Weighted;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;

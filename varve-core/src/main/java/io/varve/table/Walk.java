@@ -20,7 +20,7 @@ record Walk(FileChange files, List<Metadata> metadata, boolean partitionsKnown, 
     List<DataFile> removed = new ArrayList<>();
     List<Metadata> metadata = new ArrayList<>();
     boolean partitionsKnown = true;
- boolean moved = false;
+    boolean moved = false;
     for (long version = fromExclusive + 1; version <= toInclusive; version++) {
       Optional<List<JsonNode>> actions = context.table().log().actions(version);
       if (actions.isEmpty()) {
@@ -34,9 +34,9 @@ record Walk(FileChange files, List<Metadata> metadata, boolean partitionsKnown, 
         } else if (changesData(action, "remove")) {
           removed.add(DataFile.of(action.get("remove")));
           partitionsKnown &= !action.get("remove").path("partitionValues").isEmpty();
- } else {
- moved |= action.hasNonNull("add") || action.hasNonNull("remove");
- }
+        } else {
+          moved |= action.hasNonNull("add") || action.hasNonNull("remove");
+        }
       }
     }
     return Optional.of(

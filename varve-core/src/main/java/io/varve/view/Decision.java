@@ -1,6 +1,5 @@
 package io.varve.view;
 
-import java.util.function.BooleanSupplier;
 import io.varve.Refresh.Strategy;
 import io.varve.VarveException;
 import io.varve.catalog.Outcome;
@@ -17,6 +16,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 
 /**
  * How a view is to be refreshed, decided from the logs: no engine runs, and no SQL is parsed for a
@@ -103,9 +103,13 @@ public sealed interface Decision {
     if (!obstacles.isEmpty() || state.isEmpty()) {
       return new Full(view, obstacles.stream().findFirst().orElse("its state is missing"), true);
     }
-    Price price = Price.of(view, stored.table().size().rows() + state.get().rows(), pins, () -> stored.isRead(hasReaders));
-    Optional<String> dearer =
-        price.ofChanges(changes.values(), view.plan());
+    Price price =
+        Price.of(
+            view,
+            stored.table().size().rows() + state.get().rows(),
+            pins,
+            () -> stored.isRead(hasReaders));
+    Optional<String> dearer = price.ofChanges(changes.values(), view.plan());
     return dearer.isPresent()
         ? new Full(view, dearer.get(), false)
         : new Incremental(view, changes, price);

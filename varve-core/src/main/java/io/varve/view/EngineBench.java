@@ -54,8 +54,7 @@ final class EngineBench implements Workbench {
       return Sides.unchanged(source);
     }
     Weighted rows = changes.columns(source.scope().names());
-    Change change =
-        new Change(rows, quality(changes));
+    Change change = new Change(rows, quality(changes));
     return new Sides(() -> before(source, rows), source, Optional.of(change));
   }
 
@@ -106,10 +105,7 @@ final class EngineBench implements Workbench {
   @Override
   public void reach(Plan rows, Redo redo) {
     if (decision.price().matters()) {
-      decision
-          .price()
-          .ofReach(session.count(pins.bind(rows)), redo)
-          .ifPresent(EngineBench::giveUp);
+      decision.price().ofReach(session.count(pins.bind(rows)), redo).ifPresent(EngineBench::giveUp);
     }
   }
 

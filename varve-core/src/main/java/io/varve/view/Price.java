@@ -1,16 +1,16 @@
 package io.varve.view;
 
-import io.varve.derive.Workbench;
-import io.varve.derive.ViewPlan;
 import io.varve.catalog.Pins;
-import java.util.Collection;
+import io.varve.derive.ViewPlan;
+import io.varve.derive.Workbench;
 import io.varve.plan.Plan;
-import java.util.function.BooleanSupplier;
-import io.varve.table.Changes;
 import io.varve.plan.Plans;
-import io.varve.text.Words;
-import java.util.Optional;
 import io.varve.sql.ViewDefinition.Policy;
+import io.varve.table.Changes;
+import io.varve.text.Words;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /**
  * Weighs what is left of an incremental refresh against a full one, in the time that it takes to
@@ -54,7 +54,9 @@ public record Price(long read, long written, BooleanSupplier isRead) {
   Optional<String> ofChanges(Collection<Changes.Available> changes, ViewPlan view) {
     long rows = changes.stream().mapToLong(Changes.Available::rowsRead).sum();
     double writing = WRITE * written * (double) rows / Math.max(1, read);
-    boolean matches = Plans.nodes(view.plan()).stream().anyMatch(node -> node instanceof Plan.Join || node instanceof Plan.Window);
+    boolean matches =
+        Plans.nodes(view.plan()).stream()
+            .anyMatch(node -> node instanceof Plan.Join || node instanceof Plan.Window);
     return against(
         changes.stream().allMatch(Changes.Available::onlyAdds)
             ? APPEND * (rows + writing)
@@ -70,16 +72,20 @@ public record Price(long read, long written, BooleanSupplier isRead) {
 
   /** The same for rows to be computed over again: six groups may be all of a table. */
   Optional<String> ofReach(long rows, Workbench.Redo redo) {
-    double each = switch (redo) {
-      case NEW_SIDE -> 2;
-      case BOTH_SIDES -> 12;
-    };
+    double each =
+        switch (redo) {
+          case NEW_SIDE -> 2;
+          case BOTH_SIDES -> 12;
+        };
     return against(each * rows, "a change that reaches", rows);
   }
 
   private Optional<String> against(double cost, String what, long rows) {
     long full = read + WRITE * written;
-    boolean dearer = matters() && cost > full && (cost > full + DIFF * written || !isRead.getAsBoolean());
-    return dearer ? Optional.of("cheaper than " + what + " " + Words.count(rows, "row")) : Optional.empty();
+    boolean dearer =
+        matters() && cost > full && (cost > full + DIFF * written || !isRead.getAsBoolean());
+    return dearer
+        ? Optional.of("cheaper than " + what + " " + Words.count(rows, "row"))
+        : Optional.empty();
   }
 }

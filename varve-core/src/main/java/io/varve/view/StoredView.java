@@ -1,16 +1,16 @@
 package io.varve.view;
 
-import io.varve.table.TableProperties;
-import java.util.function.BooleanSupplier;
 import io.varve.VarveException;
 import io.varve.sql.Lexer;
 import io.varve.sql.Tables;
 import io.varve.sql.ViewDefinition;
 import io.varve.table.Documents;
 import io.varve.table.Role;
+import io.varve.table.TableProperties;
 import io.varve.table.TableVersion;
 import io.varve.table.Transaction;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /** One Delta version of a view. */
 public final class StoredView {
@@ -61,7 +61,8 @@ public final class StoredView {
 
   /** Whether a view, a history or the reader of a change feed depends on its exact changes. */
   boolean isRead(BooleanSupplier hasReaders) {
-    return "true".equals(table.properties().get(TableProperties.CHANGE_FEED)) || hasReaders.getAsBoolean();
+    return "true".equals(table.properties().get(TableProperties.CHANGE_FEED))
+        || hasReaders.getAsBoolean();
   }
 
   /** The names of the tables that it reads. */

@@ -20,7 +20,6 @@ import io.varve.plan.Weighted;
 import io.varve.table.Applied;
 import io.varve.table.DeltaTable;
 import io.varve.table.Layout;
-import io.varve.table.TableProperties;
 import io.varve.table.TableVersion;
 import io.varve.table.Transaction;
 import java.util.ArrayList;
@@ -89,7 +88,9 @@ public final class ViewRun {
     // Readers get an exact change at the price of working it out once. Nobody else needs one.
     TableVersion base = stored.table();
     Optional<Plan> current =
-        stored.isRead(hasReaders) && base.columns().equals(view.columns()) && !stored.progress().isBehindErasure(pins)
+        stored.isRead(hasReaders)
+                && base.columns().equals(view.columns())
+                && !stored.progress().isBehindErasure(pins)
             ? Optional.of(base.scan())
             : Optional.empty();
     try (Transaction commit = Transaction.on(base, run.listener())) {
@@ -121,7 +122,7 @@ public final class ViewRun {
     Session session = run.session();
     List<List<ViewState.Run>> state = new ArrayList<>();
     IdentityHashMap<Plan, Plan> computed = new IdentityHashMap<>();
- boolean keepsState = view.alwaysFull().isEmpty();
+    boolean keepsState = view.alwaysFull().isEmpty();
     for (Plan node : Plans.nodes(view.plan().plan())) {
       Plan rows = Plans.mapInputs(node, input -> requireNonNull(computed.get(input)));
       if (keepsState && view.plan().indexOfStored(node).isPresent()) {

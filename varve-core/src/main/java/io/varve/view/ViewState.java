@@ -1,6 +1,5 @@
 package io.varve.view;
 
-import io.varve.table.StateFiles;
 import io.varve.Column;
 import io.varve.VarveException;
 import io.varve.engine.Session;
@@ -9,6 +8,7 @@ import io.varve.plan.Weighted;
 import io.varve.table.DeltaTable;
 import io.varve.table.Documents;
 import io.varve.table.State;
+import io.varve.table.StateFiles;
 import io.varve.table.Transaction;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -81,7 +81,8 @@ record ViewState(List<List<Run>> operators) {
     Run write(Weighted rows) {
       Plan plan = positional(rows.plan());
       int keys = operator instanceof Plan.Aggregate aggregate ? aggregate.keys().size() : 0;
-      StateFiles files = commit.writeState(
+      StateFiles files =
+          commit.writeState(
               session, keys == 0 ? plan : plan.sortBy(plan.scope().names().subList(0, keys)));
       return new Run(files.names(), files.rows());
     }

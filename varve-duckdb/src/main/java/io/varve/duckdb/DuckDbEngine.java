@@ -17,7 +17,7 @@ import org.duckdb.DuckDBDriver;
 final class DuckDbEngine implements Engine {
   private final DuckDBConnection database;
   private final Path scratch;
- private final RowsFunction rowsFunction = new RowsFunction();
+  private final RowsFunction rowsFunction = new RowsFunction();
 
   DuckDbEngine(Settings settings) {
     try {
@@ -39,7 +39,7 @@ final class DuckDbEngine implements Engine {
         statement.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
       }
       Callback.register(database);
- rowsFunction.register(database);
+      rowsFunction.register(database);
     } catch (SQLException e) {
       throw Failures.of(e);
     }

@@ -1,6 +1,5 @@
 package io.varve.duckdb;
 
-import java.util.stream.LongStream;
 import io.varve.Column;
 import io.varve.Rows;
 import io.varve.VarveException;
@@ -27,8 +26,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -38,12 +37,12 @@ final class DuckDbSession implements Session, PositionFilters.Keeper {
   private static final boolean TRACE = Boolean.getBoolean("varve.trace");
 
   private final DuckDBConnection connection;
- private final RowsFunction rowsFunction;
+  private final RowsFunction rowsFunction;
   private final Dialect dialect = new DuckDbDialect(new ParquetScans(new PositionFilters(this)));
   private int names;
 
   DuckDbSession(DuckDBConnection connection, RowsFunction rowsFunction) {
- this.rowsFunction = rowsFunction;
+    this.rowsFunction = rowsFunction;
     this.connection = connection;
   }
 
@@ -84,7 +83,8 @@ final class DuckDbSession implements Session, PositionFilters.Keeper {
   @Override
   public Plan.Held load(List<Column> columns, Consumer<RowSink> source) {
     RowFeed feed = new RowFeed(columns);
-    return rowsFunction.reading(feed, query -> feed.run(source, () -> hold(query, columns), this::release));
+    return rowsFunction.reading(
+        feed, query -> feed.run(source, () -> hold(query, columns), this::release));
   }
 
   @Override
@@ -163,7 +163,10 @@ final class DuckDbSession implements Session, PositionFilters.Keeper {
 
   @Override
   public String numbers(LongStream numbers) {
-    return load(List.of(Plan.Scan.POSITION), sink -> numbers.forEach(number -> sink.add(new Object[] {number}))).name();
+    return load(
+            List.of(Plan.Scan.POSITION),
+            sink -> numbers.forEach(number -> sink.add(new Object[] {number})))
+        .name();
   }
 
   @Override

@@ -2,24 +2,19 @@ package io.varve.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
-import io.varve.Location;
 import io.varve.Type;
 import io.varve.engine.Renderer;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import io.varve.plan.ScanFile;
+import io.varve.storage.LocalPaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.roaringbitmap.RoaringBitmap;
 
 /** Spells scans. */
 final class ParquetScans {
@@ -66,13 +61,15 @@ final class ParquetScans {
         : "(SELECT *, file_index, file_row_number FROM %s UNION ALL (SELECT %s FROM range(%s) LIMIT (SELECT 0)))"
             .formatted(
                 read,
-                Stream.concat(types.stream(), Stream.of("UBIGINT", "BIGINT")).map(type -> "CAST(NULL AS " + type + ")").collect(joining(", ")),
+                Stream.concat(types.stream(), Stream.of("UBIGINT", "BIGINT"))
+                    .map(type -> "CAST(NULL AS " + type + ")")
+                    .collect(joining(", ")),
                 bytes / BYTES_PER_ROW);
   }
 
   private String select(Plan.Scan scan, List<ScanFile> files) {
     List<String> outputs = new ArrayList<>();
- List<String> types = new ArrayList<>();
+    List<String> types = new ArrayList<>();
     StringJoiner schema = new StringJoiner(", ", ", schema = MAP {", "}").setEmptyValue("");
     boolean byId = scan.fields().stream().allMatch(field -> field.id().isPresent());
     for (int i = 0; i < scan.stored().size(); i++) {
@@ -87,30 +84,42 @@ final class ParquetScans {
                   name,
                   Quoting.text(DuckDbTypes.spell(stored))));
       types.add(DuckDbTypes.spell(stored));
- outputs.add(FieldNames.change("f." + name, stored, type));
+      outputs.add(FieldNames.change("f." + name, stored, type));
     }
     for (int i = 0; i < scan.constants().size(); i++) {
       int position = i;
       outputs.add(
-          perFile(files.stream().map(file -> file.constants().get(position)).map(c -> Literals.spell(c.value(), c.type())).toList()));
+          perFile(
+              files.stream()
+                  .map(file -> file.constants().get(position))
+                  .map(c -> Literals.spell(c.value(), c.type()))
+                  .toList()));
     }
     if (scan.positions()) {
       outputs.add("file_row_number");
     }
     String paths = files.stream().map(file -> path(file.path())).collect(joining(", ", "[", "]"));
     long bytes = bytes(files);
-    return "SELECT %s FROM %s f%s".formatted(
-        Renderer.outputs(outputs),
-        withSize("read_parquet(" + paths + ", hive_partitioning = false" + schema + ")", types, types.isEmpty() ? 0 : bytes),
-        files.get(0).isWhole() ? "" : " WHERE " + positions.spell(files, bytes));
+    return "SELECT %s FROM %s f%s"
+        .formatted(
+            Renderer.outputs(outputs),
+            withSize(
+                "read_parquet(" + paths + ", hive_partitioning = false" + schema + ")",
+                types,
+                types.isEmpty() ? 0 : bytes),
+            files.get(0).isWhole() ? "" : " WHERE " + positions.spell(files, bytes));
   }
 
   private static long bytes(List<ScanFile> files) {
-    return files.stream().mapToLong(file -> LocalPaths.require(file.path()).toFile().length()).sum();
+    return files.stream()
+        .mapToLong(file -> LocalPaths.require(file.path()).toFile().length())
+        .sum();
   }
 
   /** Of one value for each file that is read, that of the row's own. */
   static String perFile(List<String> values) {
-    return Set.copyOf(values).size() == 1 ? values.get(0) : "[" + String.join(", ", values) + "]" + FILE;
+    return Set.copyOf(values).size() == 1
+        ? values.get(0)
+        : "[" + String.join(", ", values) + "]" + FILE;
   }
 }

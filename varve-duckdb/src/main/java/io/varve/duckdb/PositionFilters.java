@@ -1,13 +1,14 @@
 package io.varve.duckdb;
 
 import io.varve.plan.ScanFile;
-import java.util.HashMap;
 import java.util.Arrays;
-import org.roaringbitmap.RoaringBitmap;
-import java.util.stream.LongStream;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.List;
+import java.util.stream.LongStream;
+import org.roaringbitmap.RoaringBitmap;
+
 /**
  * Spells the condition that picks a scan's rows by their positions. Few positions are joined as a
  * table. Many are looked up in a bit string, which costs several times as much a row and nothing a

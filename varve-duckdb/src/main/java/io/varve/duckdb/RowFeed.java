@@ -1,16 +1,14 @@
 package io.varve.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
+import io.varve.Column;
+import io.varve.VarveException;
+import io.varve.engine.RowSink;
+import io.varve.plan.Plan;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import io.varve.VarveException;
-import java.util.function.Supplier;
-import io.varve.Column;
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import io.varve.plan.Plan;
-import static java.util.Objects.requireNonNull;
-import io.varve.engine.RowSink;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
@@ -18,6 +16,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Rows on their way from the thread that makes them to a statement that runs on another. */
 final class RowFeed implements RowSink {
@@ -50,8 +51,10 @@ final class RowFeed implements RowSink {
    *
    * @param discard gets the statement's result if the source fails
    */
-  Plan.Held run(Consumer<RowSink> source, Supplier<Plan.Held> statement, Consumer<Plan.Held> discard) {
-    CompletableFuture<Plan.Held> unused = result.completeAsync(statement, work -> new Thread(work, "varve-load").start());
+  Plan.Held run(
+      Consumer<RowSink> source, Supplier<Plan.Held> statement, Consumer<Plan.Held> discard) {
+    CompletableFuture<Plan.Held> unused =
+        result.completeAsync(statement, work -> new Thread(work, "varve-load").start());
     try {
       source.accept(this);
       flush();

@@ -1,25 +1,25 @@
 package io.varve.duckdb;
 
-import java.util.List;
-import io.varve.engine.Renderer;
-import io.varve.Bytes;
-import java.time.LocalDateTime;
-import io.varve.Type;
-import java.sql.Connection;
-import org.jspecify.annotations.Nullable;
-import java.time.ZoneOffset;
-import java.sql.SQLException;
-import java.util.function.Function;
-import java.util.HexFormat;
-import java.time.Instant;
-import java.util.Map;
-import java.util.ArrayList;
-import io.varve.Column;
-import java.time.LocalDate;
-import java.math.BigDecimal;
 import static java.util.Objects.requireNonNull;
+
+import io.varve.Bytes;
+import io.varve.Column;
+import io.varve.Type;
+import io.varve.engine.Renderer;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBFunctions;
@@ -30,6 +30,7 @@ import org.duckdb.DuckDBTableFunctionBuilder;
 import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
 import org.duckdb.DuckDBWritableVector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The table function that gives DuckDB the rows of a {@link RowFeed}, of simple and decimal types.
@@ -41,7 +42,11 @@ final class RowsFunction implements DuckDBTableFunction<RowFeed, RowFeed, RowFee
 
   void register(Connection database) throws SQLException {
     try (DuckDBTableFunctionBuilder function = DuckDBFunctions.tableFunction()) {
-      function.withName("varve_rows").withParameter(DuckDBColumnType.BIGINT).withFunction(this).register(database);
+      function
+          .withName("varve_rows")
+          .withParameter(DuckDBColumnType.BIGINT)
+          .withFunction(this)
+          .register(database);
     }
   }
 
@@ -50,7 +55,8 @@ final class RowsFunction implements DuckDBTableFunction<RowFeed, RowFeed, RowFee
     long id = ids.incrementAndGet();
     List<String> outputs = new ArrayList<>();
     for (Column column : feed.columns()) {
-      outputs.add(Sql.cast(restored(Renderer.column(outputs.size()), column.type()), column.type()));
+      outputs.add(
+          Sql.cast(restored(Renderer.column(outputs.size()), column.type()), column.type()));
     }
     feeds.put(id, feed);
     try {
@@ -65,7 +71,9 @@ final class RowsFunction implements DuckDBTableFunction<RowFeed, RowFeed, RowFee
     if (type.equals(Type.BINARY)) {
       return "unhex(" + value + ")";
     }
-    return type.equals(Type.TIMESTAMP) || type.equals(Type.TIMESTAMP_NTZ) ? "make_timestamp(" + value + ")" : value;
+    return type.equals(Type.TIMESTAMP) || type.equals(Type.TIMESTAMP_NTZ)
+        ? "make_timestamp(" + value + ")"
+        : value;
   }
 
   @Override
@@ -106,7 +114,8 @@ final class RowsFunction implements DuckDBTableFunction<RowFeed, RowFeed, RowFee
   }
 
   @Override
-  public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk) throws InterruptedException {
+  public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk)
+      throws InterruptedException {
     RowFeed feed = info.getBindData();
     List<@Nullable Object[]> rows = feed.take();
     for (int column = 0; column < feed.columns().size() && !rows.isEmpty(); column++) {

@@ -390,14 +390,18 @@ class SessionTest {
     assertThat(next).isEqualTo(1);
   }
 
-
   @Test
   void aLoadEndsWithItsSourcesFailure() {
     RuntimeException failure = new IllegalStateException("the disk went away");
-    assertThatThrownBy(() -> session.load(NUMBER, sink -> {
-      LongStream.range(0, 50_000).forEach(n -> sink.add(new Object[] {n}));
-      throw failure;
-    })).isSameAs(failure);
+    assertThatThrownBy(
+            () ->
+                session.load(
+                    NUMBER,
+                    sink -> {
+                      LongStream.range(0, 50_000).forEach(n -> sink.add(new Object[] {n}));
+                      throw failure;
+                    }))
+        .isSameAs(failure);
     assertThat(session.count(numbers(3))).isEqualTo(3);
   }
 
@@ -410,15 +414,24 @@ class SessionTest {
     Expr text = new Expr.If(n.equalTo(Expr.of(7)), Expr.of("seven"), n.castTo(Type.STRING));
     Plan rows = numbers.sortBy(List.of("n")).extend(text.as("text"));
     List<Path> files = session.write(rows, folder).stream().map(WrittenFile::path).toList();
-    Plan whole = new Plan.Scan(files.stream().map(ScanFile::whole).toList(), rows.columns(), List.of(), true);
+    Plan whole =
+        new Plan.Scan(
+            files.stream().map(ScanFile::whole).toList(), rows.columns(), List.of(), true);
     long bad = (Long) session.only(whole.filter(n.equalTo(Expr.of(7)))).get(2);
-    RoaringBitmap positions = RoaringBitmap.bitmapOfRange(bad + (only ? 1 : 0), bad + listed + (only ? 1 : 0));
+    RoaringBitmap positions =
+        RoaringBitmap.bitmapOfRange(bad + (only ? 1 : 0), bad + listed + (only ? 1 : 0));
     if (only) {
       positions.add((int) bad - 1);
     }
-    Plan scan = new Plan.Scan(files.stream().map(file -> new ScanFile(file, List.of(), positions, only)).toList(), rows.columns(), List.of(), false);
+    Plan scan =
+        new Plan.Scan(
+            files.stream().map(file -> new ScanFile(file, List.of(), positions, only)).toList(),
+            rows.columns(),
+            List.of(),
+            false);
 
     Plan sound = scan.filter(scan.ref("text").castTo(Type.BIGINT).equalTo(n));
-    assertThat(session.count(sound)).isEqualTo(only ? files.size() * (listed + 1L) : 400_000 - files.size() * (long) listed);
+    assertThat(session.count(sound))
+        .isEqualTo(only ? files.size() * (listed + 1L) : 400_000 - files.size() * (long) listed);
   }
 }

@@ -127,7 +127,8 @@ class CommitTest extends TableFixture {
     apply(ids(0, 9));
     try (Transaction transaction = begin()) {
       transaction.apply(session, weighted(ID, ids(0, 1).negate()), Layout.plain());
-      List<Path> kept = transaction.writeState(session, weighted(ID, ids(7, 8)).positivePart()).paths();
+      List<Path> kept =
+          transaction.writeState(session, weighted(ID, ids(7, 8)).positivePart()).paths();
       transaction.setState(new State("{\"é\": 1}", kept));
       transaction.commit("WRITE");
     }

@@ -22,8 +22,9 @@ class MaintenanceTest extends TableFixture {
             transaction.setState(
                 new State(
                     "",
-                    transaction.writeState(
-                        session, weighted(ID, ids(id, id + 1)).positivePart()).paths())));
+                    transaction
+                        .writeState(session, weighted(ID, ids(id, id + 1)).positivePart())
+                        .paths())));
   }
 
   @ParameterizedTest

@@ -1,5 +1,9 @@
 package io.varve.cli.report;
 
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the page shows. Its script reads these records as JSON, by the names of their components.
  * Times are text that sorts as they do.

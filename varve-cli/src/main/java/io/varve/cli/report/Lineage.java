@@ -1,5 +1,9 @@
 package io.varve.cli.report;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.eclipse.elk.alg.layered.LayeredLayoutProvider;
 import org.eclipse.elk.alg.layered.options.LayeredOptions;
 import org.eclipse.elk.core.data.LayoutMetaDataService;
@@ -35,21 +39,42 @@ record Lineage(double width, double height, List<Box> boxes, List<List<Point>> a
     graph.setProperty(LayeredOptions.SPACING_NODE_NODE_BETWEEN_LAYERS, 44.0);
     graph.setProperty(LayeredOptions.SPACING_EDGE_NODE_BETWEEN_LAYERS, 18.0);
     Map<Source, ElkNode> nodes = new LinkedHashMap<>();
-    tables.forEach(table -> nodes.put(new Source(table.name(), false), node(graph, table.kind().equals("table") ? SHORT : TALL)));
+    tables.forEach(
+        table ->
+            nodes.put(
+                new Source(table.name(), false),
+                node(graph, table.kind().equals("table") ? SHORT : TALL)));
     List<ElkEdge> edges = new ArrayList<>();
     for (Facts.Table table : tables) {
       ElkNode reader = nodes.get(new Source(table.name(), false));
       for (Source source : sources(table)) {
-        edges.add(ElkGraphUtil.createSimpleEdge(nodes.computeIfAbsent(source, outside -> node(graph, SHORT)), reader));
+        edges.add(
+            ElkGraphUtil.createSimpleEdge(
+                nodes.computeIfAbsent(source, outside -> node(graph, SHORT)), reader));
       }
       if (table.rejects() != null) {
-        edges.add(ElkGraphUtil.createSimpleEdge(reader, nodes.get(new Source(table.name() + "_rejects", false))));
+        edges.add(
+            ElkGraphUtil.createSimpleEdge(
+                reader, nodes.get(new Source(table.name() + "_rejects", false))));
       }
     }
     new LayeredLayoutProvider().layout(graph, new BasicProgressMonitor());
     List<Box> boxes = new ArrayList<>();
-    nodes.forEach((source, node) -> boxes.add(new Box(source.name(), source.files(), node.getX(), node.getY(), node.getWidth(), node.getHeight())));
-    return new Lineage(graph.getWidth(), graph.getHeight(), boxes, edges.stream().map(edge -> route(edge.getSections().get(0))).toList());
+    nodes.forEach(
+        (source, node) ->
+            boxes.add(
+                new Box(
+                    source.name(),
+                    source.files(),
+                    node.getX(),
+                    node.getY(),
+                    node.getWidth(),
+                    node.getHeight())));
+    return new Lineage(
+        graph.getWidth(),
+        graph.getHeight(),
+        boxes,
+        edges.stream().map(edge -> route(edge.getSections().get(0))).toList());
   }
 
   private static List<Source> sources(Facts.Table table) {
@@ -68,7 +93,8 @@ record Lineage(double width, double height, List<Box> boxes, List<List<Point>> a
   }
 
   private static List<Point> route(ElkEdgeSection section) {
-    List<Point> points = new ArrayList<>(List.of(new Point(section.getStartX(), section.getStartY())));
+    List<Point> points =
+        new ArrayList<>(List.of(new Point(section.getStartX(), section.getStartY())));
     section.getBendPoints().forEach(bend -> points.add(new Point(bend.getX(), bend.getY())));
     points.add(new Point(section.getEndX(), section.getEndY()));
     return points;

@@ -1,10 +1,25 @@
 package io.varve.cli.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.varve.Lake;
+import io.varve.Status;
+import io.varve.Time;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Makes the page. It holds its style, its scripts and its facts, and may load nothing else. */
 public final class Report {
-  private static final String CHARTS = "/META-INF/resources/webjars/chart.js/4.5.1/dist/chart.umd.min.js";
+  private static final String CHARTS =
+      "/META-INF/resources/webjars/chart.js/4.5.1/dist/chart.umd.min.js";
   private static final Pattern PART = Pattern.compile("/\\*\\{(\\w+)}\\*/");
 
   private Report() {}
@@ -12,7 +27,11 @@ public final class Report {
   /** The HTML for a lake, given its {@link Lake#status}. */
   public static String of(Lake lake, List<Status> status) throws IOException {
     List<Facts.Table> tables = new Survey(lake).tables(status);
-    Facts facts = new Facts(Time.of(Instant.now().truncatedTo(ChronoUnit.SECONDS)).toString(), tables, Lineage.of(tables));
+    Facts facts =
+        new Facts(
+            Time.of(Instant.now().truncatedTo(ChronoUnit.SECONDS)).toString(),
+            tables,
+            Lineage.of(tables));
     Map<String, String> parts =
         Map.of(
             "style", resource("report.css"),
@@ -20,7 +39,8 @@ public final class Report {
             "script", resource("report.js"),
             // Without a <, no text of a user's can end the element that holds it.
             "facts", new ObjectMapper().writeValueAsString(facts).replace("<", "\\u003c"));
-    return PART.matcher(resource("report.html")).replaceAll(part -> Matcher.quoteReplacement(parts.get(part.group(1))));
+    return PART.matcher(resource("report.html"))
+        .replaceAll(part -> Matcher.quoteReplacement(parts.get(part.group(1))));
   }
 
   private static String resource(String name) throws IOException {

@@ -1,5 +1,28 @@
 package io.varve.cli.report;
 
+import static java.util.Objects.requireNonNull;
+
+import io.varve.Column;
+import io.varve.History;
+import io.varve.Lake;
+import io.varve.Row;
+import io.varve.Rows;
+import io.varve.Status;
+import io.varve.Time;
+import io.varve.VarveException;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** Gathers a lake's facts. It writes nothing. */
 record Survey(Lake lake) {
   private static final int BATCHES = 200;
@@ -10,7 +33,11 @@ record Survey(Lake lake) {
   private static final int CHARACTERS = 200;
 
   List<Facts.Table> tables(List<Status> all) {
-    Set<String> names = all.stream().filter(each -> each.version() >= 0).map(Status::name).collect(Collectors.toSet());
+    Set<String> names =
+        all.stream()
+            .filter(each -> each.version() >= 0)
+            .map(Status::name)
+            .collect(Collectors.toSet());
     return all.stream().map(each -> table(each, names.contains(each.name() + "_rejects"))).toList();
   }
 
@@ -27,17 +54,39 @@ record Survey(Lake lake) {
         throw e;
       }
       // A damaged table is what one opens the report to find.
-      Status damaged = new Status(name, status.kind(), status.version(), true, e.problems().get(0).fact(), status.sources());
+      Status damaged =
+          new Status(
+              name,
+              status.kind(),
+              status.version(),
+              true,
+              e.problems().get(0).fact(),
+              status.sources());
       return table(damaged, List.of(), null, null);
     }
   }
 
-  private static Facts.Table table(Status status, List<Facts.Batch> batches, Facts.@Nullable Rejects rejects, Facts.@Nullable Past past) {
-    return new Facts.Table(status.name(), status.kind().name().toLowerCase(Locale.ROOT), status.version(), status.stale(), status.reason(), status.sources(), batches, rejects, past);
+  private static Facts.Table table(
+      Status status,
+      List<Facts.Batch> batches,
+      Facts.@Nullable Rejects rejects,
+      Facts.@Nullable Past past) {
+    return new Facts.Table(
+        status.name(),
+        status.kind().name().toLowerCase(Locale.ROOT),
+        status.version(),
+        status.stale(),
+        status.reason(),
+        status.sources(),
+        batches,
+        rejects,
+        past);
   }
 
   private List<Facts.Batch> batches(String name) {
-    return latest(lake.sql("SHOW BATCHES " + quoted(name)), BATCHES).stream().map(Survey::batch).toList();
+    return latest(lake.sql("SHOW BATCHES " + quoted(name)), BATCHES).stream()
+        .map(Survey::batch)
+        .toList();
   }
 
   private static Facts.Batch batch(Row row) {
@@ -59,13 +108,19 @@ record Survey(Lake lake) {
 
   /** Null if the table only has the name of a list of rejects. */
   private Facts.@Nullable Rejects rejects(String name) {
-    List<String> columns = lake.sql("DESCRIBE " + quoted(name)).stream().map(row -> String.valueOf(row.get(0))).toList();
+    List<String> columns =
+        lake.sql("DESCRIBE " + quoted(name)).stream()
+            .map(row -> String.valueOf(row.get(0)))
+            .toList();
     if (!columns.containsAll(List.of("file", "line", "reason", "row"))) {
       return null;
     }
     return new Facts.Rejects(
         number(lake.sql("SELECT count(*) FROM " + quoted(name)).get(0).get(0)),
-        lake.sql("SELECT file, line, reason FROM " + quoted(name) + " ORDER BY ALL LIMIT " + REJECTS).stream()
+        lake
+            .sql(
+                "SELECT file, line, reason FROM " + quoted(name) + " ORDER BY ALL LIMIT " + REJECTS)
+            .stream()
             .map(row -> new Facts.Reject(row.text(0), row.text(1), row.text(2)))
             .toList());
   }
@@ -81,7 +136,9 @@ record Survey(Lake lake) {
     try (Rows rows = history.turnover()) {
       for (Row row : rows) {
         String time = time(row.get(0));
-        turnover.put(time, new Facts.Turnover(time, number(row.get(1)), number(row.get(2)), number(row.get(3))));
+        turnover.put(
+            time,
+            new Facts.Turnover(time, number(row.get(1)), number(row.get(2)), number(row.get(3))));
       }
     }
     try (Rows rows = history.mostChanged(KEYS, VERSIONS)) {
@@ -100,9 +157,13 @@ record Survey(Lake lake) {
     List<@Nullable String> values = new ArrayList<>();
     for (int i = 0; i < width; i++) {
       String text = row.text(i);
-      values.add(text == null || text.codePointCount(0, text.length()) <= CHARACTERS ? text : text.substring(0, text.offsetByCodePoints(0, CHARACTERS)) + "…");
+      values.add(
+          text == null || text.codePointCount(0, text.length()) <= CHARACTERS
+              ? text
+              : text.substring(0, text.offsetByCodePoints(0, CHARACTERS)) + "…");
     }
-    return new Facts.Version(values, time(row.get(width)), row.get(width + 1) == null ? null : time(row.get(width + 1)));
+    return new Facts.Version(
+        values, time(row.get(width)), row.get(width + 1) == null ? null : time(row.get(width + 1)));
   }
 
   private static <T> List<T> latest(List<T> all, int most) {
@@ -114,7 +175,10 @@ record Survey(Lake lake) {
   }
 
   private static String time(@Nullable Object value) {
-    return (value instanceof LocalDate day ? Time.of(day) : Time.of((Instant) requireNonNull(value))).toString();
+    return (value instanceof LocalDate day
+            ? Time.of(day)
+            : Time.of((Instant) requireNonNull(value)))
+        .toString();
   }
 
   private static String quoted(String name) {

@@ -55,6 +55,13 @@
       <artifactId>org.eclipse.elk.alg.layered</artifactId>
       <version>0.12.1</version>
     </dependency>
+    <!-- ELK needs it, and does not say so. Later releases need Java 21. -->
+    <dependency>
+      <groupId>org.eclipse.xtext</groupId>
+      <artifactId>org.eclipse.xtext.xbase.lib</artifactId>
+      <version>2.42.0</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>chart.js</artifactId>

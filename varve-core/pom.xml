@@ -87,6 +87,12 @@
       <artifactId>commons-io</artifactId>
       <version>2.21.0</version>
     </dependency>
+    <!-- The workbook reader's, which Calcite's far older one would otherwise displace. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.19.0</version>
+    </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>

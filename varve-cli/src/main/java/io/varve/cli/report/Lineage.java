@@ -16,8 +16,8 @@ import org.eclipse.elk.graph.util.ElkGraphUtil;
 
 /** What reads what, laid out from left to right, in pixels. */
 record Lineage(double width, double height, List<Box> boxes, List<List<Point>> arrows) {
-  private static final int BOX_WIDTH = 236;
-  private static final int TALL = 96;
+  private static final int BOX_WIDTH = 252;
+  private static final int TALL = 108;
   private static final int SHORT = 56;
 
   /**

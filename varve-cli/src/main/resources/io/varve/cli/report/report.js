@@ -54,7 +54,7 @@ function bars(title, labels, series, { stacked = false, details = () => "" } = {
         },
         scales: {
           x: { stacked, grid: { display: false }, ticks: { maxRotation: 0, autoSkipPadding: 14 } },
-          y: { stacked, type: steep ? "logarithmic" : "linear", ticks: { maxTicksLimit: 6, precision: whole ? 0 : undefined } },
+          y: { stacked, type: steep ? "logarithmic" : "linear", ticks: { maxTicksLimit: 6, precision: whole ? 0 : undefined, callback: digits } },
         },
       },
     }));
@@ -91,9 +91,9 @@ function box(place, choose) {
     const [state, tone] = hasFailed(table) ? ["failed", "bad"] : table.stale ? ["stale", "warn"] : ["current", "good"];
     element = set(el("a.box." + table.kind,
       name(table.name, el("span." + tone, "● " + state)),
-      line(table.kind + (last ? " · " + last.startedAt.slice(0, 16) : "")),
-      last && line(last.strategy + ": " + last.reason),
-      line(table.reason, table.stale ? "warn" : "faint")), { href: "#refreshes" });
+      line(table.kind + (last ? " · ran " + last.startedAt.slice(0, 16) : "")),
+      last && line(last.strategy + ": " + last.reason, "two"),
+      (table.stale || table.history) && line(table.reason, table.stale ? "warn" : "faint")), { href: "#refreshes" });
     element.addEventListener("click", () => choose(table.name));
   }
   return set(element, {
@@ -115,7 +115,9 @@ function lineage(choose) {
   const graph = set(el("div.lineage", drawing, boxes.map((place) => box(place, choose))), { style: `width:${width}px;height:${height}px` });
   const frame = el("div.scroll", graph);
   // Shrink a wide graph while it stays legible, and scroll beyond that.
-  new ResizeObserver(() => (graph.style.zoom = Math.min(1, Math.max(0.7, frame.clientWidth / (width + 1))))).observe(frame);
+  const fit = () => (graph.style.zoom = Math.min(1, Math.max(0.7, frame.clientWidth / (width + 1))));
+  addEventListener("resize", fit);
+  queueMicrotask(fit);
   const stale = facts.tables.filter((table) => table.stale);
   return el("section", el("h2", "Lineage"), frame,
     stale.length > 0 && grid(["Stale", "Why"], stale.map((table) => [table.name, table.reason])));
@@ -204,20 +206,25 @@ function timeline(past) {
   const shown = varying.length ? varying : others;
   const text = (version, columns) => columns.map((column) => version.values[column] ?? "NULL").join(" · ");
   const hues = [...new Set(past.sample.map((version) => text(version, shown.slice(0, 1))))];
-  const span = (version) => set(el("div.span.clip" + (version.to === null ? ".open" : ""), text(version, shown)), {
+  // Of many columns, a label has room only for those that changed.
+  const label = (version, previous) =>
+    shown.length > 2 && previous
+      ? shown.filter((column) => version.values[column] !== previous.values[column]).map((column) => past.columns[column] + ": " + text(version, [column])).join(" · ")
+      : text(version, shown);
+  const span = (version, index, all) => set(el("div.span.clip" + (version.to === null ? ".open" : ""), label(version, all[index - 1])), {
     style: `left:${at(version.from)}%;width:${at(version.to) - at(version.from)}%;--hue:${205 + 137 * hues.indexOf(text(version, shown.slice(0, 1)))}`,
     title: [`${version.from} to ${version.to ?? "now"}`, ...past.columns.map((name, column) => name + ": " + text(version, [column]))].join("\n"),
   });
   const ticks = [];
   for (const time of times) {
-    if (at(time) <= 84 && (ticks.length === 0 || at(time) - at(ticks.at(-1)) >= (time.length > 10 ? 28 : 15))) ticks.push(time);
+    if (at(time) <= 84 && (ticks.length === 0 || at(time) - at(ticks.at(-1)) >= 15)) ticks.push(time);
   }
   return el("div",
-    el("h3", "The keys with the most versions" + (shown.length ? ": " + shown.map((column) => past.columns[column]).join(" · ") : "")),
+    el("h3", "The keys with the most versions" + (shown.length === 1 || shown.length === 2 ? ": " + shown.map((column) => past.columns[column]).join(" · ") : "")),
     el("div.timeline",
       [...keys.values()].flatMap((versions) => [el("div.clip", text(versions[0], keyed)), el("div.lane", versions.map(span))]),
       el("div.clip.faint", past.key.join(" · ")),
-      el("div.lane", ticks.map((time) => set(el("div.tick", time.slice(0, 19)), { style: `left:${at(time)}%` })))));
+      el("div.lane", ticks.map((time) => set(el("div.tick", time.slice(0, 19).replace(" ", "\n")), { style: `left:${at(time)}%` })))));
 }
 
 function pastOf({ name, history }) {

@@ -57,7 +57,11 @@ public final class Main {
               List.of(
                   new Problem("Java ran out of memory", "give it more: VARVE_JAVA_OPTS=-Xmx4g")),
               e));
-    } catch (RuntimeException | LinkageError | ServiceConfigurationError | AssertionError | StackOverflowError e) {
+    } catch (RuntimeException
+        | LinkageError
+        | ServiceConfigurationError
+        | AssertionError
+        | StackOverflowError e) {
       return console.fail(VarveException.bug(e.toString(), e));
     }
   }

@@ -21,6 +21,7 @@ import io.varve.table.TableVersion;
 import io.varve.table.Transaction;
 import io.varve.text.Words;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -57,20 +58,34 @@ public final class Rejects {
           concat(
               quoted(Expr.of(column.name())), Expr.of(":"), quoted(text).orElse(Expr.of("null"))));
     }
-    return concat(
-        Expr.of("{"), new Expr.Call(TextFunction.CONCAT_WS, members, Type.STRING), Expr.of("}"));
+    Expr object = new Expr.Call(TextFunction.CONCAT_WS, members, Type.STRING);
+    // Control characters occur only within its strings, so one pass serves all the columns.
+    for (char control = 0; control < ' '; control++) {
+      object = replace(object, String.valueOf(control), escape(control));
+    }
+    return concat(Expr.of("{"), object, Expr.of("}"));
   }
 
   private static Expr quoted(Expr text) {
-    Expr escaped = text;
-    for (String pair : List.of("\\\\", "\"\"", "\nn", "\rr", "\tt")) {
-      escaped =
-          new Expr.Call(
-              TextFunction.REPLACE,
-              List.of(escaped, Expr.of(pair.substring(0, 1)), Expr.of("\\" + pair.substring(1))),
-              Type.STRING);
-    }
+    Expr escaped = replace(replace(text, "\\", "\\\\"), "\"", "\\\"");
     return concat(Expr.of("\""), escaped, Expr.of("\""));
+  }
+
+  /** As in the rows that the reading of files rejects. */
+  private static String escape(char control) {
+    return switch (control) {
+      case '\b' -> "\\b";
+      case '\t' -> "\\t";
+      case '\n' -> "\\n";
+      case '\f' -> "\\f";
+      case '\r' -> "\\r";
+      default -> "\\u" + HexFormat.of().withUpperCase().toHexDigits(control);
+    };
+  }
+
+  private static Expr replace(Expr text, String from, String to) {
+    return new Expr.Call(
+        TextFunction.REPLACE, List.of(text, Expr.of(from), Expr.of(to)), Type.STRING);
   }
 
   private static Expr concat(Expr... parts) {

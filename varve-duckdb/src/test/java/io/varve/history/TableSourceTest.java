@@ -332,6 +332,21 @@ class TableSourceTest extends LakeFixture {
     refused("FREEZE HISTORY h", DATA, "another tool");
   }
 
+  @Test
+  void aRowWithoutATimeIsRejectedAsJsonWhateverItsCharacters() {
+    insert(1, "red", 0, JAN);
+    lake.sql(
+        """
+        INSERT INTO s VALUES (2, concat('a', chr(0), chr(1), chr(8), chr(9), chr(10), chr(12),
+          chr(13), chr(31), chr(32), chr(34), chr(92), 'n'), NULL, NULL);
+        CREATE HISTORY h FROM SNAPSHOTS s KEY (id) AS OF seen OPTIONS (bad_rows = reject)
+        """);
+
+    assertThat(rows("SELECT `row` FROM h_rejects"))
+        .containsExactly(
+            "{\"id\":\"2\",\"colour\":\"a\\u0000\\u0001\\b\\t\\n\\f\\r\\u001F \\\"\\\\n\",\"ver\":null}");
+  }
+
   private static String action(Path entry) throws IOException {
     return Files.readAllLines(entry).stream()
         .filter(line -> line.startsWith("{\"add\""))

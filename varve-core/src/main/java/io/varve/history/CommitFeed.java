@@ -199,7 +199,7 @@ final class CommitFeed implements Feed {
   }
 
   private NavigableMap<Time, Population> seen(Population rows) {
-    return new Population(Kind.SEEN.among(rows.rows()), 0, List.of(), false).byTime(work.session());
+    return Population.byTime(Kind.SEEN.among(rows.rows()), false, work.session());
   }
 
   /**

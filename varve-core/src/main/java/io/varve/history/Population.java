@@ -37,13 +37,20 @@ record Population(Plan rows, long count, List<Plan.Held> held, boolean mixed) {
 
   /** The observations of each time. They last as long as the session. */
   NavigableMap<Time, Population> byTime(Session session) {
+    NavigableMap<Time, Population> byTime = byTime(rows, mixed, session);
+    if (byTime.size() > 1) {
+      // They read from a sorted copy.
+      release(session);
+    }
+    return byTime;
+  }
+
+  /** The same, of observations that have not been counted. */
+  static NavigableMap<Time, Population> byTime(Plan rows, boolean mixed, Session session) {
     List<String> time = List.of(Observed.TIME);
     List<Row> groups = session.query(rows.groupBy(time, Aggregation.count("(rows)"))).toList();
     // Sorted, so that the engine finds each time's rows without reading the others.
     Plan all = groups.size() > 1 ? session.hold(rows.sortBy(time)) : rows;
-    if (groups.size() > 1) {
-      release(session);
-    }
     Expr.Ref column = all.ref(Observed.TIME);
     NavigableMap<Time, Population> byTime = new TreeMap<>();
     for (Row group : groups) {

@@ -28,6 +28,7 @@ final class SourceTable {
   private final String name;
   private final TableVersion table;
   private final boolean continues;
+  private @Nullable Offer offer;
 
   SourceTable(Work work, TableVersion table) {
     this.work = work;
@@ -112,6 +113,13 @@ final class SourceTable {
   }
 
   Offer offer() {
+    if (offer == null) {
+      offer = checkedOffer();
+    }
+    return offer;
+  }
+
+  private Offer checkedOffer() {
     List<Column> columns = named(Plan.empty(table.columns())).columns();
     List<String> names = new Scope(columns, 0).names();
     for (String required : work.definition().required()) {
@@ -177,14 +185,20 @@ final class SourceTable {
         table.id(), table.version(), counter, clock, work.readOtherwise().orElse(null));
   }
 
+  /** The change since the last run, if there was one and that can still be read. */
+  Optional<Changes.Available> unreadChange() {
+    return position().flatMap(at -> available(Changes.since(at.version(), table)));
+  }
+
   /** The change of one commit, if it can still be read. */
   Optional<Changes.Available> changeOf(long version) {
     Optional<TableVersion> after =
         version == table.version() ? Optional.of(table) : table.table().find(version);
-    return after
-        .map(found -> Changes.since(version - 1, found))
-        .filter(Changes.Available.class::isInstance)
-        .map(Changes.Available.class::cast);
+    return after.flatMap(found -> available(Changes.since(version - 1, found)));
+  }
+
+  private static Optional<Changes.Available> available(Changes changes) {
+    return changes instanceof Changes.Available found ? Optional.of(found) : Optional.empty();
   }
 
   /** The rows of a change that have a positive weight, or else a negative one, each once. */

@@ -26,6 +26,22 @@ import java.util.TreeMap;
  * that change is gone, it compares the whole table with what was admitted.
  */
 final class TableFeed implements Feed {
+  /**
+   * What the table has done since the last run.
+   *
+   * @param change empty if it is not known, and then every row counts as added
+   * @param removed empty if the change only adds, or is not known
+   */
+  private record Difference(
+      Optional<Changes.Available> change, Plan added, Optional<Plan> removed) {
+    boolean whole() {
+      return change.isEmpty();
+    }
+  }
+
+  /** The new observations, and whether some may be of another kind than {@code SEEN}. */
+  private record Arrived(Plan rows, boolean mixed) {}
+
   private final Work work;
   private final SourceTable source;
   private final Pins pins;
@@ -80,88 +96,58 @@ final class TableFeed implements Feed {
     Guards guards = new Guards(work);
     guards.checkColumns(shape, offers(), past.versions().shape().dataNames());
     work.problems().throwIfAny();
-    Population rows = arrived(shape, intake, past);
-    Set<Time> skipped = work.admission().skipped();
-    if (!skipped.isEmpty()) {
-      Plan named =
-          rows.rows()
-              .filter(
-                  Expr.any(
-                      skipped.stream()
-                          .map(time -> rows.rows().ref(Observed.TIME).equalTo(shape.literal(time)))
-                          .toList()));
-      List<Slot> slots = Slots.of(named, shape, work.session());
-      slots.forEach(work.draft()::withdraw);
-      return window(
-          new Population(
-              Slots.in(Plan.Join.Kind.ANTI, rows.rows(), slots, shape),
-              0,
-              rows.held(),
-              rows.mixed()),
-          guards);
-    }
-    return window(rows, guards);
-  }
-
-  private Window window(Population rows, Guards guards) {
+    versions =
+        Optional.ofNullable(work.definition().loading().version())
+            .map(counter -> new VersionWindow(work, source, counter));
+    Arrived arrived = arrived(difference(), shape, intake, past);
+    Plan rows = withoutSkipped(arrived.rows(), shape);
     if (work.definition().kind() == HistoryClauses.Kind.EVENTS) {
-      return new Window.Events(rows.rows(), source.name(), Set.of());
+      return new Window.Events(rows, source.name(), Set.of());
     }
     NavigableMap<Time, Arrival> arrivals = new TreeMap<>();
-    rows.byTime(work.session())
-        .forEach(
-            (time, its) ->
-                arrivals.put(
-                    time,
-                    new Arrival.Delivered(
-                        time,
-                        "the snapshot of " + time + " in " + source.name(),
-                        Map.of(),
-                        () -> Optional.of(its))));
+    Population.byTime(rows, arrived.mixed(), work.session())
+        .forEach((time, its) -> arrivals.put(time, snapshot(time, its)));
     guards.checkTimes(arrivals.keySet());
     return new Window.Snapshots(arrivals);
   }
 
-  /** The new observations. Their count is not known. */
-  private Population arrived(Shape shape, Intake intake, Past past) {
-    versions =
-        Optional.ofNullable(work.definition().loading().version())
-            .map(counter -> new VersionWindow(work, source, counter));
-    Optional<Changes.Available> change = change();
-    boolean whole = change.isEmpty();
-    Optional<Weighted> net =
-        change
-            .filter(found -> !found.onlyAdds())
-            .map(
-                found ->
-                    new Weighted(work.session().hold(source.rowsOf(found).consolidate().plan())));
-    Plan added =
-        net.map(rows -> SourceTable.side(rows, true))
-            .orElseGet(
-                () ->
-                    change
-                        .map(found -> source.rowsOf(found).withoutWeights())
-                        .orElseGet(source::rows));
-    Population arrived =
+  private Arrival snapshot(Time time, Population rows) {
+    return new Arrival.Delivered(
+        time,
+        "the snapshot of " + time + " in " + source.name(),
+        Map.of(),
+        () -> Optional.of(rows));
+  }
+
+  private Difference difference() {
+    boolean sameCounter =
+        versions
+            .map(VersionWindow::continues)
+            .orElseGet(() -> source.position().map(Position::counter).isEmpty());
+    Optional<Changes.Available> change = sameCounter ? source.unreadChange() : Optional.empty();
+    if (change.isEmpty()) {
+      return new Difference(change, source.rows(), Optional.empty());
+    }
+    Weighted rows = source.rowsOf(change.get());
+    if (change.get().onlyAdds()) {
+      return new Difference(change, rows.withoutWeights(), Optional.empty());
+    }
+    Weighted net = new Weighted(work.session().hold(rows.consolidate().plan()));
+    return new Difference(
+        change, SourceTable.side(net, true), Optional.of(SourceTable.side(net, false)));
+  }
+
+  private Arrived arrived(Difference difference, Shape shape, Intake intake, Past past) {
+    boolean whole = difference.whole();
+    Plan added = difference.added();
+    Population observed =
         intake.observe(
             versions.map(window -> window.open(added, whole, pins)).orElse(added), source.name());
+    // With neither a change nor a τ, old rows are among the new ones.
+    boolean withOld = whole && !counted();
+    Plan rows = withOld ? withoutWithdrawn(observed.rows(), shape) : observed.rows();
 
     Intake quiet = intake.quiet();
-    Admitted admitted = new Admitted(work, shape, past);
-    SourceAudit audit = new SourceAudit(work, shape, source, quiet, admitted);
-    List<Slot> withdrawn = work.ledger().withdrawnSlots();
-    boolean counted = versions.filter(VersionWindow::continues).isPresent();
-    Plan rows = arrived.rows();
-    if (whole && !counted && !withdrawn.isEmpty()) {
-      work.listener()
-          .warning(
-              "the change of "
-                  + source.name()
-                  + " is gone, so rows of the times that "
-                  + work.name()
-                  + " retracted or skipped are passed over; accept such a time to admit it");
-      rows = Slots.in(Plan.Join.Kind.ANTI, rows, withdrawn, shape);
-    }
     Redeliveries.Found again =
         new Redeliveries(
                 work,
@@ -169,17 +155,32 @@ final class TableFeed implements Feed {
                 source,
                 each -> quiet.observe(reached(each), source.name()).rows(),
                 this::processed)
-            .find(change, rows);
-    if (net.isPresent()) {
-      audit.checkRemoved(processed(SourceTable.side(net.get(), false)));
+            .find(difference.change(), rows);
+    Admitted admitted = new Admitted(work, shape, past);
+    audit(difference, again.slots(), new SourceAudit(work, shape, source, quiet, admitted), intake);
 
-    } else if (whole && work.ledger().position() != null) {
+    if (!again.slots().isEmpty()) {
+      rows = Plan.union(List.of(rows, again.rows()));
+    }
+    if (whole || !past.snapshots().isEmpty()) {
+      rows = admitted.lacking(withoutKnownErased(rows, shape, past), withOld);
+    }
+    return new Arrived(rows, observed.mixed() || !again.slots().isEmpty());
+  }
+
+  /** Notes the rows that the table has taken back, and those that came behind τ. */
+  private void audit(
+      Difference difference, Set<Slot> redelivered, SourceAudit audit, Intake intake) {
+    boolean whole = difference.whole();
+    difference.removed().map(this::processed).ifPresent(audit::checkRemoved);
+    if (whole && work.ledger().position() != null) {
       audit.checkAll();
     }
-    if (counted) {
+    if (counted()) {
+      Intake reading = whole ? audit.quiet() : intake;
       audit.checkStragglers(
-          (whole ? quiet : intake).observe(processed(added), source.name()).rows(),
-          whole ? withdrawn : again.slots(),
+          reading.observe(processed(difference.added()), source.name()).rows(),
+          whole ? work.ledger().withdrawnSlots() : redelivered,
           whole,
           "that came after "
               + work.name()
@@ -188,26 +189,11 @@ final class TableFeed implements Feed {
               + ")",
           "delete them, and deliver them again with a higher version");
     }
-    if (!again.slots().isEmpty()) {
-      rows = Plan.union(List.of(rows, again.rows()));
-    }
-    if (whole || !past.snapshots().isEmpty()) {
-      rows = admitted.lacking(withoutKnownErased(rows, shape, past), whole && !counted);
-    }
-    return new Population(rows, 0, List.of(), arrived.mixed() || !again.slots().isEmpty());
   }
 
-  private Optional<Changes.Available> change() {
-    boolean sameCounter =
-        versions
-            .map(VersionWindow::continues)
-            .orElseGet(() -> source.position().map(Position::counter).isEmpty());
-    return source
-        .position()
-        .filter(unused -> sameCounter)
-        .map(at -> Changes.since(at.version(), source.table()))
-        .filter(Changes.Available.class::isInstance)
-        .map(Changes.Available.class::cast);
+  /** Whether there is a VERSION column, and τ is known from an earlier run. */
+  private boolean counted() {
+    return versions.filter(VersionWindow::continues).isPresent();
   }
 
   private Plan processed(Plan rows) {
@@ -216,6 +202,34 @@ final class TableFeed implements Feed {
 
   private Plan reached(Plan rows) {
     return versions.map(window -> window.reached(rows)).orElse(rows);
+  }
+
+  /** Notes the times that this run skips as withdrawn. */
+  private Plan withoutSkipped(Plan rows, Shape shape) {
+    List<Expr> skipped =
+        work.admission().skipped().stream()
+            .map(time -> rows.ref(Observed.TIME).equalTo(shape.literal(time)))
+            .toList();
+    if (skipped.isEmpty()) {
+      return rows;
+    }
+    List<Slot> slots = Slots.of(rows.filter(Expr.any(skipped)), shape, work.session());
+    slots.forEach(work.draft()::withdraw);
+    return Slots.in(Plan.Join.Kind.ANTI, rows, slots, shape);
+  }
+
+  private Plan withoutWithdrawn(Plan rows, Shape shape) {
+    List<Slot> withdrawn = work.ledger().withdrawnSlots();
+    if (!withdrawn.isEmpty()) {
+      work.listener()
+          .warning(
+              "the change of "
+                  + source.name()
+                  + " is gone, so rows of the times that "
+                  + work.name()
+                  + " retracted or skipped are passed over; accept such a time to admit it");
+    }
+    return Slots.in(Plan.Join.Kind.ANTI, rows, withdrawn, shape);
   }
 
   /** Rows of erased keys add nothing to a snapshot that is loaded. */

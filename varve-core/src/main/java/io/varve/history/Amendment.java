@@ -163,12 +163,17 @@ public record Amendment(
   }
 
   /** Options that are the Delta table's to remember, since other tools may change them. */
-  public Map<String, String> tableProperties() {
+  Map<String, String> tableProperties() {
     String value = options.get(Option.DELETION_VECTORS);
     return value == null
         ? Map.of()
         : Map.of(
             TableProperties.DELETION_VECTORS, GivenOptions.choice(Option.DELETION_VECTORS, value));
+  }
+
+  /** Whether this gives a history's Delta table a property that it does not have yet. */
+  public boolean changesPropertiesOf(StoredHistory history) {
+    return !history.table().properties().entrySet().containsAll(tableProperties().entrySet());
   }
 
   /** A column keeps the letter case that it has in the history, or else in the source. */

@@ -49,7 +49,12 @@ public record Definition(
 
   /** The columns that the source must have. */
   List<String> required() {
-    return Stream.of(key, per, loading.controls()).flatMap(List::stream).distinct().toList();
+    return required(loading);
+  }
+
+  /** The same, of files that were loaded in this way. */
+  List<String> required(Loading then) {
+    return Stream.of(key, per, then.controls()).flatMap(List::stream).distinct().toList();
   }
 
   /** The type that the user gave the AS OF column. */

@@ -72,7 +72,16 @@ final class Draft {
     }
   }
 
+  /** Whether this differs from a ledger in nothing but the stages' counts. */
+  boolean saysTheSameAs(Ledger other) {
+    return ledgerWith(other.stages()).equals(other);
+  }
+
   Ledger ledger() {
+    return ledgerWith(stages);
+  }
+
+  private Ledger ledgerWith(Stages counts) {
     return new Ledger(
         List.copyOf(snapshots.values()),
         List.copyOf(events),
@@ -82,6 +91,6 @@ final class Draft {
         freeze,
         List.copyOf(rejects),
         List.copyOf(erased),
-        stages);
+        counts);
   }
 }

@@ -90,30 +90,39 @@ final class FileFeed implements Feed {
 
   @Override
   public Window read(Shape shape, Intake intake, Past past, Publication publication) {
-    Guards guards = new Guards(work);
-    WithdrawnRows withdrawn = new WithdrawnRows(work, shape, past);
     Set<Time> named =
         wanted.stream().flatMap(file -> Stream.ofNullable(file.time())).collect(Collectors.toSet());
-    if (events) {
-      guards.checkTimes(named);
-      guards.checkColumns(
-          shape, files().offers(), isFirst() ? List.of() : past.versions().shape().dataNames());
-      String source = Words.some(wanted.stream().map(file -> file.file().path()).toList());
-      Plan rows = files().rows(shape, intake);
-      List<String> readBefore =
-          wanted.stream()
-              .map(file -> file.file().path())
-              .filter(
-                  path ->
-                      !work.admission().replace()
-                          && draft.passed.stream().anyMatch(old -> old.file().path().equals(path)))
-              .toList();
-      draft.withdrawn.keySet().removeIf(slot -> work.admission().accepted().contains(slot.time()));
-      return new Window.Events(
-          withdrawn.events(rows, readBefore),
-          source,
-          work.admission().replace() ? named : Set.of());
-    }
+    return events
+        ? readEvents(named, shape, intake, past)
+        : readSnapshots(named, shape, intake, past, publication);
+  }
+
+  private Window readEvents(Set<Time> named, Shape shape, Intake intake, Past past) {
+    Guards guards = new Guards(work);
+    guards.checkTimes(named);
+    guards.checkColumns(
+        shape, files().offers(), isFirst() ? List.of() : past.versions().shape().dataNames());
+    String source = Words.some(wanted.stream().map(file -> file.file().path()).toList());
+    Plan rows = files().rows(shape, intake);
+    List<String> readBefore =
+        wanted.stream()
+            .map(file -> file.file().path())
+            .filter(
+                path ->
+                    !work.admission().replace()
+                        && draft.passed.stream().anyMatch(old -> old.file().path().equals(path)))
+            .toList();
+    draft.withdrawn.keySet().removeIf(slot -> work.admission().accepted().contains(slot.time()));
+    return new Window.Events(
+        new WithdrawnRows(work, shape, past).events(rows, readBefore),
+        source,
+        work.admission().replace() ? named : Set.of());
+  }
+
+  private Window readSnapshots(
+      Set<Time> named, Shape shape, Intake intake, Past past, Publication publication) {
+    Guards guards = new Guards(work);
+    WithdrawnRows withdrawn = new WithdrawnRows(work, shape, past);
     NavigableMap<Time, Arrival.Delivered> arrivals = files().byTime(shape, intake);
     arrivals.values().forEach(arrival -> timed.addAll(arrival.files()));
     for (Arrival.Delivered arrival : List.copyOf(arrivals.values())) {

@@ -10,7 +10,6 @@ import io.varve.catalog.Outcome;
 import io.varve.catalog.Pins;
 import io.varve.engine.Run;
 import io.varve.plan.Plan;
-import io.varve.sql.HistoryClauses.Kind;
 import io.varve.table.DeltaTable;
 import io.varve.text.Words;
 import java.util.List;
@@ -117,11 +116,7 @@ public final class HistoryRun {
 
   private boolean changesSettings(StoredHistory history) {
     return !definition.equals(history.definition())
-        || !history
-            .table()
-            .properties()
-            .entrySet()
-            .containsAll(request.amendment().tableProperties().entrySet());
+        || request.amendment().changesPropertiesOf(history);
   }
 
   /** Whether a time that was passed over is accepted after all. */
@@ -160,6 +155,12 @@ public final class HistoryRun {
       new WithdrawnRows(work, shape, past).restate(publication);
     }
     Rejects.keep(work, versions.shape(), shape, intake.rejects(), publication);
+    return conclude(edit, admitted, whyFull, publication);
+  }
+
+  /** Commits, unless the run has changed nothing. */
+  private Outcome conclude(
+      Edit edit, long admitted, Optional<String> whyFull, Publication publication) {
     String news = admitted == 0 ? nothingNew() : Words.count(admitted, noun());
     boolean advanced =
         !(edit instanceof Edit.None)
@@ -168,7 +169,7 @@ public final class HistoryRun {
         && whyFull.isEmpty()
         && !advanced
         && !changesSettings(kept.get())
-        && isAsBefore()) {
+        && work.draft().saysTheSameAs(work.ledger())) {
       return Outcome.none(news, kept.get().table().version());
     }
     return publication.publish(
@@ -177,15 +178,12 @@ public final class HistoryRun {
         whyFull.map(why -> why + ", " + news).orElse(news));
   }
 
-  private boolean isAsBefore() {
-    work.draft().stages = work.ledger().stages();
-    return work.draft().ledger().equals(work.ledger());
-  }
-
   private String noun() {
-    return definition.kind() == Kind.EVENTS
-        ? "event"
-        : definition.kind() == Kind.COMMITS ? "commit" : "snapshot";
+    return switch (definition.kind()) {
+      case SNAPSHOTS -> "snapshot";
+      case EVENTS -> "event";
+      case COMMITS -> "commit";
+    };
   }
 
   private String nothingNew() {

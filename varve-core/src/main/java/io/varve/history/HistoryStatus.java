@@ -1,8 +1,6 @@
 package io.varve.history;
 
-import io.varve.Column;
 import io.varve.Status;
-import io.varve.VarveException;
 import io.varve.catalog.Pins;
 import io.varve.engine.Run;
 import io.varve.sql.HistoryClauses;
@@ -53,29 +51,5 @@ public final class HistoryStatus {
         + Optional.ofNullable(ledger.freeze().reopened())
             .map(from -> "; reopened from " + from)
             .orElse("");
-  }
-
-  /** Whether the source table is another than the one that the history has read. */
-  public static boolean readsAnotherTable(StoredHistory history, Pins pins) {
-    Position position = history.ledger().position();
-    String table = history.definition().table();
-    return position != null && table != null && !pins.get(table).id().equals(position.id());
-  }
-
-  /** The columns that the history needs of its source table. */
-  public static void requireFits(StoredHistory history, List<Column> source) {
-    Definition definition = history.definition();
-    List<String> needed = new ArrayList<>(definition.required());
-    if (!definition.loading().given().fillsMissingColumns()) {
-      needed.addAll(history.shape().dataNames());
-    }
-    source.forEach(
-        column ->
-            needed.removeIf(
-                definition.loading().renames().getOrDefault(column.name(), column.name())
-                    ::equalsIgnoreCase));
-    if (!needed.isEmpty()) {
-      throw VarveException.usage("it needs the column " + needed.get(0), "keep that column");
-    }
   }
 }

@@ -24,7 +24,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a source's rows into {@link Observed} ones, and keeps the bad ones aside. */
@@ -150,8 +149,7 @@ final class Intake {
         Expr zero = Expr.of(0).castTo(column.type());
         value = new Expr.If(value.equalTo(zero), zero, value);
       }
-      boolean identifies =
-          shape.key().contains(column.name()) || shape.per().contains(column.name());
+      boolean identifies = shape.keyAndPer().contains(column.name());
       outputs.add(
           (deleted.isEmpty() || identifies
                   ? value
@@ -223,12 +221,10 @@ final class Intake {
         rejected.filter(
             Expr.any(shape.key().stream().map(name -> rejected.ref(name).isNotNull()).toList()));
     Expr time = keyed.ref(Observed.TIME);
-    List<String> names =
-        Stream.concat(shape.key().stream(), shape.per().stream()).distinct().toList();
     Plan anyTime =
         keyed
             .filter(time.isNull())
-            .select(names)
+            .select(shape.keyAndPer())
             .joinMatching(Plan.Join.Kind.INNER, good.groupBy(List.of(Observed.TIME)), List.of());
     return Observed.as(
         Kind.REJECTED,

@@ -45,7 +45,7 @@ record Ledger(
           Freeze.NEVER,
           List.of(),
           List.of(),
-          new Stages(0, 0, 0, 0));
+          Stages.NONE);
 
   /**
    * One time observed.
@@ -138,7 +138,9 @@ record Ledger(
     static final Freeze NEVER = new Freeze(false, List.of(), null, null);
   }
 
-  record Stages(long window, long boundary, long transitions, long intervals) {}
+  record Stages(long window, long boundary, long transitions, long intervals) {
+    static final Stages NONE = new Stages(0, 0, 0, 0);
+  }
 
   NavigableMap<Time, Snapshot> byTime() {
     NavigableMap<Time, Snapshot> byTime = new TreeMap<>();

@@ -44,12 +44,7 @@ final class OpenFiles {
     this.loading = loading;
     session = work.session();
     problems = work.problems();
-    Definition definition = work.definition();
-    List<String> required =
-        Stream.of(definition.key(), definition.per(), loading.controls())
-            .flatMap(List::stream)
-            .distinct()
-            .toList();
+    List<String> required = work.definition().required(loading);
     for (Pending pending : files) {
       problems
           .attempt(

@@ -80,7 +80,7 @@ final class Publication implements AutoCloseable {
     }
     Applied applied = apply(edit);
     Ledger.Stages stages =
-        edit instanceof Edit.None ? new Ledger.Stages(0, 0, 0, 0) : work.draft().stages;
+        edit instanceof Edit.None ? Ledger.Stages.NONE : work.draft().stages;
     work.draft().stages =
         new Ledger.Stages(
             stages.window(), stages.boundary(), stages.transitions(), applied.rowsAdded());

@@ -25,7 +25,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /**
  * The rows that a history set aside. Its state has them, so that they land with the rest of their
@@ -39,10 +38,7 @@ public final class Rejects {
 
   /** As the state has them: with the key and the PER columns, where those were readable. */
   static List<Column> columns(Shape shape) {
-    List<Column> columns =
-        new ArrayList<>(
-            shape.columns(
-                Stream.concat(shape.key().stream(), shape.per().stream()).distinct().toList()));
+    List<Column> columns = new ArrayList<>(shape.columns(shape.keyAndPer()));
     columns.add(new Column(Observed.TIME, shape.timeType()));
     columns.add(new Column(Observed.FILE, Type.STRING));
     columns.addAll(List.of(Contents.LINE, Contents.REASON, Contents.ROW));

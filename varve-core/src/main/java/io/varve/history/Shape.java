@@ -89,6 +89,11 @@ record Shape(
     return Stream.concat(key.stream(), Stream.of(more)).toList();
   }
 
+  /** The columns that even a deletion or a rejected row has values for. */
+  List<String> keyAndPer() {
+    return Stream.concat(key.stream(), per.stream()).distinct().toList();
+  }
+
   /** Closed versions lie in files of their own, which a run that only appends never opens. */
   Layout layout() {
     return new Layout(keyAnd(output.from()), keyAnd(output.from()), Optional.of(output.active()));

@@ -43,46 +43,10 @@ public final class SnapshotList {
   }
 
   public static List<Row> rows(StoredHistory history, Run run) {
-    Ledger ledger = history.ledger();
-    List<Line> lines = new ArrayList<>();
-    ledger
-        .snapshots()
-        .forEach(
-            snapshot ->
-                snapshot
-                    .parts()
-                    .forEach(
-                        part ->
-                            lines.add(
-                                new Line(
-                                    snapshot.time(),
-                                    part.per(),
-                                    status(part.frozen()),
-                                    part.rows(),
-                                    part.files()))));
-    for (boolean frozen : List.of(true, false)) {
-      lines.addAll(events(history, frozen, run));
-    }
-    Set<Ledger.Slot> loaded =
-        lines.stream()
-            .map(line -> new Ledger.Slot(line.time(), line.per()))
-            .collect(Collectors.toSet());
-    ledger.withdrawnSlots().stream()
-        .filter(
-            slot ->
-                !loaded.contains(slot)
-                    && ledger.passed().stream()
-                        .noneMatch(
-                            file ->
-                                file.standing() == Standing.SKIPPED
-                                    && slot.time().equals(file.time())))
-        .forEach(
-            slot -> lines.add(new Line(slot.time(), slot.per(), "withdrawn", null, List.of())));
-    for (Passed passed : ledger.passed()) {
-      if (passed.time() != null && passed.standing() == Standing.SKIPPED) {
-        lines.add(new Line(passed.time(), List.of(), "withdrawn", null, List.of(passed.file())));
-      }
-    }
+    List<Line> lines = new ArrayList<>(snapshots(history.ledger()));
+    lines.addAll(events(history, true, run));
+    lines.addAll(events(history, false, run));
+    lines.addAll(withdrawn(history.ledger(), lines));
     lines.sort(Comparator.comparing(Line::time).thenComparing(line -> Slots.shown(line.per())));
     List<Column> columns = columns(history);
     return lines.stream()
@@ -97,6 +61,41 @@ public final class SnapshotList {
                     joined(line.files(), Delivery::path),
                     joined(line.files(), Delivery::checksum)))
         .toList();
+  }
+
+  private static List<Line> snapshots(Ledger ledger) {
+    List<Line> lines = new ArrayList<>();
+    for (Ledger.Snapshot snapshot : ledger.snapshots()) {
+      for (Ledger.Part part : snapshot.parts()) {
+        lines.add(
+            new Line(
+                snapshot.time(), part.per(), status(part.frozen()), part.rows(), part.files()));
+      }
+    }
+    return lines;
+  }
+
+  /** Each skipped file, and each withdrawn slot that has neither such a file nor a later load. */
+  private static List<Line> withdrawn(Ledger ledger, List<Line> loaded) {
+    List<Line> files = new ArrayList<>();
+    for (Passed passed : ledger.passed()) {
+      if (passed.time() != null && passed.standing() == Standing.SKIPPED) {
+        files.add(new Line(passed.time(), List.of(), "withdrawn", null, List.of(passed.file())));
+      }
+    }
+    Set<Ledger.Slot> again =
+        loaded.stream()
+            .map(line -> new Ledger.Slot(line.time(), line.per()))
+            .collect(Collectors.toSet());
+    List<Line> lines = new ArrayList<>();
+    for (Ledger.Slot slot : ledger.withdrawnSlots()) {
+      if (!again.contains(slot)
+          && files.stream().noneMatch(file -> file.time().equals(slot.time()))) {
+        lines.add(new Line(slot.time(), slot.per(), "withdrawn", null, List.of()));
+      }
+    }
+    lines.addAll(files);
+    return lines;
   }
 
   private static List<Line> events(StoredHistory history, boolean frozen, Run run) {

@@ -1,7 +1,9 @@
 package io.varve.history;
 
+import io.varve.Column;
 import io.varve.Type;
 import io.varve.VarveException;
+import io.varve.catalog.Pins;
 import io.varve.plan.Scope;
 import io.varve.table.Documents;
 import io.varve.table.Layout;
@@ -9,6 +11,8 @@ import io.varve.table.Role;
 import io.varve.table.State;
 import io.varve.table.TableVersion;
 import io.varve.table.Transaction;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +71,28 @@ public final class StoredHistory {
 
   public Layout layout() {
     return shape().layout();
+  }
+
+  /** Whether the source table is another than the one that this has read. */
+  public boolean readsAnotherTable(Pins pins) {
+    Position position = ledger().position();
+    String source = definition.table();
+    return position != null && source != null && !pins.get(source).id().equals(position.id());
+  }
+
+  /** Refuses columns for the source table that lack one which this needs. */
+  public void requireFits(List<Column> source) {
+    List<String> needed = new ArrayList<>(definition.required());
+    if (!definition.loading().given().fillsMissingColumns()) {
+      needed.addAll(shape().dataNames());
+    }
+    for (Column column : source) {
+      String renamed = definition.loading().renames().getOrDefault(column.name(), column.name());
+      needed.removeIf(renamed::equalsIgnoreCase);
+    }
+    if (!needed.isEmpty()) {
+      throw VarveException.usage("it needs the column " + needed.get(0), "keep that column");
+    }
   }
 
   Shape shape() {

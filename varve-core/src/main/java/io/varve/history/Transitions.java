@@ -17,7 +17,7 @@ final class Transitions {
   private final Gathering all;
   private final List<Time> redone = new ArrayList<>();
   private @Nullable Time first;
-  private Ledger.Stages counts = new Ledger.Stages(0, 0, 0, 0);
+  private Ledger.Stages counts = Ledger.Stages.NONE;
 
   /** The whole change, if the run was one step from the open versions. */
   private Optional<Weighted> onlyStep = Optional.empty();

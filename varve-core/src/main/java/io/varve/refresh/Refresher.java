@@ -9,7 +9,6 @@ import io.varve.catalog.Outcome;
 import io.varve.catalog.Pins;
 import io.varve.engine.Run;
 import io.varve.engine.Runner;
-import io.varve.history.HistoryStatus;
 import io.varve.history.Request;
 import io.varve.history.StoredHistory;
 import io.varve.plan.Plan;
@@ -101,7 +100,7 @@ public record Refresher(Catalog catalog, Runner runner) {
         if (graph.isView(reader)) {
           StoredView.of(reader, table).compile(replaced);
         } else if (name.equals(StoredHistory.of(reader, table).definition().table())) {
-          HistoryStatus.requireFits(StoredHistory.of(reader, table), columns);
+          StoredHistory.of(reader, table).requireFits(columns);
         }
       } catch (VarveException e) {
         throw VarveException.usage(

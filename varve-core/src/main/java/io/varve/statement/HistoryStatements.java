@@ -11,7 +11,6 @@ import io.varve.history.Definition;
 import io.varve.history.DefinitionText;
 import io.varve.history.Erasure;
 import io.varve.history.Freezing;
-import io.varve.history.HistoryStatus;
 import io.varve.history.Request;
 import io.varve.history.Retracting;
 import io.varve.history.SnapshotList;
@@ -81,8 +80,7 @@ record HistoryStatements(Catalog catalog, Runner runner) {
   private boolean changesNothing(Statement.CreateHistory create) {
     Pins pins = new Pins(catalog);
     String name = Catalog.canonical(create.name());
-    TableVersion table = pins.get(name);
-    StoredHistory history = StoredHistory.of(name, table);
+    StoredHistory history = StoredHistory.of(name, pins.get(name));
     Request request = request(create);
     String source = create.clauses().table();
     if (source != null && !catalog.has(source)) {
@@ -92,13 +90,10 @@ record HistoryStatements(Catalog catalog, Runner runner) {
         request.amendment().applyTo(Optional.of(history), request.admission().paths(), pins);
     Admission admission = request.admission().unsettledIn(history);
     return DefinitionText.meanTheSame(history.definition(), next)
-        && table
-            .properties()
-            .entrySet()
-            .containsAll(request.amendment().tableProperties().entrySet())
+        && !request.amendment().changesPropertiesOf(history)
         && admission.skipped().isEmpty()
         && admission.accepted().isEmpty()
-        && !HistoryStatus.readsAnotherTable(history, pins);
+        && !history.readsAnotherTable(pins);
   }
 
   Rows show(Statement.ShowHistory show) {

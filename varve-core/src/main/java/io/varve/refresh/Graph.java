@@ -18,7 +18,7 @@ import java.util.function.BooleanSupplier;
 /** Which views and histories read which tables, from their stored progress. No SQL is parsed. */
 public record Graph(Catalog catalog, Pins pins) {
   /** The names that a table reads: none, unless it is a view or a history. */
-  public Set<String> sources(String name) {
+  Set<String> sources(String name) {
     if (!isMaintained(name)) {
       return Set.of();
     }
@@ -27,7 +27,7 @@ public record Graph(Catalog catalog, Pins pins) {
         : StoredHistory.of(name, pins.get(name)).definition().sources();
   }
 
-  public boolean isMaintained(String name) {
+  boolean isMaintained(String name) {
     return catalog.has(name) && canOpen(name) && Role.of(pins.get(name)) != Role.TABLE;
   }
 
@@ -45,9 +45,19 @@ public record Graph(Catalog catalog, Pins pins) {
     return () -> !readers(name).isEmpty();
   }
 
-  /** Every view and history. */
-  List<String> maintained() {
-    return catalog.names().stream().filter(this::isMaintained).toList();
+  /** The given names, each of which must be a view or a history; or, given none, all that are. */
+  List<String> maintained(List<String> names) {
+    for (String name : names) {
+      catalog.readable(name);
+      if (!isMaintained(Catalog.canonical(name))) {
+        throw VarveException.usage(
+            name + " is a table, and only views and histories have sources",
+            "varve status lists them");
+      }
+    }
+    return names.isEmpty()
+        ? catalog.names().stream().filter(this::isMaintained).toList()
+        : names.stream().map(Catalog::canonical).distinct().toList();
   }
 
   /**

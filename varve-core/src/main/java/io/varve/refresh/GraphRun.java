@@ -97,34 +97,46 @@ final class GraphRun implements AutoCloseable {
   }
 
   private Outcome refresh(String name, boolean full, Run run) {
-    Set<String> waiting =
-        done.values().stream()
-            .filter(each -> each.strategy() != Strategy.NONE)
-            .map(Refresh::name)
-            .collect(Collectors.toSet());
-    if (!graph.isView(name)) {
-      Set<RefreshOption> options = EnumSet.noneOf(RefreshOption.class);
-      options.addAll(full ? Set.of(RefreshOption.FULL) : Set.of());
-      options.addAll(dry ? Set.of(RefreshOption.DRY_RUN) : Set.of());
-      Outcome outcome = history(name, Request.refresh(options, null), run);
-      List<String> behind = graph.sources(name).stream().filter(waiting::contains).toList();
-      return dry && outcome.strategy() == Strategy.NONE && !behind.isEmpty()
-          ? new Outcome(
-              Strategy.INCREMENTAL,
-              String.join(", ", behind) + " must be refreshed first",
-              outcome.applied(),
-              outcome.version())
-          : outcome;
-    }
+    return graph.isView(name) ? refreshView(name, full, run) : refreshHistory(name, full, run);
+  }
+
+  private Outcome refreshView(String name, boolean full, Run run) {
     StoredView view = StoredView.of(name, graph.pins().get(name));
     return dry
-        ? Decision.of(view, graph.pins(), full, graph.hasReaders(name)).foreseen(view, waiting)
+        ? Decision.of(view, graph.pins(), full, graph.hasReaders(name)).foreseen(view, waiting())
         : view(name, run).refresh(view, full);
+  }
+
+  private Outcome refreshHistory(String name, boolean full, Run run) {
+    Set<RefreshOption> options = EnumSet.noneOf(RefreshOption.class);
+    if (full) {
+      options.add(RefreshOption.FULL);
+    }
+    if (dry) {
+      options.add(RefreshOption.DRY_RUN);
+    }
+    Outcome outcome = history(name, Request.refresh(options, null), run);
+    List<String> behind = graph.sources(name).stream().filter(waiting()::contains).toList();
+    return dry && outcome.strategy() == Strategy.NONE && !behind.isEmpty()
+        ? new Outcome(
+            Strategy.INCREMENTAL,
+            String.join(", ", behind) + " must be refreshed first",
+            outcome.applied(),
+            outcome.version())
+        : outcome;
+  }
+
+  /** In a dry run, those that would have been refreshed so far. */
+  private Set<String> waiting() {
+    return done.values().stream()
+        .filter(each -> each.strategy() != Strategy.NONE)
+        .map(Refresh::name)
+        .collect(Collectors.toSet());
   }
 
   Outcome history(String name, Request request, Run run) {
     return new HistoryRun(name, catalog, graph.pins(), request, run)
-        .execute(columns -> new Refresher(catalog, runner).requireReadersFit(name, columns, graph));
+        .execute(columns -> Readers.requireFit(name, columns, graph));
   }
 
   ViewRun view(String name, Run run) {

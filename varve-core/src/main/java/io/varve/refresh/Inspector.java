@@ -47,21 +47,6 @@ public final class Inspector {
     this.graph = graph;
   }
 
-  /** The given names, each of which must be a view or a history; or, given none, all that are. */
-  List<String> maintained(List<String> names, Graph in) {
-    for (String name : names) {
-      catalog.readable(name);
-      if (!in.isMaintained(Catalog.canonical(name))) {
-        throw VarveException.usage(
-            name + " is a table, and only views and histories have sources",
-            "varve status lists them");
-      }
-    }
-    return names.isEmpty()
-        ? in.maintained()
-        : names.stream().map(Catalog::canonical).distinct().toList();
-  }
-
   public List<Status> status() {
     return catalog.names().stream()
         .filter(name -> !name.equals(Catalog.BATCHES))
@@ -116,9 +101,7 @@ public final class Inspector {
 
   private Status viewStatus(String name) {
     StoredView view = StoredView.of(name, graph.pins().get(name));
-    Outcome next =
-        Decision.of(view, graph.pins(), false, graph.hasReaders(name))
-            .foreseen(view, waiting(name));
+    Outcome next = foreseen(name, view);
     return new Status(
         name,
         Status.Kind.VIEW,
@@ -126,6 +109,11 @@ public final class Inspector {
         next.strategy() != Refresh.Strategy.NONE,
         next.reason(),
         List.copyOf(view.sources()));
+  }
+
+  private Outcome foreseen(String name, StoredView view) {
+    return Decision.of(view, graph.pins(), false, graph.hasReaders(name))
+        .foreseen(view, waiting(name));
   }
 
   /** The views and histories behind a view that are themselves stale. */
@@ -157,7 +145,7 @@ public final class Inspector {
   }
 
   public Explanation explain(String given) {
-    String name = maintained(List.of(given), graph).get(0);
+    String name = graph.maintained(List.of(given)).get(0);
     if (!graph.isView(name)) {
       Status status = status(name);
       try (Run run = runner.start()) {
@@ -170,9 +158,7 @@ public final class Inspector {
       }
     }
     StoredView view = StoredView.of(name, graph.pins().get(name));
-    Outcome next =
-        Decision.of(view, graph.pins(), false, graph.hasReaders(name))
-            .foreseen(view, waiting(name));
+    Outcome next = foreseen(name, view);
     try (Run run = runner.start()) {
       return new Explanation(
           name,
@@ -187,12 +173,12 @@ public final class Inspector {
    * The batches of a view or history, oldest first, with any that a crash kept from being listed.
    */
   public Plan batches(String given) {
-    String name = maintained(List.of(given), graph).get(0);
+    String name = graph.maintained(List.of(given)).get(0);
     return new BatchTable(catalog, runner).of(name, graph.pins().get(name));
   }
 
   public List<Verification> verify(List<String> names) {
-    return maintained(names, graph).stream().map(this::verify).toList();
+    return graph.maintained(names).stream().map(this::verify).toList();
   }
 
   private Verification verify(String name) {

@@ -1,6 +1,5 @@
 package io.varve.refresh;
 
-import io.varve.Column;
 import io.varve.Refresh;
 import io.varve.RefreshOption;
 import io.varve.VarveException;
@@ -11,16 +10,11 @@ import io.varve.engine.Run;
 import io.varve.engine.Runner;
 import io.varve.history.Request;
 import io.varve.history.StoredHistory;
-import io.varve.plan.Plan;
-import io.varve.sql.Tables;
 import io.varve.sql.Token;
 import io.varve.sql.ViewDefinition;
-import io.varve.table.TableVersion;
 import io.varve.view.CompiledView;
-import io.varve.view.StoredView;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiFunction;
 
@@ -40,6 +34,8 @@ public record Refresher(Catalog catalog, Runner runner) {
           catalog.has(canonical)
               ? Optional.of(StoredHistory.of(canonical, graph.pins().get(canonical)))
               : Optional.empty();
+      // Only to learn the sources: refreshing may change their columns, and a rival the history, so
+      // the run works out its definition under the lease.
       Set<String> sources = request.amendment().applyTo(stored, List.of(), graph.pins()).sources();
       graph.requireAcyclic(canonical, sources);
       run.refresh(sources, Set.of());
@@ -57,7 +53,7 @@ public record Refresher(Catalog catalog, Runner runner) {
 
   public List<Refresh> refresh(List<String> names, Set<RefreshOption> options) {
     try (GraphRun run = new GraphRun(catalog, runner, options.contains(RefreshOption.DRY_RUN))) {
-      List<String> named = new Inspector(catalog, runner).maintained(names, run.graph());
+      List<String> named = run.graph().maintained(names);
       return run.refresh(
           named, options.contains(RefreshOption.FULL) ? Set.copyOf(named) : Set.of());
     }
@@ -70,48 +66,11 @@ public record Refresher(Catalog catalog, Runner runner) {
       CompiledView view = CompiledView.of(name, definition, query, pins);
       view.requirePolicyFits();
       run.graph().requireAcyclic(name, view.sources());
-      requireReadersFit(name, view.columns(), run.graph());
+      Readers.requireFit(name, view.columns(), run.graph());
       run.refresh(view.sources(), Set.of());
       // Refreshing may have changed the sources' columns.
       return run.step(
           name, work -> run.view(name, work).build(CompiledView.of(name, definition, query, pins)));
-    }
-  }
-
-  /** Refuses to give a table columns that a view or history which reads it could not do with. */
-  public void requireReadersFit(String name, List<Column> columns, Graph graph) {
-    Tables replaced =
-        new Tables() {
-          @Override
-          public Optional<Plan.Source> find(String wanted, OptionalLong version) {
-            return wanted.equalsIgnoreCase(name) && version.isEmpty()
-                ? Optional.of(new Plan.Source(name, version, columns))
-                : graph.pins().find(wanted, version);
-          }
-
-          @Override
-          public List<String> names() {
-            return graph.pins().names();
-          }
-        };
-    for (String reader : catalog.has(name) ? graph.readers(name) : List.<String>of()) {
-      try {
-        TableVersion table = graph.pins().get(reader);
-        if (graph.isView(reader)) {
-          StoredView.of(reader, table).compile(replaced);
-        } else if (name.equals(StoredHistory.of(reader, table).definition().table())) {
-          StoredHistory.of(reader, table).requireFits(columns);
-        }
-      } catch (VarveException e) {
-        throw VarveException.usage(
-            "replacing "
-                + name
-                + " so would break "
-                + reader
-                + ", which reads it: "
-                + e.problems().get(0).fact(),
-            "keep what it uses, or drop or replace " + reader + " first");
-      }
     }
   }
 }

@@ -4,7 +4,6 @@ import io.varve.Column;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
-import io.varve.catalog.Pins;
 import io.varve.files.Contents;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
@@ -18,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.OptionalLong;
 
 /** The rows that one COPY INTO sets aside in {@code <table>_rejects}. */
 final class CopyRejects {
@@ -71,7 +69,7 @@ final class CopyRejects {
       Plan unlisted =
           base.isEmpty()
               ? rows
-              : rows.joinMatching(Plan.Join.Kind.ANTI, listed(), rows.scope().names());
+              : rows.joinMatching(Plan.Join.Kind.ANTI, base.get().scan(), rows.scope().names());
       try (Transaction commit =
           base.isPresent()
               ? Transaction.on(base.get(), write.run().listener())
@@ -91,10 +89,6 @@ final class CopyRejects {
                 count,
                 count == 1 ? "row was" : "rows were",
                 name));
-  }
-
-  private Plan listed() {
-    return new Pins(catalog).bind(new Plan.Source(name, OptionalLong.empty(), COLUMNS));
   }
 
   private static boolean isListOfRejects(TableVersion table) {

@@ -1,6 +1,5 @@
 package io.varve.statement;
 
-import io.varve.Column;
 import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
@@ -11,7 +10,7 @@ import io.varve.engine.Run;
 import io.varve.history.Rejects;
 import io.varve.plan.Plan;
 import io.varve.refresh.Graph;
-import io.varve.refresh.Refresher;
+import io.varve.refresh.Readers;
 import io.varve.sql.Statement;
 import io.varve.sql.Statement.ColumnDefinition;
 import io.varve.sql.Statement.IfExists;
@@ -41,7 +40,8 @@ record Definitions(Catalog catalog, Writes writes) {
           create.query().isEmpty()
               ? Plan.empty(create.columns().stream().map(ColumnDefinition::column).toList())
               : pins.bind(QueryCompiler.compile(create.query(), pins));
-      requireReadersFit(create.name(), rows.columns(), pins);
+      Readers.requireFit(
+          Catalog.canonical(create.name()), rows.columns(), new Graph(catalog, pins));
       Optional<TableVersion> base = table.latest();
       try (Transaction commit =
           Layouts.define(table, base, rows.columns(), create.storage(), run.listener())) {
@@ -67,11 +67,6 @@ record Definitions(Catalog catalog, Writes writes) {
         Links.create(link.name(), table.folder(), Location.parse(link.location()));
       }
     }
-  }
-
-  private void requireReadersFit(String name, List<Column> columns, Pins pins) {
-    new Refresher(catalog, writes.runner())
-        .requireReadersFit(Catalog.canonical(name), columns, new Graph(catalog, pins));
   }
 
   private boolean mayCreate(String name, IfExists ifExists) {

@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,20 +58,17 @@ public final class Executor {
    */
   public Rows preview(String script) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
+    BiConsumer<Effect, String> list =
+        (effect, name) ->
+            rows.add(
+                Arrays.asList(Catalog.canonical(name), effect.name().toLowerCase(Locale.ROOT)));
     Script.forEach(
         script,
         statement -> {
           if (statement instanceof Statement.CreateView create) {
-            String effect =
-                new ViewStatements(catalog, runner).effect(create).name().toLowerCase(Locale.ROOT);
-            rows.add(Arrays.asList(Catalog.canonical(create.name()), effect));
+            list.accept(new ViewStatements(catalog, runner).effect(create), create.name());
           } else if (statement instanceof Statement.CreateHistory create) {
-            String effect =
-                new HistoryStatements(catalog, runner)
-                    .effect(create)
-                    .name()
-                    .toLowerCase(Locale.ROOT);
-            rows.add(Arrays.asList(Catalog.canonical(create.name()), effect));
+            list.accept(new HistoryStatements(catalog, runner).effect(create), create.name());
           }
         });
     return Listings.listing(List.of("name", "action"), rows.stream());

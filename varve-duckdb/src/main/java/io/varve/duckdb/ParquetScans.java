@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Spells scans. */
@@ -36,18 +35,33 @@ final class ParquetScans {
   }
 
   String spell(Plan.Scan scan) {
-    List<ScanFile> picked = scan.files().stream().filter(ScanFile::only).toList();
-    boolean apart = picked.size() <= MOST_READ_APART;
-    return Stream.concat(
-            picked.stream().filter(file -> apart).map(List::of),
-            scan.files().stream()
-                .filter(file -> !(apart && file.only()))
-                .collect(Collectors.partitioningBy(ScanFile::isWhole))
-                .values()
-                .stream())
-        .filter(files -> !files.isEmpty())
+    return groups(scan.files()).stream()
         .map(files -> select(scan, files))
         .collect(joining(" UNION ALL "));
+  }
+
+  /**
+   * The files that are read together. A few that give only listed rows are each read alone, where
+   * the range of those rows spares row groups.
+   */
+  private static List<List<ScanFile>> groups(List<ScanFile> files) {
+    boolean apart = files.stream().filter(ScanFile::only).count() <= MOST_READ_APART;
+    List<List<ScanFile>> groups = new ArrayList<>();
+    List<ScanFile> masked = new ArrayList<>();
+    List<ScanFile> whole = new ArrayList<>();
+    for (ScanFile file : files) {
+      if (apart && file.only()) {
+        groups.add(List.of(file));
+      } else if (file.isWhole()) {
+        whole.add(file);
+      } else {
+        masked.add(file);
+      }
+    }
+    groups.add(masked);
+    groups.add(whole);
+    groups.removeIf(List::isEmpty);
+    return groups;
   }
 
   /**
@@ -69,22 +83,9 @@ final class ParquetScans {
 
   private String select(Plan.Scan scan, List<ScanFile> files) {
     List<String> outputs = new ArrayList<>();
-    List<String> types = new ArrayList<>();
-    StringJoiner schema = new StringJoiner(", ", ", schema = MAP {", "}").setEmptyValue("");
-    boolean byId = scan.fields().stream().allMatch(field -> field.id().isPresent());
     for (int i = 0; i < scan.stored().size(); i++) {
-      String name = Renderer.column(i);
-      ParquetField field = scan.fields().get(i);
       Type type = scan.stored().get(i).type();
-      Type stored = field.column(type).type();
-      schema.add(
-          "%s: {name: '%s', type: %s, default_value: NULL}"
-              .formatted(
-                  byId ? field.id().getAsInt() : Quoting.text(field.name()),
-                  name,
-                  Quoting.text(DuckDbTypes.spell(stored))));
-      types.add(DuckDbTypes.spell(stored));
-      outputs.add(FieldNames.change("f." + name, stored, type));
+      outputs.add(FieldNames.change("f." + Renderer.column(i), storedType(scan, i), type));
     }
     for (int i = 0; i < scan.constants().size(); i++) {
       int position = i;
@@ -98,16 +99,50 @@ final class ParquetScans {
     if (scan.positions()) {
       outputs.add("file_row_number");
     }
-    String paths = files.stream().map(file -> path(file.path())).collect(joining(", ", "[", "]"));
     long bytes = bytes(files);
     return "SELECT %s FROM %s f%s"
         .formatted(
             Renderer.outputs(outputs),
-            withSize(
-                "read_parquet(" + paths + ", hive_partitioning = false" + schema + ")",
-                types,
-                types.isEmpty() ? 0 : bytes),
+            read(scan, files, bytes),
             files.get(0).isWhole() ? "" : " WHERE " + positions.spell(files, bytes));
+  }
+
+  /** The stored columns as {@code c0, c1, …}, with DuckDB's file_index and file_row_number. */
+  private static String read(Plan.Scan scan, List<ScanFile> files, long bytes) {
+    List<String> types = new ArrayList<>();
+    StringJoiner schema = new StringJoiner(", ", ", schema = MAP {", "}").setEmptyValue("");
+    boolean byId = scan.fields().stream().allMatch(field -> field.id().isPresent());
+    for (int i = 0; i < scan.stored().size(); i++) {
+      ParquetField field = scan.fields().get(i);
+      String key = byId ? String.valueOf(field.id().getAsInt()) : Quoting.text(field.name());
+      String type = DuckDbTypes.spell(storedType(scan, i));
+      schema.add(schemaEntry(key, i, type));
+      types.add(type);
+    }
+    if (types.isEmpty() && locatesRows(scan, files)) {
+      // Without a schema, a file's own column named file_row_number would be taken for DuckDB's.
+      schema.add(schemaEntry("'(none)'", 0, "BOOLEAN"));
+      types.add("BOOLEAN");
+    }
+    String paths = files.stream().map(file -> path(file.path())).collect(joining(", ", "[", "]"));
+    String read = "read_parquet(" + paths + ", hive_partitioning = false" + schema + ")";
+    return types.isEmpty() ? read : withSize(read, types, bytes);
+  }
+
+  private static String schemaEntry(String key, int position, String type) {
+    return "%s: {name: '%s', type: %s, default_value: NULL}"
+        .formatted(key, Renderer.column(position), Quoting.text(type));
+  }
+
+  private static Type storedType(Plan.Scan scan, int column) {
+    return scan.fields().get(column).column(scan.stored().get(column).type()).type();
+  }
+
+  /** Whether it matters which file a row is in, or where. */
+  private static boolean locatesRows(Plan.Scan scan, List<ScanFile> files) {
+    return scan.positions()
+        || !files.get(0).isWhole()
+        || files.stream().map(ScanFile::constants).distinct().count() > 1;
   }
 
   private static long bytes(List<ScanFile> files) {

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -28,9 +27,14 @@ final class RowFeed implements RowSink {
   /** So that a few batches of long rows fit in memory. */
   private static final int BATCH_CHARACTERS = 1 << 19;
 
+  /** Unwinds the source. It is a class of its own, so that no failure of the source's is one. */
+  private static final class StatementEnded extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
   private final List<Column> columns;
 
-  /** No rows end the stream. */
+  /** An empty batch ends the stream. */
   private final BlockingQueue<List<@Nullable Object[]>> batches = new ArrayBlockingQueue<>(8);
 
   private final CompletableFuture<Plan.Held> result = new CompletableFuture<>();
@@ -58,7 +62,7 @@ final class RowFeed implements RowSink {
     try {
       source.accept(this);
       flush();
-    } catch (CancellationException stopped) {
+    } catch (StatementEnded ignored) {
       // The statement has the reason.
     } catch (RuntimeException | Error e) {
       end();
@@ -91,7 +95,7 @@ final class RowFeed implements RowSink {
     try {
       while (!rows.isEmpty() && !batches.offer(rows, 20, TimeUnit.MILLISECONDS)) {
         if (result.isDone()) {
-          throw new CancellationException();
+          throw new StatementEnded();
         }
       }
     } catch (InterruptedException e) {

@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The table function that gives DuckDB the rows of a {@link RowFeed}, of simple and decimal types.
  * The driver's appender runs a statement for every 2,048 rows, and takes three times as long.
+ *
+ * <p>Text that is set in a vector counts against the memory limit. If DuckDB cannot make room for
+ * it, the driver lets the native exception end the process.
  */
 final class RowsFunction implements DuckDBTableFunction<RowFeed, RowFeed, RowFeed> {
   private final Map<Long, RowFeed> feeds = new ConcurrentHashMap<>();

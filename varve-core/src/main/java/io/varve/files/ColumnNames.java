@@ -26,7 +26,7 @@ public final class ColumnNames {
   }
 
   /** The candidate that a name most likely means: a slip away, or the same with more words. */
-  public static Optional<String> closest(String name, Collection<String> candidates) {
+  static Optional<String> closest(String name, Collection<String> candidates) {
     int slips = name.length() < 3 ? 0 : name.length() < 5 ? 1 : 2;
     return candidates.stream()
         .filter(other -> Math.abs(other.length() - name.length()) <= slips)

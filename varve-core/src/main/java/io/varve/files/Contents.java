@@ -36,7 +36,7 @@ public record Contents(
   }
 
   /** Without rejected rows. */
-  public Contents(Plan rows, long count, List<Problem> problems, List<Plan.Held> held) {
+  Contents(Plan rows, long count, List<Problem> problems, List<Plan.Held> held) {
     this(rows, count, problems, held, Optional.empty());
   }
 }

@@ -25,47 +25,39 @@ record HeaderLine(long number, int offset, char separator, Naming naming)
   private static final Pattern QUOTE_OPENING = Pattern.compile("[,;\t|]\"");
   private static final Pattern STATED = Pattern.compile("\"?sep=(.)", Pattern.CASE_INSENSITIVE);
 
-  static HeaderLine find(TextSource source, ReadOptions options, List<String> required) {
-    try {
-      String head = head(source);
-      HeaderSearch<HeaderLine> search = new HeaderSearch<>(required);
-      search(head, separators(source.path(), head), options, search);
-      // UTF-16 without a byte order mark is valid UTF-8, with a NUL beside each Latin letter.
-      if (search
-          .found()
-          .map(line -> String.join("", line.naming.headers()))
-          .orElse(head)
-          .contains("\0")) {
-        throw source.notText("");
-      }
-      HeaderLine best = search.best().orElseThrow(() -> noHeader(source.path(), head));
-      best.naming.require(source.path().toString(), required);
-      return best;
-    } catch (IOException e) {
-      throw source.failure(e);
+  static HeaderLine find(TextSource source, List<String> required) {
+    return source.read(text -> find(source, head(source.path(), text), required));
+  }
+
+  private static HeaderLine find(TextSource source, String head, List<String> required)
+      throws IOException {
+    HeaderSearch<HeaderLine> search = new HeaderSearch<>(required);
+    search(head, separators(source.path(), head), source.options(), search);
+    String header = search.found().map(line -> String.join("", line.naming.headers())).orElse(head);
+    // UTF-16 without a byte order mark is valid UTF-8, with a NUL beside each Latin letter.
+    if (header.contains("\0")) {
+      throw source.notText("");
     }
+    HeaderLine best = search.best().orElseThrow(() -> noHeader(source.path(), head));
+    best.naming.require(source.path().toString(), required);
+    return best;
   }
 
   /** The whole lines at the start of the file. */
-  private static String head(TextSource source) throws IOException {
+  private static String head(Path file, Reader text) throws IOException {
     char[] buffer = new char[Limits.HEAD_CHARACTERS];
-    try (Reader text = source.open()) {
-      String head = new String(buffer, 0, IOUtils.read(text, buffer));
-      if (head.length() < Limits.HEAD_CHARACTERS) {
-        return head;
-      }
-      int end = Math.max(head.lastIndexOf('\n'), head.lastIndexOf('\r'));
-      if (end < 0) {
-        throw VarveException.data(
-            String.format(
-                Locale.ROOT,
-                "%s line 1 is longer than %,d characters",
-                source.path(),
-                Limits.HEAD_CHARACTERS),
-            "check that it is separated text with a header line");
-      }
-      return head.substring(0, end + 1);
+    String head = new String(buffer, 0, IOUtils.read(text, buffer));
+    if (head.length() < Limits.HEAD_CHARACTERS) {
+      return head;
     }
+    int end = Math.max(head.lastIndexOf('\n'), head.lastIndexOf('\r'));
+    if (end < 0) {
+      throw VarveException.data(
+          String.format(
+              Locale.ROOT, "%s line 1 is longer than %,d characters", file, Limits.HEAD_CHARACTERS),
+          "check that it is separated text with a header line");
+    }
+    return head.substring(0, end + 1);
   }
 
   /** The likeliest first, which is the one that a file of one column gets. */

@@ -1,11 +1,6 @@
 package io.varve.files;
 
-import static java.util.Objects.requireNonNull;
-
 import io.varve.VarveException;
-import java.io.IOException;
-import java.io.Reader;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOFunction;
 
 /**
  * JSON Lines. Its header is every key that any of its objects has, so finding it reads the whole
@@ -70,19 +66,7 @@ final class JsonLines implements Records {
         });
   }
 
-  private <T> T withObjects(Work<T> work) {
-    try (Reader text = source.open()) {
-      return work.apply(new JsonObjects(text, source.options().trim()));
-    } catch (Broken e) {
-      throw e.refusal(source.noBadRows());
-    } catch (UncheckedIOException e) {
-      throw source.failure(requireNonNull(e.getCause()));
-    } catch (IOException e) {
-      throw source.failure(e);
-    }
-  }
-
-  private interface Work<T> {
-    T apply(JsonObjects objects) throws IOException;
+  private <T> T withObjects(IOFunction<JsonObjects, T> work) {
+    return source.read(text -> work.apply(new JsonObjects(text, source.options().trim())));
   }
 }

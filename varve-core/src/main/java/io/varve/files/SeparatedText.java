@@ -1,10 +1,5 @@
 package io.varve.files;
 
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.io.Reader;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
@@ -18,11 +13,7 @@ final class SeparatedText implements Records {
 
   SeparatedText(TextSource source, List<String> required) {
     this.source = source;
-    try {
-      header = HeaderLine.find(source, source.options(), required);
-    } catch (Broken e) {
-      throw e.refusal(source.noBadRows());
-    }
+    this.header = HeaderLine.find(source, required);
   }
 
   @Override
@@ -42,17 +33,13 @@ final class SeparatedText implements Records {
 
   @Override
   public <T> T read(Function<Stream<Line>, T> work) {
-    try (Reader text = source.open()) {
-      IOUtils.skipFully(text, header.offset());
-      Lines lines = new Lines(text, header.separator(), source.options().trim(), header.number());
-      lines.next();
-      return work.apply(new Body(lines, header.naming()).stream());
-    } catch (Broken e) {
-      throw e.refusal(noBadRows());
-    } catch (UncheckedIOException e) {
-      throw source.failure(requireNonNull(e.getCause()));
-    } catch (IOException e) {
-      throw source.failure(e);
-    }
+    return source.read(
+        text -> {
+          IOUtils.skipFully(text, header.offset());
+          Lines lines =
+              new Lines(text, header.separator(), source.options().trim(), header.number());
+          lines.next();
+          return work.apply(new Body(lines, header.naming()).stream());
+        });
   }
 }

@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOFunction;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
@@ -135,7 +136,7 @@ final class SheetTable implements Records {
                 "has a cell in a column without a name", naming().nameIt(row.size() - 1)));
   }
 
-  private <T> T withWorkbook(Work<T> work) {
+  private <T> T withWorkbook(IOFunction<ReadableWorkbook, T> work) {
     try (ReadableWorkbook book = SheetRows.parsing(archive::open)) {
       return work.apply(book);
     } catch (IOException e) {
@@ -143,9 +144,5 @@ final class SheetTable implements Records {
     } catch (UncheckedIOException e) {
       throw WorkbookArchive.damaged(path(), requireNonNull(e.getCause()));
     }
-  }
-
-  private interface Work<T> {
-    T apply(ReadableWorkbook book) throws IOException;
   }
 }

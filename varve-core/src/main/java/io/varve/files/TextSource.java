@@ -1,5 +1,6 @@
 package io.varve.files;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.varve.Option;
@@ -10,6 +11,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.LineNumberReader;
 import java.io.Reader;
+import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
@@ -20,6 +22,7 @@ import java.util.OptionalLong;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
@@ -34,9 +37,17 @@ record TextSource(Path path, ReadOptions options) {
     private static final long serialVersionUID = 1;
   }
 
-  /** A reader that fails on bytes that are not of the encoding. */
-  Reader open() throws IOException {
-    return open(CodingErrorAction.REPORT);
+  /** Does some work on the text, and turns each failure to read it into what to tell the user. */
+  <T> T read(IOFunction<Reader, T> work) {
+    try (Reader text = open(CodingErrorAction.REPORT)) {
+      return work.apply(text);
+    } catch (Broken e) {
+      throw e.refusal(noBadRows());
+    } catch (UncheckedIOException e) {
+      throw failure(requireNonNull(e.getCause()));
+    } catch (IOException e) {
+      throw failure(e);
+    }
   }
 
   private Reader open(CodingErrorAction onError) throws IOException {
@@ -82,8 +93,7 @@ record TextSource(Path path, ReadOptions options) {
     return new BadRows(path.toString(), "line", options);
   }
 
-  /** What to tell the user when reading failed. */
-  VarveException failure(IOException e) {
+  private VarveException failure(IOException e) {
     if (e instanceof CharacterCodingException) {
       return notText(firstUndecodedLine().stream().mapToObj(n -> " line " + n).collect(joining()));
     } else if (e instanceof TooPacked) {

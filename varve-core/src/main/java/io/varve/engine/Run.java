@@ -33,7 +33,7 @@ public final class Run implements AutoCloseable {
   }
 
   /** Streams a plan's rows. The run ends when they are closed, or if the plan fails. */
-  public Rows finishWith(Plan plan) {
+  Rows finishWith(Plan plan) {
     Rows rows;
     try {
       rows = session().query(plan);
@@ -54,8 +54,11 @@ public final class Run implements AutoCloseable {
 
       @Override
       public void close() {
-        rows.close();
-        Run.this.close();
+        try {
+          rows.close();
+        } finally {
+          Run.this.close();
+        }
       }
     };
   }

@@ -23,12 +23,18 @@ final class Authorship {
         .withProperty(TableProperties.FILES, fingerprint(files));
   }
 
+  /** The version that Varve last committed; empty if it never wrote the table. */
+  static Optional<Long> signedVersion(TableVersion current) {
+    return Optional.ofNullable(current.properties().get(TableProperties.VERSION))
+        .filter(signed -> signed.matches("\\d{1,18}"))
+        .map(Long::valueOf);
+  }
+
   static boolean changedByOthers(TableVersion current) {
-    String signed = current.properties().getOrDefault(TableProperties.VERSION, "");
-    if (!signed.matches("\\d{1,18}")) {
-      return true;
-    }
-    long ours = Long.parseLong(signed);
+    return signedVersion(current).map(ours -> changedSince(ours, current)).orElse(true);
+  }
+
+  private static boolean changedSince(long ours, TableVersion current) {
     String files = current.properties().getOrDefault(TableProperties.FILES, "");
     if (ours == current.version() || fingerprint(current.files()).equals(files)) {
       return false;

@@ -29,7 +29,6 @@ record ChangeSummary(
     Expr weight = change.weight();
     Expr positive = Expr.of(0).lessThan(weight);
     Expr negative = weight.lessThan(Expr.of(0));
-
     List<Aggregation> calls = new ArrayList<>();
     calls.add(Aggregation.of("(added)", Kind.SUM, weight).where(positive));
     calls.add(Aggregation.of("(removed)", Kind.SUM, weight).where(negative));

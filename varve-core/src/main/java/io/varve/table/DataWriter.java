@@ -79,8 +79,7 @@ final class DataWriter {
   private List<String> locating(Weighted change) {
     List<String> telling = layout.uniqueKey();
     if (telling.isEmpty()) {
-      // Keys tend to come first, and tables that are not in their order tend to be in that of a
-      // time.
+      // Tables tend to be in the order of their first columns, or else of a time.
       List<Column> columns = change.columns();
       telling =
           columns.stream()

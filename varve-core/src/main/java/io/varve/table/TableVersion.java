@@ -141,10 +141,9 @@ public final class TableVersion {
 
   /** What other tools have done since Varve's last commit. */
   public Changes changeByOthers() {
-    String signed = properties().getOrDefault(TableProperties.VERSION, "");
-    return signed.matches("\\d{1,18}")
-        ? Changes.since(Long.parseLong(signed), this)
-        : new Changes.Unavailable("Varve never wrote " + table.name());
+    return Authorship.signedVersion(this)
+        .map(ours -> Changes.since(ours, this))
+        .orElseGet(() -> new Changes.Unavailable("Varve never wrote " + table.name()));
   }
 
   Metadata metadata() {

@@ -76,6 +76,9 @@ public record ValueRange(
   /** Whether a value is one of this range's, NULL matching NULL. */
   public Expr matching(Expr value, Expr ours) {
     // Engines push only plain equality into their scans. It says the same if one side has no NULL.
-    return hasNull || Types.isNested(value.type()) ? value.matches(ours) : value.equalTo(ours);
+    // But a scan would pass over a NaN, which some writers leave out of a file's bounds.
+    return hasNull || Types.isNested(value.type()) || Types.isFloating(value.type())
+        ? value.matches(ours)
+        : value.equalTo(ours);
   }
 }

@@ -4,14 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.Refresh;
 import io.varve.VarveException;
+import io.varve.catalog.Catalog;
+import io.varve.catalog.Pins;
 import io.varve.table.DeltaTable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What random queries over small integers do not reach. */
@@ -81,13 +90,116 @@ class RulesTest extends ViewFixture {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "k    | SELECT k, s FROM t QUALIFY row_number() OVER (PARTITION BY k ORDER BY s) = 1",
+        "v    | SELECT v, s FROM t QUALIFY row_number() OVER (PARTITION BY v ORDER BY s) = 1",
+        "v n  | SELECT v, s, row_number() OVER (PARTITION BY v ORDER BY s) AS n FROM t QUALIFY n <= 2",
+        "''   | SELECT k FROM t QUALIFY row_number() OVER (PARTITION BY k ORDER BY s) <= 2",
+        "''   | SELECT k FROM t QUALIFY rank() OVER (PARTITION BY k ORDER BY v) = 1"
+      })
+  void rowNumbersMakeAKeyInWhichNullAndZeroAreOnePartitionEach(String key, String query) {
+    lake.sql(
+        """
+        CREATE TABLE t (k INT, v DOUBLE, s STRING);
+        INSERT INTO t VALUES (1, -0.0D, 'm'), (1, 0.0D, 'n'), (1, 0.0D, 'n'), (NULL, NULL, 'o'),
+          (NULL, NULL, 'p'), (2, double('NaN'), 'q'), (2, 1.5D, 'r')
+        """);
+    strict("v", query);
+    Pins pins = new Pins(new Catalog(folder.resolve("lake")));
+    assertThat(String.join(" ", StoredView.of("v", pins.get("v")).compile(pins).plan().uniqueKey()))
+        .isEqualTo(key);
+    for (String change :
+        List.of(
+            "INSERT INTO t VALUES (1, 0.0D, 'a'), (2, double('NaN'), 'b')",
+            "INSERT INTO t VALUES (NULL, NULL, 'c'), (1, -0.0D, 'A')",
+            "UPDATE t SET v = -v WHERE k = 1",
+            "DELETE FROM t WHERE s < 'p'")) {
+      lake.sql(change);
+      assertThat(refresh()).containsExactly("v INCREMENTAL");
+      assertThat(rows("TABLE v")).isEqualTo(rows(query));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"-0.0, 0.0", "0.0, -0.0", "NaN, NaN"})
+  void aFloatingKeyFindsItsEqualsInFilesThatHaveStatistics(String stored, String added) {
+    lake.sql(
+        "CREATE TABLE t AS SELECT id, if(id < 50, double('%s'), 7D) AS v FROM range(100)"
+            .formatted(stored));
+    strict("v", "SELECT id, count(*) OVER (PARTITION BY v) AS n FROM t");
+    lake.sql("INSERT INTO t VALUES (100, double('%s'))".formatted(added));
+    assertThat(refresh()).containsExactly("v INCREMENTAL");
+    assertThat(rows("SELECT n, count(*) FROM v GROUP BY n")).containsExactly("{50, 50}", "{51, 51}");
+  }
+
+  @Test
+  void aNaNKeyIsFoundInAFileWhoseBoundsLeaveItOut() throws IOException, SQLException {
+    lake.sql("CREATE TABLE t AS SELECT * FROM VALUES (5D), (double('NaN')), (7D) AS x (v)");
+    Path file = dataFile("t");
+    // Arrow's writers give such bounds. DuckDB's does not, so the NaN is put in afterwards.
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = duckDb.createStatement()) {
+      statement.execute(
+          "COPY (SELECT CAST(i AS DOUBLE) AS v FROM range(5, 8) r (i)) TO '"
+              + file
+              + "' (COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0)");
+    }
+    byte[] bytes = Files.readAllBytes(file);
+    ByteBuffer values = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    for (int at = 0; at + Double.BYTES <= bytes.length; at++) {
+      if (values.getLong(at) == Double.doubleToLongBits(6)) {
+        values.putDouble(at, Double.NaN);
+      }
+    }
+    Files.write(file, bytes);
+    strict("v", "SELECT v, count(*) OVER (PARTITION BY v) AS n FROM t");
+    lake.sql("INSERT INTO t VALUES (double('NaN'))");
+    assertThat(refresh()).containsExactly("v INCREMENTAL");
+    assertThat(rows("TABLE v")).containsExactly("{5.0, 1}", "{7.0, 1}", "{NaN, 2}", "{NaN, 2}");
+  }
+
+  private Path dataFile(String table) throws IOException {
+    try (Stream<Path> files = Files.list(folder.resolve("lake").resolve(table))) {
+      return files.filter(file -> file.toString().endsWith(".parquet")).findFirst().orElseThrow();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"true", "false"})
+  void aRowThatCameAndWentFailsNoExpression(String deletionVectors) {
+    lake.sql(
+        "CREATE TABLE t (x INT) TBLPROPERTIES ('delta.enableDeletionVectors' = %s); INSERT INTO t VALUES (1), (2)"
+            .formatted(deletionVectors));
+    strict("v", "SELECT sum(12 DIV x) AS q FROM t");
+    lake.sql("INSERT INTO t VALUES (0), (3); DELETE FROM t WHERE x < 2");
+    assertThat(refresh()).containsExactly("v INCREMENTAL");
+    lake.sql("INSERT INTO t VALUES (0), (4); OPTIMIZE t; DELETE FROM t WHERE x < 3");
+    assertThat(refresh()).containsExactly("v INCREMENTAL");
+    assertThat(rows("TABLE v")).containsExactly("{7}");
+  }
+
+  @Test
+  void autoKeepsAViewThatIsReadIncrementalForLonger() {
+    lake.sql(
+        """
+        CREATE TABLE t AS SELECT id FROM range(120000);
+        CREATE MATERIALIZED VIEW a AS SELECT id FROM t;
+        CREATE MATERIALIZED VIEW b AS SELECT id FROM t;
+        CREATE MATERIALIZED VIEW c AS SELECT count(*) AS n FROM b;
+        DELETE FROM t WHERE id < 20000
+        """);
+    assertThat(refresh()).containsExactly("a FULL", "b INCREMENTAL", "c INCREMENTAL");
+    lake.sql("INSERT OVERWRITE t SELECT id + 1 FROM t");
+    assertThat(refresh()).containsExactly("a FULL", "b FULL", "c INCREMENTAL");
+  }
+
   @Test
   void bigStateIsAddedToInRunsAndASmallChangeSkipsFiles() throws IOException {
     lake.sql("CREATE TABLE t AS SELECT id, id DIV 2 AS k FROM range(120000)");
-    Path old;
-    try (Stream<Path> files = Files.list(folder.resolve("lake/t"))) {
-      old = files.filter(file -> file.toString().endsWith(".parquet")).findFirst().orElseThrow();
-    }
+    Path old = dataFile("t");
     strict("v", "SELECT k, max(id) AS m FROM t GROUP BY k");
     lake.sql("INSERT INTO t VALUES (200000, 70000), (200001, 70000)");
     lake.refresh();

@@ -7,15 +7,11 @@ import io.varve.catalog.Pins;
 import io.varve.sql.ViewDefinition.Policy;
 import io.varve.table.Applied;
 import io.varve.table.Changes;
-import io.varve.table.TableVersion;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -51,29 +47,9 @@ public sealed interface Decision {
 
   static Decision of(StoredView stored, Pins pins, boolean requested, BooleanSupplier hasReaders) {
     Progress progress = stored.progress();
-    Map<String, Changes.Available> changes = new TreeMap<>();
-    List<String> obstacles = new ArrayList<>();
-    Set<String> altered = new HashSet<>();
-    boolean columnsChanged = false;
-    for (Map.Entry<String, Progress.Read> each : progress.sources().entrySet()) {
-      TableVersion now = pinned(stored, each.getKey(), each.getValue(), pins);
-      columnsChanged |= !Progress.Read.of(now).schema().equals(each.getValue().schema());
-      if (!now.id().equals(each.getValue().id()) || now.version() < each.getValue().version()) {
-        obstacles.add(each.getKey() + " was dropped and made again");
-      } else if (now.version() > each.getValue().version()) {
-        Changes change = Changes.since(each.getValue().version(), now);
-        if (change instanceof Changes.Unavailable unavailable) {
-          obstacles.add(
-              "the change of " + each.getKey() + " cannot be read: " + unavailable.reason());
-        } else if (change instanceof Changes.Available available) {
-          available.alteredColumns().forEach(column -> altered.add(each.getKey() + "." + column));
-          if (!available.isEmpty()) {
-            changes.put(each.getKey(), available);
-          }
-        }
-      }
-    }
-    columnsChanged |= !altered.isEmpty();
+    SourceChanges sources = SourceChanges.of(stored, pins);
+    Map<String, Changes.Available> changes = sources.changes();
+    List<String> obstacles = new ArrayList<>(sources.obstacles());
     if (stored.table().changedByOthers()) {
       obstacles.add("another tool changed its rows");
     }
@@ -81,7 +57,7 @@ public sealed interface Decision {
       return new Full(stored.compile(pins), "keys were erased from what it reads", false);
     }
     if (!requested
-        && !columnsChanged
+        && !sources.columnsChanged()
         && changes.isEmpty()
         && obstacles.isEmpty()
         && progress.volatileCall() == null) {
@@ -91,9 +67,9 @@ public sealed interface Decision {
     if (requested || view.alwaysFull().isPresent()) {
       return new Full(view, view.alwaysFull().orElse("on request"), false);
     } else if (!view.fingerprint().equals(progress.plan())
-        || view.columnsRead().anyMatch(altered::contains)) {
+        || view.columnsRead().anyMatch(sources.altered()::contains)) {
       obstacles.add(
-          columnsChanged
+          sources.columnsChanged()
               ? "the columns that it reads changed"
               : "this version of Varve plans it otherwise");
     } else if (!view.columns().equals(stored.table().columns())) {
@@ -113,28 +89,6 @@ public sealed interface Decision {
     return dearer.isPresent()
         ? new Full(view, dearer.get(), false)
         : new Incremental(view, changes, price);
-  }
-
-  private static TableVersion pinned(
-      StoredView view, String source, Progress.Read read, Pins pins) {
-    if (pins.find(source, OptionalLong.empty()).isEmpty()) {
-      throw VarveException.usage(
-          view.name() + " reads " + source + ", which is gone",
-          "make " + source + " again, or drop " + view.name());
-    }
-    TableVersion now = pins.get(source);
-    if (now.id().equals(read.id())
-        && now.version() < read.version()
-        && now.table().latest().orElse(now).version() >= read.version()) {
-      throw VarveException.retry(
-          "another run has taken "
-              + view.name()
-              + " past the version of "
-              + source
-              + " that this one reads",
-          null);
-    }
-    return now;
   }
 
   /**

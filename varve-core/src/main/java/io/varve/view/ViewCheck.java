@@ -1,6 +1,5 @@
 package io.varve.view;
 
-import static java.util.Objects.requireNonNull;
 
 import io.varve.Column;
 import io.varve.Problem;
@@ -16,18 +15,13 @@ import io.varve.plan.Weighted;
 import io.varve.text.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Compares a view with its query, run whole on the versions of its sources that it records. */
 public final class ViewCheck {
-  private static final double TOLERANCE = 1e-9;
-  private static final double FLOAT_TOLERANCE = 1e-5;
-
   private final StoredView stored;
   private final Pins pins;
   private final Session session;
@@ -90,8 +84,16 @@ public final class ViewCheck {
             .map(Column::name)
             .toList();
     try (Rows rows = session.query(difference.plan().sortBy(order))) {
-      return firstUnmatched(rows);
+      return NearRows.firstUnmatched(rows).map(this::describe);
     }
+  }
+
+  private String describe(Map.Entry<Row, Long> unmatched) {
+    return stored.name()
+        + (unmatched.getValue() > 0
+            ? " has a row that its query does not: "
+            : " lacks a row of its query: ")
+        + Words.row(unmatched.getKey());
   }
 
   private Plan expected() throws NotComparable {
@@ -116,55 +118,5 @@ public final class ViewCheck {
       }
       throw new NotComparable(e.problems().get(0).fact());
     }
-  }
-
-  /**
-   * Cancels each row against near ones, which agree in all but the last digits of their
-   * floating-point columns.
-   */
-  private Optional<String> firstUnmatched(Rows rows) {
-    int width = rows.columns().size() - 1;
-    Map<Row, Long> open = new LinkedHashMap<>();
-    for (Row weighted : rows) {
-      Row row =
-          Row.of(rows.columns().subList(0, width), weighted.values().subList(0, width).toArray());
-      if (open.keySet().stream()
-          .findFirst()
-          .filter(first -> !isNear(first, row, Double.POSITIVE_INFINITY))
-          .isPresent()) {
-        break;
-      }
-      Row partner =
-          open.keySet().stream().filter(other -> isNear(other, row, 1)).findFirst().orElse(row);
-      open.merge(
-          partner, (Long) requireNonNull(weighted.get(width)), (a, b) -> a + b == 0 ? null : a + b);
-    }
-    return open.entrySet().stream()
-        .findFirst()
-        .map(
-            each ->
-                stored.name()
-                    + (each.getValue() > 0
-                        ? " has a row that its query does not: "
-                        : " lacks a row of its query: ")
-                    + Words.row(each.getKey()));
-  }
-
-  private static boolean isNear(Row a, Row b, double slack) {
-    for (int i = 0; i < a.columns().size(); i++) {
-      boolean floating = Types.isFloating(a.columns().get(i).type());
-      if (Objects.equals(a.get(i), b.get(i)) || (floating && Double.isInfinite(slack))) {
-        continue;
-      }
-      if (!(floating && a.get(i) instanceof Number x && b.get(i) instanceof Number y)) {
-        return false;
-      }
-      double scale = Math.max(1, Math.min(Math.abs(x.doubleValue()), Math.abs(y.doubleValue())));
-      if (!(Math.abs(x.doubleValue() - y.doubleValue())
-          <= scale * (x instanceof Float ? FLOAT_TOLERANCE : TOLERANCE))) {
-        return false;
-      }
-    }
-    return true;
   }
 }

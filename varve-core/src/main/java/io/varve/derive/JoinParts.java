@@ -2,7 +2,6 @@ package io.varve.derive;
 
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
-import io.varve.plan.Operator;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
 import java.util.ArrayList;
@@ -19,8 +18,7 @@ record JoinParts(Plan.Join join, Workbench bench) {
     int width = join.left().columns().size();
     List<Equality> found = new ArrayList<>();
     for (Expr condition : Exprs.conjuncts(join.on())) {
-      if (Exprs.isCall(condition, Operator.EQUAL)
-          || Exprs.isCall(condition, Operator.NULL_SAFE_EQUAL)) {
+      if (Exprs.isEquality(condition)) {
         List<Expr> operands = Exprs.operands(condition);
         for (int first = 0; first < 2; first++) {
           Expr left = operands.get(first);

@@ -69,11 +69,6 @@ public final class Functions {
     return Casts.cast(value, type, false);
   }
 
-  /** Whether INSERT and UPDATE may put a value of one type into a column of another. */
-  public static boolean isAssignable(Type from, Type to) {
-    return Casts.isAssignable(from, to);
-  }
-
   /** A searched CASE. There may be one more result than conditions, for ELSE. */
   public static Expr caseWhen(List<Expr> conditions, List<Expr> results) {
     return Conditionals.choose("CASE", conditions, results);

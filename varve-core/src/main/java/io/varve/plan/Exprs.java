@@ -90,6 +90,17 @@ public final class Exprs {
         : List.of(expr);
   }
 
+  /** Whether it is {@code =} or {@code <=>}. */
+  public static boolean isEquality(Expr condition) {
+    return isCall(condition, Operator.EQUAL) || isCall(condition, Operator.NULL_SAFE_EQUAL);
+  }
+
+  /** Whether it calls the clock or a random function, at any depth. */
+  public static boolean isVolatile(Expr expr) {
+    return parts(expr).stream()
+        .anyMatch(part -> part instanceof Expr.Call call && call.function().isVolatile());
+  }
+
   public static boolean isCall(Expr expr, Scalar function) {
     return expr instanceof Expr.Call call && call.function().equals(function);
   }

@@ -159,10 +159,6 @@ public final class Plans {
                         || node instanceof Plan.Filter
                         || node instanceof Plan.Project
                         || node instanceof Plan.Union)
-                    && expressions(node).stream()
-                        .flatMap(expr -> Exprs.parts(expr).stream())
-                        .noneMatch(
-                            expr ->
-                                expr instanceof Expr.Call call && call.function().isVolatile()));
+                    && expressions(node).stream().noneMatch(Exprs::isVolatile));
   }
 }

@@ -5,7 +5,6 @@ import io.varve.Type;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /** Facts about types. */
 public final class Types {
@@ -38,14 +37,9 @@ public final class Types {
     return type.equals(Type.DATE) || type.equals(Type.TIMESTAMP) || type.equals(Type.TIMESTAMP_NTZ);
   }
 
-  /** Whether a table may have a column of this type: it has no VOID in it. */
-  public static boolean isStorable(Type type) {
-    return !anyPart(type, Type.VOID::equals);
-  }
-
   /** Whether SQL compares values of this type: it has no MAP in it. */
   public static boolean isComparable(Type type) {
-    return !anyPart(type, Type.MapOf.class::isInstance);
+    return !(type instanceof Type.MapOf) && parts(type).stream().allMatch(Types::isComparable);
   }
 
   /** The types of an array's elements, a map's keys and values, or a struct's fields. */
@@ -58,10 +52,6 @@ public final class Types {
       return struct.fields().stream().map(Column::type).toList();
     }
     return List.of();
-  }
-
-  private static boolean anyPart(Type type, Predicate<Type> test) {
-    return test.test(type) || parts(type).stream().anyMatch(part -> anyPart(part, test));
   }
 
   public static boolean isNested(Type type) {

@@ -16,13 +16,13 @@ import java.util.stream.Stream;
 
 /** Parses what follows CREATE, DROP and ALTER. */
 final class DefinitionParser {
-  private final Cursor in;
+  private final StatementCursor in;
   private final List<String> partitionBy = new ArrayList<>();
   private final Map<String, String> properties = new LinkedHashMap<>();
   private final List<ColumnDefinition> columns = new ArrayList<>();
   private Optional<String> comment = Optional.empty();
 
-  DefinitionParser(Cursor in) {
+  DefinitionParser(StatementCursor in) {
     this.in = in;
   }
 

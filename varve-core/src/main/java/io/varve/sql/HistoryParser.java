@@ -32,9 +32,9 @@ final class HistoryParser {
     "OPTIONS ("
   };
 
-  private final Cursor in;
+  private final StatementCursor in;
 
-  HistoryParser(Cursor in) {
+  HistoryParser(StatementCursor in) {
     this.in = in;
   }
 

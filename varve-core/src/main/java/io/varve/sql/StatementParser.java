@@ -10,9 +10,9 @@ import java.util.Optional;
 
 /** Parses one statement. Those that define things are {@link DefinitionParser}'s. */
 final class StatementParser {
-  private final Cursor in;
+  private final StatementCursor in;
 
-  StatementParser(Cursor in) {
+  StatementParser(StatementCursor in) {
     this.in = in;
   }
 
@@ -136,7 +136,7 @@ final class StatementParser {
 
   private Target table() {
     List<Token> from = in.until("a table", "SET", "WHERE");
-    Cursor parts = in.over(from);
+    StatementCursor parts = in.over(from);
     String name = parts.dottedName();
     if (parts.accept("AS") || !parts.atEnd()) {
       parts.name();

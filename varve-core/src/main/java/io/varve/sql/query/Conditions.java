@@ -51,11 +51,6 @@ final class Conditions {
         .and(rest.contains(Expr.of(true)) ? Expr.of(true) : Expr.any(rest));
   }
 
-  static boolean isEquality(Expr condition) {
-    return Exprs.isCall(condition, Operator.EQUAL)
-        || Exprs.isCall(condition, Operator.NULL_SAFE_EQUAL);
-  }
-
   /** Whether evaluating it at another place, or twice, gives the same value. */
   static boolean isMovable(Expr expr) {
     return Exprs.parts(expr).stream()

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** Reads tokens from left to right. */
+/** Reads a query's tokens from left to right, and lets shorthands edit those ahead. */
 final class Cursor {
   private final List<Token> tokens;
   private final Token end;

@@ -1,6 +1,7 @@
 package io.varve.sql.query;
 
 import io.varve.plan.Expr;
+import io.varve.plan.Exprs;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
 import java.util.ArrayList;
@@ -50,7 +51,7 @@ final class JoinOrder {
     while (!rest.isEmpty()) {
       Integer next =
           rest.stream()
-              .filter(input -> ready(input).stream().anyMatch(Conditions::isEquality))
+              .filter(input -> ready(input).stream().anyMatch(Exprs::isEquality))
               .findFirst()
               .or(() -> rest.stream().filter(input -> !ready(input).isEmpty()).findFirst())
               .orElse(rest.get(0));

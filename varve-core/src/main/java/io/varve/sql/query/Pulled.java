@@ -101,7 +101,7 @@ record Pulled(Plan plan, List<Expr> outputs, List<Expr> conditions) {
       Optional<Expr> inner = sides.stream().filter(side -> !query.correlates(side)).findFirst();
       if (Positions.used(condition).isEmpty()) {
         above.add(condition);
-      } else if (Conditions.isEquality(condition)
+      } else if (Exprs.isEquality(condition)
           && inner.isPresent()
           && sides.stream().anyMatch(side -> Positions.used(side).isEmpty())) {
         Expr key = new Expr.Ref(keys.size(), inner.get().type());

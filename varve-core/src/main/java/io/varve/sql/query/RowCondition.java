@@ -49,12 +49,9 @@ public final class RowCondition {
       condition = Exprs.mapRefs(condition, ref -> project.outputs().get(ref.index()).value());
       plan = project.input();
     }
-    boolean isVolatile =
-        Exprs.parts(condition).stream()
-            .anyMatch(part -> part instanceof Expr.Call call && call.function().isVolatile());
     if (!(plan instanceof Plan.Source read)
         || !condition.type().equals(Type.BOOLEAN)
-        || isVolatile) {
+        || Exprs.isVolatile(condition)) {
       throw VarveException.usage(
           text + " is not a condition on one row alone",
           "leave out subqueries, aggregates, windows, and the clock or random functions");

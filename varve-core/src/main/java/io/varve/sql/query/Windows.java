@@ -200,7 +200,7 @@ final class Windows {
     }
     if (!window.isRows() && (lower instanceof SqlCall || upper instanceof SqlCall)) {
       SortKey key = order.get(0);
-      if (isTime(key.value().type())) {
+      if (Types.isTime(key.value().type())) {
         Expr micros =
             Functions.call(
                 "unix_micros", List.of(SetOperations.widen(key.value(), Type.TIMESTAMP)));
@@ -208,10 +208,6 @@ final class Windows {
       }
     }
     return frame;
-  }
-
-  private static boolean isTime(Type type) {
-    return Set.of(Type.DATE, Type.TIMESTAMP, Type.TIMESTAMP_NTZ).contains(type);
   }
 
   private Optional<BigDecimal> bound(SqlNode bound, Token token) {
@@ -229,7 +225,7 @@ final class Windows {
           Expressions.whole(new Expressions(names).bind(node), token, "a bound of ROWS"));
     }
     Type key = order.size() == 1 ? order.get(0).value().type() : Type.VOID;
-    if (isTime(key) && text.mark(node) instanceof Mark.Interval interval) {
+    if (Types.isTime(key) && text.mark(node) instanceof Mark.Interval interval) {
       return interval.parts().stream()
           .map(part -> micros(part.amount(), part.unit(), token))
           .reduce(BigDecimal.ZERO, BigDecimal::add);

@@ -86,7 +86,7 @@ class QueryCompilerTest {
   void joinsOnEqualitiesAndReadsEachTableOnce(String query) {
     assertThat(nodes(query, Plan.Join.class))
         .hasSize(nodes(query, Plan.Source.class).size() - 1)
-        .allMatch(join -> Exprs.conjuncts(join.on()).stream().anyMatch(Conditions::isEquality));
+        .allMatch(join -> Exprs.conjuncts(join.on()).stream().anyMatch(Exprs::isEquality));
   }
 
   @Test

@@ -16,19 +16,19 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reads through one statement's tokens. */
-final class Cursor {
+final class StatementCursor {
   private final String script;
   private final List<Token> tokens;
   private int at;
 
-  Cursor(String script, List<Token> tokens) {
+  StatementCursor(String script, List<Token> tokens) {
     this.script = script;
     this.tokens = tokens;
   }
 
   /** A cursor over some of these tokens. */
-  Cursor over(List<Token> some) {
-    return new Cursor(script, some);
+  StatementCursor over(List<Token> some) {
+    return new StatementCursor(script, some);
   }
 
   /** Some of these tokens as they were written, with the comments between them. */

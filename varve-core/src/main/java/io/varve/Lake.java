@@ -50,6 +50,7 @@ public final class Lake implements AutoCloseable {
     return open(folder, Settings.defaults());
   }
 
+  /** As {@link #open(Path)}, with another engine, memory limit or listener. */
   public static Lake open(Path folder, Settings settings) {
     return new Lake(folder, new Runner(settings));
   }
@@ -83,6 +84,7 @@ public final class Lake implements AutoCloseable {
     return refresher.refresh(names, Set.copyOf(List.of(options)));
   }
 
+  /** The history of this name, as it is now. It does not see later commits. */
   public History history(String name) {
     return new History(
         runner,

@@ -56,6 +56,7 @@ public enum Option {
     return accepts;
   }
 
+  /** What it does, as a sentence for help texts. */
   public String description() {
     return description;
   }

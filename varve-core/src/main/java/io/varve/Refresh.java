@@ -18,11 +18,13 @@ public record Refresh(
     long version,
     Duration took) {
 
+  /** How a view or history is brought up to date. */
   public enum Strategy {
     /** It was up to date. */
     NONE,
     /** Only what changed was computed and written. */
     INCREMENTAL,
+    /** Everything was computed again. */
     FULL
   }
 }

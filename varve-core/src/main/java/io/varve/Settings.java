@@ -46,6 +46,7 @@ public final class Settings {
     return new Settings(engine, master, OptionalLong.of(bytes), listener);
   }
 
+  /** Who hears notes, warnings and progress. By default nobody does. */
   public Settings withListener(Listener listener) {
     return new Settings(engine, master, memoryLimit, listener);
   }
@@ -58,6 +59,7 @@ public final class Settings {
     return master;
   }
 
+  /** In bytes; empty if it is left to the engine. */
   public OptionalLong memoryLimit() {
     return memoryLimit;
   }

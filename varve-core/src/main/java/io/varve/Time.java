@@ -41,6 +41,7 @@ public final class Time implements Comparable<Time> {
     return new Time(day.atStartOfDay(ZoneOffset.UTC).toInstant(), true);
   }
 
+  /** The instant, without what is finer than a microsecond. */
   public static Time of(Instant instant) {
     return new Time(instant.truncatedTo(ChronoUnit.MICROS), false);
   }

@@ -138,6 +138,7 @@ public final class Track {
     return this;
   }
 
+  /** Sets an option, with its value spelled as in {@link Option#accepts}. */
   public Track option(Option option, String value) {
     options.put(option, value);
     return this;

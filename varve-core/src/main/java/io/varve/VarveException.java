@@ -41,19 +41,23 @@ public final class VarveException extends RuntimeException {
     this.problems = List.copyOf(problems);
   }
 
+  /** One problem of the kind {@link Kind#DATA}. */
   public static VarveException data(String fact, String next) {
     return new VarveException(Kind.DATA, List.of(new Problem(fact, next)), null);
   }
 
+  /** One problem of the kind {@link Kind#USAGE}. */
   public static VarveException usage(String fact, String next) {
     return new VarveException(Kind.USAGE, List.of(new Problem(fact, next)), null);
   }
 
+  /** One problem of the kind {@link Kind#RETRY}, whose next step is to run again. */
   public static VarveException retry(String fact, @Nullable Throwable cause) {
     return new VarveException(
         Kind.RETRY, List.of(new Problem(fact, "running the same command again is safe")), cause);
   }
 
+  /** One problem of the kind {@link Kind#BUG}, whose next step is to report it. */
   public static VarveException bug(String fact, @Nullable Throwable cause) {
     return new VarveException(
         Kind.BUG, List.of(new Problem(fact, "this is a bug in Varve; please report it")), cause);

@@ -12,6 +12,7 @@ public record Verification(String name, String checked, List<Problem> problems) 
     problems = List.copyOf(problems);
   }
 
+  /** Whether it found no problem. */
   public boolean passed() {
     return problems.isEmpty();
   }

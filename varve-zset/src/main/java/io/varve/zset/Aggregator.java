@@ -26,7 +26,7 @@ public final class Aggregator<V, R> {
     return sum(element -> 1);
   }
 
-  /** It is linear, so a change costs its own size, however big the group. */
+  /** {@code SUM}. It is linear, so a change costs its own size, however big the group. */
   public static <V> Aggregator<V, Long> sum(ToLongFunction<? super V> value) {
     return new Aggregator<>(
         () ->

@@ -31,6 +31,7 @@ public final class IndexedZSet<K, V> {
     return new IndexedZSet<>(groups);
   }
 
+  /** Every key with its group. */
   public Map<K, ZSet<V>> groups() {
     return groups;
   }

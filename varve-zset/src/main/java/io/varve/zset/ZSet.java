@@ -235,6 +235,7 @@ public final class ZSet<T> {
       return new ZSet<>(weights);
     }
 
+    /** The sum so far. Later additions do not change it. */
     public ZSet<T> build() {
       return new ZSet<>(new LinkedHashMap<>(weights));
     }

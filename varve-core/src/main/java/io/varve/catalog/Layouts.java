@@ -23,9 +23,7 @@ public final class Layouts {
       Statement.Storage storage,
       Listener listener) {
     Transaction commit =
-        base.isPresent()
-            ? Transaction.on(base.get(), listener)
-            : Transaction.create(table, columns, listener);
+        Transaction.next(table, base, columns, listener);
     if (base.isPresent()) {
       commit.replaceSchema(columns);
       // Delta's own properties stay: the table's readers and its protocol depend on them.

@@ -12,15 +12,28 @@ record Comparison(Work work, Shape shape, Loading loading) {
   /** Within some parts. Empty if either has conflicts, which are then noted. */
   Optional<Plan.Held> keysThatDiffer(
       Population a, Population b, List<Ledger.Part> parts, String source) {
+    // Nearly always they are the same row for row, and then nothing needs resolving.
+    Plan.Held unlike = keysOf(delivered(a, parts).minus(delivered(b, parts)));
+    if (unlike.rows() == 0) {
+      return Optional.of(unlike);
+    }
+    work.session().release(unlike);
     List<Plan.Held> held = new ArrayList<>();
     Optional<Plan.Held> keys =
         said(a, parts, source, held)
             .flatMap(first -> said(b, parts, source, held).map(first::minus))
             .map(
-                difference ->
-                    work.session().hold(difference.consolidate().plan().groupBy(shape.key())));
+                this::keysOf);
     held.forEach(work.session()::release);
     return keys;
+  }
+
+  private Plan.Held keysOf(Weighted difference) {
+    return work.session().hold(difference.consolidate().plan().groupBy(shape.key()));
+  }
+
+  private Weighted delivered(Population delivery, List<Ledger.Part> parts) {
+    return Weighted.of(Slots.ofParts(Plan.Join.Kind.SEMI, delivery.rows(), parts, shape).conformTo(Observed.columns(shape)));
   }
 
   private Optional<Weighted> said(

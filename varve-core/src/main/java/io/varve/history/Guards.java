@@ -223,6 +223,15 @@ record Guards(Work work) {
                                 + Words.some(new TreeSet<>(present).descendingSet())));
   }
 
+  /** Notes each time to skip that no event of a table had. */
+  void checkSkippedEvents() {
+    for (Time time : work.admission().skipped()) {
+      if (work.draft().withdrawn.keySet().stream().noneMatch(slot -> slot.time().equals(time))) {
+        work.problems().usage("there is no new event of " + time + " to skip", "check the time; RETRACT withdraws one that is loaded");
+      }
+    }
+  }
+
   /** A time is one word of a command. */
   String option(String key, Time time) {
     return work.spelling().of(key, time.toString().replace(' ', 'T'));

@@ -57,7 +57,7 @@ public final class HistoryCheck {
     }
     String compared = new SourceCheck(work, shape, past, pins).compare();
     if (history.table().changedByOthers()) {
-      if (history.table().changeByOthers() instanceof Changes.Available change) {
+      if (history.table().foreignChange() instanceof Changes.Available change) {
         report(change.rows().consolidate().plan(), row -> "another tool changed its rows");
       }
       work.problems().addAll(history.changedByOthers().problems());

@@ -31,9 +31,7 @@ final class Publication implements AutoCloseable {
     stored.ifPresent(StoredHistory::requireUntouched);
     base = stored.map(history -> history.table().version()).orElse(-1L);
     commit =
-        stored.isPresent()
-            ? Transaction.on(stored.get().table(), work.listener())
-            : Transaction.create(work.table(), shape.columns(), work.listener());
+        Transaction.next(work.table(), stored.map(StoredHistory::table), shape.columns(), work.listener());
   }
 
   /** For work that leaves the definition and the columns as they are. */

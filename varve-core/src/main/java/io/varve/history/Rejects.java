@@ -173,9 +173,7 @@ public final class Rejects {
                       kept.ref(Contents.ROW.name()).as("row"),
                       kept.ref(Observed.TIME).as("as_of"))));
       try (Transaction commit =
-          base.isPresent()
-              ? Transaction.on(base.get(), run.listener())
-              : Transaction.create(table, rows.columns(), run.listener())) {
+          Transaction.next(table, base, rows.columns(), run.listener())) {
         commit.setProperty(COPY_OF, content);
         Erasures.record(commit, Erasures.of(current.table()));
         commit.overwrite(

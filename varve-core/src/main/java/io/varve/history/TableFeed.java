@@ -102,6 +102,7 @@ final class TableFeed implements Feed {
     Arrived arrived = arrived(difference(), shape, intake, past);
     Plan rows = withoutSkipped(arrived.rows(), shape);
     if (work.definition().kind() == HistoryClauses.Kind.EVENTS) {
+      guards.checkSkippedEvents();
       return new Window.Events(rows, source.name(), Set.of());
     }
     NavigableMap<Time, Arrival> arrivals = new TreeMap<>();
@@ -208,7 +209,9 @@ final class TableFeed implements Feed {
   private Plan withoutSkipped(Plan rows, Shape shape) {
     List<Expr> skipped =
         work.admission().skipped().stream()
-            .map(time -> rows.ref(Observed.TIME).equalTo(shape.literal(time)))
+ // In a history of days, a time of day is not its day.
+ .filter(time -> Shape.time(shape.literal(time).value()).equals(time))
+ .map(time -> rows.ref(Observed.TIME).equalTo(shape.literal(time)))
             .toList();
     if (skipped.isEmpty()) {
       return rows;

@@ -167,9 +167,7 @@ final class BatchTable {
                     Mark.stored(base, each.getKey(), each.getValue()).frozen()
                         >= Batch.frozenThrough(each.getValue()));
     try (Transaction commit =
-        base.isPresent()
-            ? Transaction.on(base.get(), run.listener())
-            : Transaction.create(table, COLUMNS, run.listener())) {
+        Transaction.next(table, base, COLUMNS, run.listener())) {
       published.forEach((name, each) -> commit.setProperty(LISTED + name, Mark.of(each).text()));
       if (onlyAdds) {
         commit.append(run.session(), sum.withoutWeights());

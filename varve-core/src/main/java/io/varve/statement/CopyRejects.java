@@ -71,9 +71,7 @@ final class CopyRejects {
               ? rows
               : rows.joinMatching(Plan.Join.Kind.ANTI, base.get().scan(), rows.scope().names());
       try (Transaction commit =
-          base.isPresent()
-              ? Transaction.on(base.get(), write.run().listener())
-              : Transaction.create(table, COLUMNS, write.run().listener())) {
+          Transaction.next(table, base, COLUMNS, write.run().listener())) {
         commit.append(write.session(), unlisted);
         commit.commit("WRITE");
       }

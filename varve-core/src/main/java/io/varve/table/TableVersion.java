@@ -140,7 +140,7 @@ public final class TableVersion {
   }
 
   /** What other tools have done since Varve's last commit. */
-  public Changes changeByOthers() {
+  public Changes foreignChange() {
     return Authorship.signedVersion(this)
         .map(ours -> Changes.since(ours, this))
         .orElseGet(() -> new Changes.Unavailable("Varve never wrote " + table.name()));

@@ -67,6 +67,11 @@ public final class Transaction implements AutoCloseable {
     return new Transaction(base.table(), Optional.of(base), metadata, listener);
   }
 
+  /** Starts the version after the base; without one, a new table with these columns. */
+  public static Transaction next(DeltaTable table, Optional<TableVersion> base, List<Column> columns, Listener listener) {
+    return base.isPresent() ? on(base.get(), listener) : create(table, columns, listener);
+  }
+
   /** The table's columns, as they stand in this transaction. */
   public List<Column> columns() {
     return metadata.schema().columns(table.name());

@@ -94,6 +94,7 @@ class ArchiveTest {
     String script =
         """
         source <(./varve completion)
+        compopt() { :; } # It works only at a prompt.
         offer() { COMP_WORDS=("$@") COMP_LINE="$*" COMP_CWORD=$(($# - 1)); _complete_varve; echo "${COMPREPLY[@]}"; }
         offer varve repo
         offer varve track --max-d""";

@@ -1,5 +1,6 @@
 package io.varve.duckdb;
 
+import io.varve.plan.Types;
 import static java.util.stream.Collectors.joining;
 
 import io.varve.Type;
@@ -85,7 +86,9 @@ final class ParquetScans {
     List<String> outputs = new ArrayList<>();
     for (int i = 0; i < scan.stored().size(); i++) {
       Type type = scan.stored().get(i).type();
-      outputs.add(FieldNames.change("f." + Renderer.column(i), storedType(scan, i), type));
+      String value = "f." + Renderer.column(i);
+      // Some writers leave NaN out of a column's bounds. A product keeps DuckDB from skipping by them.
+      outputs.add(Types.isFloating(type) ? "(" + value + " * " + Sql.cast("1", type) + ")" : FieldNames.change(value, storedType(scan, i), type));
     }
     for (int i = 0; i < scan.constants().size(); i++) {
       int position = i;

@@ -1,5 +1,6 @@
 package io.varve.history;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.varve.VarveException.Kind.DATA;
 import static io.varve.VarveException.Kind.USAGE;
 import static java.util.stream.Collectors.joining;
@@ -352,5 +353,19 @@ class TableSourceTest extends LakeFixture {
         .filter(line -> line.startsWith("{\"add\""))
         .findFirst()
         .orElseThrow();
+  }
+
+
+  @Test
+  void skippingATimeThatNoEventHasIsRefused() {
+    insert(7, "red", 0, JAN);
+    lake.sql("CREATE HISTORY h FROM EVENTS s KEY (id) AS OF seen");
+    insert(7, "blue", 1, FEB);
+    for (String time : List.of("2026-02-27", "2026-02-28 09:00:00")) {
+      assertThatThrownBy(() -> lake.sql("ALTER HISTORY h SET OPTIONS (skip = '" + time + "')"))
+          .hasMessageContaining("no new event of " + time);
+    }
+    lake.sql("ALTER HISTORY h SET OPTIONS (skip = '2026-02-28')");
+    assertThat(rows("SELECT colour FROM h")).containsExactly("red");
   }
 }

@@ -155,6 +155,9 @@ class RulesTest extends ViewFixture {
       }
     }
     Files.write(file, bytes);
+    for (String condition : List.of("v > 8", "isnan(v)", "v = double('NaN')")) {
+      assertThat(rows("SELECT v FROM t WHERE " + condition)).containsExactly("{NaN}");
+    }
     strict("v", "SELECT v, count(*) OVER (PARTITION BY v) AS n FROM t");
     lake.sql("INSERT INTO t VALUES (double('NaN'))");
     assertThat(refresh()).containsExactly("v INCREMENTAL");

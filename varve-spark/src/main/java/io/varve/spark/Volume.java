@@ -51,7 +51,6 @@ final class Volume {
   private static boolean hasEquality(Plan.Join join) {
     return Exprs.conjuncts(join.on()).stream()
         .anyMatch(
-            term ->
-                Exprs.isCall(term, Operator.EQUAL) || Exprs.isCall(term, Operator.NULL_SAFE_EQUAL));
+            Exprs::isEquality);
   }
 }

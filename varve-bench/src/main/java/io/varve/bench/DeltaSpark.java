@@ -24,7 +24,8 @@ final class DeltaSpark implements AutoCloseable {
             .config("spark.sql.warehouse.dir", scratch.resolve("warehouse").toString())
             .config("spark.sql.session.timeZone", "UTC")
             .config("spark.sql.shuffle.partitions", 4L * cores)
-            // Varve turns this on for itself, so the peer gets it too.
+            // Varve sets these two for itself, so the peer gets them too.
+            .config("spark.sql.codegen.hugeMethodLimit", 8000)
             .config("spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold", "64m")
             .config("spark.databricks.delta.snapshotPartitions", 1)
             // MERGE reads its source twice.

@@ -2,8 +2,10 @@ package io.varve.bench;
 
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /** Times several pieces of work in turn, round after round, so that all meet the same machine. */
 final class Race {
@@ -55,6 +57,7 @@ final class Race {
     for (int round = 0; round < rounds; round++) {
       for (Runner runner : runners) {
         runner.prepare.run();
+        settle();
         runner.seconds.add(time(runner.work));
       }
     }
@@ -66,6 +69,21 @@ final class Race {
     for (int round = 0; round < rounds && spent < seconds; round++) {
       spent += time(() -> run(1));
     }
+  }
+
+  /** Waits until the JVM has done compiling what ran before, so that no runner pays for another. */
+  private static void settle() {
+    for (int wait = 0; wait < 200; wait++) {
+      Duration before = cpu();
+      LockSupport.parkNanos(50_000_000);
+      if (cpu().minus(before).toMillis() <= 10) {
+        return;
+      }
+    }
+  }
+
+  private static Duration cpu() {
+    return ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO);
   }
 
   static double time(Work work) throws IOException, SQLException {

@@ -22,8 +22,7 @@ public final class Layouts {
       List<Column> columns,
       Statement.Storage storage,
       Listener listener) {
-    Transaction commit =
-        Transaction.next(table, base, columns, listener);
+    Transaction commit = Transaction.next(table, base, columns, listener);
     if (base.isPresent()) {
       commit.replaceSchema(columns);
       // Delta's own properties stay: the table's readers and its protocol depend on them.

@@ -22,8 +22,7 @@ record Comparison(Work work, Shape shape, Loading loading) {
     Optional<Plan.Held> keys =
         said(a, parts, source, held)
             .flatMap(first -> said(b, parts, source, held).map(first::minus))
-            .map(
-                this::keysOf);
+            .map(this::keysOf);
     held.forEach(work.session()::release);
     return keys;
   }
@@ -33,7 +32,9 @@ record Comparison(Work work, Shape shape, Loading loading) {
   }
 
   private Weighted delivered(Population delivery, List<Ledger.Part> parts) {
-    return Weighted.of(Slots.ofParts(Plan.Join.Kind.SEMI, delivery.rows(), parts, shape).conformTo(Observed.columns(shape)));
+    return Weighted.of(
+        Slots.ofParts(Plan.Join.Kind.SEMI, delivery.rows(), parts, shape)
+            .conformTo(Observed.columns(shape)));
   }
 
   private Optional<Weighted> said(

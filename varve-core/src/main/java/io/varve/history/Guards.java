@@ -227,7 +227,10 @@ record Guards(Work work) {
   void checkSkippedEvents() {
     for (Time time : work.admission().skipped()) {
       if (work.draft().withdrawn.keySet().stream().noneMatch(slot -> slot.time().equals(time))) {
-        work.problems().usage("there is no new event of " + time + " to skip", "check the time; RETRACT withdraws one that is loaded");
+        work.problems()
+            .usage(
+                "there is no new event of " + time + " to skip",
+                "check the time; RETRACT withdraws one that is loaded");
       }
     }
   }

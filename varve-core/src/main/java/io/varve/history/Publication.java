@@ -31,7 +31,8 @@ final class Publication implements AutoCloseable {
     stored.ifPresent(StoredHistory::requireUntouched);
     base = stored.map(history -> history.table().version()).orElse(-1L);
     commit =
-        Transaction.next(work.table(), stored.map(StoredHistory::table), shape.columns(), work.listener());
+        Transaction.next(
+            work.table(), stored.map(StoredHistory::table), shape.columns(), work.listener());
   }
 
   /** For work that leaves the definition and the columns as they are. */
@@ -77,8 +78,7 @@ final class Publication implements AutoCloseable {
       return new Outcome(strategy, reason, NOTHING, base);
     }
     Applied applied = apply(edit);
-    Ledger.Stages stages =
-        edit instanceof Edit.None ? Ledger.Stages.NONE : work.draft().stages;
+    Ledger.Stages stages = edit instanceof Edit.None ? Ledger.Stages.NONE : work.draft().stages;
     work.draft().stages =
         new Ledger.Stages(
             stages.window(), stages.boundary(), stages.transitions(), applied.rowsAdded());

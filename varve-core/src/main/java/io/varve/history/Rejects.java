@@ -172,8 +172,7 @@ public final class Rejects {
                       kept.ref(Contents.REASON.name()).as("reason"),
                       kept.ref(Contents.ROW.name()).as("row"),
                       kept.ref(Observed.TIME).as("as_of"))));
-      try (Transaction commit =
-          Transaction.next(table, base, rows.columns(), run.listener())) {
+      try (Transaction commit = Transaction.next(table, base, rows.columns(), run.listener())) {
         commit.setProperty(COPY_OF, content);
         Erasures.record(commit, Erasures.of(current.table()));
         commit.overwrite(

@@ -163,7 +163,7 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
       String source) {
     new Comparison(work, shape, loading)
         .keysThatDiffer(expected, found, parts, source)
- .filter(keys -> keys.rows() > 0)
+        .filter(keys -> keys.rows() > 0)
         .flatMap(work::first)
         .ifPresent(
             key ->

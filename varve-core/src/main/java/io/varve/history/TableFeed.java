@@ -209,9 +209,9 @@ final class TableFeed implements Feed {
   private Plan withoutSkipped(Plan rows, Shape shape) {
     List<Expr> skipped =
         work.admission().skipped().stream()
- // In a history of days, a time of day is not its day.
- .filter(time -> Shape.time(shape.literal(time).value()).equals(time))
- .map(time -> rows.ref(Observed.TIME).equalTo(shape.literal(time)))
+            // In a history of days, a time of day is not its day.
+            .filter(time -> Shape.time(shape.literal(time).value()).equals(time))
+            .map(time -> rows.ref(Observed.TIME).equalTo(shape.literal(time)))
             .toList();
     if (skipped.isEmpty()) {
       return rows;

@@ -166,8 +166,7 @@ final class BatchTable {
                 each ->
                     Mark.stored(base, each.getKey(), each.getValue()).frozen()
                         >= Batch.frozenThrough(each.getValue()));
-    try (Transaction commit =
-        Transaction.next(table, base, COLUMNS, run.listener())) {
+    try (Transaction commit = Transaction.next(table, base, COLUMNS, run.listener())) {
       published.forEach((name, each) -> commit.setProperty(LISTED + name, Mark.of(each).text()));
       if (onlyAdds) {
         commit.append(run.session(), sum.withoutWeights());

@@ -17,7 +17,8 @@ public final class Script {
     for (int end = 0; end <= tokens.size(); end++) {
       if (end == tokens.size() || tokens.get(end).is(";")) {
         if (end > start) {
-          action.accept(new StatementParser(new StatementCursor(text, tokens.subList(start, end))).parse());
+          action.accept(
+              new StatementParser(new StatementCursor(text, tokens.subList(start, end))).parse());
         }
         start = end + 1;
       }

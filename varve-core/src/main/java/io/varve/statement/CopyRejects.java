@@ -70,8 +70,7 @@ final class CopyRejects {
           base.isEmpty()
               ? rows
               : rows.joinMatching(Plan.Join.Kind.ANTI, base.get().scan(), rows.scope().names());
-      try (Transaction commit =
-          Transaction.next(table, base, COLUMNS, write.run().listener())) {
+      try (Transaction commit = Transaction.next(table, base, COLUMNS, write.run().listener())) {
         commit.append(write.session(), unlisted);
         commit.commit("WRITE");
       }

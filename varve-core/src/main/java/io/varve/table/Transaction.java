@@ -68,7 +68,8 @@ public final class Transaction implements AutoCloseable {
   }
 
   /** Starts the version after the base; without one, a new table with these columns. */
-  public static Transaction next(DeltaTable table, Optional<TableVersion> base, List<Column> columns, Listener listener) {
+  public static Transaction next(
+      DeltaTable table, Optional<TableVersion> base, List<Column> columns, Listener listener) {
     return base.isPresent() ? on(base.get(), listener) : create(table, columns, listener);
   }
 

@@ -1,6 +1,5 @@
 package io.varve.view;
 
-
 import io.varve.Column;
 import io.varve.Problem;
 import io.varve.Row;

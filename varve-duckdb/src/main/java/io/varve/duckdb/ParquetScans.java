@@ -1,6 +1,5 @@
 package io.varve.duckdb;
 
-import io.varve.plan.Types;
 import static java.util.stream.Collectors.joining;
 
 import io.varve.Type;
@@ -8,6 +7,7 @@ import io.varve.engine.Renderer;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import io.varve.plan.ScanFile;
+import io.varve.plan.Types;
 import io.varve.storage.LocalPaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -87,8 +87,12 @@ final class ParquetScans {
     for (int i = 0; i < scan.stored().size(); i++) {
       Type type = scan.stored().get(i).type();
       String value = "f." + Renderer.column(i);
-      // Some writers leave NaN out of a column's bounds. A product keeps DuckDB from skipping by them.
-      outputs.add(Types.isFloating(type) ? "(" + value + " * " + Sql.cast("1", type) + ")" : FieldNames.change(value, storedType(scan, i), type));
+      // Some writers leave NaN out of a column's bounds, and DuckDB would skip its rows by them.
+      outputs.add(
+          Types.isFloating(type)
+              ? "CASE WHEN isnan(%1$s) THEN %2$s ELSE %1$s END"
+                  .formatted(value, Sql.cast("'NaN'", type))
+              : FieldNames.change(value, storedType(scan, i), type));
     }
     for (int i = 0; i < scan.constants().size(); i++) {
       int position = i;

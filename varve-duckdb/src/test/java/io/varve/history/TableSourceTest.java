@@ -1,10 +1,10 @@
 package io.varve.history;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.varve.VarveException.Kind.DATA;
 import static io.varve.VarveException.Kind.USAGE;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.Explanation;
 import io.varve.Problem;
@@ -354,7 +354,6 @@ class TableSourceTest extends LakeFixture {
         .findFirst()
         .orElseThrow();
   }
-
 
   @Test
   void skippingATimeThatNoEventHasIsRefused() {

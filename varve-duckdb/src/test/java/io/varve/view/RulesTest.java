@@ -132,7 +132,8 @@ class RulesTest extends ViewFixture {
     strict("v", "SELECT id, count(*) OVER (PARTITION BY v) AS n FROM t");
     lake.sql("INSERT INTO t VALUES (100, double('%s'))".formatted(added));
     assertThat(refresh()).containsExactly("v INCREMENTAL");
-    assertThat(rows("SELECT n, count(*) FROM v GROUP BY n")).containsExactly("{50, 50}", "{51, 51}");
+    assertThat(rows("SELECT n, count(*) FROM v GROUP BY n"))
+        .containsExactly("{50, 50}", "{51, 51}");
   }
 
   @Test

@@ -1,10 +1,13 @@
 package io.varve.spark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.plan.ScanFile;
 import java.io.Serializable;
 import java.net.URI;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -15,15 +18,18 @@ import org.apache.spark.sql.api.java.UDF2;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
-/** Of a row's file and index: the file's number in its scan, or -1 if the row is not read. */
-final class Locator implements UDF2<String, Long, Integer> {
+/**
+ * Of a row's file, as the bytes of its URI, and its index: the file's number in its scan, or -1 if
+ * the row is not read.
+ */
+final class Locator implements UDF2<byte[], Long, Integer> {
   private static final long serialVersionUID = 1;
 
   private record Mask(int number, RoaringBitmap positions, boolean only) implements Serializable {}
 
   private record Masks(Map<String, Mask> byFile) implements Serializable {}
 
-  private record Current(String uri, Mask mask) {}
+  private record Current(ByteBuffer uri, Mask mask) {}
 
   /** So that an executor decodes a scan's masks once, and not in each task. */
   private static final Map<byte[], Masks> DECODED =
@@ -47,12 +53,13 @@ final class Locator implements UDF2<String, Long, Integer> {
   }
 
   @Override
-  public Integer call(String uri, Long position) {
+  public Integer call(byte[] name, Long position) {
     Current file = current;
-    if (file == null || !file.uri().equals(uri)) {
+    if (file == null || !Arrays.equals(file.uri().array(), name)) {
+      String uri = new String(name, UTF_8);
       Masks all = DECODED.computeIfAbsent(masks.value(), bytes -> Parcels.open(bytes, Masks.class));
       Mask mask = requireNonNull(all.byFile().get(Locations.key(URI.create(uri))), uri);
-      file = new Current(uri, mask);
+      file = new Current(ByteBuffer.wrap(name.clone()), mask);
       current = file;
     }
     boolean listed = file.mask().positions().contains(Math.toIntExact(position));

@@ -153,7 +153,7 @@ final class ParquetScans {
   private String locator(List<ScanFile> files) {
     String name = workspace.name("varve_locate");
     workspace.spark().udf().register(name, Locator.of(files, broadcasts), DataTypes.IntegerType);
-    return Sql.function(name, List.of(FILE, POSITION));
+    return Sql.function(name, List.of(Sql.cast(FILE, Type.BINARY), POSITION));
   }
 
   private String register(View view) {

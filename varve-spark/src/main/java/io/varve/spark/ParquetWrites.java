@@ -2,7 +2,9 @@ package io.varve.spark;
 
 import io.varve.Column;
 import io.varve.VarveException;
+import io.varve.engine.Renderer;
 import io.varve.engine.WrittenFile;
+import io.varve.plan.Named;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import io.varve.plan.SortKey;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
@@ -29,6 +32,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.execution.datasources.OutputWriter;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -64,6 +68,36 @@ record ParquetWrites(
       order.addAll(sort.order());
     }
     return new Plan.Sort(plan, order, 0, OptionalLong.empty());
+  }
+
+  /**
+   * The same without an order across tasks, for which Spark would compute the rows twice and
+   * shuffle them. Each file is still sorted.
+   */
+  static Arrangement withinTasks(Plan plan) {
+    Plan below = plan instanceof Plan.Project project ? project.input() : plan;
+    if (!(below instanceof Plan.Sort sort) || sort.limit().isPresent() || sort.offset() > 0) {
+      return Arrangement.of(plan);
+    }
+    List<Named> outputs =
+        new ArrayList<>(
+            plan instanceof Plan.Project project ? project.outputs() : plan.scope().named());
+    String[] kept =
+        IntStream.range(0, outputs.size()).mapToObj(Renderer::column).toArray(String[]::new);
+    List<org.apache.spark.sql.Column> order = new ArrayList<>();
+    for (SortKey key : sort.order()) {
+      var column = functions.col(Renderer.column(outputs.size()));
+      order.add(
+          key.descending()
+              ? (key.nullsFirst() ? column.desc_nulls_first() : column.desc_nulls_last())
+              : (key.nullsFirst() ? column.asc_nulls_first() : column.asc_nulls_last()));
+      outputs.add(key.value().as("(order)"));
+    }
+    return new Arrangement(
+        sort.input().project(outputs),
+        rows ->
+            rows.sortWithinPartitions(order.toArray(org.apache.spark.sql.Column[]::new))
+                .selectExpr(kept));
   }
 
   Map<Long, List<WrittenFile>> write(JavaRDD<InternalRow> rows) {

@@ -23,6 +23,9 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** One run's use of Spark. Each plan is one SQL query, whose rows stay on the executors. */
 final class SparkRun implements Session {
+  /** Files of fewer bytes in all gain little from each having a range of the keys to itself. */
+  private static final long LEAST_RANGED_BYTES = 128L << 20;
+
   private final Workspace workspace;
   private final Broadcasts broadcasts;
   private final ParquetScans scans;
@@ -38,16 +41,32 @@ final class SparkRun implements Session {
   }
 
   private <T> T run(Plan plan, BiFunction<Plan, JavaRDD<InternalRow>, T> jobs) {
+    return run(plan, (ready, bytes) -> Arrangement.of(ready), jobs);
+  }
+
+  /**
+   * @param arrange is told about how many bytes the plan reads
+   */
+  private <T> T run(
+      Plan plan,
+      BiFunction<Plan, Long, Arrangement> arrange,
+      BiFunction<Plan, JavaRDD<InternalRow>, T> jobs) {
     Plan ready = Restatement.of(Rounds.unroll(plan, this));
-    String sql = spell(ready);
-    long bytes =
-        Volume.of(
-            ready,
-            leaf ->
-                leaf instanceof Plan.Scan scan
-                    ? scans.volume(scan)
-                    : leaf instanceof Plan.Held held ? holdings.bytes(held) : 0);
-    return workspace.run(sql, plan.columns(), bytes, rows -> jobs.apply(ready, rows));
+    long bytes = Volume.of(ready, this::bytes);
+    Arrangement arranged = arrange.apply(ready, bytes);
+    return workspace.run(
+        spell(arranged.plan()),
+        arranged.finish(),
+        plan.columns(),
+        bytes,
+        rows -> jobs.apply(ready, rows));
+  }
+
+  private long bytes(Plan leaf) {
+    if (leaf instanceof Plan.Scan scan) {
+      return scans.volume(scan);
+    }
+    return leaf instanceof Plan.Held held ? holdings.bytes(held) : 0;
   }
 
   @Override
@@ -89,7 +108,11 @@ final class SparkRun implements Session {
   public Map<Long, List<WrittenFile>> writeGroups(
       Plan plan, Path folder, List<ParquetField> fields) {
     ParquetWrites writes = new ParquetWrites(workspace, plan.columns(), fields, folder);
-    return run(writes.arranged(plan), (ready, rows) -> writes.write(rows));
+    return run(
+        writes.arranged(plan),
+        (ready, bytes) ->
+            bytes < LEAST_RANGED_BYTES ? ParquetWrites.withinTasks(ready) : Arrangement.of(ready),
+        (ready, rows) -> writes.write(rows));
   }
 
   @Override

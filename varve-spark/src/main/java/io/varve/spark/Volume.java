@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
-import io.varve.plan.Operator;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
 import java.util.IdentityHashMap;
@@ -49,8 +48,6 @@ final class Volume {
   }
 
   private static boolean hasEquality(Plan.Join join) {
-    return Exprs.conjuncts(join.on()).stream()
-        .anyMatch(
-            Exprs::isEquality);
+    return Exprs.conjuncts(join.on()).stream().anyMatch(Exprs::isEquality);
   }
 }

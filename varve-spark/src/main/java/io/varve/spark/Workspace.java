@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.spark.api.java.JavaRDD;
@@ -29,9 +30,13 @@ final class Workspace {
 
   private static final String PARTITIONS = "spark.sql.shuffle.partitions";
 
-  /** A join whose partitions turn out smaller is hashed, which spares it two sorts. */
-  private static final String HASH_JOIN_BYTES =
-      "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold";
+  /** Unless the caller has set them. */
+  private static final Map<String, String> TUNING =
+      Map.of(
+          // A join whose partitions turn out smaller is hashed, which spares it two sorts.
+          "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold", "64m",
+          // The JVM compiles no longer method, and hashing a row's columns makes one.
+          "spark.sql.codegen.hugeMethodLimit", "8000");
 
   private static final long BYTES_PER_PARTITION = 8L << 20;
 
@@ -92,9 +97,12 @@ final class Workspace {
     context = JavaSparkContext.fromSparkContext(spark.sparkContext());
     settings(caller).forEach(this::inherit);
     FIXED.forEach(this::fix);
-    if (!spark.sessionState().conf().contains(HASH_JOIN_BYTES)) {
-      spark.conf().set(HASH_JOIN_BYTES, "64m");
-    }
+    TUNING.forEach(
+        (key, value) -> {
+          if (!spark.sessionState().conf().contains(key)) {
+            spark.conf().set(key, value);
+          }
+        });
     FOR_FEW_ROWS.keySet().forEach(key -> callers.put(key, spark.conf().get(key)));
     mostPartitions = spark.sessionState().conf().defaultNumShufflePartitions();
     hadoop = spark.sessionState().newHadoopConf();
@@ -152,14 +160,19 @@ final class Workspace {
    *
    * @param bytes about how much the query reads
    */
-  <T> T run(String sql, List<Column> columns, long bytes, Function<JavaRDD<InternalRow>, T> jobs) {
+  <T> T run(
+      String sql,
+      UnaryOperator<Dataset<org.apache.spark.sql.Row>> finish,
+      List<Column> columns,
+      long bytes,
+      Function<JavaRDD<InternalRow>, T> jobs) {
     long start = System.nanoTime();
     (Volume.isSmall(bytes) ? FOR_FEW_ROWS : callers).forEach(spark.conf()::set);
     spark.conf().set(PARTITIONS, partitions(bytes));
     try {
       return scoped(
           () -> {
-            Dataset<org.apache.spark.sql.Row> frame = spark.sql(sql);
+            Dataset<org.apache.spark.sql.Row> frame = finish.apply(spark.sql(sql));
             SparkTypes.requireSame(frame.schema(), columns);
             JavaRDD<InternalRow> rows = frame.queryExecution().toRdd().toJavaRDD();
             return jobs.apply(

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
@@ -22,6 +23,7 @@ import org.roaringbitmap.RoaringBitmap;
  */
 final class DataWriter {
   private static final int LEADING_COLUMNS = 6;
+  private static final long UNCOUNTED = Long.MAX_VALUE / 2;
 
   private final DeltaTable table;
   private final Metadata metadata;
@@ -71,7 +73,7 @@ final class DataWriter {
                 .plan()
                 .filter(Expr.of(0).lessThan(change.weight()))
                 .project(change.scope().named());
-    after.addAll(write(summary.added() > 0 ? List.of(added) : List.of(), moved));
+    after.addAll(write(summary.added() > 0 ? List.of(added) : List.of(), summary.added(), moved));
     return new Result(after, applied);
   }
 
@@ -99,7 +101,7 @@ final class DataWriter {
   Result append(List<DataFile> before, Plan rows) {
     Map<DataFile, RoaringBitmap> moved = new LinkedHashMap<>();
     List<DataFile> after = keep(before, Map.of(), moved);
-    List<DataFile> written = write(List.of(rows), moved);
+    List<DataFile> written = write(List.of(rows), UNCOUNTED, moved);
     after.addAll(written);
     return new Result(after, new Applied(rowsIn(written) - rowsIn(List.copyOf(moved.keySet())), 0));
   }
@@ -107,7 +109,13 @@ final class DataWriter {
   Result overwrite(List<DataFile> before, Plan rows) {
     long removed = rowsIn(before);
     requireRemovable(removed);
-    List<DataFile> after = write(List.of(rows), Map.of());
+    // Hot and cold rows may be read in turn, and are computed once.
+    Optional<Plan.Held> held = layout.coldUnless().map(unused -> session.hold(rows));
+    List<DataFile> after =
+        held.isPresent()
+            ? write(List.of(held.get()), held.get().rows(), Map.of())
+            : write(List.of(rows), UNCOUNTED, Map.of());
+    held.ifPresent(session::release);
     return new Result(after, new Applied(rowsIn(after), removed));
   }
 
@@ -117,7 +125,7 @@ final class DataWriter {
     Compaction.chooseAll(before, this::group).forEach(file -> moved.put(file, masks.of(file)));
     List<DataFile> after = new ArrayList<>(before);
     after.removeIf(moved::containsKey);
-    after.addAll(write(List.of(), moved));
+    after.addAll(write(List.of(), 0, moved));
     return after;
   }
 
@@ -165,7 +173,7 @@ final class DataWriter {
   }
 
   /** Writes new rows together with those that remain in the moved files. */
-  private List<DataFile> write(List<Plan> rows, Map<DataFile, RoaringBitmap> moved) {
+  private List<DataFile> write(List<Plan> rows, long count, Map<DataFile, RoaringBitmap> moved) {
     List<Plan> parts = new ArrayList<>(rows);
     if (!moved.isEmpty()) {
       parts.add(
@@ -178,7 +186,8 @@ final class DataWriter {
       return List.of();
     }
     List<DataFile> files =
-        new RowFiles(table.name(), metadata, newFiles, session, layout).write(Plan.union(parts));
+        new RowFiles(table.name(), metadata, newFiles, session, layout)
+            .write(Plan.union(parts), count + Size.of(List.copyOf(moved.keySet())).rows());
     metadata.schema().required().forEach(column -> requireValues(files, column));
     return files;
   }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Writes rows as a table's data files: under their stored names, each in its partition, and the
@@ -23,15 +24,26 @@ record RowFiles(
     String table, Metadata metadata, NewFiles newFiles, Session session, Layout layout) {
   private static final String NUMBER = "(partition)";
 
-  List<DataFile> write(Plan rows) {
+  /** Writing two groups at once is quicker, but DuckDB keeps much of both in memory. */
+  private static final long MOST_GROUPED_ROWS = 150_000;
+
+  /**
+   * @param most how many rows there are at most. If they are many, hot and cold ones are read in
+   *     turn
+   */
+  List<DataFile> write(Plan rows, long most) {
     List<String> keys = metadata.partitionColumns();
     if (keys.isEmpty()) {
-      return layout.coldUnless().isEmpty()
-          ? newFiles.placeData(
-              session.write(sorted(rows), newFiles.staging(), ColumnMapping.fields(metadata)),
-              Partition.NONE)
-          : writeGroups(
-              rows.extend(Expr.of(1).as(NUMBER)), rows.scope().names(), Map.of(1L, Partition.NONE));
+      if (layout.coldUnless().isEmpty()) {
+        return writeAll(rows);
+      } else if (most <= MOST_GROUPED_ROWS) {
+        return writeGroups(
+            rows.extend(Expr.of(1).as(NUMBER)), rows.scope().names(), Map.of(1L, Partition.NONE));
+      }
+      Expr cold = layout.isCold(rows.scope());
+      return Stream.of(cold.not(), cold)
+          .flatMap(kind -> writeAll(rows.filter(kind)).stream())
+          .toList();
     }
     Plan.Held once = rows instanceof Plan.Held held ? held : session.hold(rows);
     List<DataFile> files = writePartitions(once, keys);
@@ -91,6 +103,12 @@ record RowFiles(
   private List<ParquetField> fields(Plan rows, List<String> names) {
     List<ParquetField> all = ColumnMapping.fields(metadata);
     return names.stream().map(name -> all.get(rows.ref(name).index())).toList();
+  }
+
+  private List<DataFile> writeAll(Plan rows) {
+    return newFiles.placeData(
+        session.write(sorted(rows), newFiles.staging(), ColumnMapping.fields(metadata)),
+        Partition.NONE);
   }
 
   private Plan sorted(Plan rows) {

@@ -21,10 +21,10 @@
     <module>varve-core</module>
     <module>varve-duckdb</module>
     <module>varve-spark</module>
+    <module>varve-conformance</module>
     <module>varve-cli</module>
     <module>varve-dist</module>
     <module>varve-bench</module>
-    <module>varve-conformance</module>
   </modules>
 
   <properties>

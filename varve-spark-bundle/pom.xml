@@ -75,6 +75,9 @@
                     <exclude>module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
+                    <!-- The signatures of Eclipse's jars, which do not hold for this one. -->
+                    <exclude>META-INF/*.SF</exclude>
+                    <exclude>META-INF/*.RSA</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <!-- They would become the whole application's JDBC driver and XML parser. -->
                     <exclude>META-INF/services/java*</exclude>

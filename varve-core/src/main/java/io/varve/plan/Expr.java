@@ -10,7 +10,12 @@ public sealed interface Expr {
   Type type();
 
   /** The input column at a position. A join's condition sees its left columns, then its right. */
-  record Ref(int index, Type type) implements Expr {}
+  record Ref(int index, Type type) implements Expr {
+    /** Whether it stands for a value that the compiler of a query has yet to give a column. */
+    public boolean isPlaceholder() {
+      return index < 0;
+    }
+  }
 
   /** A constant, in the Java class that {@link Type} names. */
   record Literal(@Nullable Object value, Type type) implements Expr {}

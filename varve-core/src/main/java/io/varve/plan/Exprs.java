@@ -101,6 +101,16 @@ public final class Exprs {
         .anyMatch(part -> part instanceof Expr.Call call && call.function().isVolatile());
   }
 
+  /** Whether evaluating it at another place, or twice, gives the same value. */
+  public static boolean isMovable(Expr expr) {
+    return parts(expr).stream()
+        .noneMatch(
+            part ->
+                part instanceof Expr.Call call
+                    && (call.function() == VolatileFunction.RAND
+                        || call.function() == VolatileFunction.UUID));
+  }
+
   public static boolean isCall(Expr expr, Scalar function) {
     return expr instanceof Expr.Call call && call.function().equals(function);
   }

@@ -3,7 +3,6 @@ package io.varve.sql.query;
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Operator;
-import io.varve.plan.VolatileFunction;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -49,15 +48,5 @@ final class Conditions {
             .toList();
     return Expr.all(List.copyOf(common))
         .and(rest.contains(Expr.of(true)) ? Expr.of(true) : Expr.any(rest));
-  }
-
-  /** Whether evaluating it at another place, or twice, gives the same value. */
-  static boolean isMovable(Expr expr) {
-    return Exprs.parts(expr).stream()
-        .noneMatch(
-            part ->
-                part instanceof Expr.Call call
-                    && (call.function() == VolatileFunction.RAND
-                        || call.function() == VolatileFunction.UUID));
   }
 }

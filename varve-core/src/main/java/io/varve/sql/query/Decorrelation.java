@@ -4,6 +4,7 @@ import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Plan.Join.Kind;
+import io.varve.plan.Positions;
 import java.util.List;
 import java.util.stream.IntStream;
 

@@ -4,6 +4,7 @@ import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
+import io.varve.plan.Positions;
 import io.varve.plan.SortKey;
 import io.varve.plan.WindowCall;
 import java.util.List;

@@ -6,6 +6,7 @@ import io.varve.plan.Exprs;
 import io.varve.plan.Plan;
 import io.varve.plan.Plan.Join.Kind;
 import io.varve.plan.Plans;
+import io.varve.plan.Positions;
 import io.varve.plan.WindowCall;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;

@@ -6,6 +6,7 @@ import io.varve.Type;
 import io.varve.function.Functions;
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
+import io.varve.plan.Positions;
 import io.varve.plan.Types;
 import io.varve.sql.Token;
 import java.util.List;

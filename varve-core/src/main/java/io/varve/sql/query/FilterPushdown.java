@@ -8,6 +8,7 @@ import io.varve.plan.Named;
 import io.varve.plan.Plan;
 import io.varve.plan.Plan.Join.Kind;
 import io.varve.plan.Plans;
+import io.varve.plan.Positions;
 import io.varve.plan.Types;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -49,9 +50,9 @@ final class FilterPushdown {
   }
 
   private Plan into(Plan plan, List<Expr> conditions) {
-    if (plan instanceof Plan.Filter filter && Conditions.isMovable(filter.condition())) {
+    if (plan instanceof Plan.Filter filter && Exprs.isMovable(filter.condition())) {
       return push(filter.input(), Positions.concat(conjuncts(filter.condition()), conditions));
-    } else if (plan instanceof Plan.Join join && Conditions.isMovable(join.on())) {
+    } else if (plan instanceof Plan.Join join && Exprs.isMovable(join.on())) {
       return join.kind() == Kind.INNER ? inner(join, conditions) : outer(join, conditions);
     }
     List<Expr> below = new ArrayList<>();
@@ -98,7 +99,7 @@ final class FilterPushdown {
     return Optional.of(Positions.inline(condition, Positions.values(outputs)))
         .filter(
             moved -> Exprs.parts(moved).size() <= Exprs.parts(condition).size() + MAX_INLINED_PARTS)
-        .filter(Conditions::isMovable);
+        .filter(Exprs::isMovable);
   }
 
   /** A filter may enter a side whose rows are kept, and the join's condition one whose are not. */
@@ -147,7 +148,7 @@ final class FilterPushdown {
       if (side instanceof Plan.Join nested
           && nested.kind() == Kind.INNER
           && !shared.contains(side)
-          && Conditions.isMovable(nested.on())) {
+          && Exprs.isMovable(nested.on())) {
         flatten(nested, start, inputs, conditions);
       } else {
         inputs.add(side);

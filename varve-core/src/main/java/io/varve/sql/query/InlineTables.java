@@ -6,6 +6,7 @@ import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
+import io.varve.plan.Positions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -60,8 +61,7 @@ final class InlineTables {
     }
 
     Plan over(List<List<Expr.Literal>> rows, List<Column> columns, Context context) {
-      if (values.stream()
-          .allMatch(v -> v instanceof Expr.Ref ref && !Placeholders.isPlaceholder(ref))) {
+      if (values.stream().allMatch(v -> v instanceof Expr.Ref ref && !ref.isPlaceholder())) {
         return new Plan.Values(columns, rows);
       }
       List<Column> stored =

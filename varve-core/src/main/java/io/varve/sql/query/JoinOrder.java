@@ -4,6 +4,7 @@ import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
+import io.varve.plan.Positions;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;

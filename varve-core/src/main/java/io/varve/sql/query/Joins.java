@@ -5,6 +5,7 @@ import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Plan;
 import io.varve.plan.Plan.Join.Kind;
+import io.varve.plan.Positions;
 import io.varve.plan.Scope;
 import io.varve.sql.Lexer;
 import io.varve.sql.Token;
@@ -140,7 +141,7 @@ final class Joins {
     for (Expr.Ref ref : Exprs.refs(on)) {
       List<Boolean> reads =
           placeholders.reached(ref).stream()
-              .filter(c -> !Placeholders.isPlaceholder(c))
+              .filter(c -> !c.isPlaceholder())
               .map(c -> c.index() < width)
               .distinct()
               .toList();

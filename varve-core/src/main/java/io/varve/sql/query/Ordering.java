@@ -4,6 +4,7 @@ import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
+import io.varve.plan.Positions;
 import io.varve.plan.SortKey;
 import io.varve.sql.Token;
 import java.util.ArrayList;
@@ -133,7 +134,7 @@ record Ordering(List<SortKey> keys, List<Token> tokens, long offset, OptionalLon
   private static Expr over(List<Expr> computed, Expr value, Token token) {
     if (!(value instanceof Expr.Literal) && computed.contains(value)) {
       return new Expr.Ref(computed.indexOf(value), value.type());
-    } else if (value instanceof Expr.Ref ref && !Placeholders.isPlaceholder(ref)) {
+    } else if (value instanceof Expr.Ref ref && !ref.isPlaceholder()) {
       throw token.error(
           "ORDER BY uses a value that SELECT DISTINCT leaves out", "add it to the select list");
     }

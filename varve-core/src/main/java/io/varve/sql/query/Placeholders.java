@@ -23,10 +23,6 @@ final class Placeholders {
   private final Map<Expr.Ref, Token> positions = new HashMap<>();
   private int loops;
 
-  static boolean isPlaceholder(Expr.Ref ref) {
-    return ref.index() < 0;
-  }
-
   Expr.Ref parameter(Type type) {
     return append(new Deferred.Parameter(), type);
   }
@@ -59,7 +55,7 @@ final class Placeholders {
   Set<Expr.Ref> reached(Expr expr) {
     Set<Expr.Ref> refs = new LinkedHashSet<>();
     for (Expr.Ref ref : Exprs.refs(expr)) {
-      if (refs.add(ref) && isPlaceholder(ref)) {
+      if (refs.add(ref) && ref.isPlaceholder()) {
         get(ref).operands().forEach(operand -> refs.addAll(reached(operand)));
       }
     }
@@ -70,7 +66,7 @@ final class Placeholders {
   List<Expr.Ref> find(List<Expr> exprs, Class<? extends Deferred> kind) {
     return exprs.stream()
         .flatMap(expr -> reached(expr).stream())
-        .filter(ref -> isPlaceholder(ref) && kind.isInstance(get(ref)))
+        .filter(ref -> ref.isPlaceholder() && kind.isInstance(get(ref)))
         .distinct()
         .toList();
   }

@@ -5,6 +5,7 @@ import io.varve.plan.Exprs;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
+import io.varve.plan.Positions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +25,7 @@ record Pulled(Plan plan, List<Expr> outputs, List<Expr> conditions) {
       return of(filter.input(), query).map(input -> input.where(filter.condition(), query));
     } else if (plan instanceof Plan.Project project) {
       return of(project.input(), query)
-          .filter(
-              input -> Positions.values(project.outputs()).stream().allMatch(Conditions::isMovable))
+          .filter(input -> Positions.values(project.outputs()).stream().allMatch(Exprs::isMovable))
           .map(
               input ->
                   new Pulled(

@@ -1,5 +1,6 @@
 package io.varve.sql.query;
 
+import io.varve.plan.ColumnPruning;
 import io.varve.plan.Plan;
 import io.varve.sql.Tables;
 import io.varve.sql.Token;

@@ -4,6 +4,7 @@ import io.varve.function.Functions;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
+import io.varve.plan.Positions;
 import io.varve.sql.Token;
 import java.util.List;
 

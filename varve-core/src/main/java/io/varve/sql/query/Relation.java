@@ -3,6 +3,7 @@ package io.varve.sql.query;
 import io.varve.plan.Expr;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
+import io.varve.plan.Positions;
 import io.varve.sql.Token;
 import java.util.List;
 import java.util.function.UnaryOperator;

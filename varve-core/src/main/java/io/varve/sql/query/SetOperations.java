@@ -6,6 +6,7 @@ import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
+import io.varve.plan.Positions;
 import io.varve.plan.Types;
 import io.varve.sql.Token;
 import java.util.ArrayList;

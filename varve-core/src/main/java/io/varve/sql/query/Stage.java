@@ -5,6 +5,7 @@ import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Operator;
 import io.varve.plan.Plan;
+import io.varve.plan.Positions;
 import io.varve.plan.SortKey;
 import io.varve.plan.WindowCall;
 import io.varve.sql.Token;
@@ -57,7 +58,7 @@ final class Stage {
     if (known != null) {
       return known;
     } else if (expr instanceof Expr.Ref ref) {
-      return Placeholders.isPlaceholder(ref) ? placeholder(ref) : columns.apply(ref);
+      return ref.isPlaceholder() ? placeholder(ref) : columns.apply(ref);
     }
     return Exprs.mapOperands(expr, this::lower);
   }
@@ -95,7 +96,7 @@ final class Stage {
     for (Expr conjunct : conjuncts) {
       boolean negated = Exprs.isCall(conjunct, Operator.NOT);
       if ((negated ? Exprs.operands(conjunct).get(0) : conjunct) instanceof Expr.Ref ref
-          && Placeholders.isPlaceholder(ref)
+          && ref.isPlaceholder()
           && !computed.containsKey(ref)
           && placeholders.get(ref) instanceof Deferred.Nested nested
           && nested.exists()) {

@@ -4,6 +4,7 @@ import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
+import io.varve.plan.Positions;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -21,7 +22,7 @@ record Subquery(Plan plan, Map<Expr.Ref, Expr> arguments) {
     return Plans.nodes(plan).stream()
         .flatMap(node -> Plans.expressions(node).stream())
         .flatMap(expr -> Exprs.refs(expr).stream())
-        .filter(Placeholders::isPlaceholder)
+        .filter(Expr.Ref::isPlaceholder)
         .collect(Collectors.toSet());
   }
 

@@ -6,6 +6,7 @@ import io.varve.function.Functions;
 import io.varve.plan.Expr;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
+import io.varve.plan.Positions;
 import io.varve.plan.WindowCall;
 import io.varve.sql.Token;
 import java.math.BigDecimal;

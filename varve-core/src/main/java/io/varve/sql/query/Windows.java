@@ -7,6 +7,7 @@ import io.varve.function.Functions;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Frame;
+import io.varve.plan.Positions;
 import io.varve.plan.SortKey;
 import io.varve.plan.Types;
 import io.varve.plan.WindowCall;

@@ -1,12 +1,7 @@
-package io.varve.sql.query;
+package io.varve.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.varve.plan.Expr;
-import io.varve.plan.Exprs;
-import io.varve.plan.Named;
-import io.varve.plan.Plan;
-import io.varve.plan.Plans;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
@@ -16,7 +11,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Drops the columns that nothing reads, and merges projections that follow each other. */
-final class ColumnPruning {
+public final class ColumnPruning {
   /** A rebuilt operator, and which of the original's columns it has, in their order. */
   private record Pruned(Plan plan, BitSet kept) {
     int position(int original) {
@@ -32,7 +27,7 @@ final class ColumnPruning {
     shared = Plans.shared(root);
   }
 
-  static Plan prune(Plan root) {
+  public static Plan prune(Plan root) {
     ColumnPruning pass = new ColumnPruning(root);
     List<Plan> nodes = Plans.nodes(root);
     pass.need(root).set(0, Positions.width(root));
@@ -60,7 +55,7 @@ final class ColumnPruning {
     } else if (plan instanceof Plan.Recursive) {
       own.set(0, Positions.width(plan));
     }
-    if (own.isEmpty()) {
+    if (own.isEmpty() && Positions.width(plan) > 0) {
       own.set(0);
     }
     BitSet read = new BitSet();
@@ -173,8 +168,7 @@ final class ColumnPruning {
       boolean renamesOnly = outputs.stream().allMatch(output -> output.value() instanceof Expr.Ref);
       if (computed.isEmpty()
           || (renamesOnly && Set.copyOf(computed).size() == computed.size())
-          || (below.input() instanceof Plan.Sort
-              && values.stream().allMatch(Conditions::isMovable))) {
+          || (below.input() instanceof Plan.Sort && values.stream().allMatch(Exprs::isMovable))) {
         return below
             .input()
             .project(

@@ -6,12 +6,14 @@ import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Frame;
 import io.varve.plan.Plan;
+import io.varve.plan.Plans;
 import io.varve.plan.SortKey;
 import io.varve.plan.WindowCall;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -25,8 +27,10 @@ public final class Renderer {
   private final List<String> steps = new ArrayList<>();
 
   private final String prefix;
+  private final Set<Plan> shared;
 
-  private Renderer(Dialect dialect, String prefix) {
+  private Renderer(Plan root, Dialect dialect, String prefix) {
+    shared = Plans.shared(root);
     this.dialect = dialect;
     this.prefix = prefix;
   }
@@ -36,7 +40,7 @@ public final class Renderer {
   }
 
   private static String render(Plan plan, Dialect dialect, String prefix) {
-    Renderer renderer = new Renderer(dialect, prefix);
+    Renderer renderer = new Renderer(plan, dialect, prefix);
     String last = renderer.select(plan);
     return renderer.steps.isEmpty()
         ? last
@@ -94,14 +98,19 @@ public final class Renderer {
     } else if (plan instanceof Plan.Values values) {
       return values.rows().isEmpty() ? nothing(values) : values(values);
     } else if (plan instanceof Plan.Filter filter) {
-      return "SELECT *" + from(filter.input()) + " WHERE " + expr(filter.condition());
+      return filtered("*", filter);
     } else if (plan instanceof Plan.Project project) {
       String list = outputs(project.outputs().stream().map(o -> expr(o.value())).toList());
+      if (project.input() instanceof Plan.Filter filter && !shared.contains(filter)) {
+        return filtered(list, filter);
+      }
       return project.input() instanceof Plan.Sort sort
           ? sorted(list, sort)
           : "SELECT " + list + from(project.input());
     } else if (plan instanceof Plan.Join join) {
       return join(join);
+    } else if (plan instanceof Plan.Differences differences) {
+      return select(differences.asJoin());
     } else if (plan instanceof Plan.Aggregate aggregate) {
       return aggregate(aggregate);
     } else if (plan instanceof Plan.Window window) {
@@ -215,6 +224,10 @@ public final class Renderer {
     return offset.signum() == 0
         ? "CURRENT ROW"
         : offset.abs().toPlainString() + (offset.signum() < 0 ? " PRECEDING" : " FOLLOWING");
+  }
+
+  private String filtered(String list, Plan.Filter filter) {
+    return "SELECT " + list + from(filter.input()) + " WHERE " + expr(filter.condition());
   }
 
   private String sorted(String list, Plan.Sort sort) {

@@ -58,8 +58,11 @@ public interface Session extends AutoCloseable {
   /**
    * As {@link #write}, with files of their own for each value of the last column: a BIGINT that is
    * never NULL, has no field and is not written. The files may lie in subfolders.
+   *
+   * @param groups how many values that column has at most
    */
-  Map<Long, List<WrittenFile>> writeGroups(Plan plan, Path folder, List<ParquetField> fields);
+  Map<Long, List<WrittenFile>> writeGroups(
+      Plan plan, int groups, Path folder, List<ParquetField> fields);
 
   /**
    * Writes a deletion vector for each data file that a plan names, into files with new, unique

@@ -8,14 +8,12 @@ import io.varve.Type;
 import io.varve.plan.Expr;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
-import io.varve.plan.Plans;
 import io.varve.plan.Scope;
 import io.varve.plan.SortKey;
 import io.varve.plan.Weighted;
 import io.varve.plan.WindowCall;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /**
  * Maps transitions into versions: each lasts until the next of its key, {@code validto =
@@ -127,21 +125,12 @@ final class Intervals {
     return stored(led.filter(output.markers() ? opens.or(lasts) : opens), led.ref(NEXT));
   }
 
-  /**
-   * The consolidated change that closes the versions of some transitions at a time, and opens
-   * others.
-   */
-  Weighted step(Plan closing, Plan opening, Time time) {
-    // An engine would keep a shared plan's rows whole, even for a statement that needs just a key.
-    Plan closingAgain = Plans.rewrite(closing, UnaryOperator.identity());
-    return Weighted.of(
-            Plan.union(
-                List.of(open(hashed(opening)), stored(hashed(closing), shape.literal(time)))))
-        .minus(Weighted.of(open(hashed(closingAgain))));
-  }
-
-  private Plan open(Plan points) {
-    return stored(points, Expr.nullOf(shape.timeType()));
+  /** The versions of some transitions, closed at a time, and those of others, open. */
+  Plan step(Plan closing, Plan opening, Time time) {
+    return Plan.union(
+        List.of(
+            stored(hashed(opening), Expr.nullOf(shape.timeType())),
+            stored(hashed(closing), shape.literal(time))));
   }
 
   private Plan stored(Plan points, Expr next) {

@@ -15,6 +15,7 @@ import io.varve.plan.ScanFile;
 import io.varve.plan.Scope;
 import io.varve.plan.SortKey;
 import io.varve.plan.WindowCall;
+import io.varve.table.Places;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -29,6 +30,10 @@ import org.roaringbitmap.RoaringBitmap;
 final class Past {
   /** Where a population is just the open versions, each one's {@code validfrom}. */
   static final String OPENED = "(opened)";
+
+  /** What it takes, besides its values, to close a version. */
+  static final List<String> OF_VERSION =
+      Stream.concat(Stream.of(OPENED), Places.NAMES.stream()).toList();
 
   private static final String MARKED = "(marked)";
 
@@ -61,7 +66,7 @@ final class Past {
     Plan rows = stored(snapshot.time());
     List<Column> columns = new ArrayList<>(shape.data());
     if (rows.scope().has(OPENED) && shape.merelyExtends(old)) {
-      columns.add(new Column(OPENED, shape.timeType()));
+      rows.scope().named(OF_VERSION).forEach(column -> columns.add(column.column()));
     }
     return fit(Population.of(rows, snapshot.rows()), columns);
   }
@@ -147,15 +152,19 @@ final class Past {
 
   private Plan stored(Time time) {
     boolean last = snapshots.higherKey(time) == null;
-    Plan rows = versions.where(last ? versions.isOpen() : versions.validAt(time));
+    Plan rows =
+        last ? versions.located().apply(versions.isOpen()) : versions.where(versions.validAt(time));
     Scope version = rows.scope();
     Expr from = version.ref(old.output().from());
     List<Snapshot> marked = Ledger.markedSince(snapshots.headMap(time, true));
     List<Named> outputs = new ArrayList<>();
     if (marked.isEmpty()) {
       outputs.addAll(version.named(old.dataNames()));
-      if (last && !old.output().markers() && work.draft().freeze.adopted() == null) {
+      if (version.names().containsAll(Places.NAMES)
+          && !old.output().markers()
+          && work.draft().freeze.adopted() == null) {
         outputs.add(from.as(OPENED));
+        outputs.addAll(version.named(Places.NAMES));
       }
       return rows.project(outputs);
     }

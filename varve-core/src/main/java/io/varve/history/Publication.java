@@ -106,6 +106,9 @@ final class Publication implements AutoCloseable {
       return change.consolidated()
           ? commit.applyConsolidated(work.session(), change.change(), shape.layout())
           : commit.apply(work.session(), change.change(), shape.layout());
+    } else if (edit instanceof Edit.Replace replace) {
+      return commit.replace(
+          work.session(), replace.removed(), replace.added(), replace.rowsAdded(), shape.layout());
     }
     return NOTHING;
   }

@@ -125,7 +125,7 @@ public final class StoredHistory {
   }
 
   Versions versions() {
-    return new Versions(shape(), table::scan);
+    return new Versions(shape(), table::scan, table::located);
   }
 
   /** Varve's next commit would vouch for another tool's rows. */

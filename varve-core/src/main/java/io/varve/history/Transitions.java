@@ -2,7 +2,6 @@ package io.varve.history;
 
 import io.varve.Time;
 import io.varve.plan.Plan;
-import io.varve.plan.Weighted;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -20,7 +19,7 @@ final class Transitions {
   private Ledger.Stages counts = Ledger.Stages.NONE;
 
   /** The whole change, if the run was one step from the open versions. */
-  private Optional<Weighted> onlyStep = Optional.empty();
+  private Optional<Edit> onlyStep = Optional.empty();
 
   Transitions(Work work, Shape shape, Past past) {
     this.work = work;
@@ -35,7 +34,7 @@ final class Transitions {
    * @param wasLoaded whether the stored transitions of its time give way
    */
   void add(Time time, Boundary boundary, boolean wasLoaded, long rowsObserved, long rowsBefore) {
-    onlyStep = first == null && !wasLoaded ? boundary.asChange(shape, time) : Optional.empty();
+    onlyStep = first == null && !wasLoaded ? boundary.asEdit(shape, time) : Optional.empty();
     counts =
         new Ledger.Stages(
             counts.window() + rowsObserved,
@@ -65,7 +64,7 @@ final class Transitions {
     } else if (first == null || !work.problems().isEmpty()) {
       return new Edit.None();
     } else if (onlyStep.isPresent()) {
-      return new Edit.Change(onlyStep.get(), true);
+      return onlyStep.get();
     }
     Plan reached = past.versions().reaching(first).conformTo(shape.columns());
     Plan touched = work.session().hold(intervals.touched(reached, all.all(), redone));

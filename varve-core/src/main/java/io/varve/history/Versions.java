@@ -11,10 +11,11 @@ import java.util.function.Function;
  * A history's rows.
  *
  * @param scan gives those that meet a condition
+ * @param located gives the same, with their places if they are stored
  */
-record Versions(Shape shape, Function<Expr, Plan> scan) {
+record Versions(Shape shape, Function<Expr, Plan> scan, Function<Expr, Plan> located) {
   static Versions of(Shape shape, Plan rows) {
-    return new Versions(shape, rows::filter);
+    return new Versions(shape, rows::filter, rows::filter);
   }
 
   /** The columns, for a condition. */

@@ -130,6 +130,70 @@ public sealed interface Plan {
     }
   }
 
+  /**
+   * {@code left ⟗ right} on a key, less the pairs that are identical in all the left's columns. Its
+   * columns are the left's, {@link #PRESENT}, the right's, and {@link #PRESENT} again.
+   *
+   * @param right has the left's columns, and perhaps more after them
+   * @param keys how many of the first columns are the key. NULL matches NULL, but a key of one
+   *     column must have none
+   */
+  record Differences(Plan left, Plan right, int keys) implements Plan {
+    /** TRUE, or NULL where that side has no row with the key. */
+    public static final String PRESENT = "(present)";
+
+    public Differences {
+      List<Column> compared = left.columns();
+      if (!right.columns().stream().limit(compared.size()).toList().equals(compared)) {
+        throw new IllegalArgumentException(
+            "the differences of " + compared + " and " + right.columns());
+      }
+    }
+
+    @Override
+    public List<Column> columns() {
+      return concat(marked(left).columns(), marked(right).columns());
+    }
+
+    public Scope leftScope() {
+      return marked(left).scope();
+    }
+
+    public Scope rightScope() {
+      return marked(right).scope().after(marked(left));
+    }
+
+    /** Whether a key is on just one side, or differs in one of these columns. */
+    public Expr differsIn(List<String> names) {
+      Scope l = leftScope();
+      Scope r = rightScope();
+      Expr same =
+          Expr.all(names.stream().map(name -> l.ref(name).identicalTo(r.ref(name))).toList());
+      return Expr.all(List.of(l.ref(PRESENT).isNotNull(), r.ref(PRESENT).isNotNull(), same)).not();
+    }
+
+    /** The rows of this among those of the join. */
+    public Plan among(Plan pairs) {
+      return pairs.filter(differsIn(left.scope().names().stream().skip(keys).toList()));
+    }
+
+    /** The same in standard operators. */
+    public Plan asJoin() {
+      List<String> key = left.scope().names().subList(0, keys);
+      String first = key.get(0);
+      // Engines join faster on plain equality.
+      return among(
+          key.size() == 1 && !Types.isNested(left.ref(first).type())
+              ? marked(left)
+                  .join(Join.Kind.FULL, marked(right), (l, r) -> l.ref(first).equalTo(r.ref(first)))
+              : marked(left).joinMatching(Join.Kind.FULL, marked(right), key));
+    }
+
+    private static Plan marked(Plan side) {
+      return side.extend(Expr.of(true).as(PRESENT));
+    }
+  }
+
   /** One row per group: the keys, then the aggregates. Without keys, always one row. */
   record Aggregate(Plan input, List<Named> keys, List<Aggregation> aggregates) implements Plan {
     @Override

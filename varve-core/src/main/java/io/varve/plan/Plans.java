@@ -33,6 +33,9 @@ public final class Plans {
       return new Plan.Project(map.apply(project.input()), project.outputs());
     } else if (plan instanceof Plan.Join join) {
       return new Plan.Join(join.kind(), map.apply(join.left()), map.apply(join.right()), join.on());
+    } else if (plan instanceof Plan.Differences differences) {
+      return new Plan.Differences(
+          map.apply(differences.left()), map.apply(differences.right()), differences.keys());
     } else if (plan instanceof Plan.Aggregate aggregate) {
       return new Plan.Aggregate(
           map.apply(aggregate.input()), aggregate.keys(), aggregate.aggregates());

@@ -99,11 +99,28 @@ final class DataWriter {
 
   /** As {@link #apply} of rows that all have weight 1. They are read once. */
   Result append(List<DataFile> before, Plan rows) {
+    return replace(before, Places.NONE, rows, UNCOUNTED);
+  }
+
+  /**
+   * The same, and removes the rows at some places.
+   *
+   * @param most how many rows are added at most
+   */
+  Result replace(List<DataFile> before, Places removed, Plan rows, long most) {
+    requireRemovable(removed.count());
     Map<DataFile, RoaringBitmap> moved = new LinkedHashMap<>();
-    List<DataFile> after = keep(before, Map.of(), moved);
-    List<DataFile> written = write(List.of(rows), UNCOUNTED, moved);
+    List<DataFile> after =
+        keep(before, removed.mask(table, before, masks, session, newFiles, () -> {}), moved);
+    List<DataFile> written = write(List.of(rows), most, moved);
     after.addAll(written);
-    return new Result(after, new Applied(rowsIn(written) - rowsIn(List.copyOf(moved.keySet())), 0));
+    long stayed =
+        moved.entrySet().stream()
+            .mapToLong(
+                file ->
+                    file.getKey().storedRows(session, table) - file.getValue().getLongCardinality())
+            .sum();
+    return new Result(after, new Applied(rowsIn(written) - stayed, removed.count()));
   }
 
   Result overwrite(List<DataFile> before, Plan rows) {

@@ -1,10 +1,9 @@
 package io.varve.table;
 
+import static io.varve.table.Places.FILE;
 import static java.util.stream.Collectors.joining;
 
-import io.varve.Column;
 import io.varve.Row;
-import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.engine.Session;
 import io.varve.plan.Expr;
@@ -15,7 +14,6 @@ import io.varve.plan.ValueRange;
 import io.varve.plan.Weighted;
 import io.varve.plan.WindowCall;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,7 +24,7 @@ import org.roaringbitmap.RoaringBitmap;
 /** Finds the rows that a change removes, as positions in files. */
 record Removals(
     DeltaTable table, Scans scans, Masks masks, Weighted change, ChangeSummary summary) {
-  private static final Column FILE = new Column("(file)", Type.BIGINT);
+
   private static final String POSITION = Plan.Scan.POSITION.name();
   private static final String WANTED = "(wanted)";
   private static final String COPY = "(copy)";
@@ -46,32 +44,14 @@ record Removals(
     Weighted removed = change.filter(change.weight().lessThan(Expr.of(0))).negate();
     Plan found = key.isEmpty() ? byValue(candidates, removed) : byKey(candidates, removed, key);
 
-    Map<DataFile, DataFile> masked = new HashMap<>();
-    newFiles
-        .placeVectors(
-            session.writeVectors(
-                found.select(List.of(FILE.name(), POSITION)),
-                candidates.stream().map(masks::of).toList(),
-                newFiles.staging()))
-        .forEach(
-            (number, vector) -> {
-              DataFile file = candidates.get(Math.toIntExact(number));
-              if (vector.getCardinality() > file.maskedRows()) {
-                masked.put(file, file.maskedBy(vector, file.storedRows(session, table)));
-              }
-            });
-    long count =
-        masked.entrySet().stream()
-            .mapToLong(file -> file.getValue().maskedRows() - file.getKey().maskedRows())
-            .sum();
-    if (count != summary.removed()) {
-      requireStored(session, candidates, removed);
-      throw VarveException.bug(
-          "a change removes %s rows from %s, but %s rows match; nothing was written"
-              .formatted(summary.removed(), table.name(), count),
-          null);
-    }
-    return masked;
+    return new Places(found, summary.removed())
+        .mask(
+            table,
+            candidates,
+            masks,
+            session,
+            newFiles,
+            () -> requireStored(session, candidates, removed));
   }
 
   private void requireStored(Session session, List<DataFile> files, Weighted removed) {

@@ -92,7 +92,11 @@ record RowFiles(
     outputs.add(new Expr.If(layout.isCold(numbered.scope()), number.negate(), number).as(NUMBER));
     List<DataFile> files = new ArrayList<>();
     session
-        .writeGroups(sorted(numbered).project(outputs), newFiles.staging(), fields(numbered, data))
+        .writeGroups(
+            sorted(numbered).project(outputs),
+            2 * partitions.size(),
+            newFiles.staging(),
+            fields(numbered, data))
         .forEach(
             (group, written) ->
                 files.addAll(

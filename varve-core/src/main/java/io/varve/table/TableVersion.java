@@ -7,11 +7,12 @@ import io.varve.plan.Exprs;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a Delta table. Its list of files is read when first needed. */
@@ -101,10 +102,32 @@ public final class TableVersion {
   /** The same for some of the columns, which are the ones that the condition is over. */
   public Plan scan(List<String> names, Expr filter) {
     Scope stored = new Scope(columns(), 0);
+    List<Slice> read =
+        toRead(Exprs.mapRefs(filter, ref -> stored.ref(names.get(ref.index())))).stream()
+            .map(file -> Slice.allBut(file, masks.of(file)))
+            .toList();
+    return scans().of(read, names, List.of(), false).filter(filter);
+  }
+
+  /** As {@link #scan(Expr)}, with each row's {@link Places} after its columns. */
+  public Plan located(Expr filter) {
+    Set<DataFile> wanted = Set.copyOf(toRead(filter));
+    List<DataFile> all = files();
+    List<Slice> read =
+        IntStream.range(0, all.size())
+            .filter(number -> wanted.contains(all.get(number)))
+            .mapToObj(
+                number -> Slice.allBut(all.get(number), masks.of(all.get(number)), Expr.of(number)))
+            .toList();
+    return scans()
+        .of(read, new Scope(columns(), 0).names(), List.of(Places.FILE), true)
+        .filter(filter);
+  }
+
+  private List<DataFile> toRead(Expr filter) {
     Features.requireReadable(table.name(), metadata);
-    List<Slice> read = new ArrayList<>();
-    for (DataFile file :
-        filesFor(Exprs.mapRefs(filter, ref -> stored.ref(names.get(ref.index()))))) {
+    List<DataFile> read = filesFor(filter);
+    for (DataFile file : read) {
       Optional<Path> missing = file.missing(table);
       if (missing.isPresent()) {
         throw VarveException.data(
@@ -112,9 +135,8 @@ public final class TableVersion {
                 .formatted(version, table.name(), missing.get()),
             "read a later version, or restore the file from a backup");
       }
-      read.add(Slice.allBut(file, masks.of(file)));
     }
-    return scans().of(read, names, List.of(), false).filter(filter);
+    return read;
   }
 
   public Size size() {

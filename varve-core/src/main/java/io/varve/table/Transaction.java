@@ -185,6 +185,25 @@ public final class Transaction implements AutoCloseable {
     return accept(writer(metadata, session, Layout.plain()).append(files, rows));
   }
 
+  /**
+   * Removes the rows at some places and adds others, which spares {@link #apply} its search.
+   *
+   * @param removed from {@link TableVersion#located} of the version that this transaction is on
+   * @param most how many rows are added at most
+   */
+  public Applied replace(Session session, Places removed, Plan added, long most, Layout layout) {
+    requireOpen();
+    requireFilesFit();
+    requireColumns(added.columns());
+    if (wrote || optimized) {
+      throw new IllegalStateException("the rows of " + table + " may have left their places");
+    }
+    return accept(
+        most == 0 && removed.count() == 0
+            ? new DataWriter.Result(files, new Applied(0, 0))
+            : writer(metadata, session, layout).replace(files, removed, added, most));
+  }
+
   private void requireColumns(List<Column> given) {
     if (!given.equals(columns())) {
       throw new IllegalArgumentException("a change of " + given + " to " + columns());

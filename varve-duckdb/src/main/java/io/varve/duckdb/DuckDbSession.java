@@ -99,12 +99,12 @@ final class DuckDbSession implements Session, PositionFilters.Keeper {
 
   @Override
   public List<WrittenFile> write(Plan plan, Path folder, List<ParquetField> fields) {
-    return writeGroups(plan, folder, fields).getOrDefault(0L, List.of());
+    return writeGroups(plan, 1, folder, fields).getOrDefault(0L, List.of());
   }
 
   @Override
   public Map<Long, List<WrittenFile>> writeGroups(
-      Plan plan, Path folder, List<ParquetField> fields) {
+      Plan plan, int groups, Path folder, List<ParquetField> fields) {
     return ParquetWrites.write(
         this, Renderer.render(plan, dialect), plan.columns(), fields, folder);
   }

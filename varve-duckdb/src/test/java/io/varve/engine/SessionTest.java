@@ -10,6 +10,7 @@ import io.varve.Rows;
 import io.varve.Settings;
 import io.varve.Type;
 import io.varve.VarveException;
+import io.varve.function.Functions;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Frame;
@@ -140,15 +141,16 @@ class SessionTest {
         .containsExactly(Row.of(flat, row));
   }
 
-  @Test
-  void eachGroupHasFilesOfItsOwn() {
+  @ParameterizedTest
+  @ValueSource(ints = {2, 100})
+  void eachGroupHasFilesOfItsOwn(int most) {
     Plan numbers = numbers(4);
     Expr n = numbers.ref("n");
     Expr group = new Expr.If(n.equalTo(Expr.of(1)), Expr.of(7), Expr.of(3));
     Plan grouped = numbers.sortBy(List.of("n")).project(List.of(n.as("n"), group.as("group")));
 
     Map<Long, List<WrittenFile>> groups =
-        session.writeGroups(grouped, folder, ParquetField.of(NUMBER));
+        session.writeGroups(grouped, most, folder, ParquetField.of(NUMBER));
 
     assertThat(groups).containsOnlyKeys(3L, 7L);
     assertThat(groups.get(7L)).singleElement().extracting(WrittenFile::rows).isEqualTo(1L);
@@ -157,6 +159,27 @@ class SessionTest {
     assertThat(session.query(Plan.Scan.of(List.of(file), NUMBER)).toList())
         .map(row -> row.get(0))
         .containsExactly(0L, 2L, 3L);
+  }
+
+  @Test
+  void groupsThatTakeTurnsHaveAFileEach() {
+    Plan numbers = numbers(30);
+    Expr group = Functions.call("%", List.of(numbers.ref("n"), Expr.of(5)));
+    Map<Long, List<WrittenFile>> groups =
+        session.writeGroups(numbers.extend(group.as("group")), 5, folder, ParquetField.of(NUMBER));
+
+    assertThat(groups)
+        .hasSize(5)
+        .allSatisfy(
+            (number, files) ->
+                assertThat(files).singleElement().extracting(WrittenFile::rows).isEqualTo(6L));
+  }
+
+  @Test
+  void rowsWithoutColumnsAreCounted() {
+    Plan none = session.hold(numbers(3).project(List.of()));
+
+    assertThat(session.count(Plan.union(List.of(none, none.limit(2))))).isEqualTo(5);
   }
 
   @Test

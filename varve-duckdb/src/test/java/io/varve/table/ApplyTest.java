@@ -2,6 +2,8 @@ package io.varve.table;
 
 import static io.varve.VarveException.Kind.DATA;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.Column;
 import io.varve.Row;
@@ -92,6 +94,43 @@ class ApplyTest extends TableFixture {
       }
     }
     assertThat(session.count(latest().scan(isOpen))).isEqualTo(10);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void replacesRowsAtTheirPlaces(boolean vectors) {
+    create(ID, VECTORS + "=" + vectors);
+    apply(ids(0, 10));
+    apply(ids(10, 20));
+    apply(ids(20, 30));
+    apply(ids(11, 12).negate());
+    Expr id = new Scope(ID, 0).ref("id");
+    Places places =
+        new Places(latest().located(Expr.of(10).atMost(id).and(id.lessThan(Expr.of(23)))), 12);
+    Plan added = weighted(ID, ids(40, 42)).positivePart();
+
+    try (Transaction transaction = begin()) {
+      assertThat(transaction.replace(session, places, added, 2, Layout.plain()))
+          .isEqualTo(new Applied(2, 12));
+      assertThatIllegalStateException()
+          .isThrownBy(() -> transaction.replace(session, places, added, 2, Layout.plain()));
+      transaction.commit("WRITE");
+    }
+
+    assertThat(rows()).isEqualTo(ids(0, 10).plus(ids(23, 30)).plus(ids(40, 42)));
+  }
+
+  @Test
+  void refusesPlacesThatDoNotComeToTheirCount() {
+    create(ID);
+    apply(ids(0, 3));
+    Places places = new Places(latest().located(Expr.of(true)), 2);
+
+    try (Transaction transaction = begin()) {
+      assertThatThrownBy(
+              () -> transaction.replace(session, places, Plan.empty(ID), 0, Layout.plain()))
+          .hasMessageContaining("removes 2 rows from t, but 3 rows match");
+    }
   }
 
   @Test

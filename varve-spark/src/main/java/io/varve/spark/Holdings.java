@@ -58,12 +58,7 @@ final class Holdings implements AutoCloseable {
   }
 
   Plan.Held hold(Plan plan, JavaRDD<InternalRow> rows) {
-    int depth =
-        1
-            + Plans.nodes(plan).stream()
-                .mapToInt(node -> node instanceof Plan.Held held ? holding(held).depth() : 0)
-                .max()
-                .orElse(0);
+    int depth = 1 + depth(plan);
     JavaRDD<byte[]> blocks = Block.pack(rows, SparkTypes.positional(plan.columns()));
     blocks.persist(StorageLevel.MEMORY_AND_DISK());
     // Without its recipe, losing a partition fails the run. A local master loses none.
@@ -87,6 +82,23 @@ final class Holdings implements AutoCloseable {
       release.run();
       throw e;
     }
+  }
+
+  /** Names a plan's rows for one statement. They are neither kept nor counted. */
+  Plan.Held defer(Plan plan, JavaRDD<InternalRow> rows, long bytes) {
+    List<Column> columns = plan.columns();
+    return register(
+        columns,
+        Block.pack(rows, SparkTypes.positional(columns)),
+        0,
+        new Holding(bytes, depth(plan), () -> {}));
+  }
+
+  private int depth(Plan plan) {
+    return Plans.nodes(plan).stream()
+        .mapToInt(node -> node instanceof Plan.Held held ? holding(held).depth() : 0)
+        .max()
+        .orElse(0);
   }
 
   private static Iterator<byte[]> tally(Iterator<byte[]> blocks) {

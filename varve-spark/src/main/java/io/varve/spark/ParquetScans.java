@@ -106,14 +106,14 @@ final class ParquetScans {
     Map<String, Integer> seen = new HashMap<>();
     Map<Group, List<ScanFile>> groups = new LinkedHashMap<>();
     // Telling which file a row is from costs time, which only big scans are worth another read for.
-    boolean small = Volume.isSmall(volume(scan));
+    boolean located = scan.positions() || Volume.isSmall(volume(scan));
     for (int i = 0; i < all.size(); i++) {
       ScanFile file = scan.files().get(i);
       // Spark reads a file once, however often it is listed.
       int repetition = seen.merge(Locations.key(file.path().toUri()), 1, Integer::sum);
       groups
           .computeIfAbsent(
-              new Group(Reading.of(all.get(i), scan), !small && file.isWhole(), repetition),
+              new Group(Reading.of(all.get(i), scan), !located && file.isWhole(), repetition),
               group -> new ArrayList<>())
           .add(file);
     }

@@ -7,29 +7,20 @@ import io.varve.engine.WrittenFile;
 import io.varve.plan.Named;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
+import io.varve.plan.Plans;
 import io.varve.plan.SortKey;
-import java.io.Closeable;
+import io.varve.spark.WriteTask.Made;
 import java.io.IOException;
-import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.hadoop.mapreduce.Job;
-import org.apache.hadoop.mapreduce.TaskAttemptID;
-import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.execution.datasources.OutputWriter;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.functions;
@@ -41,18 +32,17 @@ import org.apache.spark.sql.types.StructType;
  */
 record ParquetWrites(
     Workspace workspace, List<Column> columns, List<ParquetField> fields, Path folder) {
-  /** Of rows in memory, which are several times their size in a file. */
-  private static final long BYTES_PER_FILE = 512L << 20;
 
-  private record Made(long group, String name) implements Serializable {}
+  /** Rows that are at hand take little computing, and more tasks would only make smaller files. */
+  private static final long HELD_BYTES_PER_TASK = 64L << 20;
 
   private boolean grouped() {
     return columns.size() > fields.size();
   }
 
-  /** Each group's rows together, so that a task has one file open at a time. */
-  Plan arranged(Plan plan) {
-    if (!grouped()) {
+  /** Of many groups, each one's rows together, so that a task has few files open at a time. */
+  Plan arranged(Plan plan, int groups) {
+    if (groups <= WriteTask.MOST_OPEN_FILES) {
       return plan;
     } else if (plan instanceof Plan.Project project
         && project.input() instanceof Plan.Sort sort
@@ -74,7 +64,7 @@ record ParquetWrites(
    * The same without an order across tasks, for which Spark would compute the rows twice and
    * shuffle them. Each file is still sorted.
    */
-  static Arrangement withinTasks(Plan plan) {
+  static Arrangement withinTasks(Plan plan, long bytes) {
     Plan below = plan instanceof Plan.Project project ? project.input() : plan;
     if (!(below instanceof Plan.Sort sort) || sort.limit().isPresent() || sort.offset() > 0) {
       return Arrangement.of(plan);
@@ -93,10 +83,12 @@ record ParquetWrites(
               : (key.nullsFirst() ? column.asc_nulls_first() : column.asc_nulls_last()));
       outputs.add(key.value().as("(order)"));
     }
+    int tasks = (int) (1 + bytes / HELD_BYTES_PER_TASK);
     return new Arrangement(
         sort.input().project(outputs),
         rows ->
-            rows.sortWithinPartitions(order.toArray(org.apache.spark.sql.Column[]::new))
+            (Plans.isAtHand(sort.input()) ? rows.coalesce(tasks) : rows)
+                .sortWithinPartitions(order.toArray(org.apache.spark.sql.Column[]::new))
                 .selectExpr(kept));
   }
 
@@ -118,7 +110,7 @@ record ParquetWrites(
     return groups;
   }
 
-  private Task task() {
+  private WriteTask task() {
     StructType schema = SparkTypes.struct(columns, fields);
     try {
       Job job = Job.getInstance(workspace.hadoop());
@@ -126,46 +118,10 @@ record ParquetWrites(
           new ParquetFileFormat()
               .prepareWrite(
                   workspace.spark(), job, scala.collection.immutable.Map$.MODULE$.empty(), schema);
-      return new Task(Destination.of(folder, job.getConfiguration()), writers, schema, grouped());
+      return new WriteTask(
+          Destination.of(folder, job.getConfiguration()), writers, schema, grouped());
     } catch (IOException e) {
       throw VarveException.retry("cannot write to " + folder + ": " + e, e);
-    }
-  }
-
-  private record Task(
-      Destination destination, OutputWriterFactory writers, StructType schema, boolean grouped)
-      implements FlatMapFunction<Iterator<InternalRow>, byte[]> {
-    @Override
-    public Iterator<byte[]> call(Iterator<InternalRow> rows) {
-      List<byte[]> names = new ArrayList<>();
-      // Spark's writer takes no row with more columns than its schema.
-      Function<InternalRow, InternalRow> stored =
-          grouped ? UnsafeProjection.create(schema)::apply : Function.identity();
-      InternalRow row = rows.hasNext() ? rows.next() : null;
-      while (row != null) {
-        long group = group(row);
-        org.apache.hadoop.fs.Path file = destination.newFile(".parquet");
-        OutputWriter writer =
-            writers.newInstance(
-                file.toString(),
-                schema,
-                new TaskAttemptContextImpl(destination.hadoop(), new TaskAttemptID()));
-        try (Closeable unused = writer::close) {
-          for (long bytes = 0; row != null && group(row) == group && bytes < BYTES_PER_FILE; ) {
-            writer.write(stored.apply(row));
-            bytes += row instanceof UnsafeRow packed ? packed.getSizeInBytes() : 0;
-            row = rows.hasNext() ? rows.next() : null;
-          }
-        } catch (IOException e) {
-          throw new UncheckedIOException(e);
-        }
-        names.add(Parcels.of(new Made(group, file.getName())));
-      }
-      return names.iterator();
-    }
-
-    private long group(InternalRow row) {
-      return grouped ? row.getLong(schema.length()) : 0;
     }
   }
 }

@@ -9,9 +9,12 @@ import io.varve.engine.RowSink;
 import io.varve.engine.Session;
 import io.varve.engine.WrittenFile;
 import io.varve.engine.WrittenVector;
+import io.varve.plan.ColumnPruning;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
+import io.varve.plan.Plans;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -51,15 +54,49 @@ final class SparkRun implements Session {
       Plan plan,
       BiFunction<Plan, Long, Arrangement> arrange,
       BiFunction<Plan, JavaRDD<InternalRow>, T> jobs) {
-    Plan ready = Restatement.of(Rounds.unroll(plan, this));
-    long bytes = Volume.of(ready, this::bytes);
-    Arrangement arranged = arrange.apply(ready, bytes);
-    return workspace.run(
-        spell(arranged.plan()),
-        arranged.finish(),
-        plan.columns(),
-        bytes,
-        rows -> jobs.apply(ready, rows));
+    List<Plan.Held> paired = new ArrayList<>();
+    try {
+      Plan ready =
+          ColumnPruning.prune(
+              Restatement.of(
+                  Plans.rewrite(
+                      Rounds.unroll(plan, this),
+                      node ->
+                          node instanceof Plan.Differences differences
+                              ? pair(differences, paired)
+                              : node)));
+      long bytes = Volume.of(ready, this::bytes);
+      Arrangement arranged = arrange.apply(ready, bytes);
+      return workspace.run(
+          spell(arranged.plan()),
+          arranged.finish(),
+          plan.columns(),
+          bytes,
+          rows -> jobs.apply(ready, rows));
+    } finally {
+      paired.forEach(holdings::release);
+    }
+  }
+
+  /**
+   * @param named takes the relation that stands for the pairs, until they have been read
+   */
+  private Plan pair(Plan.Differences differences, List<Plan.Held> named) {
+    long volume = Volume.of(differences, this::bytes);
+    Pairing pairing = new Pairing(differences, volume);
+    if (!pairing.suits() || Volume.of(differences.right(), this::bytes) == 0) {
+      return differences.asJoin();
+    }
+    JavaRDD<InternalRow> rows =
+        pairing.pairs(
+            lazily(differences.left()), lazily(differences.right()), workspace.partitions(volume));
+    Plan.Held pairs = holdings.defer(differences, rows, volume);
+    named.add(pairs);
+    return differences.among(pairs);
+  }
+
+  private JavaRDD<InternalRow> lazily(Plan plan) {
+    return run(plan, (ready, rows) -> rows);
   }
 
   private long bytes(Plan leaf) {
@@ -101,17 +138,19 @@ final class SparkRun implements Session {
 
   @Override
   public List<WrittenFile> write(Plan plan, Path folder, List<ParquetField> fields) {
-    return writeGroups(plan, folder, fields).getOrDefault(0L, List.of());
+    return writeGroups(plan, 1, folder, fields).getOrDefault(0L, List.of());
   }
 
   @Override
   public Map<Long, List<WrittenFile>> writeGroups(
-      Plan plan, Path folder, List<ParquetField> fields) {
+      Plan plan, int groups, Path folder, List<ParquetField> fields) {
     ParquetWrites writes = new ParquetWrites(workspace, plan.columns(), fields, folder);
     return run(
-        writes.arranged(plan),
+        writes.arranged(plan, groups),
         (ready, bytes) ->
-            bytes < LEAST_RANGED_BYTES ? ParquetWrites.withinTasks(ready) : Arrangement.of(ready),
+            bytes < LEAST_RANGED_BYTES
+                ? ParquetWrites.withinTasks(ready, bytes)
+                : Arrangement.of(ready),
         (ready, rows) -> writes.write(rows));
   }
 

@@ -1,0 +1,59 @@
+package io.varve.spark;
+
+import io.varve.Column;
+import io.varve.plan.Plan;
+import io.varve.plan.Types;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Runs {@link Plan.Differences} faster than Spark's join, which shuffles each row by itself and
+ * compares each column by itself. Here rows travel in blocks, and are compared as bytes. Pairs that
+ * differ only in their bytes, such as two NaNs, are left for the plan's condition to drop.
+ *
+ * @param volume that of both sides
+ */
+record Pairing(Plan.Differences plan, long volume) {
+  /** Of eight columns' volume. One bucket's right side is in memory at a time. */
+  private static final long BYTES_PER_BUCKET = 4L << 20;
+
+  /** With more, a task would send only a few rows in each block. */
+  private static final int MOST_BUCKETS = 1 << 15;
+
+  /** Equal keys must have equal bytes, which Spark does not promise of a nested value's. */
+  boolean suits() {
+    return buckets() <= MOST_BUCKETS
+        && plan.left().columns().stream()
+            .limit(plan.keys())
+            .map(Column::type)
+            .noneMatch(type -> Types.isNested(type) || Types.isFloating(type));
+  }
+
+  private long buckets() {
+    return volume / BYTES_PER_BUCKET * Math.max(8, plan.left().columns().size()) / 8;
+  }
+
+  /** Takes the rows of both sides. */
+  JavaRDD<InternalRow> pairs(
+      JavaRDD<InternalRow> leftRows, JavaRDD<InternalRow> rightRows, int partitions) {
+    StructType left = SparkTypes.positional(plan.left().columns());
+    StructType right = SparkTypes.positional(plan.right().columns());
+    int keys = plan.keys();
+    Buckets buckets = new Buckets(partitions, Math.toIntExact(1 + buckets() / partitions));
+    JavaPairRDD<Integer, byte[]> blocks =
+        leftRows
+            .mapPartitionsToPair(rows -> buckets.pack(rows, new RowCodec(left, keys), true))
+            .union(
+                rightRows.mapPartitionsToPair(
+                    rows -> buckets.pack(rows, new RowCodec(right, keys), false)));
+    return blocks
+        .repartitionAndSortWithinPartitions(new HashPartitioner(partitions))
+        .mapPartitions(
+            sorted ->
+                new BucketJoin(
+                    sorted, buckets, new RowCodec(left, keys), new RowCodec(right, keys)));
+  }
+}

@@ -99,7 +99,7 @@ public final class ColumnPruning {
 
   private Pruned rebuild(Plan plan) {
     BitSet kept = new BitSet();
-    if (plan instanceof Plan.Leaf) {
+    if (plan instanceof Plan.Leaf || plan instanceof Plan.Differences) {
       kept.set(0, Positions.width(plan));
       return new Pruned(plan, kept);
     } else if (plan instanceof Plan.Union || plan instanceof Plan.Recursive) {
@@ -163,7 +163,7 @@ public final class ColumnPruning {
       List<Expr.Ref> computed =
           outputs.stream()
               .flatMap(output -> Exprs.refs(output.value()).stream())
-              .filter(ref -> !Exprs.operands(values.get(ref.index())).isEmpty())
+              .filter(ref -> isComputed(values.get(ref.index())))
               .toList();
       boolean renamesOnly = outputs.stream().allMatch(output -> output.value() instanceof Expr.Ref);
       if (computed.isEmpty()
@@ -178,5 +178,9 @@ public final class ColumnPruning {
       }
     }
     return input.project(outputs);
+  }
+
+  private static boolean isComputed(Expr value) {
+    return !(value instanceof Expr.Ref || value instanceof Expr.Literal);
   }
 }

@@ -224,4 +224,16 @@ class StatementsTest {
         .hasMessageContaining("1.55");
     assertThat(ZSet.fromBag(lake.sql("SELECT * FROM t"))).isEqualTo(first.plus(second));
   }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT r = r FROM (SELECT rand() AS r FROM range(2))",
+        "SELECT a = b FROM (SELECT u AS a, u AS b FROM (SELECT uuid() AS u FROM range(2)))",
+        "SELECT (SELECT r = r FROM (SELECT rand() + count(*) AS r FROM range(3) b WHERE b.id = a.id)) FROM range(2) a",
+        "SELECT (SELECT count(*) + rand() FROM range(1) b WHERE b.id = a.id) BETWEEN 1 - a.id AND 2 - a.id FROM range(2) a"
+      })
+  void aRandomColumnHasOneValueInARow(String query) {
+    assertThat(rows(query)).containsExactly("{true}", "{true}");
+  }
 }

@@ -2,6 +2,7 @@ package io.varve.sql.query;
 
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
+import io.varve.plan.Exprs;
 import io.varve.plan.Plan;
 import io.varve.plan.Plan.Join.Kind;
 import io.varve.plan.Positions;
@@ -61,7 +62,8 @@ final class Decorrelation {
   static Valued scalar(Plan left, Subquery query) {
     Plan plan = query.plan();
     Expr value = Positions.last(plan);
-    while (plan instanceof Plan.Project project) {
+    while (plan instanceof Plan.Project project
+        && Positions.values(project.outputs()).stream().allMatch(Exprs::isMovable)) {
       value = Positions.inline(value, Positions.values(project.outputs()));
       plan = project.input();
     }

@@ -102,7 +102,7 @@ final class TableFeed implements Feed {
     Arrived arrived = arrived(difference(), shape, intake, past);
     Plan rows = withoutSkipped(arrived.rows(), shape);
     if (work.definition().kind() == HistoryClauses.Kind.EVENTS) {
-      guards.checkSkippedEvents();
+      guards.checkEventTimes();
       return new Window.Events(rows, source.name(), Set.of());
     }
     NavigableMap<Time, Arrival> arrivals = new TreeMap<>();

@@ -356,7 +356,7 @@ class TableSourceTest extends LakeFixture {
   }
 
   @Test
-  void skippingATimeThatNoEventHasIsRefused() {
+  void skippingOrAcceptingATimeThatNoEventHasIsRefused() {
     insert(7, "red", 0, JAN);
     lake.sql("CREATE HISTORY h FROM EVENTS s KEY (id) AS OF seen");
     insert(7, "blue", 1, FEB);
@@ -366,5 +366,11 @@ class TableSourceTest extends LakeFixture {
     }
     lake.sql("ALTER HISTORY h SET OPTIONS (skip = '2026-02-28')");
     assertThat(rows("SELECT colour FROM h")).containsExactly("red");
+
+    insert(8, "green", 2, JAN);
+    assertThatThrownBy(() -> lake.sql("ALTER HISTORY h SET OPTIONS (accept = '2026-02-27')"))
+        .hasMessageContaining("no skipped or retracted event of 2026-02-27");
+    lake.sql("ALTER HISTORY h SET OPTIONS (accept = '2026-02-28')");
+    assertThat(rows("SELECT colour FROM h")).containsExactlyInAnyOrder("red", "blue", "green");
   }
 }

@@ -55,7 +55,7 @@ final class BatchTable {
     static Mark stored(Optional<TableVersion> listing, String name, TableVersion version) {
       return listing
           .map(found -> found.properties().get(LISTED + name))
-          .map(text -> (text + " 0").split(" ", -1))
+          .map(text -> text.split(" ", -1))
           .filter(fields -> fields[0].equals(version.id()))
           .map(fields -> new Mark(fields[0], Long.parseLong(fields[1]), Long.parseLong(fields[2])))
           .orElse(new Mark(version.id(), 0, 0));

@@ -18,8 +18,8 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
- * Spells a plan as one SQL query: a common table expression per operator, whose columns are {@code
- * c0, c1, …}. No name or value of a user's appears in it except through the dialect's quoting.
+ * Spells a plan as one SQL query: a chain of common table expressions, whose columns are {@code c0,
+ * c1, …}. No name or value of a user's appears in it except through the dialect's quoting.
  */
 public final class Renderer {
   private final Dialect dialect;

@@ -103,7 +103,7 @@ final class DataWriter {
   }
 
   /**
-   * The same, and removes the rows at some places.
+   * Removes the rows at some places, and adds others.
    *
    * @param most how many rows are added at most
    */

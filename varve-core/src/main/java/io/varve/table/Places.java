@@ -17,7 +17,7 @@ import java.util.Map;
  */
 public record Places(Plan rows, long count) {
   /** A data file's number. */
-  static final Column FILE = new Column("(file)", Type.BIGINT);
+  static final Column FILE = new Column("(file number)", Type.BIGINT);
 
   /** The file, and the row's index in it. */
   public static final List<String> NAMES = List.of(FILE.name(), Plan.Scan.POSITION.name());

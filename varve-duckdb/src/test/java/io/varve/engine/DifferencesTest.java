@@ -192,4 +192,46 @@ class DifferencesTest {
 
     assertThat(counts.values()).containsExactly(509L, 100L, 10L, 399L);
   }
+
+  /** The files are tiny, and say nothing of how much memory their rows take. */
+  @Test
+  void takesRowsThatAreFarBiggerThanTheirFiles() {
+    List<Column> columns = List.of(new Column("k", Type.BIGINT), new Column("v", Type.STRING));
+    String text = "x".repeat(4000);
+    List<Plan> sides = new ArrayList<>();
+    for (long first : new long[] {3, 0}) {
+      Plan keys =
+          session.load(
+              columns.subList(0, 1),
+              sink ->
+                  LongStream.range(first, first + 10_000).forEach(k -> sink.add(new Object[] {k})));
+      Expr value =
+          new Expr.If(keys.ref("k").equalTo(Expr.of(500)), Expr.of(text + first), Expr.of(text));
+      sides.add(
+          Plan.Scan.of(
+              session.write(keys.extend(value.as("v")), folder).stream()
+                  .map(WrittenFile::path)
+                  .toList(),
+              columns));
+    }
+    Plan.Differences pairs = new Plan.Differences(sides.get(0), sides.get(1), 1);
+
+    assertThat(
+            session
+                .query(
+                    pairs.project(
+                        List.of(
+                            pairs.leftScope().ref("k").as("later"),
+                            pairs.rightScope().ref("k").as("earlier"))))
+                .toList())
+        .map(Row::toString)
+        .containsExactlyInAnyOrder(
+            "{null, 0}",
+            "{null, 1}",
+            "{null, 2}",
+            "{500, 500}",
+            "{10000, null}",
+            "{10001, null}",
+            "{10002, null}");
+  }
 }

@@ -9,26 +9,26 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Queue;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /**
  * A full join of one partition's {@link Buckets}, without the pairs that have the same bytes in all
- * the left's fields. After each side's fields comes TRUE, or NULL if it has no row.
+ * the left's fields.
  */
-final class BucketJoin implements Iterator<InternalRow> {
-  private record Pair(@Nullable Packed left, @Nullable Packed right) {}
+final class BucketJoin implements Iterator<BucketJoin.Pair> {
+  record Pair(@Nullable Packed left, @Nullable Packed right) {}
 
   private final Iterator<Tuple2<Integer, byte[]>> blocks;
   private final Buckets buckets;
-  private final RowCodec leftCodec;
-  private final RowCodec rightCodec;
-  private final UnsafeRowWriter writer;
+  private final RowCodec codec;
+  private final long mostBytes;
   private final Queue<Pair> found = new ArrayDeque<>();
+  private final Queue<BucketJoin> spilled = new ArrayDeque<>();
 
   private int bucket;
+  private long rightBytes;
+  private @Nullable Spill spill;
   private final List<Packed> right = new ArrayList<>();
   private final BitSet matched = new BitSet();
 
@@ -38,71 +38,74 @@ final class BucketJoin implements Iterator<InternalRow> {
   /** By a right row's index, that of another with the same low bits, or -1. */
   private int[] next = new int[0];
 
+  /**
+   * @param codec that of either side
+   * @param mostBytes of a bucket's right side, above which it is split
+   */
   BucketJoin(
-      Iterator<Tuple2<Integer, byte[]>> blocks,
-      Buckets buckets,
-      RowCodec leftCodec,
-      RowCodec rightCodec) {
+      Iterator<Tuple2<Integer, byte[]>> blocks, Buckets buckets, RowCodec codec, long mostBytes) {
     this.blocks = blocks;
     this.buckets = buckets;
-    this.leftCodec = leftCodec;
-    this.rightCodec = rightCodec;
-    writer = new UnsafeRowWriter(leftCodec.width() + 1 + rightCodec.width() + 1);
+    this.codec = codec;
+    this.mostBytes = mostBytes;
   }
 
   @Override
   public boolean hasNext() {
-    while (found.isEmpty() && blocks.hasNext()) {
-      Tuple2<Integer, byte[]> block = blocks.next();
-      if (buckets.bucket(block._1()) != bucket) {
-        endBucket();
-        bucket = buckets.bucket(block._1());
-      }
-      take(block._2(), buckets.isLeft(block._1()));
-      if (!blocks.hasNext()) {
-        endBucket();
+    while (found.isEmpty() && (!spilled.isEmpty() || blocks.hasNext())) {
+      if (spilled.isEmpty()) {
+        read(blocks.next());
+      } else if (spilled.element().hasNext()) {
+        found.add(spilled.element().next());
+      } else {
+        spilled.remove();
       }
     }
     return !found.isEmpty();
   }
 
-  /** The row is valid until the next is read. */
   @Override
-  public InternalRow next() {
+  public Pair next() {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    Pair pair = found.remove();
-    writer.reset();
-    writer.zeroOutNullBytes();
-    write(pair.left(), leftCodec, 0);
-    write(pair.right(), rightCodec, leftCodec.width() + 1);
-    return writer.getRow();
+    return found.remove();
   }
 
-  private void write(@Nullable Packed row, RowCodec codec, int start) {
-    if (row == null) {
-      for (int field = 0; field <= codec.width(); field++) {
-        writer.setNullAt(start + field);
-      }
-    } else {
-      codec.decode(row, writer, start);
-      writer.write(start + codec.width(), true);
+  private void read(Tuple2<Integer, byte[]> block) {
+    if (buckets.bucket(block._1()) != bucket) {
+      endBucket();
+      bucket = buckets.bucket(block._1());
     }
-  }
-
-  private void take(byte[] block, boolean isLeft) {
+    boolean isLeft = buckets.isLeft(block._1());
     if (isLeft && first.length == 0) {
       index();
     }
-    for (int start = 0; start < block.length; ) {
-      Packed row = new Packed(block, start);
-      if (isLeft) {
-        probe(row);
-      } else {
-        right.add(row);
-      }
+    for (int start = 0; start < block._2().length; ) {
+      Packed row = new Packed(block._2(), start);
+      take(row, isLeft);
       start = row.end();
+    }
+    if (!blocks.hasNext()) {
+      endBucket();
+    }
+  }
+
+  private void take(Packed row, boolean isLeft) {
+    if (spill != null) {
+      spill.add(row, isLeft);
+    } else if (isLeft) {
+      probe(row);
+    } else {
+      right.add(row);
+      rightBytes += row.end() - row.start();
+      if (rightBytes > mostBytes) {
+        spill = new Spill();
+        for (Packed each : right) {
+          spill.add(each, false);
+        }
+        right.clear();
+      }
     }
   }
 
@@ -126,7 +129,7 @@ final class BucketJoin implements Iterator<InternalRow> {
     for (int index = first[slot(left)]; index >= 0; index = next[index]) {
       Packed other = right.get(index);
       boolean same = left.agrees(other, left.end());
-      if (same || (left.hash() == other.hash() && left.agrees(other, leftCodec.keyEnd(left)))) {
+      if (same || (left.hash() == other.hash() && left.agrees(other, codec.keyEnd(left)))) {
         if (!same) {
           found.add(new Pair(left, other));
         }
@@ -145,6 +148,11 @@ final class BucketJoin implements Iterator<InternalRow> {
         index = matched.nextClearBit(index + 1)) {
       found.add(new Pair(null, right.get(index)));
     }
+    if (spill != null) {
+      spilled.add(new BucketJoin(spill.blocks(), Spill.BUCKETS, codec, Long.MAX_VALUE));
+      spill = null;
+    }
+    rightBytes = 0;
     right.clear();
     matched.clear();
     first = new int[0];

@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Queue;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import scala.Tuple2;
 
@@ -15,12 +16,10 @@ import scala.Tuple2;
  * partition's blocks come bucket by bucket, the right side first.
  */
 record Buckets(int partitions, int perPartition) implements Serializable {
-  /**
-   * A task gathers about so many bytes for each bucket before it sends them, up to a limit for all.
-   */
-  private static final long BLOCK_BYTES = 32 << 10;
+  private static final int BLOCK_BYTES = 32 << 10;
 
-  private static final long MOST_GATHERED_BYTES = 16 << 20;
+  /** For all buckets together. If they are many, blocks are smaller. */
+  private static final int MOST_GATHERED_BYTES = 16 << 20;
 
   int bucket(int number) {
     return number / partitions / 2;
@@ -30,7 +29,7 @@ record Buckets(int partitions, int perPartition) implements Serializable {
     return number / partitions % 2 == 1;
   }
 
-  private int number(int bucket, boolean isLeft) {
+  int number(int bucket, boolean isLeft) {
     return bucket % partitions + partitions * (2 * (bucket / partitions) + (isLeft ? 1 : 0));
   }
 
@@ -38,7 +37,7 @@ record Buckets(int partitions, int perPartition) implements Serializable {
       Iterator<InternalRow> rows, RowCodec codec, boolean isLeft) {
     ByteArrayOutputStream[] blocks = new ByteArrayOutputStream[partitions * perPartition];
     Arrays.setAll(blocks, bucket -> new ByteArrayOutputStream());
-    long enough = Math.min(MOST_GATHERED_BYTES, blocks.length * BLOCK_BYTES);
+    int full = Math.min(BLOCK_BYTES, MOST_GATHERED_BYTES / blocks.length);
     return new Iterator<>() {
       private final Queue<Tuple2<Integer, byte[]>> packed = new ArrayDeque<>();
 
@@ -49,23 +48,29 @@ record Buckets(int partitions, int perPartition) implements Serializable {
 
       @Override
       public Tuple2<Integer, byte[]> next() {
-        if (packed.isEmpty()) {
-          gather();
+        while (packed.isEmpty() && rows.hasNext()) {
+          int bucket = codec.encode(rows.next()) % blocks.length;
+          codec.appendTo(blocks[bucket]);
+          if (blocks[bucket].size() >= full) {
+            send(bucket);
+          }
+          if (!rows.hasNext()) {
+            IntStream.range(0, blocks.length)
+                .filter(rest -> blocks[rest].size() > 0)
+                .forEach(this::send);
+          }
         }
         return packed.remove();
       }
 
-      private void gather() {
-        for (long bytes = 0; bytes < enough && rows.hasNext(); ) {
-          int bucket = codec.encode(rows.next()) % blocks.length;
-          bytes += codec.appendTo(blocks[bucket]);
+      private void send(int bucket) {
+        byte[] block = blocks[bucket].toByteArray();
+        packed.add(new Tuple2<>(number(bucket, isLeft), block));
+        if (block.length > 2 * full) {
+          // The room that a long row took is not kept.
+          blocks[bucket] = new ByteArrayOutputStream();
         }
-        for (int bucket = 0; bucket < blocks.length; bucket++) {
-          if (blocks[bucket].size() > 0) {
-            packed.add(new Tuple2<>(number(bucket, isLeft), blocks[bucket].toByteArray()));
-            blocks[bucket].reset();
-          }
-        }
+        blocks[bucket].reset();
       }
     };
   }

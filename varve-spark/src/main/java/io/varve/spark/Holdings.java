@@ -84,7 +84,10 @@ final class Holdings implements AutoCloseable {
     }
   }
 
-  /** Names a plan's rows for one statement. They are neither kept nor counted. */
+  /**
+   * Names a plan's rows for one statement to read once. Unlike held ones, they are not kept,
+   * checked or counted.
+   */
   Plan.Held defer(Plan plan, JavaRDD<InternalRow> rows, long bytes) {
     List<Column> columns = plan.columns();
     return register(
@@ -135,8 +138,13 @@ final class Holdings implements AutoCloseable {
   Plan.Held load(List<Column> columns, Consumer<RowSink> source) {
     Loader loader = new Loader(columns);
     Runnable release = () -> loader.sent.forEach(block -> block.unpersist(false));
-    source.accept(loader);
-    loader.send();
+    try {
+      source.accept(loader);
+      loader.send();
+    } catch (RuntimeException e) {
+      release.run();
+      throw e;
+    }
     int partitions =
         Math.max(
             Math.min(loader.sent.size(), workspace.partitions(loader.tally.bytes())),

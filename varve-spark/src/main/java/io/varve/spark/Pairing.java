@@ -4,8 +4,11 @@ import io.varve.Column;
 import io.varve.plan.Plan;
 import io.varve.plan.Types;
 import org.apache.spark.HashPartitioner;
+import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.rdd.ShuffledRDD;
+import org.apache.spark.serializer.KryoSerializer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 
@@ -19,6 +22,9 @@ import org.apache.spark.sql.types.StructType;
 record Pairing(Plan.Differences plan, long volume) {
   /** Of eight columns' volume. One bucket's right side is in memory at a time. */
   private static final long BYTES_PER_BUCKET = 4L << 20;
+
+  /** Of a bucket's packed right side. A bigger one goes to the disk. */
+  private static final long MOST_BUCKET_BYTES = 32L << 20;
 
   /** With more, a task would send only a few rows in each block. */
   private static final int MOST_BUCKETS = 1 << 15;
@@ -49,11 +55,18 @@ record Pairing(Plan.Differences plan, long volume) {
             .union(
                 rightRows.mapPartitionsToPair(
                     rows -> buckets.pack(rows, new RowCodec(right, keys), false)));
-    return blocks
-        .repartitionAndSortWithinPartitions(new HashPartitioner(partitions))
-        .mapPartitions(
-            sorted ->
-                new BucketJoin(
-                    sorted, buckets, new RowCodec(left, keys), new RowCodec(right, keys)));
+    JavaPairRDD<Integer, byte[]> sorted =
+        blocks.repartitionAndSortWithinPartitions(new HashPartitioner(partitions));
+    // Java's serializer, which is Spark's default, would keep the last blocks of each partition in
+    // memory.
+    ((ShuffledRDD<?, ?, ?>) sorted.rdd()).setSerializer(new KryoSerializer(new SparkConf(false)));
+    return sorted.mapPartitions(
+        own -> {
+          RowCodec codec = new RowCodec(left, keys);
+          return new PairRows(
+              new BucketJoin(own, buckets, codec, MOST_BUCKET_BYTES),
+              codec,
+              new RowCodec(right, keys));
+        });
   }
 }

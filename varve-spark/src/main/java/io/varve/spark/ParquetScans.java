@@ -105,7 +105,8 @@ final class ParquetScans {
     List<Footer> all = footers(paths(scan.files()));
     Map<String, Integer> seen = new HashMap<>();
     Map<Group, List<ScanFile>> groups = new LinkedHashMap<>();
-    // Telling which file a row is from costs time, which only big scans are worth another read for.
+    // Telling which file a row is from costs time. A big scan that need not know reads whole files
+    // apart.
     boolean located = scan.positions() || Volume.isSmall(volume(scan));
     for (int i = 0; i < all.size(); i++) {
       ScanFile file = scan.files().get(i);

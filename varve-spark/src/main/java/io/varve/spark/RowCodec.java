@@ -89,10 +89,8 @@ final class RowCodec {
     return (int) (hash >>> 33);
   }
 
-  /** Returns the length of the row that was last encoded. */
-  int appendTo(ByteArrayOutputStream block) {
+  void appendTo(ByteArrayOutputStream block) {
     block.write(encoded, 0, length);
-    return length;
   }
 
   private UnsafeRow project(InternalRow row) {

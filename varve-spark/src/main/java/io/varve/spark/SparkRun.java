@@ -24,7 +24,10 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.roaringbitmap.RoaringBitmap;
 
-/** One run's use of Spark. Each plan is one SQL query, whose rows stay on the executors. */
+/**
+ * One run's use of Spark. A plan is one SQL query, but for a {@link Pairing} in it, and its rows
+ * stay on the executors.
+ */
 final class SparkRun implements Session {
   /** Files of fewer bytes in all gain little from each having a range of the keys to itself. */
   private static final long LEAST_RANGED_BYTES = 128L << 20;

@@ -57,7 +57,13 @@ class BundleTest {
           SELECT status <> 'Current' AS late, count(*) AS loans FROM t WHERE loan_id < 1004 GROUP BY 1;
         UPDATE t SET status = '30 DPD' WHERE loan_id = 1001;
         REFRESH MATERIALIZED VIEW v;
-        SELECT * FROM v ORDER BY late"""
+        SELECT * FROM v ORDER BY late;
+
+        CREATE TABLE s AS SELECT id, repeat('x', 4000) AS note, DATE '2026-01-31' AS seen FROM range(10000);
+        CREATE HISTORY h FROM SNAPSHOTS s KEY (id) AS OF seen;
+        INSERT INTO s SELECT id, CASE WHEN id = 5 THEN 'new' ELSE note END, DATE '2026-02-28' FROM s WHERE id > 0;
+        REFRESH HISTORY h;
+        SELECT id AS closed FROM h WHERE NOT isactive ORDER BY id"""
             .formatted(EXAMPLES.resolve("loans/loans_2026-01-31.csv"));
 
     String printed =
@@ -70,6 +76,7 @@ class BundleTest {
             "--add-opens=java.base/java.nio=ALL-UNNAMED",
             "--add-opens=java.base/java.util=ALL-UNNAMED",
             "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+            "--add-opens=java.base/sun.util.calendar=ALL-UNNAMED",
             "-cp",
             home.resolve("jars") + "/*",
             "org.apache.spark.deploy.SparkSubmit",
@@ -82,7 +89,7 @@ class BundleTest {
             "sql",
             script);
 
-    assertThat(printed).isEqualTo("late,loans\nfalse,2\ntrue,1\n");
+    assertThat(printed).isEqualTo("late,loans\nfalse,2\ntrue,1\nclosed\n0\n5\n");
     assertThat(folder.resolve("lake/t/_delta_log/00000000000000000002.checkpoint.parquet"))
         .exists();
   }

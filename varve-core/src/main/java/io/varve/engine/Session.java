@@ -48,7 +48,9 @@ public interface Session extends AutoCloseable {
    * groups, though not always in their order. No rows make no file. The files are not yet synced to
    * disk.
    */
-  List<WrittenFile> write(Plan plan, Path folder, List<ParquetField> fields);
+  default List<WrittenFile> write(Plan plan, Path folder, List<ParquetField> fields) {
+    return writeGroups(plan, 1, folder, fields).getOrDefault(0L, List.of());
+  }
 
   /** Writes the columns under their own names. */
   default List<WrittenFile> write(Plan plan, Path folder) {
@@ -57,7 +59,8 @@ public interface Session extends AutoCloseable {
 
   /**
    * As {@link #write}, with files of their own for each value of the last column: a BIGINT that is
-   * never NULL, has no field and is not written. The files may lie in subfolders.
+   * never NULL, has no field and is not written. Without that column, all rows are in group 0. The
+   * files may lie in subfolders.
    *
    * @param groups how many values that column has at most
    */

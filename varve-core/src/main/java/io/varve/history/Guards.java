@@ -25,7 +25,6 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Judges each arrival against what came before it in time. */
@@ -226,24 +225,22 @@ record Guards(Work work) {
 
   /** As {@link #checkTimes}, for the events of a table, once the skipped ones are withdrawn. */
   void checkEventTimes() {
-    Set<Time> withdrawn =
-        work.draft().withdrawn.keySet().stream().map(Ledger.Slot::time).collect(Collectors.toSet());
-    work.admission().skipped().stream()
-        .filter(time -> !withdrawn.contains(time))
-        .forEach(
-            time ->
-                work.problems()
-                    .usage(
-                        "there is no new event of " + time + " to skip",
-                        "check the time; RETRACT withdraws one that is loaded"));
-    work.admission().accepted().stream()
-        .filter(time -> !withdrawn.contains(time))
-        .forEach(
-            time ->
-                work.problems()
-                    .usage(
-                        "there is no skipped or retracted event of " + time + " to accept",
-                        "check the time; other events need no accepting"));
+    requireWithdrawn(
+        work.admission().skipped(),
+        "there is no new event of %s to skip",
+        "check the time; RETRACT withdraws one that is loaded");
+    requireWithdrawn(
+        work.admission().accepted(),
+        "there is no skipped or retracted event of %s to accept",
+        "check the time; other events need no accepting");
+  }
+
+  private void requireWithdrawn(Set<Time> times, String fact, String next) {
+    for (Time time : times) {
+      if (work.draft().withdrawn.keySet().stream().noneMatch(slot -> slot.time().equals(time))) {
+        work.problems().usage(fact.formatted(time), next);
+      }
+    }
   }
 
   /** A time is one word of a command. */

@@ -1,5 +1,7 @@
 package io.varve.plan;
 
+import static io.varve.plan.Positions.concat;
+
 import io.varve.Column;
 import io.varve.Row;
 import io.varve.Type;
@@ -10,7 +12,6 @@ import java.util.OptionalLong;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * A bag of rows, as a tree of operators. Columns are addressed by position; their names serve those
@@ -363,9 +364,5 @@ public sealed interface Plan {
 
   private static List<Type> types(Plan plan) {
     return plan.columns().stream().map(Column::type).toList();
-  }
-
-  private static <T> List<T> concat(List<T> first, List<T> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
   }
 }

@@ -98,11 +98,6 @@ final class DuckDbSession implements Session, PositionFilters.Keeper {
   }
 
   @Override
-  public List<WrittenFile> write(Plan plan, Path folder, List<ParquetField> fields) {
-    return writeGroups(plan, 1, folder, fields).getOrDefault(0L, List.of());
-  }
-
-  @Override
   public Map<Long, List<WrittenFile>> writeGroups(
       Plan plan, int groups, Path folder, List<ParquetField> fields) {
     return ParquetWrites.write(

@@ -6,11 +6,9 @@ import java.util.Arrays;
 import java.util.Iterator;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.Platform;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Packs rows into byte arrays: how many there are and the sum of their hashes, then each row's
@@ -33,18 +31,17 @@ final class Block {
     }
   }
 
-  private final StructType schema;
-  private @Nullable UnsafeProjection projection;
+  private final UnsafeRows unsafe;
   private ByteBuffer content = ByteBuffer.allocate(1024).position(HEADER);
   private long rows;
   private long hashes;
 
   Block(StructType schema) {
-    this.schema = schema;
+    unsafe = new UnsafeRows(schema);
   }
 
   void add(InternalRow row) {
-    UnsafeRow packed = row instanceof UnsafeRow unsafe ? unsafe : project(row);
+    UnsafeRow packed = unsafe.of(row);
     int size = packed.getSizeInBytes();
     // A long for the length keeps the rows aligned.
     if (content.remaining() < Long.BYTES + size) {
@@ -54,13 +51,6 @@ final class Block {
     packed.writeTo(content);
     rows++;
     hashes += packed.hashCode();
-  }
-
-  private UnsafeRow project(InternalRow row) {
-    if (projection == null) {
-      projection = UnsafeProjection.create(schema);
-    }
-    return projection.apply(row);
   }
 
   boolean isFull() {

@@ -6,13 +6,11 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.Platform;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Rows in about half the bytes of Spark's format: the row's length and the hash of its key, and
@@ -46,10 +44,9 @@ final class RowCodec {
     }
   }
 
-  private final StructType schema;
+  private final UnsafeRows unsafe;
   private final int keys;
   private final boolean[] fixed;
-  private @Nullable UnsafeProjection projection;
   private byte[] encoded = new byte[0];
   private int length;
 
@@ -57,7 +54,7 @@ final class RowCodec {
    * @param keys how many of the first fields are the key
    */
   RowCodec(StructType schema, int keys) {
-    this.schema = schema;
+    unsafe = new UnsafeRows(schema);
     this.keys = keys;
     fixed = new boolean[schema.length()];
     for (int field = 0; field < fixed.length; field++) {
@@ -74,7 +71,7 @@ final class RowCodec {
    * keeps.
    */
   int encode(InternalRow given) {
-    UnsafeRow row = given instanceof UnsafeRow unsafe ? unsafe : project(given);
+    UnsafeRow row = unsafe.of(given);
     // A field grows by a byte at most, and the last is written as a whole long.
     int most = HEADER + row.getSizeInBytes() + fixed.length + Long.BYTES;
     if (encoded.length < most) {
@@ -91,13 +88,6 @@ final class RowCodec {
 
   void appendTo(ByteArrayOutputStream block) {
     block.write(encoded, 0, length);
-  }
-
-  private UnsafeRow project(InternalRow row) {
-    if (projection == null) {
-      projection = UnsafeProjection.create(schema);
-    }
-    return projection.apply(row);
   }
 
   private int put(UnsafeRow row, int from, int to, int start) {

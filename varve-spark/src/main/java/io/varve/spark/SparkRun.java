@@ -59,15 +59,8 @@ final class SparkRun implements Session {
       BiFunction<Plan, JavaRDD<InternalRow>, T> jobs) {
     List<Plan.Held> paired = new ArrayList<>();
     try {
-      Plan ready =
-          ColumnPruning.prune(
-              Restatement.of(
-                  Plans.rewrite(
-                      Rounds.unroll(plan, this),
-                      node ->
-                          node instanceof Plan.Differences differences
-                              ? pair(differences, paired)
-                              : node)));
+      Plan standard = Plans.rewrite(Rounds.unroll(plan, this), node -> pair(node, paired));
+      Plan ready = ColumnPruning.prune(Restatement.of(standard));
       long bytes = Volume.of(ready, this::bytes);
       Arrangement arranged = arrange.apply(ready, bytes);
       return workspace.run(
@@ -82,9 +75,14 @@ final class SparkRun implements Session {
   }
 
   /**
+   * The node in standard operators.
+   *
    * @param named takes the relation that stands for the pairs, until they have been read
    */
-  private Plan pair(Plan.Differences differences, List<Plan.Held> named) {
+  private Plan pair(Plan node, List<Plan.Held> named) {
+    if (!(node instanceof Plan.Differences differences)) {
+      return node;
+    }
     long volume = Volume.of(differences, this::bytes);
     Pairing pairing = new Pairing(differences, volume);
     if (!pairing.suits() || Volume.of(differences.right(), this::bytes) == 0) {
@@ -137,11 +135,6 @@ final class SparkRun implements Session {
   @Override
   public ParquetFooter describe(Path file) {
     return scans.describe(file, this::count);
-  }
-
-  @Override
-  public List<WrittenFile> write(Plan plan, Path folder, List<ParquetField> fields) {
-    return writeGroups(plan, 1, folder, fields).getOrDefault(0L, List.of());
   }
 
   @Override

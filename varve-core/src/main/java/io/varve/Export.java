@@ -9,7 +9,8 @@ import java.util.List;
 
 /**
  * Saves rows as a {@code .csv}, {@code .parquet} or {@code .xlsx} file, with their order and their
- * exact values. A file that exists is replaced once the new one is whole.
+ * exact values. A file that exists is replaced once the new one is whole. In a {@code .csv} file,
+ * text that a spreadsheet would run as a formula gets a leading {@code '}.
  *
  * <pre>{@code
  * Export.to(Path.of("loans.xlsx")).write(lake.history("loans").versions());
@@ -18,8 +19,11 @@ import java.util.List;
 public final class Export {
   private final ResultFile file;
 
-  private Export(ResultFile file) {
+  private final Listener listener;
+
+  private Export(ResultFile file, Listener listener) {
     this.file = file;
+    this.listener = listener;
   }
 
   /**
@@ -28,7 +32,12 @@ public final class Export {
    * @throws VarveException if the file has another extension, or its folder does not exist
    */
   public static Export to(Path file) {
-    return new Export(ResultFile.at(file));
+    return new Export(ResultFile.at(file), new Listener() {});
+  }
+
+  /** The same, telling a listener how many cells of a {@code .csv} file got a leading {@code '}. */
+  public Export withListener(Listener other) {
+    return new Export(file, other);
   }
 
   /** Writes the rows and closes them. */
@@ -44,10 +53,10 @@ public final class Export {
    * @throws VarveException if the format cannot hold them
    */
   public void write(List<Column> columns, Iterable<Row> rows) {
-    file.write(columns, rows);
+    file.write(columns, rows, listener);
   }
 
-  /** Prints what a {@code .csv} file would hold, and leaves the writer open. */
+  /** Prints rows as CSV with their exact values, and leaves the writer open. */
   public static void csv(List<Column> columns, Iterable<Row> rows, Writer out) throws IOException {
     CsvText.write(columns, rows, out);
   }

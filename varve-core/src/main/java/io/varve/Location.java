@@ -3,12 +3,17 @@ package io.varve;
 import io.varve.storage.LocalPaths;
 import io.varve.storage.StorageProvider;
 import java.nio.file.Path;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The places of lakes, tables and files, which need not be on a local disk. */
 public final class Location {
   private static final Pattern URI = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:/");
   private static final Pattern FILE = Pattern.compile("^file:(//(localhost)?)?(?=/)");
+
+  private static final Pattern DATABASE =
+      Pattern.compile(
+          "(?i)jdbc:\\w+:|(?:postgres(?:ql)?|mysql|mariadb|mssql|sqlserver|oracle|sqlite|duckdb|snowflake|redshift|mongodb)(?:\\+\\w+)?://");
 
   private Location() {}
 
@@ -20,6 +25,13 @@ public final class Location {
    * @throws VarveException if nothing on the classpath reaches that storage
    */
   public static Path parse(String location) {
+    Matcher database = DATABASE.matcher(location);
+    if (database.lookingAt()) {
+      // The rest of it may hold a password.
+      throw VarveException.usage(
+          database.group() + "… is the URL of a database, and Varve reads files and Delta tables",
+          "export the table as Parquet, and give that file");
+    }
     String plain = FILE.matcher(location).replaceFirst("");
     if (URI.matcher(plain).lookingAt()) {
       return StorageProvider.all().stream()

@@ -31,7 +31,15 @@ public enum Option {
   OPEN_END("TIME", "The validto of open versions, such as 9999-12-31 (default NULL)."),
   SURROGATE_KEY("NAME", "Add a column of this name with a stable id for each version."),
   DELETE_MARKERS(
-      "true|false", "Store each deletion as a row, with isdeleted true (default false).");
+      "true|false", "Store each deletion as a row, with isdeleted true (default false)."),
+  TIME_PATTERN(
+      "GLOB", "Where a path holds its time, such as '{MM-dd-yyyy}.csv' or 'dt={yyyy-MM-dd}/*'."),
+  EXCLUDE("GLOB", "Pass over files and folders with such a name. It may be given several times."),
+  QUOTE("CHAR|none", "The mark around quoted cells (default \")."),
+  ESCAPE("CHAR", "The mark before a quote within a cell, such as \\ (default: the quote again)."),
+  MAX_REJECT_SHARE(
+      "SHARE",
+      "Refuse a delivery that rejects more than this share of its rows, and at least 20 (default 0.2).");
 
   private final String accepts;
   private final String description;

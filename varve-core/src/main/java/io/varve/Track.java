@@ -1,5 +1,6 @@
 package io.varve;
 
+import io.varve.files.Exclusions;
 import io.varve.files.Spelling;
 import io.varve.history.Admission;
 import io.varve.history.Amendment;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class Track {
   private final String name;
   private final List<Path> paths = new ArrayList<>();
+  private final List<Path> forgotten = new ArrayList<>();
   private final List<String> key = new ArrayList<>();
   private final Map<String, Type> types = new LinkedHashMap<>();
   private final Map<String, String> renames = new LinkedHashMap<>();
@@ -55,6 +57,20 @@ public final class Track {
   /** Adds files, or folders to search at any depth. */
   public Track from(Path... paths) {
     this.paths.addAll(List.of(paths));
+    return this;
+  }
+
+  /** Stops following files or folders that were given before. What they delivered stays. */
+  public Track forget(Path... paths) {
+    forgotten.addAll(List.of(paths));
+    return this;
+  }
+
+  /** Passes over the files and folders whose names match one of these globs. */
+  public Track exclude(String... globs) {
+    for (String glob : globs) {
+      options.merge(Option.EXCLUDE, glob, Exclusions::joined);
+    }
     return this;
   }
 
@@ -98,13 +114,25 @@ public final class Track {
    * Among rows of one key and time, the highest wins. {@code _line} is the row's line in its file.
    */
   public Track precedence(String column) {
-    precedence = new Precedence(column, false);
+    precedence = Precedence.after(null, column, false);
     return this;
   }
 
   /** As {@link #precedence}, but the lowest wins. */
   public Track precedenceAscending(String column) {
-    precedence = new Precedence(column, true);
+    precedence = Precedence.after(null, column, true);
+    return this;
+  }
+
+  /** Where the precedence so far does not decide, the highest in this column wins. */
+  public Track thenPrecedence(String column) {
+    precedence = Precedence.after(precedence, column, false);
+    return this;
+  }
+
+  /** As {@link #thenPrecedence}, but the lowest wins. */
+  public Track thenPrecedenceAscending(String column) {
+    precedence = Precedence.after(precedence, column, true);
     return this;
   }
 
@@ -140,6 +168,9 @@ public final class Track {
 
   /** Sets an option, with its value spelled as in {@link Option#accepts}. */
   public Track option(Option option, String value) {
+    if (option == Option.EXCLUDE) {
+      return exclude(value);
+    }
     options.put(option, value);
     return this;
   }
@@ -150,7 +181,7 @@ public final class Track {
     return this;
   }
 
-  /** Admits this time's snapshot, however many keys it deletes. */
+  /** Admits this time's snapshot, although a guard would refuse it. */
   public Track accept(Time time) {
     accepted.add(time);
     return this;
@@ -187,6 +218,7 @@ public final class Track {
             renames,
             ignored,
             options,
+            forgotten,
             Spelling.COMMAND_LINE,
             false),
         new Admission(paths, asOf, skipped, accepted, expected, replace, null),

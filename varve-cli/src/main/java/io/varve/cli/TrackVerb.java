@@ -46,6 +46,12 @@ final class TrackVerb implements Verb {
   private String[] paths = {};
 
   @Option(
+      names = "--forget",
+      paramLabel = "PATH",
+      description = "Stop following this file or folder. What it delivered stays.")
+  private String[] forget = {};
+
+  @Option(
       names = "--key",
       split = ",",
       paramLabel = "COL",
@@ -79,10 +85,11 @@ final class TrackVerb implements Verb {
 
   @Option(
       names = "--precedence",
+      split = ",",
       paramLabel = "'COL [ASC]'",
       description =
-          "Among rows of one key and time, the highest wins (ASC: the lowest). _line is the line in the file.")
-  private Optional<String> precedence = Optional.empty();
+          "Among rows of one key and time, the highest wins (ASC: the lowest), by each column in turn. _line is the line in the file.")
+  private String[] precedence = {};
 
   @Option(
       names = "--compare",
@@ -128,7 +135,7 @@ final class TrackVerb implements Verb {
       names = "--accept",
       split = ",",
       paramLabel = "TIME",
-      description = "Admit that snapshot, however much it deletes.")
+      description = "Admit that snapshot, although a guard would refuse it.")
   private List<Time> accept = new ArrayList<>();
 
   @Option(
@@ -153,6 +160,7 @@ final class TrackVerb implements Verb {
     Track track =
         Track.of(name)
             .from(Stream.of(paths).map(Location::parse).toArray(Path[]::new))
+            .forget(Stream.of(forget).map(Location::parse).toArray(Path[]::new))
             .key(key)
             .per(per)
             .ignore(ignore);
@@ -162,7 +170,7 @@ final class TrackVerb implements Verb {
     deleteWhen.ifPresent(track::deleteWhen);
     asOf.ifPresent(track::asOf);
     asOfColumn.ifPresent(track::asOfColumn);
-    precedence.ifPresent(given -> precedence(given, track));
+    Stream.of(precedence).forEach(given -> precedence(given.strip(), track));
     if (compare.length > 0 && compareExcept.length > 0) {
       throw VarveException.usage(
           "both --compare and --compare-except were given", "give one of them");
@@ -177,8 +185,7 @@ final class TrackVerb implements Verb {
     accept.forEach(track::accept);
     expect.forEach(track::expect);
     for (io.varve.Option option : io.varve.Option.values()) {
-      Optional.ofNullable(spec.findOption(option.flag()).<String>getValue())
-          .ifPresent(value -> track.option(option, value));
+      spec.findOption(option.flag()).stringValues().forEach(value -> track.option(option, value));
     }
     if (replace) {
       track.replace();
@@ -189,9 +196,9 @@ final class TrackVerb implements Verb {
   private static void precedence(String given, Track track) {
     String column = given.replaceFirst("(?i) +(ASC|DESC)$", "");
     if (given.toUpperCase(Locale.ROOT).endsWith(" ASC")) {
-      track.precedenceAscending(column);
+      track.thenPrecedenceAscending(column);
     } else {
-      track.precedence(column);
+      track.thenPrecedence(column);
     }
   }
 
@@ -202,7 +209,7 @@ final class TrackVerb implements Verb {
       for (io.varve.Option option : io.varve.Option.values()) {
         spec.addOption(
             OptionSpec.builder(option.flag())
-                .type(String.class)
+                .type(option == io.varve.Option.EXCLUDE ? String[].class : String.class)
                 .paramLabel(option.accepts())
                 .description(option.description())
                 .build());

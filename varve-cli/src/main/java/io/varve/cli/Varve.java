@@ -115,7 +115,10 @@ final class Varve {
   }
 
   Output outputOf(Verb verb) {
-    return new Output(console, format, file.filter(unused -> verb.givesRows()).map(Export::to));
+    return new Output(
+        console,
+        format,
+        file.filter(unused -> verb.givesRows()).map(path -> Export.to(path).withListener(console)));
   }
 
   private static long bytes(String size) {

@@ -68,8 +68,8 @@ class ArchitectureTest {
   void lowerLayersKnowNothingOfHigherOnes() {
     List<List<String>> layers =
         List.of(
-            List.of("text", "storage", "plan", "export"),
-            List.of("engine", "function"),
+            List.of("text", "storage", "plan"),
+            List.of("engine", "function", "export"),
             List.of("table", "files", "derive", "sql.."),
             List.of("catalog"),
             List.of("history", "view"),

@@ -32,6 +32,15 @@ public final class Catalog {
     }
   }
 
+  /** Refuses work on the whole lake if there is none, so that a mistyped path is no success. */
+  public Catalog existing() {
+    if (!Files.exists(lake)) {
+      throw VarveException.usage(
+          "there is no lake at " + lake, "check --lake; a lake is made with its first table");
+    }
+    return this;
+  }
+
   /** A name as it is stored and reported. */
   public static String canonical(String name) {
     if (!NAME.matcher(name).matches()) {

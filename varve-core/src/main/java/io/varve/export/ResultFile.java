@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import io.varve.Column;
+import io.varve.Listener;
 import io.varve.Row;
 import io.varve.VarveException;
+import io.varve.text.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -49,7 +51,7 @@ public final class ResultFile {
         path + " is of no format that Varve writes", "end its name in .csv, .parquet or .xlsx");
   }
 
-  public void write(List<Column> columns, Iterable<Row> rows) {
+  public void write(List<Column> columns, Iterable<Row> rows, Listener listener) {
     try {
       boolean exists = Files.exists(path);
       Path target = exists ? path.toRealPath() : path;
@@ -59,7 +61,7 @@ public final class ResultFile {
         if (exists && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
           Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
         }
-        fill(draft, columns, rows);
+        fill(draft, columns, rows, listener);
         try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
           written.force(true);
         }
@@ -72,11 +74,17 @@ public final class ResultFile {
     }
   }
 
-  private void fill(Path draft, List<Column> columns, Iterable<Row> rows) throws IOException {
+  private void fill(Path draft, List<Column> columns, Iterable<Row> rows, Listener listener)
+      throws IOException {
     switch (format) {
       case CSV -> {
         try (Writer out = Files.newBufferedWriter(draft, UTF_8)) {
-          CsvText.write(columns, rows, out);
+          long marked = CsvText.writeForSpreadsheets(columns, rows, out);
+          if (marked > 0) {
+            listener.note(
+                "%s of %s got a leading ', so that no spreadsheet runs a formula; .xlsx, .parquet and --format csv are exact"
+                    .formatted(Words.count(marked, "cell"), path));
+          }
         }
       }
       case PARQUET -> ParquetResult.write(path, columns, rows, draft);

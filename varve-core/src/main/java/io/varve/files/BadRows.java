@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import io.varve.Option;
 import io.varve.Problem;
+import io.varve.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,9 +93,38 @@ final class BadRows {
   }
 
   List<Problem> problems() {
-    return tallies.entrySet().stream()
-        .map(entry -> problem(entry.getKey(), entry.getValue()))
-        .toList();
+    Map<List<Long>, List<Kind>> byRows = new LinkedHashMap<>();
+    tallies.forEach(
+        (kind, tally) ->
+            byRows
+                .computeIfAbsent(
+                    Stream.concat(
+                            Stream.of(tally.rows), tally.examples.stream().map(Example::number))
+                        .toList(),
+                    unused -> new ArrayList<>())
+                .add(kind));
+    return byRows.values().stream().flatMap(this::problems).toList();
+  }
+
+  /** Rows that fail in many columns at once, as a line of units does, have one cause. */
+  private Stream<Problem> problems(List<Kind> ofSameRows) {
+    Stream<Problem> each =
+        ofSameRows.stream().map(kind -> problem(kind, requireNonNull(tallies.get(kind))));
+    List<String> others =
+        ofSameRows.stream().skip(1).map(Kind::column).filter(name -> !name.isEmpty()).toList();
+    return ofSameRows.size() <= EXAMPLES
+        ? each
+        : each.limit(1)
+            .map(
+                first ->
+                    new Problem(
+                        "%s; %s of the same %s fail too: %s"
+                            .formatted(
+                                first.fact(),
+                                Words.count(others.size(), "more column"),
+                                unit.isEmpty() ? "rows" : unit + "s",
+                                Words.some(others)),
+                        first.next()));
   }
 
   private Problem problem(Kind kind, Tally tally) {

@@ -18,9 +18,19 @@ import java.util.Optional;
  * @param rejected the bad rows, if there are any and the options set them aside: {@link #LINE},
  *     {@link #REASON}, {@link #ROW}, and then each wanted column, NULL where its cell is
  *     unreadable. If any cell of the key is unreadable, the whole key is NULL.
+ * @param swallowed rows that two stray quotes may have joined into one, if there are any, in the
+ *     columns of {@code rows}
  */
 public record Contents(
-    Plan rows, long count, List<Problem> problems, List<Plan.Held> held, Optional<Plan> rejected) {
+    Plan rows,
+    long count,
+    List<Problem> problems,
+    List<Plan.Held> held,
+    Optional<Plan> rejected,
+    Optional<Plan> swallowed) {
+  /** Among the rows of several files, the path of each one's. */
+  public static final Column FILE = new Column("(file)", Type.STRING);
+
   /** Where a rejected row starts in its file; its number, where there are no lines. */
   public static final Column LINE = new Column("(line)", Type.BIGINT);
 
@@ -37,6 +47,6 @@ public record Contents(
 
   /** Without rejected rows. */
   Contents(Plan rows, long count, List<Problem> problems, List<Plan.Held> held) {
-    this(rows, count, problems, held, Optional.empty());
+    this(rows, count, problems, held, Optional.empty(), Optional.empty());
   }
 }

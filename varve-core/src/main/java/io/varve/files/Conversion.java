@@ -9,6 +9,8 @@ import io.varve.engine.RowSink;
 import io.varve.engine.Session;
 import io.varve.plan.Expr;
 import io.varve.plan.Named;
+import io.varve.plan.NestedFunction;
+import io.varve.plan.NestedTypes;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
 import io.varve.plan.Types;
@@ -88,7 +90,7 @@ public final class Conversion {
       ReadOptions options,
       String source) {
     if (converted(rows, wanted, options).isEmpty()) {
-      Plan widened = rows.conformTo(wanted);
+      Plan widened = widened(rows, wanted);
       if (key.isEmpty() || session.count(widened.filter(keyless(widened, key))) == 0) {
         return new Contents(widened, session.count(rows), List.of(), List.of());
       }
@@ -102,7 +104,8 @@ public final class Conversion {
     return conversion.run(() -> new BadRows(source, "", options));
   }
 
-  private static List<Column> converted(Plan rows, List<Column> wanted, ReadOptions options) {
+  /** The wanted columns that need more than widening. */
+  static List<Column> converted(Plan rows, List<Column> wanted, ReadOptions options) {
     Scope scope = rows.scope();
     return wanted.stream()
         .filter(column -> scope.has(column.name()))
@@ -113,7 +116,33 @@ public final class Conversion {
   private static boolean widens(Type from, Type to, ReadOptions options) {
     return (from.equals(Type.TIMESTAMP_NTZ) && to.equals(Type.TIMESTAMP))
         ? options.timeZone().normalized().equals(ZoneOffset.UTC)
-        : Types.widest(from, to).equals(Optional.of(to));
+        : NestedTypes.widens(from, to);
+  }
+
+  /** As {@link Plan#conformTo}, which would match the fields of structs by their position. */
+  private static Plan widened(Plan rows, List<Column> wanted) {
+    Scope row = rows.scope();
+    Named[] nested =
+        wanted.stream()
+            .filter(
+                column ->
+                    Types.isNested(column.type())
+                        && row.has(column.name())
+                        && !row.ref(column.name()).type().equals(column.type()))
+            .filter(column -> NestedTypes.widens(row.ref(column.name()).type(), column.type()))
+            .map(
+                column ->
+                    new Expr.Call(
+                            NestedFunction.WIDEN_BY_NAME,
+                            List.of(row.ref(column.name())),
+                            column.type())
+                        .as(column.name()))
+            .toArray(Named[]::new);
+    // A name finds the first column that has it.
+    return (nested.length == 0
+            ? rows
+            : rows.project(Stream.concat(Stream.of(nested), row.named().stream()).toList()))
+        .conformTo(wanted);
   }
 
   private static Expr keyless(Plan rows, List<String> key) {
@@ -172,13 +201,13 @@ public final class Conversion {
     Stream.of(number(), Contents.REASON, KEY_UNREADABLE)
         .filter(column -> !wanted.contains(column))
         .forEach(columns::add);
-    Plan typed = converted.conformTo(columns);
+    Plan typed = widened(converted, columns);
     Expr isBad = typed.ref(Contents.REASON.name()).isNotNull().or(keyless(typed, key));
     // For a Parquet file that needs no converting, its statistics usually answer this.
     boolean possible = !key.isEmpty() || bad.rejected() > 0;
     long badRows = possible ? session.count(typed.filter(isBad)) : 0;
     if (badRows == 0) {
-      return new Contents(converted.conformTo(wanted), count, bad.problems(), held);
+      return new Contents(widened(converted, wanted), count, bad.problems(), held);
     }
     Optional<Plan> rejected = Optional.empty();
     if (options.rejectBadRows()) {
@@ -194,7 +223,7 @@ public final class Conversion {
           Fault.noKey(key, options.spelling()));
     }
     Plan good = typed.filter(isBad.not()).conformTo(wanted);
-    return new Contents(good, count - badRows, bad.problems(), held, rejected);
+    return new Contents(good, count - badRows, bad.problems(), held, rejected, Optional.empty());
   }
 
   private Plan rejects(Plan bad) {

@@ -29,15 +29,18 @@ final class DatePattern {
   private final String sample;
 
   DatePattern(String pattern) {
-    formatter =
-        new DateTimeFormatterBuilder()
-            .parseCaseInsensitive()
-            .appendPattern(pattern)
-            // Strict resolving takes yyyy for a year only once it knows the era.
-            .parseDefaulting(ChronoField.ERA, 1)
-            .toFormatter(Locale.ENGLISH)
-            .withResolverStyle(ResolverStyle.STRICT);
+    formatter = formatter(pattern);
     sample = formatter.format(SAMPLE);
+  }
+
+  static DateTimeFormatter formatter(String pattern) {
+    return new DateTimeFormatterBuilder()
+        .parseCaseInsensitive()
+        .appendPattern(pattern)
+        // Strict resolving takes yyyy for a year only once it knows the era.
+        .parseDefaulting(ChronoField.ERA, 1)
+        .toFormatter(Locale.ENGLISH)
+        .withResolverStyle(ResolverStyle.STRICT);
   }
 
   /** Refuses a pattern that cannot read back what it writes, such as dd/mm/yyyy or dd/MM/yy. */

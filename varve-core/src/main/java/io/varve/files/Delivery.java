@@ -1,5 +1,9 @@
 package io.varve.files;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.varve.Location;
 import io.varve.VarveException;
 import java.io.IOException;
@@ -11,35 +15,110 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A file, and what it held when it was read.
+ * A file, and what it held when it was read. It is stored as JSON.
  *
  * @param checksum SHA-256 of its bytes, in hex
  * @param stamp its size and times. While they stay the same, it need not be read to know its
  *     checksum.
+ * @param folders the columns that its folders gave it; null if it {@link #isLenient}
+ * @param ended whether it is text that ends with a line end; null if it is not text, or not known
  */
-public record Delivery(String path, String checksum, String stamp) {
-  /** Looks at a file, given earlier deliveries from the same path. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Delivery(
+    String path,
+    String checksum,
+    String stamp,
+    @Nullable Map<String, @Nullable String> folders,
+    @Nullable Boolean ended) {
+  /** Looks at a file, given earlier deliveries from the same path. It has no folder columns yet. */
   public static Delivery of(Path file, Collection<Delivery> earlier) {
     String stamp = stamp(file);
     return earlier.stream()
         .filter(delivery -> delivery.stamp().equals(stamp))
         .findFirst()
-        .orElseGet(() -> new Delivery(file.toString(), checksum(file), stamp));
+        .map(same -> same.in(Map.of()))
+        .orElseGet(
+            () ->
+                new Delivery(
+                    file.toString(),
+                    checksum(file),
+                    stamp,
+                    Map.of(),
+                    FinalLineEnd.of(file).orElse(null)));
+  }
+
+  /** The same, in folders that give these columns. */
+  public Delivery in(Map<String, @Nullable String> columns) {
+    return new Delivery(path, checksum, stamp, columns, ended);
   }
 
   public Path file() {
     return Location.parse(path);
   }
 
+  /**
+   * Whether a release read it that had no folder columns, kept the order of JSON keys, and refused
+   * less. To compare it with what was loaded, it must be read in that way again.
+   */
+  @JsonIgnore
+  public boolean isLenient() {
+    return folders == null;
+  }
+
+  public boolean holdsJson() {
+    return FileKind.named(path) == FileKind.JSON_LINES;
+  }
+
+  /** In bytes. */
+  long size() {
+    return Long.parseLong(stamp.substring(0, stamp.indexOf(' ')));
+  }
+
+  public Map<String, @Nullable String> folderColumns() {
+    return requireNonNullElse(folders, Map.of());
+  }
+
+  /** Whether it ended with a line end, if that was noted or the file is still there to tell. */
+  public Optional<Boolean> endsWithLineEnd() {
+    return ended == null && Files.isRegularFile(file()) && isUnchanged()
+        ? FinalLineEnd.of(file())
+        : Optional.ofNullable(ended);
+  }
+
+  /**
+   * Whether another file gives the rows that this one gave. One that was moved out of its folders
+   * still does.
+   */
+  public boolean hasRowsOf(Delivery other, Predicate<String> isIgnored) {
+    Map<String, @Nullable String> own = new HashMap<>(folderColumns());
+    Map<String, @Nullable String> others = new HashMap<>(other.folderColumns());
+    own.keySet().removeIf(isIgnored);
+    others.keySet().removeIf(isIgnored);
+    return checksum.equals(other.checksum)
+        && (isLenient()
+            || path.equals(other.path)
+            || own.equals(others)
+            || (own.entrySet().containsAll(others.entrySet()) && !Files.exists(file())));
+  }
+
   /** Refuses a file that was still being written while it was read. */
   public void checkUnchanged() {
-    if (!stamp(file()).equals(stamp)) {
+    if (!isUnchanged()) {
       throw VarveException.retry(
           path + " changed while it was being read; nothing was written", null);
     }
+  }
+
+  private boolean isUnchanged() {
+    return stamp(file()).equals(stamp);
   }
 
   private static String stamp(Path file) {

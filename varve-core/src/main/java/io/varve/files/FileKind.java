@@ -22,11 +22,19 @@ enum FileKind {
   }
 
   static FileKind of(Path file) {
-    String name = name(file);
+    return named(name(file));
+  }
+
+  static FileKind named(String path) {
+    String name = path.toLowerCase(Locale.ROOT);
     return Stream.of(values())
         .filter(kind -> kind.endings.stream().anyMatch(name::endsWith))
         .findFirst()
         .orElse(OTHER);
+  }
+
+  boolean isText() {
+    return this != PARQUET && this != WORKBOOK;
   }
 
   static boolean isGzipped(Path file) {

@@ -12,44 +12,54 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
-/** Finds the files that a path stands for. */
-public final class FileListing {
-  private FileListing() {}
-
+/**
+ * The files that a path stands for, sorted.
+ *
+ * @param files those that Varve reads
+ * @param others those of other kinds
+ */
+public record FileListing(List<ListedFile> files, List<ListedFile> others) {
   /**
-   * A file itself, or the snapshot files in and below a folder, sorted. Links are followed. Other
-   * kinds of file, hidden and temporary ones, and Delta tables are passed over.
+   * A file itself, or the files in and below a folder. Links are followed. Hidden, temporary and
+   * excluded files, and Delta tables, are passed over.
    */
-  public static List<Path> under(Path fileOrFolder) {
+  public static FileListing under(Path fileOrFolder, Exclusions exclusions) {
     if (!Files.exists(fileOrFolder)) {
       throw VarveException.usage("there is no file or folder " + fileOrFolder, "check the path");
     } else if (!Files.isDirectory(fileOrFolder)) {
       // A shell's *.xlsx also names the lock of each workbook that is open.
-      return isLock(fileOrFolder) ? List.of() : List.of(fileOrFolder);
+      boolean passed = isLock(fileOrFolder) || exclusions.exclude(fileOrFolder);
+      return new FileListing(
+          passed ? List.of() : List.of(new ListedFile(fileOrFolder, fileOrFolder)), List.of());
     } else if (isDeltaTable(fileOrFolder)) {
       throw VarveException.usage(
           fileOrFolder + " is a Delta table, whose files are not snapshots",
           "give a folder of extracts");
     }
-    Walk walk = new Walk(fileOrFolder);
+    Walk walk = new Walk(fileOrFolder, exclusions);
     try {
       Files.walkFileTree(
           fileOrFolder, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, walk);
     } catch (IOException e) {
       throw VarveException.retry("cannot list " + fileOrFolder + ": " + e, e);
     }
-    return walk.files.stream().sorted().toList();
+    List<ListedFile> all =
+        walk.files.stream().sorted().map(file -> new ListedFile(file, fileOrFolder)).toList();
+    Predicate<ListedFile> other = file -> FileKind.of(file.path()) == FileKind.OTHER;
+    return new FileListing(
+        all.stream().filter(other.negate()).toList(), all.stream().filter(other).toList());
   }
 
   private static boolean isDeltaTable(Path folder) {
     return Files.isDirectory(folder.resolve("_delta_log"));
   }
 
-  /** Spark and Hadoop mark their own files with an underscore. */
+  /** Spark and Hadoop mark their own files with an underscore, but a column may start with one. */
   private static boolean isHidden(Path path) {
     String name = String.valueOf(path.getFileName());
-    return name.startsWith(".") || name.startsWith("_") || isLock(path);
+    return name.startsWith(".") || (name.startsWith("_") && !name.contains("=")) || isLock(path);
   }
 
   private static boolean isLock(Path path) {
@@ -58,22 +68,28 @@ public final class FileListing {
 
   private static final class Walk extends SimpleFileVisitor<Path> {
     private final Path root;
+    private final Exclusions exclusions;
     private final List<Path> files = new ArrayList<>();
 
-    Walk(Path root) {
+    Walk(Path root, Exclusions exclusions) {
       this.root = root;
+      this.exclusions = exclusions;
+    }
+
+    private boolean isPassedOver(Path path) {
+      return !path.equals(root) && (isHidden(path) || exclusions.exclude(path));
     }
 
     @Override
     public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-      return !folder.equals(root) && (isHidden(folder) || isDeltaTable(folder))
+      return isPassedOver(folder) || isDeltaTable(folder)
           ? FileVisitResult.SKIP_SUBTREE
           : FileVisitResult.CONTINUE;
     }
 
     @Override
     public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-      if (!isHidden(file) && FileKind.of(file) != FileKind.OTHER) {
+      if (!isPassedOver(file)) {
         files.add(file);
       }
       return FileVisitResult.CONTINUE;
@@ -82,7 +98,7 @@ public final class FileListing {
     @Override
     public FileVisitResult visitFileFailed(Path path, IOException failure) throws IOException {
       // A link to a folder above it leads only to files that are listed anyway.
-      if (failure instanceof FileSystemLoopException || (!path.equals(root) && isHidden(path))) {
+      if (failure instanceof FileSystemLoopException || isPassedOver(path)) {
         return FileVisitResult.CONTINUE;
       }
       throw failure;

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param spelling how their errors, and those of the files read with them, name options
  */
 public record GivenOptions(Map<String, String> values, Spelling spelling) {
+  public static final int FEWEST_REFUSED = 20;
+
   public GivenOptions(Map<String, String> values) {
     this(values, Spelling.COMMAND_LINE);
   }
@@ -40,7 +42,39 @@ public record GivenOptions(Map<String, String> values, Spelling spelling) {
         parsed(Option.TIME_ZONE, "UTC or Europe/Paris", ZoneId::of).orElse(ZoneOffset.UTC),
         given(Option.NULL_TEXT),
         given(Option.SHEET),
+        quoting(),
+        false,
         spelling);
+  }
+
+  private Quoting quoting() {
+    Optional<Character> quote =
+        parsed(
+            Option.QUOTE,
+            "\", ' or none",
+            text ->
+                text.equalsIgnoreCase("none")
+                    ? Character.valueOf(Quoting.NONE)
+                    : Quoting.mark(text));
+    char mark = quote.orElse('"');
+    return new Quoting(
+        mark, parsed(Option.ESCAPE, "\\", Quoting::mark).orElse(mark), quote.isPresent());
+  }
+
+  Optional<PathPattern> timePattern() {
+    return given(Option.TIME_PATTERN).map(text -> PathPattern.of(text, spelling));
+  }
+
+  public Exclusions exclusions() {
+    return parsed(
+            Option.EXCLUDE,
+            "latest* or *.pdf",
+            text -> new Exclusions(Exclusions.tidied(text).lines().toList()))
+        .orElse(Exclusions.NONE);
+  }
+
+  public BigDecimal maxRejectShare() {
+    return share(Option.MAX_REJECT_SHARE);
   }
 
   public boolean rejectsBadRows() {
@@ -52,8 +86,15 @@ public record GivenOptions(Map<String, String> values, Spelling spelling) {
   }
 
   public BigDecimal maxDeleteShare() {
-    return parsed(Option.MAX_DELETE_SHARE, "0.5, from 0 to 1", GivenOptions::share)
-        .orElse(new BigDecimal("0.2"));
+    return share(Option.MAX_DELETE_SHARE);
+  }
+
+  /**
+   * Whether so many are more than a share of all. A few never are, since small tables vary widely.
+   */
+  public static boolean exceeds(long some, BigDecimal share, long all) {
+    return some >= FEWEST_REFUSED
+        && BigDecimal.valueOf(some).compareTo(share.multiply(BigDecimal.valueOf(all))) > 0;
   }
 
   /** Refuses a value before anything depends on it. */
@@ -61,6 +102,9 @@ public record GivenOptions(Map<String, String> values, Spelling spelling) {
     reading(Map.of(), Set.of());
     fillsMissingColumns();
     maxDeleteShare();
+    maxRejectShare();
+    timePattern();
+    exclusions();
   }
 
   /** The value of an option that takes one of a few words, in lower case. */
@@ -77,7 +121,12 @@ public record GivenOptions(Map<String, String> values, Spelling spelling) {
     return word;
   }
 
-  private static @Nullable BigDecimal share(String text) {
+  private BigDecimal share(Option option) {
+    return parsed(option, "0.5, from 0 to 1", GivenOptions::parseShare)
+        .orElse(new BigDecimal("0.2"));
+  }
+
+  private static @Nullable BigDecimal parseShare(String text) {
     BigDecimal share = new BigDecimal(text);
     return share.signum() >= 0 && share.compareTo(BigDecimal.ONE) <= 0 ? share : null;
   }

@@ -4,6 +4,7 @@ import io.varve.VarveException;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -45,8 +46,9 @@ record HeaderLine(long number, int offset, char separator, Naming naming)
 
   /** The whole lines at the start of the file. */
   private static String head(Path file, Reader text) throws IOException {
-    char[] buffer = new char[Limits.HEAD_CHARACTERS];
-    String head = new String(buffer, 0, IOUtils.read(text, buffer));
+    StringWriter start = new StringWriter();
+    IOUtils.copyLarge(text, start, 0, Limits.HEAD_CHARACTERS);
+    String head = start.toString();
     if (head.length() < Limits.HEAD_CHARACTERS) {
       return head;
     }
@@ -94,7 +96,7 @@ record HeaderLine(long number, int offset, char separator, Naming naming)
       Reader text = new StringReader(head);
       IOUtils.skipFully(text, offset);
       try {
-        Line line = new Lines(text, separators.charAt(i), true, number).next();
+        Line line = new Lines(text, separators.charAt(i), options, number, null).next();
         Naming naming = new Naming(line == null ? List.of() : line.texts(), options);
         readings.add(new HeaderLine(number, offset, separators.charAt(i), naming));
       } catch (Broken e) {

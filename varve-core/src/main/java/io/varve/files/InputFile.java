@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** One of the user's files, whose header has been read. It keeps nothing open. */
 public sealed interface InputFile permits RecordFile, ParquetFile {
@@ -16,6 +17,9 @@ public sealed interface InputFile permits RecordFile, ParquetFile {
    * file.
    */
   String LINE = "_line";
+
+  /** In the rows of {@link #readAll}, the position of each one's file, from 0. */
+  Column MEMBER = new Column("(member)", Type.BIGINT);
 
   /**
    * Reads a file's header.
@@ -30,6 +34,7 @@ public sealed interface InputFile permits RecordFile, ParquetFile {
       throw VarveException.data(
           path + " is not a readable file", "check its permissions, and where it links to");
     }
+    ForeignFormats.refuse(path);
     return switch (FileKind.of(path)) {
       case CSV, TSV, OTHER ->
           new RecordFile(new SeparatedText(new TextSource(path, options), required), options);
@@ -44,6 +49,9 @@ public sealed interface InputFile permits RecordFile, ParquetFile {
 
   List<Header> headers();
 
+  /** It is equal for files that can be read together. */
+  Object layout();
+
   /** DATE if none of a column's values has a time of day, else TIMESTAMP. */
   Type timeType(String column);
 
@@ -55,6 +63,15 @@ public sealed interface InputFile permits RecordFile, ParquetFile {
    *     not known
    */
   Contents read(Session session, List<Column> wanted, List<String> key);
+
+  /**
+   * Reads files of this one's {@link #layout} in one go, which costs an engine far less than each
+   * alone. The rows have the wanted columns that the files have, {@link #LINE} and {@link #MEMBER}.
+   *
+   * @return empty if some file has bad rows or needs other care, and each must be read alone
+   */
+  Optional<Contents> readAll(
+      List<InputFile> alike, Session session, List<Column> wanted, List<String> key);
 
   /**
    * Reads the whole file, and refuses it by name if it is damaged. The engine reads Parquet's pages

@@ -1,11 +1,14 @@
 package io.varve.files;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.varve.VarveException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOFunction;
@@ -18,16 +21,28 @@ final class JsonLines implements Records {
   private final TextSource source;
   private final Naming naming;
 
-  /** By each key as it is written. Keys that make the same name share a position. */
+  /** By each key as it is written. Keys that are one header in two spellings share a position. */
   private final Map<String, Integer> positions = new HashMap<>();
 
   JsonLines(TextSource source, List<String> required) {
     this.source = source;
     List<String> headers = new ArrayList<>();
     Map<String, Integer> byName = new HashMap<>();
-    for (String key : withObjects(JsonObjects::keys)) {
+    JsonObjects.Keys keys = withObjects(JsonObjects::keys);
+    ReadOptions options = source.options();
+    Set<String> apart =
+        Stream.concat(options.renames().keySet().stream(), options.ignored().stream())
+            .filter(keys.all()::contains)
+            .map(ColumnNames::of)
+            .filter(keys.twice()::contains)
+            .collect(toSet());
+    for (String key : keys.all()) {
       String name = ColumnNames.of(key);
-      int position = byName.computeIfAbsent(name.isEmpty() ? key : name, unseen -> headers.size());
+      String header =
+          name.isEmpty() || apart.contains(name)
+              ? key
+              : options.lenient() ? name : name + " " + HeaderMatch.symbols(key);
+      int position = byName.computeIfAbsent(header, unseen -> headers.size());
       if (position == headers.size()) {
         headers.add(key);
       }
@@ -67,6 +82,6 @@ final class JsonLines implements Records {
   }
 
   private <T> T withObjects(IOFunction<JsonObjects, T> work) {
-    return source.read(text -> work.apply(new JsonObjects(text, source.options().trim())));
+    return source.read(text -> work.apply(new JsonObjects(text, source.options())));
   }
 }

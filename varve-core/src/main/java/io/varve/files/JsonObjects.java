@@ -2,7 +2,6 @@ package io.varve.files;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -11,16 +10,16 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.io.Reader;
-import java.io.StringWriter;
 import java.math.BigDecimal;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Splits text into JSON objects, and those into cells. The caller closes the text. */
 final class JsonObjects {
-  private static final JsonFactory FACTORY =
+  static final JsonFactory FACTORY =
       new JsonFactoryBuilder()
           // Python writes NaN and Infinity so.
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
@@ -35,6 +34,9 @@ final class JsonObjects {
 
   private static final String ONE_A_LINE = "write one whole JSON object on each line";
   private static final Fault NO_OBJECT = Fault.beyondRow("is not a JSON object", ONE_A_LINE);
+  private static final Fault ARRAY =
+      Fault.beyondRow(
+          "is not a JSON object, but a JSON array", ONE_A_LINE + ", as jq -c '.[]' does");
   private static final Fault TOO_MANY_KEYS =
       Fault.beyondRow(
           "brings the file's keys to more than " + Limits.COLUMNS,
@@ -43,23 +45,37 @@ final class JsonObjects {
       Fault.beyondRow("changed while the file was being read", "run the command again");
 
   private final JsonParser json;
-  private final boolean trim;
+  private final ReadOptions options;
   private long line;
   private long start;
 
-  JsonObjects(Reader text, boolean trim) throws IOException {
+  JsonObjects(Reader text, ReadOptions options) throws IOException {
     this.json = FACTORY.createParser(text);
-    this.trim = trim;
+    this.options = options;
   }
 
-  /** Reads to the end, and gives each key in the order of its first use. */
-  Set<String> keys() throws IOException {
-    Set<String> keys = new LinkedHashSet<>();
+  /**
+   * The keys of a file.
+   *
+   * @param all in the order of their first use
+   * @param twice the names that two keys of one object make
+   */
+  record Keys(Set<String> all, Set<String> twice) {}
+
+  /** Reads to the end. */
+  Keys keys() throws IOException {
+    Map<String, String> names = new LinkedHashMap<>();
+    Set<String> twice = new HashSet<>();
+    Set<String> ofObject = new HashSet<>();
     try {
       while (startObject()) {
+        ofObject.clear();
         for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
-          if (keys.add(key) && keys.size() > Limits.COLUMNS) {
+          String name = names.computeIfAbsent(key, ColumnNames::of);
+          if (names.size() > Limits.COLUMNS) {
             throw new Broken(line, TOO_MANY_KEYS);
+          } else if (!ofObject.add(name)) {
+            twice.add(name);
           }
           json.nextToken();
           json.skipChildren();
@@ -68,7 +84,7 @@ final class JsonObjects {
           throw new Broken(line, Limits.TOO_LONG);
         }
       }
-      return keys;
+      return new Keys(names.keySet(), twice);
     } catch (JsonProcessingException e) {
       throw broken(e);
     }
@@ -92,7 +108,10 @@ final class JsonObjects {
         String cell = text(token);
         if (seen[position]) {
           cells[position] = cell == null ? "null" : cell;
-          values[position] = new Fault("is the second value of its key", "remove one of the two");
+          values[position] =
+              new Fault(
+                  "is the second value of its key",
+                  "remove one of the two; or, if they are spelled differently, rename or ignore one as it is written");
         } else if (cell != null) {
           cells[position] = cell;
           values[position] = token.isNumeric() ? number(cell) : Fault.ofUnpaired(cell);
@@ -110,16 +129,16 @@ final class JsonObjects {
     line = json.currentTokenLocation().getLineNr();
     start = json.currentTokenLocation().getCharOffset();
     if (token != null && token != JsonToken.START_OBJECT) {
-      throw new Broken(line, NO_OBJECT);
+      throw new Broken(line, token == JsonToken.START_ARRAY ? ARRAY : NO_OBJECT);
     }
     return token != null;
   }
 
   private @Nullable String text(JsonToken token) throws IOException {
     if (token.isStructStart()) {
-      return nested();
+      return NestedJson.text(json, !options.lenient());
     }
-    return token == JsonToken.VALUE_NULL ? null : Line.cellOf(json.getText(), trim);
+    return token == JsonToken.VALUE_NULL ? null : Line.cellOf(json.getText(), options.trim());
   }
 
   /** Null for NaN and Infinity, and for an exponent that no type holds: they convert as text. */
@@ -129,24 +148,6 @@ final class JsonObjects {
     return huge || Character.isLetter(text.charAt(text.length() - 1))
         ? null
         : json.getDecimalValue();
-  }
-
-  /** An array or object without its spaces, and with each number as it is written. */
-  private String nested() throws IOException {
-    StringWriter text = new StringWriter();
-    try (JsonGenerator copy = FACTORY.createGenerator(text)) {
-      int depth = 0;
-      do {
-        JsonToken token = depth == 0 ? json.currentToken() : json.nextToken();
-        depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-        if (token.isNumeric()) {
-          copy.writeNumber(json.getText());
-        } else {
-          copy.copyCurrentEvent(json);
-        }
-      } while (depth > 0);
-    }
-    return text.toString();
   }
 
   private Broken broken(JsonProcessingException e) {

@@ -12,6 +12,7 @@ final class Line {
   private final @Nullable String[] cells;
   private final @Nullable Object[] values;
   private final @Nullable Fault fault;
+  private final List<Line> unquoted;
 
   /** Of cells that are only text. */
   Line(long number, @Nullable String[] cells) {
@@ -19,6 +20,16 @@ final class Line {
   }
 
   Line(long number, @Nullable String[] cells, @Nullable Object[] values, @Nullable Fault fault) {
+    this(number, cells, values, fault, List.of());
+  }
+
+  private Line(
+      long number,
+      @Nullable String[] cells,
+      @Nullable Object[] values,
+      @Nullable Fault fault,
+      List<Line> unquoted) {
+    this.unquoted = unquoted;
     this.number = number;
     this.cells = cells;
     this.values = values;
@@ -47,6 +58,29 @@ final class Line {
 
   Line with(Fault found) {
     return new Line(number, cells, values, found);
+  }
+
+  /** The same, noting the rows that it would be if its quotes were plain characters. */
+  Line orElse(List<Line> rows) {
+    return new Line(number, cells, values, fault, rows);
+  }
+
+  /** The rows of {@link #orElse}; usually none. */
+  List<Line> unquoted() {
+    return unquoted;
+  }
+
+  int characters() {
+    int characters = 0;
+    for (String cell : cells) {
+      characters += cell == null ? 1 : cell.length();
+    }
+    return characters;
+  }
+
+  /** Whether it has more fields than a header of this many, and the last of them is empty. */
+  boolean trails(int width) {
+    return cells.length > width && cells[cells.length - 1] == null;
   }
 
   int size() {

@@ -5,34 +5,43 @@ import static java.util.Objects.requireNonNull;
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
+import io.varve.Option;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Iterator;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Splits separated text into records. The caller closes the text. */
 final class Lines implements LineSource {
-  private static final Fault UNCLOSED =
-      Fault.beyondRow(
-          "opens a quote that is never closed",
-          "close the quote, or copy the file again if it is cut short");
-  private static final Fault STRAY =
-      Fault.beyondRow(
-          "has a quoted cell with more text after its closing quote, or a quote that is not closed",
-          "put quotes around the whole cell, and write each quote within it twice");
-
+  private final Spelling spelling;
   private final EndedText text;
   private final Cells cells;
   private final Iterator<Line> records;
 
-  Lines(Reader text, char separator, boolean trim, long firstLine) {
-    this.text = new EndedText(text);
-    this.cells = new Cells(trim, firstLine);
+  /**
+   * Starts at a line of this number.
+   *
+   * @param strays judges the records that span lines, if they are to be judged
+   */
+  Lines(
+      Reader text,
+      char separator,
+      ReadOptions options,
+      long firstLine,
+      @Nullable StrayQuotes strays) {
+    Quoting quoting = options.quoting();
+    this.spelling = options.spelling();
+    this.text =
+        new EndedText(quoting.hasEscapes() ? new EscapedText(text, separator, quoting) : text);
+    this.cells = new Cells(options.trim(), firstLine, strays);
     this.records =
         CsvReader.builder()
             .fieldSeparator(separator)
+            .quoteCharacter(quoting.hasEscapes() ? Quoting.NONE : quoting.quote())
             .skipEmptyLines(false)
             .allowExtraFields(true)
             .allowMissingFields(true)
@@ -55,14 +64,32 @@ final class Lines implements LineSource {
         throw broken;
       } else if (e.getCause() instanceof CsvParseException cause) {
         boolean full = String.valueOf(cause.getMessage()).contains("buffer size");
-        throw new Broken(cells.line(), full ? Limits.TOO_LONG : STRAY);
+        throw full
+            ? new Broken(cells.line(), Limits.TOO_LONG)
+            : misquoted(
+                "has a quoted cell with more text after its closing quote, or a quote that is not closed",
+                "put quotes around the whole cell, and write each quote within it twice");
       }
       throw e;
     }
     if (text.exhausted) {
-      throw new Broken(cells.line(), UNCLOSED);
+      throw misquoted(
+          "opens a quote that is never closed",
+          "close the quote, or copy the file again if it is cut short");
     }
     return records.next();
+  }
+
+  private Broken misquoted(String fact, String next) {
+    return new Broken(
+        cells.line(),
+        Fault.beyondRow(
+            fact,
+            "%s; or give %s if quotes within cells have a backslash, or %s if all its quotes are plain characters"
+                .formatted(
+                    next,
+                    spelling.quoted(Option.ESCAPE, "\\"),
+                    spelling.of(Option.QUOTE, "none"))));
   }
 
   /**
@@ -102,11 +129,14 @@ final class Lines implements LineSource {
   private static final class Cells extends AbstractBaseCsvCallbackHandler<Line> {
     private final boolean trim;
     private final long firstLine;
+    private final @Nullable StrayQuotes strays;
+    private final Map<Integer, String> spanning = new HashMap<>();
     private @Nullable String[] cells = new String[16];
     private int size;
     private int characters;
 
-    Cells(boolean trim, long firstLine) {
+    Cells(boolean trim, long firstLine, @Nullable StrayQuotes strays) {
+      this.strays = strays;
       this.trim = trim;
       this.firstLine = firstLine;
     }
@@ -119,6 +149,7 @@ final class Lines implements LineSource {
     protected void handleBegin(long line) {
       size = 0;
       characters = 0;
+      spanning.clear();
     }
 
     @Override
@@ -136,12 +167,16 @@ final class Lines implements LineSource {
               && !Spaces.isSpace(buffer[offset])
               && !Spaces.isSpace(buffer[offset + length - 1]);
       String cell = new String(buffer, offset, length);
+      if (quoted && strays != null && (cell.indexOf('\n') >= 0 || cell.indexOf('\r') >= 0)) {
+        spanning.put(size, cell);
+      }
       cells[size++] = tidy ? cell : Line.cellOf(cell, trim);
     }
 
     @Override
     protected Line buildRecord() {
-      return new Line(line(), Arrays.copyOf(cells, size));
+      Line line = new Line(line(), Arrays.copyOf(cells, size));
+      return strays == null || spanning.isEmpty() ? line : strays.judge(line, spanning);
     }
   }
 }

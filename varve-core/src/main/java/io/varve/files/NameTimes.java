@@ -1,23 +1,19 @@
 package io.varve.files;
 
-import static java.util.stream.Collectors.joining;
-
 import io.varve.Time;
-import io.varve.VarveException;
-import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads the time in the name of one file or folder. */
+/** Finds every reading of the times in the name of one file or folder. */
 final class NameTimes {
   private static final String YEAR = "(?:19|20)\\d\\d";
 
@@ -58,109 +54,168 @@ final class NameTimes {
     }
   }
 
+  /** Where a form may start. */
+  private static final Pattern START = pattern("(?<!\\d)(?:\\d|" + Months.NAME + ")");
+
   private static final Pattern MORE_DIGITS = pattern("[-_.]\\d");
   private static final Pattern BROKEN_CLOCK = pattern("\\d|T\\d|[-_ ]?\\d*:");
 
+  private static final Pattern COUNTER =
+      pattern(
+          "[-_. ]?(?<digits>\\d{4,18})(?![\\d:+]|[_ ]?[ap]m(?![a-z])|z(?![a-z]))(?<part>[-_. ]?part(?![a-z]))?");
+
+  /**
+   * What a name says.
+   *
+   * @param counter digits after the date, which the readings take for a time of day if they can
+   * @param fault what it has that looks like a time and is none
+   */
+  record Found(
+      List<TimeReading> readings, Optional<ShardCounters.Counter> counter, Optional<String> fault) {
+    boolean isEmpty() {
+      return readings.isEmpty() && fault.isEmpty();
+    }
+  }
+
   private final String name;
-  private final Path file;
+  private final List<TimeReading> readings = new ArrayList<>();
+  private Optional<ShardCounters.Counter> counter = Optional.empty();
+  private Optional<String> fault = Optional.empty();
   private int position;
 
-  private NameTimes(String name, Path file) {
+  private NameTimes(String name) {
     this.name = name;
-    this.file = file;
   }
 
-  /** The one time in a name, if it has any. The file is for messages. */
-  static Optional<Time> in(String name, Path file) {
-    // Hive escapes the colons of a partition's time.
-    String plain = name.replace("%3A", ":").replace("%20", " ");
-    return new NameTimes(IDENTIFIER.matcher(plain).replaceAll("#"), file).only();
-  }
-
-  private Optional<Time> only() {
-    Set<Time> times = new TreeSet<>();
-    while (position < name.length()) {
-      Optional<Time> time = next();
-      if (time.isPresent()) {
-        times.add(time.get());
-      } else {
-        position++;
-      }
+  static Found in(String name) {
+    NameTimes times = new NameTimes(IDENTIFIER.matcher(unescaped(name)).replaceAll("#"));
+    Matcher start = START.matcher(times.name);
+    while (times.position < times.name.length() && start.find(times.position)) {
+      times.position = start.start();
+      times.next();
     }
-    if (times.size() > 1) {
-      throw refused(
-          "several times, " + times.stream().map(Time::toString).collect(joining(" and ")));
-    }
-    return times.stream().findFirst();
+    return new Found(List.copyOf(times.readings), times.counter, times.fault);
   }
 
-  private Optional<Time> next() {
+  /** Hive escapes the colons of a partition's time. */
+  static String unescaped(String name) {
+    return name.replace("%3A", ":").replace("%20", " ");
+  }
+
+  private void next() {
     for (Form form : Form.values()) {
       Matcher date = at(form.pattern, position);
       if (date.lookingAt()) {
         position = date.end();
         try {
-          return Optional.of(time(form, date));
+          read(form, date);
         } catch (DateTimeException e) {
-          throw refused(name.substring(date.start(), position) + ", which is no possible time");
+          refuse(name.substring(date.start(), position) + ", which is no possible time");
         }
+        return;
       }
     }
-    return Optional.empty();
+    position++;
   }
 
-  private Time time(Form form, Matcher date) {
-    return switch (form) {
-      case YEAR_FIRST, COMPACT -> withClock(day(date, "m", "d"));
-      case YEAR_LAST, COMPACT_YEAR_LAST, DAY_NAME, NAME_DAY -> withClock(yearLast(date));
+  private void read(Form form, Matcher date) {
+    switch (form) {
+      case YEAR_FIRST, COMPACT -> readDay(date, "m", "d");
+      case YEAR_LAST, COMPACT_YEAR_LAST, DAY_NAME, NAME_DAY -> readYearLast(date);
       case MONTH, MONTH_NAME -> {
         if (at(MORE_DIGITS, position).lookingAt()) {
-          throw refused(date.group() + " and more digits, which may or may not be a day");
+          refuse(date.group() + " and more digits, which may or may not be a day");
         }
-        yield Time.of(YearMonth.of(number(date, "y"), Months.of(date.group("m"))).atEndOfMonth());
+        readings.add(
+            TimeReading.of(
+                YearMonth.of(number(date, "y"), Months.of(date.group("m"))),
+                monthPattern(date, "m").text()));
       }
-      case SHORT_YEAR -> throw refused(date.group() + ", a date without its century");
-    };
+      case SHORT_YEAR -> refuse(date.group() + ", a date without its century");
+    }
   }
 
-  private LocalDate yearLast(Matcher date) {
+  private void readYearLast(Matcher date) {
     int day = number(date, "d");
     int month = Months.of(date.group("m"));
     boolean named = Character.isLetter(date.group("m").charAt(0));
-    if ((!named && day <= 12 && month <= 12 && day != month && day * month != 0)
-        || at(Form.YEAR_FIRST.pattern, date.start("y")).lookingAt()) {
-      throw refused(date.group() + ", which can be read in two ways");
+    if (at(Form.YEAR_FIRST.pattern, date.start("y")).lookingAt()) {
+      refuse(date.group() + ", which can be read in two ways");
+    } else if (!named && day <= 12 && month <= 12 && day != month && day * month != 0) {
+      readDay(date, "m", "d");
+      position = date.end();
+      readDay(date, "d", "m");
+    } else if (month > 12) {
+      readDay(date, "d", "m");
+    } else {
+      readDay(date, "m", "d");
     }
-    return month > 12 ? day(date, "d", "m") : day(date, "m", "d");
   }
 
-  private static LocalDate day(Matcher date, String month, String day) {
-    return LocalDate.of(number(date, "y"), Months.of(date.group(month)), number(date, day));
+  private PatternSuggestion monthPattern(Matcher date, String month) {
+    return new PatternSuggestion(name).with(date, "y", "yyyy").withPart(date, month, "M");
   }
 
-  private Time withClock(LocalDate day) {
+  private void readDay(Matcher date, String month, String dayOfMonth) {
+    LocalDate day =
+        LocalDate.of(number(date, "y"), Months.of(date.group(month)), number(date, dayOfMonth));
+    PatternSuggestion pattern = monthPattern(date, month).withPart(date, dayOfMonth, "d");
+    Matcher digits = at(COUNTER, position);
+    if (digits.lookingAt()) {
+      counter =
+          Optional.of(
+              new ShardCounters.Counter(
+                  TimeReading.of(day, pattern.text()),
+                  digits.group("digits"),
+                  digits.group("part") != null,
+                  new PatternSuggestion(name).with(digits, "digits", PathPattern.EPOCH).text()));
+    }
+    readClock(day, pattern);
+  }
+
+  private void readClock(LocalDate day, PatternSuggestion date) {
     Matcher clock = at(CLOCK, position);
     boolean found = clock.lookingAt();
     boolean iso = found && clock.group("t") != null;
     // Two digits alone, set off from the date, number a part.
     if (!found || !(iso || clock.group("minute") != null || clock.start("hour") == position)) {
-      if (at(BROKEN_CLOCK, position).lookingAt()) {
-        throw refused("a time of day that cannot be read");
-      }
-      return Time.of(day);
+      requireWholeClock();
+      readings.add(TimeReading.of(day, date.text()));
+      return;
     }
     String offset = clock.group("offset");
     // Outside ISO 8601 a hyphen only separates.
     boolean zoned = offset != null && (iso || offset.startsWith("+"));
     position = offset == null || zoned ? clock.end() : clock.start("offset");
-    if (at(BROKEN_CLOCK, position).lookingAt()) {
-      throw refused("a time of day that cannot be read");
-    }
+    requireWholeClock();
     LocalTime time = Clocks.of(clock);
     if (time.get(ChronoField.NANO_OF_SECOND) % 1000 != 0) {
-      throw refused("a time finer than a microsecond");
+      refuse("a time finer than a microsecond");
     }
-    return Time.of(day.atTime(time).toInstant(zoned ? Clocks.offset(offset) : ZoneOffset.UTC));
+    PatternSuggestion pattern = clockPattern(clock, date);
+    readings.add(
+        new TimeReading(
+            Time.of(day.atTime(time).toInstant(zoned ? Clocks.offset(offset) : ZoneOffset.UTC)),
+            TimeReading.Unit.INSTANT,
+            day,
+            (zoned ? pattern.with(clock, "offset", offset.contains(":") ? "XXX" : "X") : pattern)
+                .text()));
+  }
+
+  private static PatternSuggestion clockPattern(Matcher clock, PatternSuggestion date) {
+    boolean half = clock.group("half") != null;
+    PatternSuggestion pattern =
+        date.withPart(clock, "hour", half ? "h" : "H")
+            .with(clock, "minute", "mm")
+            .with(clock, "second", "ss")
+            .with(clock, "fraction", "S".repeat(clock.end("fraction") - clock.start("fraction")));
+    return half ? pattern.with(clock.start("half"), clock.end("half") + 1, "a") : pattern;
+  }
+
+  private void requireWholeClock() {
+    if (at(BROKEN_CLOCK, position).lookingAt()) {
+      refuse("a time of day that cannot be read");
+    }
   }
 
   private Matcher at(Pattern pattern, int start) {
@@ -171,10 +226,8 @@ final class NameTimes {
     return Integer.parseInt(matcher.group(group));
   }
 
-  private VarveException refused(String found) {
-    return VarveException.usage(
-        "the path " + file + " has " + found,
-        "name it with one date such as 2026-01-31, or give this file its time with --as-of");
+  private void refuse(String found) {
+    fault = fault.or(() -> Optional.of(found));
   }
 
   private static Pattern pattern(String regex) {

@@ -9,11 +9,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a file's headers are called as columns. A header without letters or digits has no name,
- * though options may refer to it as {@code column_1} and so on.
+ * What a file's headers are called as columns. A header without letters or digits has no name.
+ * Options may refer to any header by its position, as {@code column_1} and so on.
  */
 final class Naming {
   private static final int MAX_LISTED = 30;
@@ -28,11 +29,12 @@ final class Naming {
   Naming(List<String> headers, ReadOptions options) {
     this.headers = List.copyOf(headers);
     this.spelling = options.spelling();
+    Map<Integer, String> renamed = HeaderMatch.among(headers, options.renames().keySet());
+    Set<Integer> ignored = HeaderMatch.among(headers, options.ignored()).keySet();
     for (int i = 0; i < headers.size(); i++) {
-      String own = ColumnNames.of(headers.get(i));
-      String known = own.isEmpty() ? placeholder(i) : own;
-      String name = options.renames().getOrDefault(known, own);
-      if (options.ignored().contains(known) || options.ignored().contains(name)) {
+      String other = renamed.containsKey(i) ? options.renames().get(renamed.get(i)) : null;
+      String name = other == null ? ColumnNames.of(headers.get(i)) : other;
+      if (ignored.contains(i) || (other != null && options.ignores(other))) {
         width = i + 1;
       } else if (name.isEmpty()) {
         unnamed.add(i);
@@ -130,20 +132,34 @@ final class Naming {
                             name,
                             BadRows.quoted(headers.get(position(name))),
                             BadRows.quoted(headers.get(second))),
-                    "change one of the headers, or leave both out with "
-                        + spelling.of("ignore", name))));
+                    tellApart(position(name), second))));
     List<String> spare = names().stream().filter(name -> !required.contains(name)).toList();
-    for (String name : required) {
-      if (position(name) < 0) {
-        problems.add(
-            new Problem(
-                "%s has no column %s; its columns are %s".formatted(file, name, listed(names())),
-                ColumnNames.closest(name, spare)
-                    .map(close -> suggest(close, name))
-                    .orElse(supply(name))));
-      }
+    List<String> missing = required.stream().filter(name -> position(name) < 0).toList();
+    if (!missing.isEmpty()) {
+      String first = missing.get(0);
+      problems.add(
+          new Problem(
+              "%s has no column %s; its columns are %s"
+                  .formatted(file, listed(missing), listed(names())),
+              ColumnNames.closest(first, spare)
+                  .map(
+                      close ->
+                          suggest(close, first)
+                              + (missing.size() > 1 ? "; for the others, " + supply("NAME") : ""))
+                  .orElse(supply(first))));
     }
     return problems;
+  }
+
+  private String tellApart(int first, int second) {
+    int odd = HeaderMatch.symbols(headers.get(first)).isEmpty() ? second : first;
+    String header = Spaces.strip(headers.get(odd));
+    boolean usable =
+        !headers.get(first).equals(headers.get(second)) && header.matches("[^,=\\p{Cntrl}]+");
+    String spelled = usable ? header : placeholder(odd);
+    return "give one another name with %s, or leave it out with %s"
+        .formatted(
+            spelling.quoted("rename", spelled + "=NAME"), spelling.quoted("ignore", spelled));
   }
 
   private String suggest(String close, String name) {

@@ -46,7 +46,7 @@ final class NumberText {
 
   private static Pattern form(char decimal, char thousands) {
     return Pattern.compile(
-        ("(?=.?\\d)(?:(?<plain>\\d*)"
+        ("(?=[%1$s]?\\d)(?:(?<plain>\\d*)"
                 + "|[1-9]\\d{0,2}(?<g>[%2$s'’\\h])\\d{3}(?:\\k<g>\\d{3})*"
                 // Lakhs and crores: 12,34,567.
                 + "|[1-9]\\d?(?:%3$s\\d\\d)+,\\d{3})"

@@ -23,8 +23,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
  * A Parquet file. The engine reads it where it lies, and Java sees only cells that need converting.
@@ -118,15 +120,56 @@ final class ParquetFile implements InputFile {
         () -> new Conversion(session, source, columns, key, options).run(this::noBadRows));
   }
 
+  @Override
+  public Object layout() {
+    return List.of(naming.names(), stored);
+  }
+
+  @Override
+  public Optional<Contents> readAll(
+      List<InputFile> alike, Session session, List<Column> wanted, List<String> key) {
+    List<ScanFile> files =
+        IntStream.range(0, alike.size())
+            .mapToObj(
+                i ->
+                    new ScanFile(
+                        alike.get(i).path(), List.of(Expr.of(i)), new RoaringBitmap(), false))
+            .toList();
+    Plan rows =
+        scan(
+            files,
+            wanted.stream().map(Column::name).filter(stored::containsKey).toList(),
+            List.of(MEMBER));
+    // Each file settles for itself how its texts spell dates and numbers.
+    if (Conversion.converted(rows, wanted, options).stream()
+        .map(column -> rows.ref(column.name()).type())
+        .anyMatch(type -> type.equals(Type.STRING) || type.equals(Type.BINARY))) {
+      return Optional.empty();
+    }
+    List<Column> columns = new ArrayList<>(wanted);
+    columns.addAll(List.of(new Column(LINE, Type.BIGINT), MEMBER));
+    Contents all = Conversion.of(session, rows, columns, key, options.failingOnBadRows(), "");
+    if (!all.problems().isEmpty()) {
+      all.held().forEach(session::release);
+      return Optional.empty();
+    }
+    return Optional.of(all);
+  }
+
   private Plan scan(List<String> names) {
+    return scan(List.of(ScanFile.whole(path)), names, List.of());
+  }
+
+  private Plan scan(List<ScanFile> files, List<String> names, List<Column> constants) {
     List<Column> columns = names.stream().map(name -> requireNonNull(stored.get(name))).toList();
-    Plan scan = new Plan.Scan(List.of(ScanFile.whole(path)), columns, List.of(), true);
+    Plan scan = new Plan.Scan(files, columns, constants, true);
     Scope scope = scan.scope();
     List<Named> outputs = new ArrayList<>();
     for (String name : names) {
       outputs.add(scope.ref(outputs.size()).as(name));
     }
-    Expr position = scope.ref(names.size());
+    constants.forEach(column -> outputs.add(scope.ref(outputs.size()).as(column.name())));
+    Expr position = scope.ref(outputs.size());
     outputs.add(new Expr.Call(Operator.ADD, List.of(position, Expr.of(1)), Type.BIGINT).as(LINE));
     return scan.project(outputs);
   }

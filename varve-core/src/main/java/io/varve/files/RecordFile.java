@@ -7,12 +7,15 @@ import io.varve.engine.Session;
 import io.varve.plan.Plan;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A file whose records stream through Java into the engine. Its columns are text unless typed. */
 record RecordFile(Records records, ReadOptions options) implements InputFile {
@@ -31,6 +34,11 @@ record RecordFile(Records records, ReadOptions options) implements InputFile {
   }
 
   @Override
+  public Object layout() {
+    return headers();
+  }
+
+  @Override
   public Type timeType(String column) {
     int position = records.naming().position(column);
     return records.read(
@@ -46,25 +54,73 @@ record RecordFile(Records records, ReadOptions options) implements InputFile {
     columns.add(new Column(LINE, Type.BIGINT));
     while (true) {
       BadRows bad = records.noBadRows();
-      Consumer<RowSink> source =
-          sink ->
-              records.read(
-                  lines -> {
-                    lines.forEach(line -> rows.add(line, sink, bad));
-                    return sink;
-                  });
-      Plan.Held held = session.load(rows.columns(), source);
+      Plan.Held held = session.load(rows.columns(), sink -> feed(rows, sink, bad));
+      List<@Nullable Object[]> doubtful = rows.takeSwallowed();
       if (!rows.takeRevisions()) {
         boolean rejects = bad.rejected() > 0;
+        Optional<Plan.Held> swallowed =
+            doubtful.isEmpty()
+                ? Optional.empty()
+                : Optional.of(session.load(rows.columns(), sink -> doubtful.forEach(sink::add)));
         return new Contents(
             (rejects ? Rejects.without(held) : held).conformTo(columns),
             held.rows() - bad.rejected(),
             bad.problems(),
-            List.of(held),
-            rejects ? Optional.of(Rejects.among(held, LINE, wanted)) : Optional.empty());
+            Stream.concat(Stream.of(held), swallowed.stream()).toList(),
+            rejects ? Optional.of(Rejects.among(held, LINE, wanted)) : Optional.empty(),
+            swallowed.map(found -> found.conformTo(columns)));
       }
       session.release(held);
     }
+  }
+
+  private void feed(RecordRows rows, RowSink sink, BadRows bad) {
+    records.read(
+        lines -> {
+          lines.forEach(line -> rows.add(line, sink, bad));
+          return sink;
+        });
+  }
+
+  @Override
+  public Optional<Contents> readAll(
+      List<InputFile> alike, Session session, List<Column> wanted, List<String> key) {
+    List<RecordFile> files = alike.stream().map(RecordFile.class::cast).toList();
+    Function<RecordFile, RecordRows> start =
+        file -> new RecordRows(file.records.naming(), wanted, key, file.options);
+    List<Column> columns = start.apply(files.get(0)).columns();
+    columns.add(MEMBER);
+    AtomicBoolean clean = new AtomicBoolean(true);
+    Plan.Held held =
+        session.load(
+            columns,
+            sink -> {
+              for (int i = 0; i < files.size() && clean.get(); i++) {
+                Long member = (long) i;
+                RecordRows rows = start.apply(files.get(i));
+                BadRows bad = files.get(i).records.noBadRows();
+                files
+                    .get(i)
+                    .feed(
+                        rows,
+                        values -> {
+                          @Nullable Object[] row = Arrays.copyOf(values, values.length + 1);
+                          row[values.length] = member;
+                          sink.add(row);
+                        },
+                        bad);
+                clean.set(
+                    bad.rejected() == 0
+                        && bad.problems().isEmpty()
+                        && !rows.takeRevisions()
+                        && rows.takeSwallowed().isEmpty());
+              }
+            });
+    if (!clean.get()) {
+      session.release(held);
+      return Optional.empty();
+    }
+    return Optional.of(new Contents(held, held.rows(), List.of(), List.of(held)));
   }
 
   @Override
@@ -87,6 +143,8 @@ record RecordFile(Records records, ReadOptions options) implements InputFile {
 
   /** Whether a record's cells can be taken for those of their columns. */
   private boolean isInPlace(Line line) {
-    return line.fault() == null && line.size() <= records.naming().headers().size();
+    int width = records.naming().headers().size();
+    return line.fault() == null
+        && (line.size() <= width || (line.size() == width + 1 && line.trails(width)));
   }
 }

@@ -4,7 +4,9 @@ import io.varve.Column;
 import io.varve.Option;
 import io.varve.Type;
 import io.varve.engine.RowSink;
+import io.varve.files.Convention.Way;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,10 @@ final class RecordRows {
   private final Fault extraFields;
   private final Fault missingFields;
   private final @Nullable Object[] values;
+  private final List<@Nullable Object[]> swallowed = new ArrayList<>();
+
+  /** The first way to write a row is with a separator at its end, which the header lacks. */
+  private final Convention trailing = new Convention();
 
   RecordRows(Naming naming, List<Column> wanted, List<String> key, ReadOptions options) {
     this.naming = naming;
@@ -77,10 +83,25 @@ final class RecordRows {
 
   /** See {@link Converter#takeRevisions}. */
   boolean takeRevisions() {
-    return Converter.takeRevisions(List.of(converters));
+    boolean rowEnds = trailing.takeRevision();
+    return Converter.takeRevisions(List.of(converters)) || rowEnds;
+  }
+
+  /** The rows that stray quotes may have swallowed since this was last asked. */
+  List<@Nullable Object[]> takeSwallowed() {
+    List<@Nullable Object[]> rows = List.copyOf(swallowed);
+    swallowed.clear();
+    return rows;
   }
 
   void add(Line line, RowSink sink, BadRows bad) {
+    for (Line row : line.unquoted()) {
+      glance(row);
+      dropFaults();
+      Arrays.fill(values, positions.length, values.length, null);
+      values[positions.length] = line.number();
+      swallowed.add(values.clone());
+    }
     Fault misshapen = shapeFault(line);
     if (misshapen != null) {
       bad.add(line.number(), misshapen);
@@ -105,8 +126,16 @@ final class RecordRows {
   private @Nullable Fault shapeFault(Line line) {
     if (line.fault() != null) {
       return line.fault();
-    } else if (line.size() > naming.headers().size()) {
-      return extraFields;
+    }
+    int width = naming.headers().size();
+    trailing.show(line.trails(width) ? Way.FIRST : Way.SECOND);
+    if (line.size() > width) {
+      boolean passedOver =
+          line.size() == width + 1
+              && line.trails(width)
+              && !options.lenient()
+              && trailing.settle(Way.FIRST) == Way.FIRST;
+      return passedOver ? null : extraFields;
     }
     return line.size() < naming.width() && !options.padShortRows() ? missingFields : null;
   }

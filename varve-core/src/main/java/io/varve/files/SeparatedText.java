@@ -36,10 +36,17 @@ final class SeparatedText implements Records {
     return source.read(
         text -> {
           IOUtils.skipFully(text, header.offset());
+          ReadOptions options = source.options();
+          boolean trusted = options.quoting().stated() || options.lenient();
           Lines lines =
-              new Lines(text, header.separator(), source.options().trim(), header.number());
+              new Lines(
+                  text,
+                  header.separator(),
+                  options,
+                  header.number(),
+                  trusted ? null : new StrayQuotes(header.separator(), header.naming(), options));
           lines.next();
-          return work.apply(new Body(lines, header.naming()).stream());
+          return work.apply(new Body(lines, header.naming(), options).stream());
         });
   }
 }

@@ -116,7 +116,7 @@ final class SheetTable implements Records {
         book -> {
           Sheet sheet = book.getSheet(header.sheet()).orElseThrow();
           try (SheetRows rows = new SheetRows(archive, book, sheet, options)) {
-            return work.apply(new Body(() -> nextBelowHeader(rows), naming()).stream());
+            return work.apply(new Body(() -> nextBelowHeader(rows), naming(), options).stream());
           } catch (Broken e) {
             throw e.refusal(noBadRows());
           }

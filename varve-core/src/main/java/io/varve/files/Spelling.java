@@ -28,6 +28,18 @@ public enum Spelling {
         : key + " = '" + value + "'";
   }
 
+  /** An option with a value that a shell would take apart. */
+  public String quoted(Option option, String value) {
+    return quoted(option.key(), value);
+  }
+
+  /** The same for the options that may be given several times. */
+  public String quoted(String key, String value) {
+    return this == COMMAND_LINE
+        ? of(key, "'" + value.replace("'", "'\\''") + "'")
+        : of(key, value.replace("\\", "\\\\").replace("'", "\\'"));
+  }
+
   /** What gives a column a type. It follows the word "with". */
   String type(String column, String type) {
     return this == COPY_INTO

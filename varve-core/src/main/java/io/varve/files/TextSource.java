@@ -51,11 +51,11 @@ record TextSource(Path path, ReadOptions options) {
   }
 
   private Reader open(CodingErrorAction onError) throws IOException {
-    InputStream file = Files.newInputStream(path);
+    InputStream file = bytes(path);
     try {
       BOMInputStream bytes =
           BOMInputStream.builder()
-              .setInputStream(FileKind.isGzipped(path) ? unpacked(file) : file)
+              .setInputStream(file)
               .setByteOrderMarks(
                   ByteOrderMark.UTF_8,
                   ByteOrderMark.UTF_16LE,
@@ -74,7 +74,18 @@ record TextSource(Path path, ReadOptions options) {
     }
   }
 
-  private InputStream unpacked(InputStream file) throws IOException {
+  /** A file's bytes, unpacked if it is gzipped. */
+  static InputStream bytes(Path path) throws IOException {
+    InputStream file = Files.newInputStream(path);
+    try {
+      return FileKind.isGzipped(path) ? unpacked(file) : file;
+    } catch (IOException e) {
+      file.close();
+      throw e;
+    }
+  }
+
+  private static InputStream unpacked(InputStream file) throws IOException {
     BoundedInputStream packed = BoundedInputStream.builder().setInputStream(file).get();
     return new ProxyInputStream(new GZIPInputStream(packed, BUFFER)) {
       private long size;

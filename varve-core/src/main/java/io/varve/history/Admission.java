@@ -41,7 +41,7 @@ public record Admission(
   }
 
   /** The paths that later runs look at again. A file that cannot tell its own time is not one. */
-  List<Path> lasting() {
+  public List<Path> lasting() {
     return asOf == null ? paths : List.of();
   }
 

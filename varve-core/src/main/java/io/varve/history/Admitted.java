@@ -1,6 +1,7 @@
 package io.varve.history;
 
 import io.varve.Time;
+import io.varve.engine.UnionBuilder;
 import io.varve.history.Ledger.Events;
 import io.varve.history.Ledger.Part;
 import io.varve.history.Ledger.Snapshot;
@@ -75,7 +76,7 @@ record Admitted(Work work, Shape shape, Past past) {
   }
 
   private Optional<Plan> of(Collection<Snapshot> snapshots, List<Events> events, boolean unfrozen) {
-    Gathering all = new Gathering(Observed.columns(shape), work.session());
+    UnionBuilder all = new UnionBuilder(Observed.columns(shape), work.session());
     List<Events> runs = events.stream().filter(run -> !(unfrozen && run.frozen())).toList();
     if (!runs.isEmpty()) {
       all.add(past.events(runs), List.of());

@@ -1,12 +1,16 @@
 package io.varve.history;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.varve.Option;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Pins;
 import io.varve.files.ColumnNames;
+import io.varve.files.Exclusions;
 import io.varve.files.GivenOptions;
+import io.varve.files.HeaderMatch;
 import io.varve.files.InputFile;
 import io.varve.files.Spelling;
 import io.varve.plan.Plan;
@@ -21,8 +25,10 @@ import io.varve.sql.Lexer;
 import io.varve.sql.query.QueryCompiler;
 import io.varve.table.TableProperties;
 import io.varve.table.TableVersion;
+import io.varve.text.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The parts of a definition that one run gave, with columns as the user spelled them.
  *
+ * @param forgotten the paths to stop following
  * @param whole whether they take the place of the old definition, rather than add to it
  */
 public record Amendment(
@@ -44,6 +51,7 @@ public record Amendment(
     Map<String, String> renames,
     List<String> ignored,
     Map<Option, String> options,
+    List<Path> forgotten,
     Spelling spelling,
     boolean whole) {
 
@@ -54,6 +62,7 @@ public record Amendment(
           Map.of(),
           List.of(),
           Map.of(),
+          List.of(),
           Spelling.COMMAND_LINE,
           false);
 
@@ -64,11 +73,23 @@ public record Amendment(
     Loading before = old.loading();
     String table = clauses.table() == null ? old.table() : Catalog.canonical(clauses.table());
     UnaryOperator<String> normal =
-        table == null ? Amendment::asInFiles : asIn(history, pins.get(table));
+        table == null
+            ? given -> asInFiles(ColumnNames.of(given), given)
+            : asIn(history, pins.get(table));
     Map<String, String> allRenames = new TreeMap<>(before.renames());
-    renames.forEach((from, to) -> allRenames.put(normal.apply(from), normal.apply(to)));
+    Loading known = stored.map(Definition::loading).orElse(before);
+    renames.forEach(
+        (from, to) ->
+            allRenames.put(
+                table == null
+                    ? HeaderOptions.renamed(from, normal.apply(to), known)
+                    : normal.apply(from),
+                normal.apply(to)));
     UnaryOperator<String> column =
-        given -> allRenames.getOrDefault(normal.apply(given), normal.apply(given));
+        given ->
+            table == null
+                ? asInFiles(HeaderMatch.column(given, allRenames), given)
+                : allRenames.getOrDefault(normal.apply(given), normal.apply(given));
 
     Map<String, Type> allTypes = new TreeMap<>(old.types());
     types.forEach((given, type) -> allTypes.put(column.apply(given), type));
@@ -84,27 +105,47 @@ public record Amendment(
             precedence(column).orElse(before.precedence()),
             clauses.deleteWhen() == null ? before.deleteWhen() : clauses.deleteWhen(),
             allRenames,
-            Stream.concat(before.ignored().stream(), ignored.stream().map(normal))
+            Stream.concat(
+                    before.ignored().stream(),
+                    ignored.stream()
+                        .map(table == null ? given -> HeaderOptions.ignored(given, known) : normal))
                 .distinct()
                 .toList(),
             allOptions(before, adopt),
             before.spelling());
     loading.given().check();
-    return new Definition(
-        Objects.requireNonNullElse(clauses.kind(), old.kind()),
-        table,
-        Stream.concat(old.paths().stream(), paths.stream().map(Path::toString)).distinct().toList(),
-        version == null || version.through() == null
-            ? old.controls()
-            : tablesOf(version.through(), pins),
-        columns(clauses.key(), column, old.key(), stored.map(Definition::key)),
-        columns(clauses.per(), column, old.per(), stored.map(Definition::per)),
-        compare == null
-            ? old.compare()
-            : new Compare(compare.except(), compare.columns().stream().map(column).toList()),
-        allTypes,
-        loading,
-        adopt);
+    Definition next =
+        new Definition(
+            Objects.requireNonNullElse(clauses.kind(), old.kind()),
+            table,
+            followed(old.paths(), paths),
+            version == null || version.through() == null
+                ? old.controls()
+                : tablesOf(version.through(), pins),
+            columns(clauses.key(), column, old.key(), stored.map(Definition::key)),
+            columns(clauses.per(), column, old.per(), stored.map(Definition::per)),
+            compare == null
+                ? old.compare()
+                : new Compare(compare.except(), compare.columns().stream().map(column).toList()),
+            allTypes,
+            loading,
+            adopt);
+    return table == null ? HeaderOptions.settled(next, history) : next;
+  }
+
+  private List<String> followed(List<String> old, List<Path> added) {
+    Set<String> all = new LinkedHashSet<>(old);
+    for (Path path : forgotten) {
+      // A command that both forgets a path and names another may be run again.
+      if (!all.remove(path.toAbsolutePath().normalize().toString())
+          && !added.stream().map(Path::toString).collect(toSet()).containsAll(all)) {
+        throw VarveException.usage(
+            path.toAbsolutePath().normalize() + " is not followed, so it cannot be forgotten",
+            "name one of " + Words.some(old));
+      }
+    }
+    added.forEach(path -> all.add(path.toString()));
+    return List.copyOf(all);
   }
 
   private Definition blank(Optional<Definition> stored) {
@@ -133,19 +174,27 @@ public record Amendment(
   }
 
   private Optional<Precedence> precedence(UnaryOperator<String> column) {
-    return Optional.ofNullable(clauses.precedence())
-        .map(
-            given ->
-                new Precedence(
-                    given.column().equalsIgnoreCase(InputFile.LINE)
-                        ? InputFile.LINE
-                        : column.apply(given.column()),
-                    given.ascending()));
+    Precedence named = null;
+    for (Precedence step :
+        Optional.ofNullable(clauses.precedence()).map(Precedence::steps).orElse(List.of())) {
+      String name =
+          step.column().equalsIgnoreCase(InputFile.LINE)
+              ? InputFile.LINE
+              : column.apply(step.column());
+      named = Precedence.after(named, name, step.ascending());
+    }
+    return Optional.ofNullable(named);
   }
 
   private Map<String, String> allOptions(Loading before, @Nullable Adopt adopt) {
     Map<String, String> all = new TreeMap<>(before.options());
-    options.forEach((option, value) -> all.put(option.key(), value));
+    options.forEach(
+        (option, value) ->
+            all.merge(
+                option.key(),
+                value,
+                (old, given) -> option == Option.EXCLUDE ? Exclusions.joined(old, given) : given));
+    all.computeIfPresent(Option.EXCLUDE.key(), (key, globs) -> Exclusions.tidied(globs));
     all.remove(Option.DELETION_VECTORS.key());
     all.values().removeIf(String::isEmpty);
     if (adopt != null && adopt.id() != null) {
@@ -188,8 +237,7 @@ public record Amendment(
     return given -> names.stream().filter(given::equalsIgnoreCase).findFirst().orElse(given);
   }
 
-  private static String asInFiles(String given) {
-    String name = ColumnNames.of(given);
+  private static String asInFiles(String name, String given) {
     if (name.isEmpty()) {
       throw VarveException.usage(
           "'" + given + "' cannot be a column's name", "give a name with a letter or a digit");

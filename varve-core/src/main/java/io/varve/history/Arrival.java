@@ -16,6 +16,7 @@ sealed interface Arrival {
    *
    * @param source what messages call them
    * @param columns the data columns that each of their files has; none, if they are a table's
+   * @param lacking the data columns that it does not have at all
    * @param reader gives {@link Observed} rows, duplicates and all; or nothing, if they have
    *     problems, which are then noted
    */
@@ -23,6 +24,7 @@ sealed interface Arrival {
       Time time,
       String source,
       Map<Delivery, List<String>> columns,
+      List<String> lacking,
       Supplier<Optional<Population>> reader)
       implements Arrival {
     List<Delivery> files() {

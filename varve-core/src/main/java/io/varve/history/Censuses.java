@@ -9,6 +9,8 @@ import io.varve.history.Ledger.Snapshot;
 import io.varve.history.Observed.Kind;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Plan;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +31,7 @@ record Censuses(Work work, Shape shape, Past past, Guards guards) {
         "the snapshot of " + loaded.time(),
         rows,
         loaded.columns(),
+        List.of(),
         left,
         withdrawn,
         List.of());
@@ -52,6 +55,7 @@ record Censuses(Work work, Shape shape, Past past, Guards guards) {
                           arrival.source(),
                           rows,
                           arrival.allColumns(),
+                          arrival.lacking(),
                           parts,
                           parts,
                           parts))
@@ -79,8 +83,10 @@ record Censuses(Work work, Shape shape, Past past, Guards guards) {
                   (a, b) ->
                       new Part(a.per(), a.rows() + b.rows(), a.files(), a.loading(), a.frozen())));
     } else {
+      Map<String, String> checksums = new HashMap<>();
+      arrival.files().forEach(file -> checksums.put(file.path(), file.checksum()));
       List<Part> gone =
-          loaded.parts().stream().filter(part -> isDropped(part, parts, arrival)).toList();
+          loaded.parts().stream().filter(part -> isDropped(part, parts, checksums)).toList();
       List<Part> replaced = Stream.concat(again.stream(), gone.stream()).toList();
       Optional<Long> differing =
           replaced.isEmpty()
@@ -123,56 +129,64 @@ record Censuses(Work work, Shape shape, Past past, Guards guards) {
             arrival.source(),
             Population.union(List.of(old, rows)),
             columns,
+            arrival.lacking(),
             List.copyOf(all.values()),
             altered,
             judged));
   }
 
   /** Whether a part came in files that have been corrected in place, and no longer have it. */
-  private static boolean isDropped(Part loaded, List<Part> parts, Arrival.Delivered arrival) {
+  private static boolean isDropped(Part loaded, List<Part> parts, Map<String, String> checksums) {
     return !loaded.files().isEmpty()
         && !parts.isEmpty()
         && parts.stream().noneMatch(part -> part.per().equals(loaded.per()))
         && loaded.files().stream()
             .allMatch(
-                old ->
-                    arrival.files().stream()
-                        .anyMatch(
-                            file ->
-                                file.path().equals(old.path())
-                                    && !file.checksum().equals(old.checksum())));
+                old -> !checksums.getOrDefault(old.path(), old.checksum()).equals(old.checksum()));
   }
 
   private List<Part> parts(Population rows, Arrival.Delivered arrival) {
     Loading loading = arrival.files().isEmpty() ? null : work.definition().loading();
-    Plan delivered = rows.rows().filter(Kind.REJECTED.of(rows.rows().scope()).not());
+    Plan delivered =
+        rows.rows()
+            .filter(
+                Kind.REJECTED
+                    .of(rows.rows().scope())
+                    .or(Kind.SWALLOWED.of(rows.rows().scope()))
+                    .not());
     if (shape.per().isEmpty()) {
       long count = rows.mixed() ? work.session().count(delivered) : rows.count();
       return List.of(new Part(List.of(), count, arrival.files(), loading, false));
     }
     List<String> groups = Stream.concat(shape.per().stream(), Stream.of(Observed.FILE)).toList();
-    Map<List<@Nullable String>, Part> parts = new LinkedHashMap<>();
+    Map<String, Delivery> byPath = new HashMap<>();
+    arrival.files().forEach(file -> byPath.put(file.path(), file));
+    Map<List<@Nullable String>, List<Row>> byValue = new LinkedHashMap<>();
     for (Row group :
         work.session()
             .query(delivered.groupBy(groups, Aggregation.count("(rows)")).sortBy(groups))
             .toList()) {
-      List<@Nullable String> per = Slots.texts(group, shape.per().size());
-      List<Delivery> files =
-          arrival.files().stream()
-              .filter(file -> file.path().equals(group.get(Observed.FILE)))
-              .toList();
-      parts.merge(
-          per,
-          new Part(per, (Long) requireNonNull(group.get("(rows)")), files, loading, false),
-          (a, b) ->
-              new Part(
-                  per,
-                  a.rows() + b.rows(),
-                  Stream.concat(a.files().stream(), b.files().stream()).toList(),
-                  loading,
-                  false));
+      byValue
+          .computeIfAbsent(Slots.texts(group, shape.per().size()), unused -> new ArrayList<>())
+          .add(group);
     }
-    return List.copyOf(parts.values());
+    List<Part> parts = new ArrayList<>();
+    byValue.forEach(
+        (per, its) ->
+            parts.add(
+                new Part(
+                    per,
+                    its.stream()
+                        .mapToLong(group -> (Long) requireNonNull(group.get("(rows)")))
+                        .sum(),
+                    its.stream()
+                        .flatMap(
+                            group ->
+                                Stream.ofNullable(byPath.get((String) group.get(Observed.FILE))))
+                        .toList(),
+                    loading,
+                    false)));
+    return parts;
   }
 
   /** In how many keys two deliveries of some parts differ; empty if one has conflicts. */

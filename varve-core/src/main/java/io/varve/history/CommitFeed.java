@@ -7,6 +7,7 @@ import io.varve.Time;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.engine.Session;
+import io.varve.engine.UnionBuilder;
 import io.varve.history.Observed.Kind;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
@@ -76,7 +77,7 @@ final class CommitFeed implements Feed {
   @Override
   public Window read(Shape shape, Intake intake, Past past, Publication publication) {
     Guards guards = new Guards(work);
-    guards.checkColumns(shape, offers(), past.versions().shape().dataNames());
+    guards.checkColumns(shape, offers(), past.versions().shape().parts());
     work.problems().throwIfAny();
     List<Commit> commits = commits();
     boolean regular =
@@ -162,7 +163,7 @@ final class CommitFeed implements Feed {
     columns.addAll(
         List.of(
             new Column(Observed.TIME, Type.TIMESTAMP), new Column(Weighted.WEIGHT, Type.BIGINT)));
-    Gathering all = new Gathering(columns, session);
+    UnionBuilder all = new UnionBuilder(columns, session);
     for (Commit commit : commits) {
       Optional<Changes.Available> change = source.changeOf(commit.version());
       if (change.isEmpty()
@@ -263,6 +264,7 @@ final class CommitFeed implements Feed {
                 commit.time(),
                 describe(commit),
                 Map.of(),
+                List.of(),
                 () ->
                     Optional.of(
                         intake.observe(timed(rows.get(), commit, shape), describe(commit)))));

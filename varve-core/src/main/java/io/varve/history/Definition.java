@@ -47,6 +47,14 @@ public record Definition(
         && (kind == Kind.EVENTS || !per.isEmpty() || (kind == Kind.SNAPSHOTS && table != null));
   }
 
+  /** Whether the user has named a column anywhere but in {@code ignore}. */
+  boolean names(String column) {
+    return types.containsKey(column)
+        || required().contains(column)
+        || compare.columns().contains(column)
+        || loading.renames().containsValue(column);
+  }
+
   /** The columns that the source must have. */
   List<String> required() {
     return required(loading);

@@ -81,7 +81,9 @@ final class DefinitionRules {
       return Optional.of("its times come from " + before.asOfColumn());
     } else if (old.keepsPrecedence()
         && !Objects.equals(before.precedence(), next.loading().precedence())) {
-      return Optional.of("its rows were chosen by " + requireNonNull(before.precedence()).column());
+      return Optional.of(
+          "its rows were chosen by "
+              + String.join(", ", requireNonNull(before.precedence()).columns()));
     } else if (!Objects.equals(old.adopt(), next.adopt())) {
       return Optional.of("it did not begin with that ADOPT");
     }

@@ -2,6 +2,7 @@ package io.varve.history;
 
 import static java.util.stream.Collectors.joining;
 
+import io.varve.Option;
 import io.varve.sql.HistoryClauses.Adopt;
 import io.varve.sql.HistoryClauses.Compare;
 import io.varve.sql.HistoryClauses.Counter;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** A definition as SQL. */
 public final class DefinitionText {
@@ -52,8 +54,11 @@ public final class DefinitionText {
     }
     Precedence precedence = loading.precedence();
     if (precedence != null) {
-      lines.add(
-          "PRECEDENCE " + Lexer.name(precedence.column()) + (precedence.ascending() ? " ASC" : ""));
+      String steps =
+          precedence.steps().stream()
+              .map(step -> Lexer.name(step.column()) + (step.ascending() ? " ASC" : ""))
+              .collect(joining(", "));
+      lines.add("PRECEDENCE " + (precedence.then() == null ? steps : "(" + steps + ")"));
     }
     if (loading.deleteWhen() != null) {
       lines.add("DELETE WHEN " + loading.deleteWhen());
@@ -87,7 +92,11 @@ public final class DefinitionText {
     new TreeMap<>(definition.types())
         .forEach((column, type) -> add.accept("type", column + "=" + type));
     loading.ignored().forEach(column -> add.accept("ignore", column));
-    new TreeMap<>(loading.options()).forEach(add);
+    new TreeMap<>(loading.options())
+        .forEach(
+            (key, value) ->
+                (key.equals(Option.EXCLUDE.key()) ? value.lines() : Stream.of(value))
+                    .forEach(each -> add.accept(key, each)));
     return options;
   }
 

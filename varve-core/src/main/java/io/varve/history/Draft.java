@@ -1,5 +1,7 @@
 package io.varve.history;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.varve.Time;
 import io.varve.files.Delivery;
 import io.varve.history.Ledger.Events;
@@ -54,7 +56,7 @@ final class Draft {
   void supersedeFiles(Ledger before, boolean stacked) {
     NavigableMap<Time, Snapshot> old = before.byTime();
     // A file of many times is known by its checksum alone, so one entry will do.
-    Set<String> listed = new HashSet<>();
+    Set<Object> listed = new HashSet<>();
     for (Snapshot snapshot : snapshots.values()) {
       List<Delivery> oldFiles =
           Optional.ofNullable(old.get(snapshot.time())).map(Snapshot::files).orElse(List.of());
@@ -64,12 +66,16 @@ final class Draft {
       List<Passed> itsPassed =
           passed.stream().filter(file -> snapshot.time().equals(file.time())).toList();
       itsPassed.forEach(passed::remove);
-      List<String> inUse = snapshot.files().stream().map(Delivery::checksum).toList();
+      Set<Object> inUse = snapshot.files().stream().map(Draft::content).collect(toSet());
       Stream.concat(itsPassed.stream().map(Passed::file), oldFiles.stream())
-          .filter(file -> !inUse.contains(file.checksum()))
-          .filter(file -> !stacked || listed.add(file.checksum()))
+          .filter(file -> !inUse.contains(content(file)))
+          .filter(file -> !stacked || listed.add(content(file)))
           .forEach(file -> passed.add(new Passed(snapshot.time(), file, Standing.SUPERSEDED)));
     }
+  }
+
+  private static Object content(Delivery file) {
+    return List.of(file.checksum(), file.folderColumns(), file.isLenient());
   }
 
   /** Whether this differs from a ledger in nothing but the stages' counts. */

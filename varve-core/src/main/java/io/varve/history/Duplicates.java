@@ -1,16 +1,14 @@
 package io.varve.history;
 
+import io.varve.Problem;
 import io.varve.Row;
 import io.varve.Rows;
 import io.varve.Time;
-import io.varve.Type;
 import io.varve.engine.Session;
 import io.varve.files.Spelling;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
-import io.varve.plan.SortKey;
-import io.varve.plan.WindowCall;
 import io.varve.sql.HistoryClauses;
 import io.varve.sql.HistoryClauses.Precedence;
 import io.varve.text.Words;
@@ -19,13 +17,14 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.StringJoiner;
 
 /**
  * Leaves one observation for each key and time: equal rows count once, precedence decides between
  * others, and rows that still differ are a conflict.
  */
 final class Duplicates {
-  private static final int KEYS_SHOWN = 5;
+  private static final int KEYS_SHOWN = 3;
   private static final String COUNT = "(count)";
   private static final String RANK = "(rank)";
 
@@ -64,7 +63,20 @@ final class Duplicates {
           new Resolved(
               new Population(all, count, held, observations.mixed()), Plan.empty(all.columns())));
     }
-    Plan.Held rivals = session.hold(ranked(rows.joinMatching(Plan.Join.Kind.SEMI, repeated, slot)));
+    Plan sharing = rows.joinMatching(Plan.Join.Kind.SEMI, repeated, slot);
+    Optional<PrecedenceOrder> order =
+        loading.precedence() == null || shape.precedence() == null
+            ? Optional.empty()
+            : Optional.of(new PrecedenceOrder(work, shape, loading));
+    if (!order.map(found -> found.decides(rows, sharing, source)).orElse(true)) {
+      session.release(repeated);
+      return Optional.empty();
+    }
+    Plan.Held rivals =
+        session.hold(
+            order
+                .map(found -> found.ranked(sharing, RANK))
+                .orElseGet(() -> sharing.extend(Expr.of(1).as(RANK))));
     Expr wins = rivals.ref(RANK).equalTo(Expr.of(1));
     Plan.Held resolved = session.hold(Observed.distinct(rivals.filter(wins).select(values)));
     held.addAll(List.of(rivals, resolved));
@@ -89,52 +101,33 @@ final class Duplicates {
     return counted.filter(Expr.of(1).lessThan(counted.ref(COUNT))).select(columns);
   }
 
-  private Plan ranked(Plan rows) {
-    Precedence precedence = loading.precedence();
-    if (precedence == null || shape.precedence() == null) {
-      return rows.extend(Expr.of(1).as(RANK));
-    }
-    Expr value = rows.ref(Observed.PRECEDENCE);
-    // Untyped cells are text, but nobody means revision 9 to beat revision 10.
-    List<Expr> criteria =
-        value.type().equals(Type.STRING)
-            ? List.of(new Expr.Cast(value, new Type.Decimal(38, 10), true), value)
-            : List.of(value);
-    List<SortKey> order =
-        criteria.stream().map(each -> new SortKey(each, !precedence.ascending(), false)).toList();
-    return rows.window(slot, order, WindowCall.rank(RANK));
-  }
-
   private void report(Plan conflicts, Plan candidates, String source) {
     long total = session.count(conflicts);
-    String next = "";
-    for (Row key : session.query(conflicts.sortBy(slot).limit(KEYS_SHOWN)).toList()) {
-      List<Expr> same = new ArrayList<>();
-      key.columns()
-          .forEach(
-              c ->
-                  same.add(
+    List<Row> keys = session.query(conflicts.sortBy(slot).limit(KEYS_SHOWN)).toList();
+    StringJoiner examples = new StringJoiner("; for ", source + " has rows that differ for ", "");
+    for (Row key : keys) {
+      List<Expr> same =
+          key.columns().stream()
+              .map(
+                  c ->
                       candidates
                           .ref(c.name())
-                          .matches(new Expr.Literal(key.get(c.name()), c.type()))));
+                          .matches(new Expr.Literal(key.get(c.name()), c.type())))
+              .toList();
       Time time = Shape.time(key.get(Observed.TIME));
-      next = next(time);
-      work.problems()
-          .data(
-              "%s has rows that differ for %s%s: %s"
-                  .formatted(
-                      source,
-                      shape.keyOf(key),
-                      source.contains(time.toString()) ? "" : " at " + time,
-                      difference(candidates.filter(Expr.all(same)))),
-              next);
+      examples.add(
+          shape.keyOf(key)
+              + (source.contains(time.toString()) ? "" : " at " + time)
+              + ": "
+              + difference(candidates.filter(Expr.all(same))));
     }
     if (total > KEYS_SHOWN) {
-      work.problems()
-          .data(
-              source + " has rows that differ for " + Words.count(total - KEYS_SHOWN, "more key"),
-              next);
+      examples.add(Words.count(total - KEYS_SHOWN, "more key") + " too");
     }
+    String next = next(Shape.time(keys.get(0).get(Observed.TIME)));
+    work.problems()
+        .ofCause(
+            List.of("conflict", next), "snapshot", source, new Problem(examples.toString(), next));
   }
 
   private String next(Time time) {
@@ -145,10 +138,13 @@ final class Duplicates {
       correct += " and pass over the commit with " + new Guards(work).option("skip", time);
     }
     if (precedence != null) {
-      return correct + ": " + precedence.column() + " is the same in both, so it does not decide";
+      return correct
+          + ": "
+          + String.join(", ", precedence.columns())
+          + " is the same in both, so it does not decide";
     }
     return loading.spelling() == Spelling.COMMAND_LINE
-        ? "add a column to --key, or say which row wins: --precedence COLUMN, or --precedence _line for the last"
+        ? "if both rows are right, add a column to --key; if one corrects the other, say which wins: --precedence COLUMN, or --precedence _line for the last"
         : correct + ", add a column to the KEY, or say which row wins with PRECEDENCE";
   }
 

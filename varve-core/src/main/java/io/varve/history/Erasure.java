@@ -8,6 +8,7 @@ import io.varve.catalog.Catalog;
 import io.varve.catalog.Erasures;
 import io.varve.catalog.Outcome;
 import io.varve.engine.Run;
+import io.varve.engine.UnionBuilder;
 import io.varve.files.Delivery;
 import io.varve.history.Ledger.Marks;
 import io.varve.history.Ledger.Snapshot;
@@ -23,7 +24,6 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 
 /**
  * ERASE: takes keys out of the rows and of all state, which are written anew so that no file that
@@ -97,7 +97,7 @@ public final class Erasure {
   /** A condition on the key alone also finds keys that never made a version. */
   private Plan matching(Expr condition) {
     Versions versions = history.versions();
-    Gathering found = new Gathering(shape.columns(shape.key()), work.session());
+    UnionBuilder found = new UnionBuilder(shape.columns(shape.key()), work.session());
     found.add(versions.where(condition.and(shape.output().isVersion(versions.row()))), List.of());
     if (Exprs.refs(condition).stream()
         .allMatch(ref -> shape.key().contains(shape.columns().get(ref.index()).name()))) {
@@ -164,9 +164,8 @@ public final class Erasure {
     List<String> sources = new ArrayList<>();
     Optional.ofNullable(definition.table()).ifPresent(sources::add);
     Optional.ofNullable(definition.adopt()).ifPresent(adopt -> sources.add(adopt.table()));
-    Stream.concat(
-            ledger.snapshots().stream().flatMap(snapshot -> snapshot.files().stream()),
-            ledger.passed().stream().map(Ledger.Passed::file))
+    ledger
+        .files()
         .filter(file -> Files.exists(file.file()))
         .map(Delivery::path)
         .distinct()

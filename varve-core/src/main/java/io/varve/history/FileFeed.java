@@ -1,10 +1,13 @@
 package io.varve.history;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.varve.Time;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.files.Delivery;
-import io.varve.files.InputFile;
+import io.varve.files.OpenedFile;
+import io.varve.files.ReadOptions;
 import io.varve.history.Inbox.Pending;
 import io.varve.history.Ledger.Passed;
 import io.varve.history.Ledger.Standing;
@@ -13,13 +16,15 @@ import io.varve.sql.HistoryClauses;
 import io.varve.text.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -92,31 +97,106 @@ final class FileFeed implements Feed {
   public Window read(Shape shape, Intake intake, Past past, Publication publication) {
     Set<Time> named =
         wanted.stream().flatMap(file -> Stream.ofNullable(file.time())).collect(Collectors.toSet());
+    requireFoldersAskedFor();
     return events
         ? readEvents(named, shape, intake, past)
         : readSnapshots(named, shape, intake, past, publication);
   }
 
+  /**
+   * Lenient loads passed over the folders' columns, so taking one up would make versions unasked.
+   */
+  private void requireFoldersAskedFor() {
+    Set<String> keys = new TreeSet<>();
+    ReadOptions options = work.definition().loading().readOptions();
+    for (OpenedFile file : files().files()) {
+      file.delivery().folderColumns().keySet().stream()
+          .filter(
+              key ->
+                  options
+                      .columnOf(key)
+                      .filter(
+                          name ->
+                              file.constants().containsKey(name)
+                                  && !work.columns().contains(name)
+                                  && !work.definition().names(name))
+                      .isPresent())
+          .forEach(keys::add);
+    }
+    boolean accepted =
+        wanted.stream()
+            .anyMatch(
+                file ->
+                    file.time() == null
+                        ? !work.admission().accepted().isEmpty()
+                        : work.admission().accepted().contains(file.time()));
+    keys.removeIf(
+        key ->
+            accepted
+                || work.ledger()
+                    .files()
+                    .noneMatch(file -> file.isLenient() && file.path().contains("/" + key + "=")));
+    for (String key : keys) {
+      String column = options.columnOf(key).orElseThrow();
+      work.problems()
+          .data(
+              "the folders named %s=… give the column %s, which the earlier loads of %s left out; it would make a new version of each key"
+                  .formatted(key, column, work.name()),
+              "%s to go on without it, or %s to keep it from now on (%s does that too)"
+                  .formatted(
+                      work.spelling().of("ignore", column),
+                      TypeHints.option(column, Type.STRING, work.spelling()),
+                      work.spelling().of("accept", "TIME")));
+    }
+    if (!keys.isEmpty()) {
+      work.problems().throwIfAny();
+    }
+  }
+
   private Window readEvents(Set<Time> named, Shape shape, Intake intake, Past past) {
     Guards guards = new Guards(work);
     guards.checkTimes(named);
-    guards.checkColumns(
-        shape, files().offers(), isFirst() ? List.of() : past.versions().shape().dataNames());
+    Set<@Nullable Time> known =
+        draft.passed.stream()
+            .filter(old -> old.standing() == Standing.LOADED)
+            .map(Passed::time)
+            .collect(Collectors.toCollection(HashSet::new));
+    for (Pending file : wanted) {
+      Time time = file.time();
+      if (time != null && known.add(time)) {
+        guards.admitsTime(time, file.file().path());
+      }
+    }
     String source = Words.some(wanted.stream().map(file -> file.file().path()).toList());
     Plan rows = files().rows(shape, intake);
+    guards.checkColumns(
+        shape, withValues(rows, shape), isFirst() ? List.of() : past.versions().shape().parts());
+    Set<String> seen =
+        work.admission().replace()
+            ? Set.of()
+            : draft.passed.stream().map(old -> old.file().path()).collect(toSet());
     List<String> readBefore =
-        wanted.stream()
-            .map(file -> file.file().path())
-            .filter(
-                path ->
-                    !work.admission().replace()
-                        && draft.passed.stream().anyMatch(old -> old.file().path().equals(path)))
-            .toList();
+        wanted.stream().map(file -> file.file().path()).filter(seen::contains).toList();
     draft.withdrawn.keySet().removeIf(slot -> work.admission().accepted().contains(slot.time()));
     return new Window.Events(
         new WithdrawnRows(work, shape, past).events(rows, readBefore),
         source,
         work.admission().replace() ? named : Set.of());
+  }
+
+  /** The files that have more than deletions, which need no column but the key. */
+  private List<Offer> withValues(Plan events, Shape shape) {
+    List<Offer> offers = files().offers();
+    if (work.definition().loading().deleteWhen() == null
+        || offers.stream().allMatch(offer -> offer.parts(shape).containsAll(shape.parts()))) {
+      return offers;
+    }
+    Set<@Nullable String> sources = new HashSet<>();
+    work.session()
+        .query(Observed.Kind.SEEN.among(events).groupBy(List.of(Observed.FILE)))
+        .toList()
+        .forEach(row -> sources.add(row.text(0)));
+    return offers.stream().filter(offer -> sources.contains(offer.source())).toList();
   }
 
   private Window readSnapshots(
@@ -165,7 +245,11 @@ final class FileFeed implements Feed {
     return rest.count() == 0
         ? null
         : new Arrival.Delivered(
-            arrival.time(), arrival.source(), arrival.columns(), () -> Optional.of(rest));
+            arrival.time(),
+            arrival.source(),
+            arrival.columns(),
+            arrival.lacking(),
+            () -> Optional.of(rest));
   }
 
   @Override
@@ -173,7 +257,7 @@ final class FileFeed implements Feed {
     pending.forEach(file -> file.file().checkUnchanged());
     work.problems().throwIfAny();
     if (events) {
-      wanted.forEach(this::noteEvents);
+      noteEvents();
     } else {
       draft.supersedeFiles(work.ledger(), work.definition().loading().asOfColumn() != null);
       noteUnused();
@@ -181,24 +265,30 @@ final class FileFeed implements Feed {
     if (isFirst() && !events && draft.snapshots.isEmpty()) {
       throw nothingToLoad();
     } else if (isFirst()) {
-      List<InputFile> all = files().files();
-      TypeHints.offer(work, all.get(all.size() - 1), shape);
+      List<OpenedFile> all = files().files();
+      TypeHints.offer(work, all.get(all.size() - 1).file(), shape);
     }
+    new FollowedPaths(work).announce();
   }
 
-  private void noteEvents(Pending file) {
-    boolean replaces = work.admission().replace();
+  /** A file takes the place of what its path had for its time; with {@code replace}, of all. */
+  private void noteEvents() {
+    Map<@Nullable Time, Set<String>> paths = new HashMap<>();
+    wanted.forEach(
+        file ->
+            paths.computeIfAbsent(file.time(), unused -> new HashSet<>()).add(file.file().path()));
     for (Passed old : List.copyOf(draft.passed)) {
-      boolean samePath = old.file().path().equals(file.file().path());
-      boolean listed = wanted.stream().anyMatch(each -> each.file().equals(old.file()));
-      if (Objects.equals(old.time(), file.time()) && (samePath || (replaces && !listed))) {
+      Set<String> ofItsTime = paths.get(old.time());
+      boolean samePath = ofItsTime != null && ofItsTime.contains(old.file().path());
+      if (samePath || (ofItsTime != null && work.admission().replace())) {
         draft.passed.remove(old);
-        if (!samePath) {
+        // A lenient load is remembered, since its rows stay as it read them.
+        if (!samePath || old.file().isLenient()) {
           draft.passed.add(new Passed(old.time(), old.file(), Standing.SUPERSEDED));
         }
       }
     }
-    draft.passed.add(new Passed(file.time(), file.file(), Standing.LOADED));
+    wanted.forEach(file -> draft.passed.add(new Passed(file.time(), file.file(), Standing.LOADED)));
   }
 
   /** A file that gave no snapshot a row is not read again either. */
@@ -219,7 +309,7 @@ final class FileFeed implements Feed {
 
   @Override
   public void explainFailure() {
-    files().files().forEach(file -> file.requireIntact(work.session()));
+    files().files().forEach(file -> file.file().requireIntact(work.session()));
   }
 
   private VarveException nothingToLoad() {

@@ -1,25 +1,22 @@
 package io.varve.history;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.varve.Option;
-import io.varve.Row;
+import io.varve.Problem;
 import io.varve.Time;
 import io.varve.files.Delivery;
 import io.varve.files.Spelling;
 import io.varve.history.Ledger.Passed;
 import io.varve.history.Ledger.Standing;
-import io.varve.plan.Aggregation;
-import io.varve.plan.Expr;
-import io.varve.plan.Plan;
-import io.varve.sql.HistoryClauses.Kind;
+import io.varve.plan.NestedTypes;
 import io.varve.text.Words;
-import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -27,15 +24,15 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Judges each arrival against what came before it in time. */
+/** Checks the columns and the times of what arrives. */
 record Guards(Work work) {
-  private static final int FEWEST_DELETIONS_REFUSED = 20;
-  private static final String STAYS = "(stays)";
+  /** A month's snapshot may be named by its last day, and come on its first. */
+  private static final int MOST_DAYS_AHEAD = 35;
 
   /** A file must have every column that an earlier snapshot, or another part of its own, has. */
   void checkColumns(NavigableMap<Time, Arrival.Delivered> arrivals) {
     NavigableMap<Time, List<String>> columns = new TreeMap<>();
-    work.draft().snapshots.forEach((time, snapshot) -> columns.put(time, snapshot.columns()));
+    work.draft().snapshots.forEach((time, snapshot) -> columns.put(time, withFields(snapshot)));
     arrivals.forEach((time, arrival) -> columns.put(time, arrival.allColumns()));
     Map<String, Time> since = new LinkedHashMap<>();
     columns.forEach((time, names) -> names.forEach(column -> since.putIfAbsent(column, time)));
@@ -52,16 +49,33 @@ record Guards(Work work) {
                     .toList()));
   }
 
+  /** A snapshot that was loaded leniently lists no fields, and had all of them. */
+  private List<String> withFields(Ledger.Snapshot snapshot) {
+    if (snapshot.files().stream().noneMatch(Delivery::isLenient)) {
+      return snapshot.columns();
+    }
+    Stream<String> fields =
+        work.before().stream()
+            .flatMap(history -> history.shape().data().stream())
+            .filter(column -> snapshot.columns().contains(column.name()))
+            .flatMap(column -> NestedTypes.fields(column.name(), column.type()).stream());
+    return Stream.concat(snapshot.columns().stream(), fields).toList();
+  }
+
   /** Each source must have the columns that the history has, and those of the sources before it. */
   void checkColumns(Shape shape, List<Offer> offers, List<String> known) {
-    for (String column : shape.dataNames()) {
+    List<Map.Entry<String, Set<String>>> parts =
+        offers.stream()
+            .map(offer -> Map.entry(offer.source(), Set.copyOf(offer.parts(shape))))
+            .toList();
+    for (String column : shape.parts()) {
       refuseMissing(
           column,
           work.name(),
-          offers.stream()
-              .dropWhile(offer -> !known.contains(column) && !offer.names().contains(column))
-              .filter(offer -> !offer.names().contains(column))
-              .map(Offer::source)
+          parts.stream()
+              .dropWhile(offer -> !known.contains(column) && !offer.getValue().contains(column))
+              .filter(offer -> !offer.getValue().contains(column))
+              .map(Map.Entry::getKey)
               .toList());
     }
   }
@@ -69,78 +83,49 @@ record Guards(Work work) {
   private void refuseMissing(String column, String owner, List<String> lacking) {
     if (!lacking.isEmpty() && !work.definition().loading().given().fillsMissingColumns()) {
       work.problems()
-          .data(
-              "the column %s, which %s has, is missing from %s"
-                  .formatted(column, owner, Words.some(lacking)),
-              work.spelling().of(Option.MISSING_COLUMNS, "null")
-                  + " if it is gone, or "
-                  + work.spelling().of("rename", "NEW=" + column)
-                  + " if it has another name now");
+          .ofCause(
+              List.of("missing", lacking),
+              "column",
+              column,
+              new Problem(
+                  "the column %s, which %s has, is missing from %s"
+                      .formatted(column, owner, Words.some(lacking)),
+                  work.spelling().of("rename", "NEW=" + column)
+                      + " if it has another name now, or "
+                      + work.spelling().of(Option.MISSING_COLUMNS, "null")
+                      + " if it is gone for good"));
     }
   }
 
-  /** Whether each new delivery may delete as many of its PER value's keys as it does. */
-  boolean admits(Census census, Population before, Step step, Shape shape) {
-    if (census.judged().isEmpty()) {
-      return true;
-    } else if (shape.per().isEmpty()) {
-      return admits(
-          census.time(),
-          census.source(),
-          census.judged().get(0).rows(),
-          step.boundary().deleted(),
-          before.count());
-    }
-    Plan staying = step.after().rows().select(shape.key()).extend(Expr.of(true).as(STAYS));
-    Plan owned =
-        Slots.ofParts(Plan.Join.Kind.SEMI, before.rows(), census.judged(), shape)
-            .joinMatching(Plan.Join.Kind.LEFT, staying, shape.key());
-    Plan counts =
-        owned.groupBy(
-            shape.per(),
-            Aggregation.count("(open)"),
-            Aggregation.count("(deleted)").where(owned.ref(STAYS).isNull()));
-    boolean all = true;
-    for (Row value : work.session().query(counts).toList()) {
-      String source =
-          census.source() + " for " + Slots.shown(Slots.texts(value, shape.per().size()));
-      all &=
-          admits(
-              census.time(),
-              source,
-              1,
-              (Long) requireNonNull(value.get("(deleted)")),
-              (Long) requireNonNull(value.get("(open)")));
-    }
-    return all;
-  }
-
-  /** A table may well be emptied, but an empty extract is a broken one. */
-  boolean admits(Time time, String source, long rows, long deleted, long open) {
-    BigDecimal most =
-        work.definition().loading().given().maxDeleteShare().multiply(BigDecimal.valueOf(open));
-    boolean tooMany =
-        deleted >= FEWEST_DELETIONS_REFUSED && BigDecimal.valueOf(deleted).compareTo(most) > 0;
-    boolean empty = rows == 0 && work.definition().kind() != Kind.COMMITS;
-    if ((!empty && !tooMany) || work.admission().accepted().contains(time)) {
+  /** Whether a time is not so far ahead that it would outrank every delivery until then. */
+  boolean admitsTime(Time time, String source) {
+    long days = time.date().toEpochDay() - LocalDate.now(ZoneOffset.UTC).toEpochDay();
+    if (days <= MOST_DAYS_AHEAD || work.admission().accepted().contains(time)) {
       return true;
     }
     work.problems()
-        .data(
-            String.format(
-                Locale.ROOT,
-                "%s %swould delete %,d of %s of %s",
-                source,
-                rows == 0 ? "has no rows, and " : "",
-                deleted,
-                Words.count(open, "open key"),
-                work.name()),
-            option("skip", time)
-                + " if the extract is broken, or "
-                + option("accept", time)
-                + " if it is right"
-                + where());
+        .ofCause(
+            "future",
+            "time",
+            time.toString(),
+            new Problem(
+                "%s is dated %s from today".formatted(source, Words.count(days, "day")),
+                "correct its date; or "
+                    + option("skip", time)
+                    + " to pass over it, or "
+                    + option("accept", time)
+                    + " if it is right"
+                    + where()));
     return false;
+  }
+
+  /** The next step for a snapshot that looks broken. */
+  String skipOrAccept(Time time) {
+    return option("skip", time)
+        + " if the extract is broken, or "
+        + option("accept", time)
+        + " if it is right"
+        + where();
   }
 
   /** Without rows, a file does not say which PER value it is of. */
@@ -155,13 +140,13 @@ record Guards(Work work) {
   boolean mayReplace(Arrival.Delivered arrival, List<Delivery> loaded, long keysThatDiffer) {
     List<String> elsewhere =
         new ArrayList<>(loaded.stream().map(Delivery::path).distinct().toList());
-    elsewhere.removeAll(arrival.files().stream().map(Delivery::path).toList());
+    elsewhere.removeAll(arrival.files().stream().map(Delivery::path).collect(toSet()));
     String superseding =
         elsewhere.isEmpty()
             ? ""
-            : " (it supersedes "
+            : " of all that came for that time (it supersedes "
                 + Words.some(elsewhere)
-                + "; give as a PATH any file that still belongs)";
+                + "; if it is one more part, give every earlier part as a PATH too)";
     if (!work.admission().replace()) {
       work.problems()
           .data(

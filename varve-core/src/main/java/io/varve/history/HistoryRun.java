@@ -198,6 +198,10 @@ public final class HistoryRun {
     } else if (!shape.merelyExtends(kept.get().shape())) {
       return Optional.of("restated for a change of type or of what is compared");
     }
+    if (definition.keepsPrecedence()
+        && PrecedenceOrder.differs(kept.get().definition(), definition)) {
+      return Optional.of("restated for another order of its precedence");
+    }
     return request.has(RefreshOption.FULL) ? Optional.of("rebuilt on request") : Optional.empty();
   }
 }

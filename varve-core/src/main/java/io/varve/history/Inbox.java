@@ -1,12 +1,16 @@
 package io.varve.history;
 
-import io.varve.Listener;
-import io.varve.Location;
+import static java.util.stream.Collectors.toSet;
+
 import io.varve.Time;
-import io.varve.VarveException;
 import io.varve.files.Delivery;
 import io.varve.files.FileListing;
 import io.varve.files.FileTimes;
+import io.varve.files.FolderColumns;
+import io.varve.files.HeaderMatch;
+import io.varve.files.ListedFile;
+import io.varve.files.ReadOptions;
+import io.varve.files.UnreadFiles;
 import io.varve.history.Ledger.Passed;
 import io.varve.history.Ledger.Snapshot;
 import io.varve.history.Ledger.Standing;
@@ -16,12 +20,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,12 +39,16 @@ final class Inbox {
   private final Definition definition;
   private final Admission admission;
   private final Problems problems;
-  private final Listener listener;
+  private final FileListing listing;
+  private final FileTimes times;
+  private final Set<Path> named;
+  private final Predicate<String> isIgnored;
 
   /** The times whose retracted events are wanted again. */
   private final List<Time> restored;
 
   private final List<Sighting> sightings = new ArrayList<>();
+  private final Set<@Nullable Time> loaded = new HashSet<>();
   private final Map<String, List<Sighting>> byPath;
   private final Map<String, List<Sighting>> byChecksum;
 
@@ -49,7 +56,9 @@ final class Inbox {
     definition = work.definition();
     admission = work.admission();
     problems = work.problems();
-    listener = work.listener();
+    named = Set.copyOf(admission.paths());
+    ReadOptions options = definition.loading().readOptions();
+    isIgnored = key -> options.columnOf(key).isEmpty();
     Ledger ledger = work.ledger();
     restored =
         ledger.withdrawnSlots().stream()
@@ -67,14 +76,35 @@ final class Inbox {
     for (Passed passed : ledger.passed()) {
       sightings.add(new Sighting(passed.time(), passed.file(), passed.standing()));
     }
+    sightings.stream()
+        .filter(seen -> seen.standing() == Standing.LOADED)
+        .forEach(seen -> loaded.add(seen.time()));
     byPath = sightings.stream().collect(Collectors.groupingBy(seen -> seen.file().path()));
     byChecksum = sightings.stream().collect(Collectors.groupingBy(seen -> seen.file().checksum()));
+    listing = new FollowedPaths(work).list();
+    times = new FileTimes(definition.loading().given(), this::readFiles);
+  }
+
+  /** The files that there are to read, and those that were read. */
+  private Stream<ListedFile> readFiles() {
+    return Stream.concat(listing.files().stream(), byPath.keySet().stream().map(ListedFile::alone));
   }
 
   /** The files to read, in order of time. */
   List<Pending> pending() {
     List<Pending> found = new ArrayList<>();
-    list().forEach((file, root) -> look(file, root).ifPresent(found::add));
+    listing
+        .files()
+        .forEach(file -> problems.attempt(file.path(), () -> look(file)).ifPresent(found::add));
+    if (admission.asOf() == null) {
+      UnreadFiles.check(
+          listing.others(),
+          this::readFiles,
+          sightings.stream().flatMap(seen -> Stream.ofNullable(seen.time())).collect(toSet()),
+          times,
+          definition.loading().spelling(),
+          problems::ofFile);
+    }
     // When one part of a snapshot is corrected in place, the other parts still belong to it.
     Set<@Nullable Time> corrected = new HashSet<>();
     if (definition.kind() != HistoryClauses.Kind.EVENTS || admission.replace()) {
@@ -87,48 +117,44 @@ final class Inbox {
         .toList();
   }
 
-  /** Each file, with the path that led to it. */
-  private Map<Path, Path> list() {
-    List<Path> roots =
-        admission.asOf() != null
-            ? admission.paths()
-            : definition.paths().stream().map(Location::parse).toList();
-    Map<Path, Path> files = new LinkedHashMap<>();
-    for (Path root : roots) {
-      if (Files.exists(root)) {
-        FileListing.under(root).forEach(file -> files.putIfAbsent(file, root));
-      } else if (admission.paths().contains(root)) {
-        problems.usage("there is no file or folder " + root, "check the path");
-      } else if (!byPath.containsKey(root.toString())) {
-        listener.warning(
-            "the folder "
-                + root
-                + " is gone; if the snapshots come elsewhere now, give track that path");
-      }
+  private Pending look(ListedFile file) {
+    List<Sighting> here = byPath.getOrDefault(file.path().toString(), List.of());
+    Delivery delivery = Delivery.of(file.path(), here.stream().map(Sighting::file).toList());
+    Optional<Time> time = Optional.ofNullable(admission.asOf());
+    if (time.isEmpty() && definition.loading().asOfColumn() == null) {
+      // A file that was given its time keeps it, whatever its name says.
+      time =
+          Optional.of(
+              latestTimeOf(delivery, here)
+                  .or(() -> timeBeforeMove(file, delivery))
+                  .orElseGet(() -> timeInName(file, delivery)));
     }
-    return files;
+    Map<String, String> renames = definition.loading().renames();
+    return new Pending(
+        delivery.in(
+            FolderColumns.of(
+                file, times, time, key -> definition.names(HeaderMatch.column(key, renames)))),
+        time.orElse(null));
   }
 
-  private Optional<Pending> look(Path file, Path root) {
-    List<Sighting> here = byPath.getOrDefault(file.toString(), List.of());
-    Delivery delivery = Delivery.of(file, here.stream().map(Sighting::file).toList());
-    if (admission.asOf() != null || definition.loading().asOfColumn() != null) {
-      return Optional.of(new Pending(delivery, admission.asOf()));
-    }
-    // A file that was given its time keeps it, whatever its name says.
-    return latestTimeOf(delivery, here)
-        .or(() -> problems.attempt(() -> timeInName(delivery, root)))
-        .map(time -> new Pending(delivery, time));
+  /** A file that was moved keeps its time too, if its new path says no other than the old. */
+  private Optional<Time> timeBeforeMove(ListedFile file, Delivery delivery) {
+    return latestTimeOf(
+        delivery,
+        byChecksum.getOrDefault(delivery.checksum(), List.of()).stream()
+            .filter(seen -> seen.file().path().endsWith("/" + file.path().getFileName()))
+            .filter(
+                seen ->
+                    !Files.exists(seen.file().file())
+                        && FileTimes.spellTheSame(seen.file().file(), file.path()))
+            .toList());
   }
 
-  private Time timeInName(Delivery file, Path root) {
-    return FileTimes.of(file.file(), root)
-        .or(() -> latestTimeOf(file, byChecksum.getOrDefault(file.checksum(), List.of())))
-        .orElseThrow(
-            () ->
-                VarveException.usage(
-                    file.path() + " has no date in its name or its folder's",
-                    "track it alone with --as-of 2026-01-31, put the date in its name, or give --as-of-column"));
+  private Time timeInName(ListedFile file, Delivery delivery) {
+    return times
+        .of(file)
+        .or(() -> latestTimeOf(delivery, byChecksum.getOrDefault(delivery.checksum(), List.of())))
+        .orElseThrow(() -> times.undated(file));
   }
 
   private static Optional<Time> latestTimeOf(Delivery file, List<Sighting> sightings) {
@@ -139,10 +165,12 @@ final class Inbox {
   }
 
   private boolean isWanted(Pending file, Set<@Nullable Time> corrected) {
-    List<Sighting> earlier = atTimeOf(file, byChecksum.get(file.file().checksum()));
-    boolean named = admission.paths().contains(file.file().file());
+    List<Sighting> earlier = withRowsOf(file, byPath.get(file.file().path()));
+    if (earlier.stream().allMatch(seen -> seen.standing() == Standing.SUPERSEDED)) {
+      earlier = withRowsOf(file, byChecksum.get(file.file().checksum()));
+    }
     return earlier.isEmpty()
-        || (named && admission.replace())
+        || (admission.replace() && named.contains(file.file().file()))
         || earlier.stream()
             .anyMatch(
                 seen ->
@@ -159,6 +187,12 @@ final class Inbox {
                     });
   }
 
+  private List<Sighting> withRowsOf(Pending file, @Nullable List<Sighting> sightings) {
+    return atTimeOf(file, sightings).stream()
+        .filter(seen -> seen.file().hasRowsOf(file.file(), isIgnored))
+        .toList();
+  }
+
   private boolean isAccepted(Sighting seen) {
     return seen.time() != null
         && admission.accepted().contains(seen.time())
@@ -166,8 +200,7 @@ final class Inbox {
   }
 
   private boolean isLoaded(@Nullable Time time) {
-    return sightings.stream()
-        .anyMatch(seen -> seen.standing() == Standing.LOADED && Objects.equals(seen.time(), time));
+    return loaded.contains(time);
   }
 
   /** What this file's path held for its time, if that was something else and is still in force. */

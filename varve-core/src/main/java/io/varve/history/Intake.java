@@ -7,11 +7,15 @@ import io.varve.Time;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.engine.Session;
+import io.varve.engine.UnionBuilder;
 import io.varve.files.Contents;
 import io.varve.files.Conversion;
+import io.varve.files.HeaderMatch;
 import io.varve.files.InputFile;
+import io.varve.files.RejectShare;
 import io.varve.history.Observed.Kind;
 import io.varve.plan.Expr;
+import io.varve.plan.Exprs;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
@@ -24,6 +28,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a source's rows into {@link Observed} ones, and keeps the bad ones aside. */
@@ -34,7 +41,8 @@ final class Intake {
   private final List<Offer> offers;
   private final List<Column> wanted;
   private final Optional<Expr> deleted;
-  private final Gathering rejects;
+  private final UnionBuilder rejects;
+  private boolean judgesRejects = true;
 
   Intake(Work work, Shape shape, Loading loading, List<Offer> offers) {
     this.work = work;
@@ -47,16 +55,17 @@ final class Intake {
     if (work.definition().kind() == HistoryClauses.Kind.COMMITS) {
       wanted.add(new Column(Observed.TIME, shape.timeType()));
     }
-    rejects = new Gathering(Rejects.columns(shape), work.session());
+    rejects = new UnionBuilder(Rejects.columns(shape), work.session());
   }
 
   private Type controlType(String name) {
     if (name.equals(loading.asOfColumn())) {
       return shape.timeType();
     }
-    Precedence precedence = loading.precedence();
-    return precedence != null && name.equals(precedence.column()) && shape.precedence() != null
-        ? shape.precedence()
+    List<String> ordering =
+        Optional.ofNullable(loading.precedence()).map(Precedence::columns).orElse(List.of());
+    return ordering.contains(name) && shape.precedence() != null
+        ? PrecedenceOrder.types(shape.precedence(), ordering.size()).get(ordering.indexOf(name))
         : work.definition()
             .types()
             .getOrDefault(name, Offer.typeOf(name, offers).orElse(Type.STRING));
@@ -65,7 +74,12 @@ final class Intake {
   private Expr condition(String text) {
     try {
       String table = Objects.requireNonNullElse(work.definition().table(), work.name());
-      return RowCondition.compile(text, table, wanted).matches(Expr.of(true));
+      Scope row = new Scope(wanted, 0);
+      List<Named> visible = row.named();
+      List<Named> headers = work.definition().table() == null ? headersIn(row) : List.of();
+      List<Named> all = Stream.concat(visible.stream(), headers.stream()).toList();
+      Expr condition = RowCondition.compile(text, table, all.stream().map(Named::column).toList());
+      return Exprs.mapRefs(condition, ref -> all.get(ref.index()).value()).matches(Expr.of(true));
     } catch (VarveException e) {
       Problem problem = e.problems().get(0);
       throw VarveException.usage(
@@ -73,9 +87,26 @@ final class Intake {
     }
   }
 
+  /** The columns that the DELETE WHEN calls by their headers, under those. */
+  private List<Named> headersIn(Scope row) {
+    Set<String> known = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    known.addAll(row.names());
+    return loading.deleteWhenNames().stream()
+        .filter(word -> row.has(HeaderMatch.column(word, loading.renames())) && known.add(word))
+        .map(word -> row.ref(HeaderMatch.column(word, loading.renames())).as(word))
+        .toList();
+  }
+
+  /** One for rows that were admitted before, however many of them were rejected. */
+  Intake rereading() {
+    Intake again = new Intake(work, shape, loading, offers);
+    again.judgesRejects = false;
+    return again;
+  }
+
   /** One that reports and rejects nothing, for rows that are not being admitted. */
   Intake quiet() {
-    return new Intake(work.quietly(), shape, loading, offers);
+    return new Intake(work.quietly(), shape, loading, offers).rereading();
   }
 
   /** The columns to read: the data columns, and then those that steer the load. */
@@ -100,6 +131,7 @@ final class Intake {
    * Takes what was read.
    *
    * @param time that of all the rows, unless they carry their own
+   * @param source their table; the rows of files say themselves where they are from
    */
   Population observe(Contents contents, @Nullable Time time, String source) {
     Session session = work.session();
@@ -112,22 +144,38 @@ final class Intake {
       Plan timeless = rows.filter(at.isNull());
       long without = session.count(timeless);
       if (without > 0) {
-        refuseTimeless(timeless, without, source).ifPresent(bad::add);
+        refuseTimeless(timeless, without).ifPresent(bad::add);
         rows = rows.filter(at.isNotNull());
         count -= without;
       }
     }
-    if (bad.isEmpty() && work.ledger().erased().isEmpty()) {
+    if (bad.isEmpty() && work.ledger().erased().isEmpty() && contents.swallowed().isEmpty()) {
       return new Population(rows, count, contents.held(), deleted.isPresent());
     }
     List<Plan> all = new ArrayList<>(List.of(Erasure.without(rows, shape, work)));
     if (!work.ledger().erased().isEmpty()) {
       all.add(
           Observed.as(
-              Kind.ERASED, Erasure.among(rows, shape, work).groupBy(Slots.names(shape)), shape));
+              Kind.ERASED,
+              Erasure.among(rows, shape, work).groupBy(timeAndFile(shape.per())),
+              shape));
+    }
+    if (contents.swallowed().isPresent()) {
+      Plan swallowed =
+          project(contents.swallowed().get(), time, source)
+              .joinMatching(Plan.Join.Kind.SEMI, rows, timeAndFile(List.of()));
+      all.add(Observed.as(Kind.SWALLOWED, swallowed, shape));
     }
     if (!bad.isEmpty()) {
       Plan.Held kept = session.hold(Erasure.without(Plan.union(bad), shape, work));
+      if (judgesRejects) {
+        RejectShare.check(
+            session,
+            rows,
+            kept,
+            loading.given(),
+            (from, problem) -> work.problems().ofCause("rejects", "file", from, problem));
+      }
       all.add(spared(kept, rows));
       Plan.Held observed = session.hold(Plan.union(all));
       rejects.add(kept, List.of(kept));
@@ -136,6 +184,14 @@ final class Intake {
     Plan.Held held = all.get(0) instanceof Plan.Held done ? done : session.hold(Plan.union(all));
     contents.held().forEach(session::release);
     return Population.of(held, true);
+  }
+
+  private static List<String> timeAndFile(List<String> others) {
+    return Stream.concat(others.stream(), Stream.of(Observed.TIME, Observed.FILE)).toList();
+  }
+
+  private static Named file(Scope row, String source) {
+    return (row.has(Observed.FILE) ? row.ref(Observed.FILE) : Expr.of(source)).as(Observed.FILE);
   }
 
   /** The observations of rows that have the {@link #wanted} columns first. */
@@ -157,15 +213,17 @@ final class Intake {
               .as(column.name()));
     }
     outputs.add(time(row, time).as(Observed.TIME));
-    Optional.ofNullable(loading.precedence())
-        .filter(precedence -> row.has(precedence.column()))
-        .ifPresent(precedence -> outputs.add(row.ref(precedence.column()).as(Observed.PRECEDENCE)));
+    if (loading.precedence() != null && shape.precedence() != null) {
+      outputs.add(
+          PrecedenceOrder.value(row, loading.precedence(), shape.precedence())
+              .as(Observed.PRECEDENCE));
+    }
     outputs.add(
         deleted
             .<Expr>map(gone -> new Expr.If(gone, Kind.DELETED.literal(), Kind.SEEN.literal()))
             .orElse(Kind.SEEN.literal())
             .as(Observed.KIND));
-    outputs.add(Expr.of(source).as(Observed.FILE));
+    outputs.add(file(row, source));
     if (work.definition().table() == null && row.has(InputFile.LINE)) {
       outputs.add(row.ref(InputFile.LINE).as(Observed.LINE));
     }
@@ -184,7 +242,7 @@ final class Intake {
             rows.scope().named(shape.keyAnd(Contents.REASON.name(), Contents.ROW.name())));
     outputs.addAll(rows.scope().named(shape.per()));
     outputs.add(time(rows.scope(), time).as(Observed.TIME));
-    outputs.add(Expr.of(source).as(Observed.FILE));
+    outputs.add(file(rows.scope(), source));
     if (work.definition().table() == null) {
       outputs.add(rows.ref(Contents.LINE.name()).as(Observed.LINE));
     }
@@ -192,7 +250,7 @@ final class Intake {
   }
 
   /** Notes the problem; or, if bad rows are set aside, returns them as such. */
-  private Optional<Plan> refuseTimeless(Plan rows, long count, String source) {
+  private Optional<Plan> refuseTimeless(Plan rows, long count) {
     String fact = loading.asOfColumn() + " is empty";
     if (loading.given().rejectsBadRows()) {
       return Optional.of(
@@ -201,13 +259,13 @@ final class Intake {
                   Rejects.json(rows.scope(), shape).as(Contents.ROW.name()))
               .conformTo(Rejects.columns(shape)));
     }
-    Row first = work.session().only(rows.sortBy(List.of(Observed.LINE)).limit(1));
+    Row first = work.session().only(rows.sortBy(List.of(Observed.FILE, Observed.LINE)).limit(1));
     Object line = first.get(Observed.LINE);
     work.problems()
         .data(
             "%s, %s: %s (%s in all)"
                 .formatted(
-                    source,
+                    first.get(Observed.FILE),
                     line == null ? shape.keyOf(first) : "line " + line,
                     fact,
                     Words.count(count, "row")),
@@ -224,8 +282,10 @@ final class Intake {
     Plan anyTime =
         keyed
             .filter(time.isNull())
-            .select(shape.keyAndPer())
-            .joinMatching(Plan.Join.Kind.INNER, good.groupBy(List.of(Observed.TIME)), List.of());
+            .select(Stream.concat(shape.keyAndPer().stream(), Stream.of(Observed.FILE)).toList())
+            .joinMatching(
+                Plan.Join.Kind.INNER, good.groupBy(timeAndFile(List.of())), List.of(Observed.FILE))
+            .select(timeAndFile(shape.keyAndPer()));
     return Observed.as(
         Kind.REJECTED,
         Plan.union(

@@ -51,7 +51,7 @@ record Ledger(
    * One time observed.
    *
    * @param rows the number of keys that the history has then
-   * @param columns the data columns that its files had
+   * @param columns the data columns that its files had, and the fields of their structs
    * @param notes the observations that the versions do not show
    * @param spares whether some of those are rejected rows, whose keys stay as they were
    */
@@ -146,6 +146,13 @@ record Ledger(
     NavigableMap<Time, Snapshot> byTime = new TreeMap<>();
     snapshots.forEach(snapshot -> byTime.put(snapshot.time(), snapshot));
     return byTime;
+  }
+
+  /** Every file that was seen, perhaps more than once. */
+  Stream<Delivery> files() {
+    return Stream.concat(
+        snapshots.stream().flatMap(snapshot -> snapshot.files().stream()),
+        passed.stream().map(Passed::file));
   }
 
   List<Slot> withdrawnSlots() {

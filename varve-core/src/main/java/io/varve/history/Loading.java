@@ -1,6 +1,7 @@
 package io.varve.history;
 
 import io.varve.files.GivenOptions;
+import io.varve.files.HeaderMatch;
 import io.varve.files.InputFile;
 import io.varve.files.ReadOptions;
 import io.varve.files.Spelling;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,20 +39,33 @@ public record Loading(
     List<String> controls = new ArrayList<>();
     Optional.ofNullable(asOfColumn).ifPresent(controls::add);
     Optional.ofNullable(version).map(Counter::column).ifPresent(controls::add);
-    Optional.ofNullable(precedence)
-        .map(Precedence::column)
+    Stream.ofNullable(precedence)
+        .flatMap(given -> given.columns().stream())
         .filter(column -> !column.equals(InputFile.LINE))
-        .ifPresent(controls::add);
-    if (deleteWhen != null) {
-      List<Token> words = Lexer.tokens(deleteWhen);
-      ignored.stream()
-          .filter(
-              name ->
-                  words.stream()
-                      .anyMatch(word -> word.isName() && word.value().equalsIgnoreCase(name)))
-          .forEach(controls::add);
-    }
+        .forEach(controls::add);
+    ignored.stream().filter(this::deleteWhenNames).forEach(controls::add);
     return controls.stream().distinct().toList();
+  }
+
+  /** The names in the DELETE WHEN, as they are written. */
+  List<String> deleteWhenNames() {
+    return deleteWhen == null
+        ? List.of()
+        : Lexer.tokens(deleteWhen).stream()
+            .filter(Token::isName)
+            .map(Token::value)
+            .distinct()
+            .toList();
+  }
+
+  /** Whether one of them is this column, or the header that makes it. */
+  boolean deleteWhenNames(String column) {
+    return deleteWhenNames().stream()
+        .anyMatch(
+            word ->
+                word.equalsIgnoreCase(column)
+                    || HeaderMatch.areAlike(word, column)
+                    || HeaderMatch.column(word, renames).equals(column));
   }
 
   /** The columns that are not even read. */

@@ -2,11 +2,13 @@ package io.varve.history;
 
 import io.varve.Column;
 import io.varve.Type;
+import io.varve.files.Contents;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
 import io.varve.plan.Weighted;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,7 +20,7 @@ final class Observed {
   static final String TIME = "(time)";
   static final String PRECEDENCE = "(precedence)";
   static final String KIND = "(kind)";
-  static final String FILE = "(file)";
+  static final String FILE = Contents.FILE.name();
   static final String LINE = "(line)";
 
   /** The numbers are stored. A row that is not SEEN has values for just its key and PER columns. */
@@ -32,7 +34,9 @@ final class Observed {
     /** In a snapshot's notes, the precedence of a row that the history shows. */
     RANK(4),
     /** In a snapshot's notes, the precedence of the other rows that it shows. It has no key. */
-    USUAL_RANK(5);
+    USUAL_RANK(5),
+    /** A row that two stray quotes may have made part of a cell. It is never stored. */
+    SWALLOWED(6);
 
     private final long number;
 
@@ -98,6 +102,18 @@ final class Observed {
                 names.stream()
                     .map(name -> l.ref(name).identity().matches(r.ref(name).identity()))
                     .toList()));
+  }
+
+  /** The rows that are (SEMI) or are not (ANTI) from these files. */
+  static Plan ofFiles(Plan.Join.Kind kind, Plan rows, Collection<String> paths) {
+    if (paths.isEmpty()) {
+      return kind == Plan.Join.Kind.ANTI ? rows : Plan.empty(rows.columns());
+    }
+    return rows.joinMatching(
+        kind,
+        new Plan.Values(
+            List.of(Contents.FILE), paths.stream().map(path -> List.of(Expr.of(path))).toList()),
+        List.of(FILE));
   }
 
   static Plan distinct(Plan rows) {

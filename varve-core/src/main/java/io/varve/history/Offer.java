@@ -2,8 +2,11 @@ package io.varve.history;
 
 import io.varve.Type;
 import io.varve.files.Header;
-import io.varve.plan.Types;
+import io.varve.plan.NestedTypes;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -16,12 +19,27 @@ record Offer(String source, List<Header> headers) {
     return headers.stream().map(Header::name).toList();
   }
 
+  /** Those of a history's {@link Shape#parts} that this has, in its own order. */
+  List<String> parts(Shape shape) {
+    Map<String, Type> types = new HashMap<>();
+    shape.data().forEach(column -> types.put(column.name(), column.type()));
+    List<String> parts = new ArrayList<>();
+    for (Header header : headers) {
+      Type type = types.get(header.name());
+      if (type != null) {
+        parts.add(header.name());
+        parts.addAll(NestedTypes.fieldsIn(header.name(), type, header.type().orElse(type)));
+      }
+    }
+    return parts;
+  }
+
   /** The narrowest type that holds a column's values in all of these, or else the first's. */
   static Optional<Type> typeOf(String column, List<Offer> offers) {
     return offers.stream()
         .flatMap(offer -> offer.headers().stream())
         .filter(header -> header.name().equals(column))
         .flatMap(header -> header.type().stream())
-        .reduce((a, b) -> Types.widest(a, b).orElse(a));
+        .reduce(NestedTypes::merged);
   }
 }

@@ -1,16 +1,22 @@
 package io.varve.history;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
+import io.varve.Row;
 import io.varve.Time;
 import io.varve.Type;
 import io.varve.engine.Session;
+import io.varve.engine.UnionBuilder;
+import io.varve.files.Contents;
 import io.varve.files.Delivery;
-import io.varve.files.Header;
-import io.varve.files.InputFile;
+import io.varve.files.FileRows;
+import io.varve.files.OpenedFile;
+import io.varve.files.ReadOptions;
 import io.varve.history.Inbox.Pending;
 import io.varve.plan.Plan;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,23 +25,28 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Files whose headers have been read. */
 final class OpenFiles {
-  private record Opened(Delivery delivery, @Nullable Time time, InputFile file) {}
-
-  private record Share(Opened from, Supplier<Optional<Population>> reader) {}
+  /**
+   * The rows of some files.
+   *
+   * @param faulty the paths of those that have problems, which are noted
+   */
+  private record Read(Population rows, Set<String> faulty) {}
 
   private final Work work;
   private final List<Pending> all;
   private final Loading loading;
   private final Session session;
   private final Problems problems;
-  private final List<Opened> opened = new ArrayList<>();
+  private final JsonSpellings spellings;
+
+  /** In order of time. The time is empty for files whose rows have their own. */
+  private final Map<Optional<Time>, List<OpenedFile>> opened = new LinkedHashMap<>();
+
   private final Set<Time> unreadable = new HashSet<>();
 
   OpenFiles(Work work, List<Pending> files, Loading loading) {
@@ -44,25 +55,31 @@ final class OpenFiles {
     this.loading = loading;
     session = work.session();
     problems = work.problems();
+    spellings = new JsonSpellings(work);
     List<String> required = work.definition().required(loading);
+    ReadOptions options = loading.readOptions();
     for (Pending pending : files) {
+      Optional<Time> time = Optional.ofNullable(pending.time());
       problems
           .attempt(
-              () -> InputFile.open(pending.file().file(), loading.readOptions(), required, session))
+              pending.file().file(),
+              () -> OpenedFile.open(pending.file(), options, required, session))
           .ifPresentOrElse(
-              file -> opened.add(new Opened(pending.file(), pending.time(), file)),
-              () -> Optional.ofNullable(pending.time()).ifPresent(unreadable::add));
+              file -> opened.computeIfAbsent(time, unused -> new ArrayList<>()).add(file),
+              () -> time.ifPresent(unreadable::add));
     }
   }
 
-  List<InputFile> files() {
-    return opened.stream().map(Opened::file).toList();
+  List<OpenedFile> files() {
+    return opened.values().stream().flatMap(List::stream).toList();
   }
 
   List<Offer> offers() {
-    return opened.stream()
-        .map(each -> new Offer(each.delivery().path(), each.file().headers()))
-        .toList();
+    return files().stream().map(OpenFiles::offer).toList();
+  }
+
+  private static Offer offer(OpenedFile file) {
+    return new Offer(file.delivery().path(), file.headers());
   }
 
   /** Whether some file would open if no column were required of it. */
@@ -73,107 +90,132 @@ final class OpenFiles {
                 new Problems()
                     .attempt(
                         () ->
-                            InputFile.open(
-                                pending.file().file(), loading.readOptions(), List.of(), session))
+                            OpenedFile.open(
+                                pending.file(), loading.readOptions(), List.of(), session))
                     .isPresent());
   }
 
   /** TIMESTAMP if some time is more than a day. */
   Type timeType() {
-    return opened.stream().map(this::timeType).allMatch(Type.DATE::equals)
-        ? Type.DATE
-        : Type.TIMESTAMP;
+    Stream<Type> named =
+        all.stream().flatMap(file -> Stream.ofNullable(file.time())).map(Time::type);
+    Stream<Type> own =
+        opened.getOrDefault(Optional.<Time>empty(), List.of()).stream().map(this::ownTimeType);
+    return Stream.concat(named, own).allMatch(Type.DATE::equals) ? Type.DATE : Type.TIMESTAMP;
   }
 
-  private Type timeType(Opened file) {
-    Time time = file.time();
-    if (time != null) {
-      return time.type();
-    }
+  private Type ownTimeType(OpenedFile file) {
     String column = requireNonNull(loading.asOfColumn());
     return work.definition()
         .timeType()
-        .orElseGet(() -> problems.attempt(() -> file.file().timeType(column)).orElse(Type.DATE));
+        .orElseGet(
+            () ->
+                problems
+                    .attempt(file.delivery().file(), () -> file.timeType(column))
+                    .orElse(Type.DATE));
   }
 
-  /** The rows of all the files. */
+  /** The rows of all the files that have no problems. */
   Plan rows(Shape shape, Intake intake) {
-    Gathering rows = new Gathering(Observed.located(shape), session);
+    UnionBuilder rows = new UnionBuilder(Observed.located(shape), session);
     opened.forEach(
-        file -> read(file, intake).ifPresent(found -> rows.add(found.rows(), found.held())));
+        (time, files) -> {
+          Read read = read(files, time, shape, intake);
+          rows.add(
+              Observed.ofFiles(Plan.Join.Kind.ANTI, read.rows().rows(), read.faulty()),
+              read.rows().held());
+        });
     return rows.all();
   }
 
   /** Files whose rows carry their time are read now, and the others when their turn comes. */
   NavigableMap<Time, Arrival.Delivered> byTime(Shape shape, Intake intake) {
-    NavigableMap<Time, List<Share>> shares = new TreeMap<>();
-    BiConsumer<Time, Share> add =
-        (time, share) -> shares.computeIfAbsent(time, unused -> new ArrayList<>()).add(share);
-    for (Opened file : opened) {
-      Time time = file.time();
-      if (time != null) {
-        add.accept(time, new Share(file, () -> read(file, intake)));
-        continue;
-      }
-      long known = problems.count();
-      observe(file, intake)
-          .ifPresent(
-              rows -> {
-                boolean sound = problems.count() == known;
-                rows.byTime(session)
-                    .forEach(
-                        (at, its) ->
-                            add.accept(
-                                at,
-                                new Share(
-                                    file, () -> sound ? Optional.of(its) : Optional.empty())));
-              });
-    }
     NavigableMap<Time, Arrival.Delivered> arrivals = new TreeMap<>();
-    shares.forEach((time, its) -> arrivals.put(time, arrival(time, its, shape)));
+    opened.forEach(
+        (time, files) -> {
+          if (time.isEmpty()) {
+            arrivals.putAll(byOwnTimes(files, shape, intake));
+          } else {
+            arrivals.put(
+                time.get(),
+                arrival(
+                    time.get(),
+                    files,
+                    shape,
+                    () -> {
+                      Read read = read(files, time, shape, intake);
+                      if (read.faulty().isEmpty() && !unreadable.contains(time.get())) {
+                        return Optional.of(read.rows());
+                      }
+                      read.rows().release(session);
+                      return Optional.empty();
+                    }));
+          }
+        });
     return arrivals;
   }
 
-  private Arrival.Delivered arrival(Time time, List<Share> shares, Shape shape) {
-    Map<Delivery, List<String>> columns = new LinkedHashMap<>();
-    for (Share share : shares) {
-      Stream<String> names = share.from().file().headers().stream().map(Header::name);
-      columns.put(share.from().delivery(), names.filter(shape.dataNames()::contains).toList());
+  private Map<Time, Arrival.Delivered> byOwnTimes(
+      List<OpenedFile> files, Shape shape, Intake intake) {
+    Read read = read(files, Optional.empty(), shape, intake);
+    Map<String, OpenedFile> byPath = new HashMap<>();
+    files.forEach(file -> byPath.put(file.delivery().path(), file));
+    List<String> place = List.of(Observed.TIME, Observed.FILE);
+    Map<Time, List<OpenedFile>> sources = new HashMap<>();
+    for (Row row : session.query(read.rows().rows().groupBy(place).sortBy(place)).toList()) {
+      sources
+          .computeIfAbsent(Shape.time(row.get(0)), unused -> new ArrayList<>())
+          .add(requireNonNull(byPath.get(row.text(1))));
     }
-    String more = shares.size() == 1 ? "" : " and " + (shares.size() - 1) + " more";
+    Map<Time, Arrival.Delivered> arrivals = new HashMap<>();
+    read.rows()
+        .byTime(session)
+        .forEach(
+            (time, rows) -> {
+              List<OpenedFile> its = requireNonNull(sources.get(time));
+              boolean sound =
+                  its.stream().noneMatch(file -> read.faulty().contains(file.delivery().path()));
+              arrivals.put(
+                  time,
+                  arrival(time, its, shape, () -> sound ? Optional.of(rows) : Optional.empty()));
+            });
+    return arrivals;
+  }
+
+  private static Arrival.Delivered arrival(
+      Time time, List<OpenedFile> files, Shape shape, Supplier<Optional<Population>> reader) {
+    Map<Delivery, List<String>> columns = new LinkedHashMap<>();
+    files.forEach(file -> columns.put(file.delivery(), offer(file).parts(shape)));
+    Set<String> present = columns.values().stream().flatMap(List::stream).collect(toSet());
+    String more = files.size() == 1 ? "" : " and " + (files.size() - 1) + " more";
     return new Arrival.Delivered(
         time,
-        "the snapshot of " + time + " (" + shares.get(0).from().delivery().path() + more + ")",
+        "the snapshot of " + time + " (" + files.get(0).delivery().path() + more + ")",
         columns,
-        () -> {
-          List<Population> read =
-              shares.stream().flatMap(share -> share.reader().get().stream()).toList();
-          if (read.size() == shares.size() && !unreadable.contains(time)) {
-            return Optional.of(Population.union(read));
-          }
-          read.forEach(population -> population.release(session));
-          return Optional.empty();
-        });
+        shape.dataNames().stream().filter(name -> !present.contains(name)).toList(),
+        reader);
   }
 
-  /** Nothing, if the file has problems. */
-  private Optional<Population> read(Opened file, Intake intake) {
-    long known = problems.count();
-    Optional<Population> rows = observe(file, intake);
-    if (problems.count() == known) {
-      return rows;
-    }
-    rows.ifPresent(found -> found.release(session));
-    return Optional.empty();
-  }
-
-  private Optional<Population> observe(Opened file, Intake intake) {
-    return problems
-        .attempt(() -> file.file().read(session, intake.wanted(), work.definition().key()))
-        .map(
-            contents -> {
-              problems.addAll(contents.problems());
-              return intake.observe(contents, file.time(), file.delivery().path());
+  private Read read(List<OpenedFile> files, Optional<Time> time, Shape shape, Intake intake) {
+    Set<String> faulty = new HashSet<>();
+    Contents contents =
+        FileRows.read(
+            session,
+            files,
+            intake.wanted(),
+            work.definition().key(),
+            (file, found) -> {
+              faulty.add(file.path());
+              problems.ofFile(file.file(), found);
             });
+    long known = problems.count();
+    Population rows = intake.observe(contents, time.orElse(null), "");
+    if (problems.count() > known) {
+      files.forEach(file -> faulty.add(file.delivery().path()));
+    }
+    boolean sorted =
+        files.stream()
+            .anyMatch(file -> file.delivery().holdsJson() && !file.delivery().isLenient());
+    return new Read(sorted ? spellings.respell(rows, shape) : rows, faulty);
   }
 }

@@ -15,6 +15,7 @@ import io.varve.plan.ScanFile;
 import io.varve.plan.Scope;
 import io.varve.plan.SortKey;
 import io.varve.plan.WindowCall;
+import io.varve.sql.HistoryClauses.Precedence;
 import io.varve.table.Places;
 import java.util.ArrayList;
 import java.util.List;
@@ -138,13 +139,18 @@ final class Past {
           rows.rows().conformTo(columns), rows.count(), rows.held(), rows.mixed());
     }
     ReadOptions options = work.definition().loading().readOptions().failingOnBadRows();
-    Contents converted = Conversion.of(work.session(), rows.rows(), columns, options, work.name());
+    Precedence precedence = work.definition().loading().precedence();
+    PrecedenceParts parts =
+        new PrecedenceParts(precedence == null ? List.of() : precedence.columns(), columns);
+    Contents converted =
+        Conversion.of(
+            work.session(), parts.split(rows.rows()), parts.columns(), options, work.name());
     if (!converted.problems().isEmpty()) {
       work.problems().addAll(converted.problems());
       work.problems().throwIfAny();
     }
     return new Population(
-        converted.rows(),
+        parts.joined(converted.rows()),
         converted.count(),
         Stream.concat(rows.held().stream(), converted.held().stream()).toList(),
         rows.mixed());

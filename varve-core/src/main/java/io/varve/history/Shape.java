@@ -9,6 +9,7 @@ import io.varve.Time;
 import io.varve.Type;
 import io.varve.plan.Expr;
 import io.varve.plan.Named;
+import io.varve.plan.NestedTypes;
 import io.varve.plan.Operator;
 import io.varve.plan.Scope;
 import io.varve.table.Layout;
@@ -27,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  * @param data the source's columns, the key among them
  * @param compared the data columns outside the key in which a change makes a new version
  * @param timeType DATE or TIMESTAMP
- * @param precedence the type of the values that decide between rows, if there are any
+ * @param precedence the type of the values that decide between rows, if there are any; for several
+ *     columns, a struct of theirs
  */
 record Shape(
     List<Column> data,
@@ -68,6 +70,21 @@ record Shape(
 
   List<String> dataNames() {
     return data.stream().map(Column::name).toList();
+  }
+
+  /** The data columns, and the fields of the structs within them. */
+  List<String> parts() {
+    return data.stream()
+        .flatMap(
+            column ->
+                Stream.concat(
+                    Stream.of(column.name()),
+                    NestedTypes.fields(column.name(), column.type()).stream()))
+        .toList();
+  }
+
+  Shape withPrecedence(@Nullable Type other) {
+    return new Shape(data, key, per, compared, timeType, other, output);
   }
 
   List<String> dataAnd(String... more) {

@@ -4,11 +4,11 @@ import io.varve.Column;
 import io.varve.Option;
 import io.varve.Type;
 import io.varve.VarveException;
+import io.varve.files.ColumnNames;
 import io.varve.files.Header;
-import io.varve.files.InputFile;
 import io.varve.files.Spelling;
+import io.varve.plan.NestedTypes;
 import io.varve.plan.Types;
-import io.varve.sql.HistoryClauses.Precedence;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Works out a history's columns from those it has, its definition and what arrives. */
 final class Shapes {
@@ -25,6 +24,7 @@ final class Shapes {
   private final Spelling spelling;
   private final Problems problems;
   private final Output output;
+  private final List<String> controls;
   private final Map<String, Type> types = new LinkedHashMap<>();
   private final Set<String> keptAsText = new HashSet<>();
 
@@ -33,6 +33,7 @@ final class Shapes {
     definition = work.definition();
     spelling = definition.loading().spelling();
     problems = work.problems();
+    controls = definition.loading().controls();
     output = Output.of(definition.loading());
   }
 
@@ -44,7 +45,7 @@ final class Shapes {
    */
   static Shape of(Work work, Optional<Shape> known, List<Offer> offers, Type timeType) {
     Shapes shapes = new Shapes(work);
-    known.ifPresent(shape -> shape.data().forEach(shapes::keep));
+    known.ifPresent(shape -> shape.data().forEach(column -> shapes.keep(column, offers)));
     offers.forEach(offer -> offer.headers().forEach(header -> shapes.meet(header, offer)));
     shapes.checkNames();
     shapes.problems.throwIfUsage();
@@ -60,15 +61,37 @@ final class Shapes {
         timeType.equals(Type.DATE)
             && known.stream().allMatch(shape -> shape.timeType().equals(Type.DATE));
     Type time = days ? Type.DATE : Type.TIMESTAMP;
-    Shape shape = Shape.of(data, work.definition(), time, shapes.precedence(known, offers, time));
+    Shape shape =
+        Shape.of(
+            data,
+            work.definition(),
+            time,
+            PrecedenceOrder.type(
+                work.definition(),
+                work.definition().loading(),
+                known
+                    .filter(unused -> work.definition().keepsPrecedence() || offers.isEmpty())
+                    .map(Shape::precedence),
+                offers,
+                time));
     shapes.checkTypes(shape, known);
     shapes.problems.throwIfUsage();
     return shape;
   }
 
-  private void keep(Column column) {
+  private void keep(Column column, List<Offer> offers) {
     Loading loading = definition.loading();
-    if (loading.ignored().contains(column.name()) || loading.controls().contains(column.name())) {
+    List<String> ignoredBefore =
+        work.before().map(history -> history.definition().loading().ignored()).orElse(List.of());
+    // Of two headers that make this name, the other one may be ignored.
+    boolean lost =
+        loading.ignored().stream()
+                .filter(name -> !ignoredBefore.contains(name))
+                .anyMatch(
+                    name ->
+                        name.equals(column.name()) || ColumnNames.of(name).equals(column.name()))
+            && offers.stream().noneMatch(offer -> offer.names().contains(column.name()));
+    if (lost || loading.controls().contains(column.name())) {
       throw VarveException.usage(
           "the history has the column "
               + column.name()
@@ -86,12 +109,12 @@ final class Shapes {
 
   private void meet(Header header, Offer offer) {
     String name = header.name();
-    if (definition.loading().controls().contains(name)) {
+    if (controls.contains(name)) {
       return;
     }
     Type offered = header.type().orElse(Type.STRING);
     Type known = types.get(name);
-    types.put(name, known == null ? offered : Types.widest(known, offered).orElse(known));
+    types.put(name, known == null ? offered : NestedTypes.merged(known, offered));
     if (Type.STRING.equals(known)
         && !offered.equals(Type.STRING)
         && !definition.types().containsKey(name)
@@ -104,31 +127,8 @@ final class Shapes {
     }
   }
 
-  private @Nullable Type precedence(Optional<Shape> known, List<Offer> offers, Type time) {
-    Precedence precedence = definition.loading().precedence();
-    if (precedence == null) {
-      return null;
-    }
-    String column = precedence.column();
-    if (column.equals(InputFile.LINE)) {
-      return Type.BIGINT;
-    } else if (column.equals(definition.loading().asOfColumn())) {
-      return time;
-    }
-    Type found =
-        Stream.concat(
-                known
-                    .filter(unused -> definition.keepsPrecedence() || offers.isEmpty())
-                    .map(Shape::precedence)
-                    .stream(),
-                Offer.typeOf(column, offers).stream())
-            .reduce((a, b) -> Types.widest(a, b).orElse(a))
-            .orElse(Type.STRING);
-    return definition.types().getOrDefault(column, found);
-  }
-
   private void checkNames() {
-    List<String> controls = definition.loading().controls();
+
     for (String name :
         Stream.concat(definition.key().stream(), definition.per().stream()).toList()) {
       if (controls.contains(name)) {

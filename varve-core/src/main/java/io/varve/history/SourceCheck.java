@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -137,21 +138,44 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
     Time named = loading.asOfColumn() == null ? snapshots.keySet().iterator().next().time() : null;
     OpenFiles open =
         new OpenFiles(work, files.stream().map(file -> new Pending(file, named)).toList(), loading);
+    // The precedence may have been another then, and is not stored.
+    boolean same = Objects.equals(loading.precedence(), work.definition().loading().precedence());
+    Shape then =
+        same
+            ? shape
+            : shape.withPrecedence(
+                PrecedenceOrder.type(
+                    work.definition(), loading, Optional.empty(), open.offers(), shape.timeType()));
     Map<Time, Arrival.Delivered> arrivals =
-        open.byTime(shape, new Intake(work, shape, loading, open.offers()));
+        open.byTime(then, new Intake(work, then, loading, open.offers()).rereading());
+    SourceCheck check = new SourceCheck(work, then, past, pins);
     snapshots.forEach(
         (snapshot, parts) ->
             Optional.ofNullable(arrivals.get(snapshot.time()))
                 .flatMap(arrival -> arrival.reader().get())
                 .ifPresent(
                     rows ->
-                        compare(
+                        check.compare(
                             snapshot,
                             rows,
-                            past.observed(snapshot),
+                            same
+                                ? past.observed(snapshot)
+                                : check.unranked(past.observed(snapshot)),
                             parts,
                             loading,
                             files.get(0).path())));
+  }
+
+  private Population unranked(Population rows) {
+    List<String> others =
+        rows.rows().scope().names().stream()
+            .filter(name -> !name.equals(Observed.PRECEDENCE))
+            .toList();
+    return new Population(
+        rows.rows().select(others).conformTo(Observed.located(shape)),
+        rows.count(),
+        rows.held(),
+        rows.mixed());
   }
 
   private void compare(

@@ -94,7 +94,7 @@ final class TableFeed implements Feed {
   @Override
   public Window read(Shape shape, Intake intake, Past past, Publication publication) {
     Guards guards = new Guards(work);
-    guards.checkColumns(shape, offers(), past.versions().shape().dataNames());
+    guards.checkColumns(shape, offers(), past.versions().shape().parts());
     work.problems().throwIfAny();
     versions =
         Optional.ofNullable(work.definition().loading().version())
@@ -107,16 +107,17 @@ final class TableFeed implements Feed {
     }
     NavigableMap<Time, Arrival> arrivals = new TreeMap<>();
     Population.byTime(rows, arrived.mixed(), work.session())
-        .forEach((time, its) -> arrivals.put(time, snapshot(time, its)));
+        .forEach((time, its) -> arrivals.put(time, snapshot(time, its, shape)));
     guards.checkTimes(arrivals.keySet());
     return new Window.Snapshots(arrivals);
   }
 
-  private Arrival snapshot(Time time, Population rows) {
+  private Arrival snapshot(Time time, Population rows, Shape shape) {
     return new Arrival.Delivered(
         time,
         "the snapshot of " + time + " in " + source.name(),
         Map.of(),
+        shape.dataNames().stream().filter(name -> !source.offer().names().contains(name)).toList(),
         () -> Optional.of(rows));
   }
 

@@ -2,12 +2,14 @@ package io.varve.history;
 
 import static java.util.Objects.requireNonNull;
 
+import io.varve.Problem;
 import io.varve.Time;
 import io.varve.engine.Session;
 import io.varve.history.Ledger.Marks;
 import io.varve.history.Ledger.Part;
 import io.varve.history.Ledger.Snapshot;
 import io.varve.plan.Plan;
+import io.varve.sql.HistoryClauses;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
@@ -39,6 +41,9 @@ final class Timeline {
   private Runnable releasePrevious = () -> {};
   private boolean previousIsNew;
   private boolean previousWasUnreadable;
+
+  /** The step of the time before, if a guard refused it. */
+  private @Nullable Step refused;
 
   Timeline(Work work, Shape shape, Past past, Publication publication) {
     this.work = work;
@@ -117,7 +122,7 @@ final class Timeline {
   }
 
   private boolean admit(Census census, boolean wasLoaded) {
-    if (!frontiers.admits(census)) {
+    if (!frontiers.admits(census) || !admitsTime(census, wasLoaded)) {
       census.rows().release(session);
       return false;
     } else if (census.parts().isEmpty()) {
@@ -131,8 +136,9 @@ final class Timeline {
       }
       // Across a snapshot that could not be read, many deletions say nothing about this one.
       boolean judged = !previousWasUnreadable || census.rows().count() == 0;
-      if ((judged && !guards.admits(census, before, step.get(), shape))
-          || !frontiers.admitsKeys(census, before, step.get().after(), past)) {
+      if (judged && !passesGuards(census, before, step.get())) {
+        return false;
+      } else if (!frontiers.admitsKeys(census, before, step.get().after(), past)) {
         step.get().release(session);
         return false;
       }
@@ -142,6 +148,34 @@ final class Timeline {
     previousIsNew = true;
     previousWasUnreadable = false;
     return true;
+  }
+
+  private boolean admitsTime(Census census, boolean wasLoaded) {
+    return wasLoaded
+        || work.definition().kind() == HistoryClauses.Kind.COMMITS
+        || guards.admitsTime(census.time(), census.source());
+  }
+
+  /** A snapshot that is refused only because the one before it was gets no message of its own. */
+  private boolean passesGuards(Census census, Population before, Step step) {
+    List<Problem> problems = new SnapshotGuards(work, shape, census, before, step).problems();
+    Step earlier = refused;
+    if (!problems.isEmpty() && (earlier == null || !follows(earlier.after(), census))) {
+      work.problems().addAll(problems);
+    }
+    if (earlier != null) {
+      earlier.release(session);
+    }
+    refused = problems.isEmpty() ? null : step;
+    return problems.isEmpty();
+  }
+
+  private boolean follows(Population before, Census census) {
+    return before.count() > 0
+        && Step.from(before, census, work, shape)
+            .filter(
+                step -> new SnapshotGuards(work, shape, census, before, step).problems().isEmpty())
+            .isPresent();
   }
 
   private void take(Population before, Step step, Census census, boolean wasLoaded) {
@@ -168,7 +202,8 @@ final class Timeline {
     Boundary boundary = Boundary.between(change.removed(), change.added(), shape, session);
     long open = snapshots.isEmpty() ? 0 : snapshots.lastEntry().getValue().rows();
     long rows = open + change.added().count() - change.removed().count();
-    guards.admits(change.time(), change.source(), rows, boundary.deleted(), open);
+    SnapshotGuards.deletions(work, change.time(), change.source(), rows, boundary.deleted(), open)
+        .ifPresent(problem -> work.problems().addAll(List.of(problem)));
     List<Part> parts = List.of(new Part(List.of(), rows, List.of(), null, false));
     snapshots.put(
         change.time(),

@@ -1,6 +1,7 @@
 package io.varve.history;
 
 import io.varve.Time;
+import io.varve.engine.UnionBuilder;
 import io.varve.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +14,7 @@ final class Transitions {
   private final Work work;
   private final Shape shape;
   private final Past past;
-  private final Gathering all;
+  private final UnionBuilder all;
   private final List<Time> redone = new ArrayList<>();
   private @Nullable Time first;
   private Ledger.Stages counts = Ledger.Stages.NONE;
@@ -25,7 +26,7 @@ final class Transitions {
     this.work = work;
     this.shape = shape;
     this.past = past;
-    all = new Gathering(Intervals.transition(shape), work.session());
+    all = new UnionBuilder(Intervals.transition(shape), work.session());
   }
 
   /**

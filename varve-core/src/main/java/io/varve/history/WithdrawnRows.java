@@ -3,7 +3,6 @@ package io.varve.history;
 import io.varve.Time;
 import io.varve.history.Ledger.Slot;
 import io.varve.history.Ledger.Withdrawn;
-import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.sql.HistoryClauses;
 import java.util.ArrayList;
@@ -66,17 +65,13 @@ record WithdrawnRows(Work work, Shape shape, Past past) {
     if (standing().isEmpty() || readBefore.isEmpty()) {
       return events;
     }
-    Expr again =
-        Expr.any(
-            readBefore.stream()
-                .map(path -> events.ref(Observed.FILE).equalTo(Expr.of(path)))
-                .toList());
+
     return Plan.union(
         List.of(
-            events.filter(again.not()),
+            Observed.ofFiles(Plan.Join.Kind.ANTI, events, readBefore),
             Observed.sameAs(
                 Plan.Join.Kind.ANTI,
-                events.filter(again),
+                Observed.ofFiles(Plan.Join.Kind.SEMI, events, readBefore),
                 rows(standing()),
                 shape.dataAnd(Observed.TIME, Observed.KIND))));
   }

@@ -10,6 +10,10 @@ public enum NestedFunction implements Scalar {
   STRUCT,
   /** Of a struct, or of each in an array, at the position from 0 that an INT literal gives. */
   FIELD,
+  /**
+   * The operand widened to the result's type, with the fields of structs found by name, or NULL.
+   */
+  WIDEN_BY_NAME,
   /** Of an array, counted from 0. Any other index is an error. */
   ITEM,
   /** Of a map, or NULL if it lacks the key. */

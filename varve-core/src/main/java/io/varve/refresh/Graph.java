@@ -40,6 +40,12 @@ public record Graph(Catalog catalog, Pins pins) {
     return catalog.names().stream().filter(other -> sources(other).contains(name)).toList();
   }
 
+  /** Whether one table is another, or reads it through any views and histories. */
+  public boolean leadsTo(String reader, String name) {
+    return reader.equals(name)
+        || inOrder(List.of(reader)).stream().anyMatch(each -> sources(each).contains(name));
+  }
+
   /** Asked only when it matters, since the answer takes every table's log. */
   BooleanSupplier hasReaders(String name) {
     return () -> !readers(name).isEmpty();
@@ -56,7 +62,7 @@ public record Graph(Catalog catalog, Pins pins) {
       }
     }
     return names.isEmpty()
-        ? catalog.names().stream().filter(this::isMaintained).toList()
+        ? catalog.existing().names().stream().filter(this::isMaintained).toList()
         : names.stream().map(Catalog::canonical).distinct().toList();
   }
 

@@ -48,7 +48,7 @@ public final class Inspector {
   }
 
   public List<Status> status() {
-    return catalog.names().stream()
+    return catalog.existing().names().stream()
         .filter(name -> !name.equals(Catalog.BATCHES))
         .map(this::status)
         .toList();

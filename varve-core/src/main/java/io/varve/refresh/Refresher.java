@@ -36,7 +36,11 @@ public record Refresher(Catalog catalog, Runner runner) {
               : Optional.empty();
       // Only to learn the sources: refreshing may change their columns, and a rival the history, so
       // the run works out its definition under the lease.
-      Set<String> sources = request.amendment().applyTo(stored, List.of(), graph.pins()).sources();
+      Set<String> sources =
+          request
+              .amendment()
+              .applyTo(stored, request.admission().lasting(), graph.pins())
+              .sources();
       graph.requireAcyclic(canonical, sources);
       run.refresh(sources, Set.of());
       return run.step(canonical, work -> run.history(canonical, request, work));

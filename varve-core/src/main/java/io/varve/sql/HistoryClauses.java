@@ -1,6 +1,9 @@
 package io.varve.sql;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,8 +43,31 @@ public record HistoryClauses(
    */
   public record Counter(String column, @Nullable String through) {}
 
-  /** The column that decides between rows of one key and time. */
-  public record Precedence(String column, boolean ascending) {}
+  /**
+   * The column that decides between rows of one key and time.
+   *
+   * @param then what decides where this column is the same
+   */
+  public record Precedence(
+      String column,
+      boolean ascending,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Precedence then) {
+    /** Adds a last column to a precedence, or starts one. */
+    public static Precedence after(@Nullable Precedence first, String column, boolean ascending) {
+      return first == null
+          ? new Precedence(column, ascending, null)
+          : new Precedence(first.column, first.ascending, after(first.then, column, ascending));
+    }
+
+    /** This and those after it. */
+    public List<Precedence> steps() {
+      return Stream.iterate(this, Objects::nonNull, Precedence::then).toList();
+    }
+
+    public List<String> columns() {
+      return steps().stream().map(Precedence::column).toList();
+    }
+  }
 
   /** Which columns count as a change: just these, or all except these. */
   public record Compare(boolean except, List<String> columns) {
@@ -49,6 +75,15 @@ public record HistoryClauses(
 
     public boolean includes(String column) {
       return columns.contains(column) != except;
+    }
+
+    /** The same, with one column fewer compared. */
+    public Compare without(String column) {
+      Stream<String> others = columns.stream().filter(name -> !name.equals(column));
+      return !includes(column)
+          ? this
+          : new Compare(
+              except, Stream.concat(others, except ? Stream.of(column) : Stream.empty()).toList());
     }
   }
 

@@ -1,5 +1,7 @@
 package io.varve.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.varve.Time;
 import io.varve.sql.HistoryClauses.Adopt;
 import io.varve.sql.HistoryClauses.Compare;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +79,7 @@ final class HistoryParser {
       } else if (in.accept("PER")) {
         per = names();
       } else if (in.accept("PRECEDENCE")) {
-        precedence = new Precedence(in.name().value(), !in.accept("DESC") && in.accept("ASC"));
+        precedence = precedence();
       } else if (in.accept("DELETE WHEN")) {
         deleteWhen = condition();
       } else if (in.accept("COMPARE")) {
@@ -109,6 +112,26 @@ final class HistoryParser {
 
   private List<String> names() {
     return in.list(() -> in.name().value());
+  }
+
+  /** A direction after the list holds for each column that has none of its own. */
+  private Precedence precedence() {
+    Supplier<Map.Entry<String, Optional<Boolean>>> step =
+        () -> Map.entry(in.name().value(), ascending());
+    boolean listed = in.sees("(");
+    List<Map.Entry<String, Optional<Boolean>>> steps = listed ? in.list(step) : List.of(step.get());
+    boolean all = listed && ascending().orElse(false);
+    Precedence precedence = null;
+    for (Map.Entry<String, Optional<Boolean>> each : steps) {
+      precedence = Precedence.after(precedence, each.getKey(), each.getValue().orElse(all));
+    }
+    return requireNonNull(precedence);
+  }
+
+  private Optional<Boolean> ascending() {
+    return in.accept("DESC")
+        ? Optional.of(false)
+        : in.accept("ASC") ? Optional.of(true) : Optional.empty();
   }
 
   private Counter counter() {

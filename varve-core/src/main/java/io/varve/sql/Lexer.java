@@ -22,6 +22,7 @@ public final class Lexer {
   private static final Pattern WORD = Pattern.compile(NAME_PART + "++");
   private static final Pattern SYMBOL =
       Pattern.compile("<=>|>>>|<>|!=|<=|>=|==|\\|\\||::|->|=>|<<|>>|.", Pattern.DOTALL);
+  private static final Pattern LONE_BACKSLASH = Pattern.compile("'\\\\'\\s*[,)]");
   private static final Pattern ESCAPE =
       Pattern.compile(
           "\\\\(?:u(\\p{XDigit}{4})|U(00(?:0\\p{XDigit}|10)\\p{XDigit}{4})|([01][0-7]{2})|(.))|''|\"\"",
@@ -82,6 +83,8 @@ public final class Lexer {
       moveTo(commentEnd());
     } else if (end(SPACE) > at) {
       moveTo(end(SPACE));
+    } else if (first == '\'' && isLoneBackslash()) {
+      add(Kind.STRING, at + 3, "\\");
     } else if (first == '\'' || first == '"') {
       int end = quoteEnd(at, true, true);
       add(Kind.STRING, end, unescaped(sql.substring(at + 1, end - 1), first));
@@ -101,6 +104,16 @@ public final class Lexer {
     } else {
       add(Kind.SYMBOL, end(SYMBOL));
     }
+  }
+
+  /** Among OPTIONS, {@code escape = '\'} means what it looks like, which no query's text does. */
+  private boolean isLoneBackslash() {
+    int size = tokens.size();
+    return size > 2
+        && tokens.get(size - 1).is("=")
+        && tokens.get(size - 2).is("ESCAPE")
+        && end(LONE_BACKSLASH) > at
+        && tokens.stream().anyMatch(token -> token.is("OPTIONS"));
   }
 
   private int end(Pattern pattern) {

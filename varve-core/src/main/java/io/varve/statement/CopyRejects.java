@@ -5,15 +5,12 @@ import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.files.Contents;
-import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.table.DeltaTable;
 import io.varve.table.Lease;
 import io.varve.table.Role;
 import io.varve.table.TableVersion;
 import io.varve.table.Transaction;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -30,7 +27,6 @@ final class CopyRejects {
   private final Write write;
   private final Catalog catalog;
   private final String name;
-  private final List<Plan> parts = new ArrayList<>();
 
   CopyRejects(Write write, Catalog catalog) {
     this.write = write;
@@ -38,26 +34,20 @@ final class CopyRejects {
     this.name = write.name() + "_rejects";
   }
 
-  /** Takes a file's {@link Contents#rejected}. */
-  void add(Path file, Plan rejected) {
-    parts.add(
-        rejected.project(
-            List.of(
-                Expr.of(file.toString()).as("file"),
-                rejected.ref(Contents.LINE.name()).as("line"),
-                rejected.ref(Contents.REASON.name()).as("reason"),
-                rejected.ref(Contents.ROW.name()).as("row"))));
-  }
-
   /**
    * Comes before the table's own commit, so that no row is lost between the two. Rows that are
    * listed already, by a run that got no further, are not listed again.
+   *
+   * @param rejected the files' {@link Contents#rejected}
    */
-  void commit() {
-    if (parts.isEmpty()) {
-      return;
-    }
-    Plan rows = Plan.union(parts);
+  void commit(Plan rejected) {
+    Plan rows =
+        rejected.project(
+            List.of(
+                rejected.ref(Contents.FILE.name()).as("file"),
+                rejected.ref(Contents.LINE.name()).as("line"),
+                rejected.ref(Contents.REASON.name()).as("reason"),
+                rejected.ref(Contents.ROW.name()).as("row")));
     DeltaTable table = catalog.place(name);
     try (Lease lease = table.lease()) {
       Optional<TableVersion> base = table.latest();

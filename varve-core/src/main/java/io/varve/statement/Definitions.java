@@ -9,6 +9,7 @@ import io.varve.catalog.Pins;
 import io.varve.engine.Run;
 import io.varve.history.Rejects;
 import io.varve.plan.Plan;
+import io.varve.plan.Plans;
 import io.varve.refresh.Graph;
 import io.varve.refresh.Readers;
 import io.varve.sql.Statement;
@@ -24,6 +25,7 @@ import io.varve.table.TableVersion;
 import io.varve.table.Transaction;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Creates, alters and drops tables and links. */
@@ -36,17 +38,20 @@ record Definitions(Catalog catalog, Writes writes) {
         return;
       }
       Pins pins = new Pins(catalog);
-      Plan rows =
+      Plan query =
           create.query().isEmpty()
               ? Plan.empty(create.columns().stream().map(ColumnDefinition::column).toList())
-              : pins.bind(QueryCompiler.compile(create.query(), pins));
+              : QueryCompiler.compile(create.query(), pins);
+      Plan rows = pins.bind(query);
       Readers.requireFit(
           Catalog.canonical(create.name()), rows.columns(), new Graph(catalog, pins));
       Optional<TableVersion> base = table.latest();
       try (Transaction commit =
           Layouts.define(table, base, rows.columns(), create.storage(), run.listener())) {
         describe(create.columns(), commit);
-        commit.setState(State.empty());
+        commit.setState(
+            base.map(old -> copiedFiles(create, old, query, new Graph(catalog, pins)))
+                .orElse(State.empty()));
         if (base.isPresent() || !create.query().isEmpty()) {
           commit.overwrite(run.session(), rows, Layout.plain());
         }
@@ -55,6 +60,32 @@ record Definitions(Catalog catalog, Writes writes) {
                 + (create.query().isEmpty() ? "" : " AS SELECT"));
       }
     }
+  }
+
+  /** A table that is made anew from itself still has the rows that COPY INTO took. */
+  private State copiedFiles(
+      Statement.CreateTable create, TableVersion old, Plan query, Graph graph) {
+    String name = Catalog.canonical(create.name());
+    OptionalLong read =
+        Plans.sources(query).stream()
+            .filter(source -> graph.leadsTo(source.name(), name))
+            .mapToLong(
+                source ->
+                    source.name().equals(name)
+                        ? source.version().orElse(old.version())
+                        : old.version())
+            .max();
+    if (read.isPresent()) {
+      return new State(old.table().at(read.getAsLong()).state().document(), List.of());
+    } else if (!Plans.sources(query).isEmpty() && !old.state().document().isEmpty()) {
+      writes
+          .runner()
+          .listener()
+          .warning(
+              name
+                  + " is made from other tables, and forgets the files that it took: the next COPY INTO takes them all");
+    }
+    return State.empty();
   }
 
   void createLink(Statement.CreateLink link) {

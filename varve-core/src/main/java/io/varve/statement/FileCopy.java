@@ -4,175 +4,245 @@ import io.varve.Column;
 import io.varve.Location;
 import io.varve.Option;
 import io.varve.Problem;
+import io.varve.Time;
+import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.files.ColumnNames;
 import io.varve.files.Contents;
 import io.varve.files.Delivery;
+import io.varve.files.Exclusions;
 import io.varve.files.FileListing;
-import io.varve.files.GivenOptions;
+import io.varve.files.FileRows;
+import io.varve.files.FileTimes;
+import io.varve.files.FolderColumns;
 import io.varve.files.Header;
-import io.varve.files.InputFile;
+import io.varve.files.ListedFile;
+import io.varve.files.OpenedFile;
+import io.varve.files.ProblemList;
+import io.varve.files.ReadOptions;
+import io.varve.files.RejectShare;
 import io.varve.files.Spelling;
-import io.varve.plan.Plan;
+import io.varve.files.UnreadFiles;
+import io.varve.plan.NestedTypes;
 import io.varve.plan.Scope;
+import io.varve.sql.Lexer;
 import io.varve.sql.Statement;
-import io.varve.sql.Token;
-import io.varve.table.Documents;
-import io.varve.table.State;
+import io.varve.text.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * COPY INTO. The table remembers the files it has taken, so running it again adds only new ones.
  */
 final class FileCopy {
-  private static final List<Option> READING =
-      List.of(
-          Option.DATE_FORMAT,
-          Option.DECIMAL_SEPARATOR,
-          Option.TIME_ZONE,
-          Option.ENCODING,
-          Option.NULL_TEXT,
-          Option.TRIM,
-          Option.MISSING_COLUMNS,
-          Option.SHORT_ROWS,
-          Option.BAD_ROWS,
-          Option.SHEET);
-
-  /** The table's state document. */
-  record Copied(List<Delivery> files) {}
-
   private final Path path;
   private final Write write;
-  private final Map<String, String> values = new HashMap<>();
-  private final Map<String, String> renames = new HashMap<>();
-  private final Set<String> ignored = new HashSet<>();
-  private final List<Problem> problems = new ArrayList<>();
-  private final CopyRejects rejects;
-  private boolean force;
+  private final Catalog catalog;
+  private final CopyOptions options;
+  private final ReadOptions reading;
+  private final CopiedFiles copied;
+  private final ProblemList problems = new ProblemList();
+
+  /** The table's columns, as headers are named. */
+  private final Scope wanted;
 
   FileCopy(Statement.CopyInto copy, Write write, Catalog catalog) {
     this.path = Location.parse(copy.path()).toAbsolutePath().normalize();
     this.write = write;
-    this.rejects = new CopyRejects(write, catalog);
-    copy.options().forEach(option -> set(option.getKey(), option.getValue()));
-  }
-
-  private void set(Token name, String value) {
-    String key = name.value().toLowerCase(Locale.ROOT);
-    List<String> keys = READING.stream().map(Option::key).toList();
-    if (keys.contains(key)) {
-      values.put(key, value);
-    } else if (key.equals("force") && value.matches("(?i)true|false")) {
-      force = Boolean.parseBoolean(value);
-    } else if (key.equals("ignore")) {
-      Stream.of(value.split(",", -1)).map(ColumnNames::of).forEach(ignored::add);
-    } else if (key.equals("rename") && value.contains("=")) {
-      String[] names = value.split("=", 2);
-      renames.put(ColumnNames.of(names[0]), ColumnNames.of(names[1]));
-    } else {
-      throw name.error(
-          "COPY INTO has no option " + key + " = '" + value + "'",
-          "use force = true, ignore = 'a,b', rename = 'old=new', or " + String.join(", ", keys));
-    }
+    this.catalog = catalog;
+    options = new CopyOptions(copy.options());
+    reading = options.reading();
+    copied = new CopiedFiles(write.base().state().document(), write.name());
+    wanted =
+        new Scope(
+            write.base().columns().stream()
+                .map(column -> new Column(ColumnNames.of(column.name()), column.type()))
+                .toList(),
+            0);
   }
 
   /** Returns how many rows it added. */
   long run() {
-    String document = write.base().state().document();
-    List<Delivery> copied =
-        new ArrayList<>(
-            document.isEmpty()
-                ? List.of()
-                : Documents.read(document, Copied.class, write.name()).files());
-    Map<String, List<Delivery>> byPath =
-        copied.stream().collect(Collectors.groupingBy(Delivery::path));
-    List<Plan> parts = new ArrayList<>();
-    List<Delivery> fresh = new ArrayList<>();
-    for (Path file : FileListing.under(path)) {
-      List<Delivery> earlier = byPath.getOrDefault(file.toString(), List.of());
-      Delivery delivery = Delivery.of(file, earlier);
-      if (force || earlier.isEmpty()) {
-        read(file).ifPresent(parts::add);
-        fresh.add(delivery);
-      } else if (earlier.stream().noneMatch(each -> each.checksum().equals(delivery.checksum()))) {
-        write
-            .run()
-            .listener()
-            .warning(
-                file
-                    + " has changed since it was copied, and is passed over; the option force = true adds all its rows");
-      }
+    List<Delivery> fresh = findNew();
+    List<OpenedFile> files =
+        fresh.stream().flatMap(file -> attempt(file.file(), () -> open(file)).stream()).toList();
+    long rows = 0;
+    if (!files.isEmpty()) {
+      rows = insert(files);
     }
-    if (!problems.isEmpty()) {
-      throw new VarveException(VarveException.Kind.DATA, problems, null);
-    } else if (fresh.isEmpty()) {
-      return 0;
+    requireNoProblems();
+    copied.add(fresh);
+    if (copied.isChanged()) {
+      write.transaction().setState(copied.state());
+      write.commit("COPY INTO");
     }
-    long rows = write.insert(Plan.union(parts)).rowsAdded();
-    fresh.forEach(Delivery::checkUnchanged);
-    rejects.commit();
-    copied.addAll(fresh);
-    write
-        .transaction()
-        .setState(
-            new State(Documents.write(new Copied(copied.stream().distinct().toList())), List.of()));
-    write.commit("COPY INTO");
     return rows;
   }
 
-  /** The file's rows as the table's; or nothing, with its problems noted. */
-  private Optional<Plan> read(Path file) {
-    List<Column> columns = write.base().columns();
-    List<Column> wanted =
-        columns.stream()
-            .map(column -> new Column(ColumnNames.of(column.name()), column.type()))
-            .toList();
-    List<String> names = new Scope(wanted, 0).names();
-    GivenOptions options = new GivenOptions(values, Spelling.COPY_INTO);
-    try {
-      InputFile input =
-          InputFile.open(
-              file,
-              options.reading(renames, ignored),
-              options.fillsMissingColumns() ? List.of() : names,
-              write.session());
-      List<String> extra =
-          input.headers().stream().map(Header::name).filter(name -> !names.contains(name)).toList();
-      if (!extra.isEmpty()) {
-        throw VarveException.data(
-            file + " has " + String.join(", ", extra) + ", which " + write.name() + " lacks",
-            "use ALTER TABLE … ADD COLUMN, or give ignore = '%1$s' or rename = '%1$s=NAME'"
-                .formatted(extra.get(0)));
+  private List<Delivery> findNew() {
+    FileListing listing = FileListing.under(path, options.given().exclusions());
+    Supplier<Stream<ListedFile>> read =
+        () -> Stream.concat(listing.files().stream(), copied.paths().map(ListedFile::alone));
+    FileTimes times = new FileTimes(options.given(), read);
+    UnreadFiles.check(listing.others(), read, Set.of(), times, Spelling.COPY_INTO, this::report);
+    Predicate<String> isIgnored = key -> reading.columnOf(key).filter(wanted::has).isEmpty();
+    List<Delivery> fresh = new ArrayList<>();
+    List<String> twins = new ArrayList<>();
+    for (ListedFile listed : listing.files()) {
+      attempt(listed.path(), () -> copied.look(listed.path()).in(folders(listed, times)))
+          .ifPresent(
+              file -> {
+                switch (options.force()
+                    ? CopiedFiles.Standing.NEW
+                    : copied.standing(file, isIgnored)) {
+                  case NEW -> {
+                    fresh.add(file);
+                    copied
+                        .twin(file, isIgnored)
+                        .filter(unused -> !options.force())
+                        .ifPresent(twin -> twins.add(file.path() + " as " + twin.path()));
+                  }
+                  case CHANGED -> report(listed.path(), List.of(changed(listed.path())));
+                  case TAKEN -> {}
+                }
+              });
+    }
+    if (!twins.isEmpty()) {
+      write
+          .run()
+          .listener()
+          .warning(
+              "some files have the name and the rows of one that was taken and is still there, and are taken too: "
+                  + Words.some(twins));
+    }
+    return fresh;
+  }
+
+  /** The table need have no column for a folder that holds a time, or that the statement names. */
+  private Map<String, @Nullable String> folders(ListedFile file, FileTimes times) {
+    Predicate<String> isColumn = key -> reading.columnOf(key).filter(wanted::has).isPresent();
+    Optional<Time> time =
+        file.path().toString().contains("=")
+            ? times.possible(file).stream().findFirst()
+            : Optional.empty();
+    Map<String, @Nullable String> folders =
+        new LinkedHashMap<>(FolderColumns.of(file, times, time, isColumn));
+    folders
+        .keySet()
+        .removeIf(key -> !isColumn.test(key) && FolderColumns.given(file).contains(key));
+    return folders;
+  }
+
+  private Problem changed(Path file) {
+    return new Problem(
+        file + " has changed since " + write.name() + " took it",
+        "pass over it with %s; or delete the rows that it replaces, and then take that file alone: COPY INTO %s FROM %s OPTIONS (force = true)"
+            .formatted(
+                Spelling.COPY_INTO.quoted(Option.EXCLUDE, Exclusions.globOf(file)),
+                Lexer.tableName(write.name()),
+                Lexer.string(file.toString())));
+  }
+
+  private OpenedFile open(Delivery delivery) {
+    boolean fills = options.given().fillsMissingColumns();
+    OpenedFile file =
+        OpenedFile.open(delivery, reading, fills ? List.of() : wanted.names(), write.session());
+    List<String> extra = new ArrayList<>();
+    List<String> missing = new ArrayList<>();
+    for (Header header : file.headers()) {
+      if (!wanted.has(header.name())) {
+        extra.add(header.name());
+      } else if (header.type().isPresent()) {
+        Type own = wanted.ref(header.name()).type();
+        extra.addAll(NestedTypes.fieldsLacking(header.name(), header.type().get(), own));
+        missing.addAll(NestedTypes.fieldsLacking(header.name(), own, header.type().get()));
       }
-      Contents contents = input.read(write.session(), wanted, List.of());
-      problems.addAll(contents.problems());
-      contents.rejected().ifPresent(rows -> rejects.add(file, rows));
-      Scope read = contents.rows().scope();
-      return Optional.of(
-          contents
-              .rows()
-              .project(
-                  IntStream.range(0, columns.size())
-                      .mapToObj(i -> read.ref(i).as(columns.get(i).name()))
-                      .toList()));
+    }
+    if (!extra.isEmpty()) {
+      throw VarveException.data(
+          delivery.path()
+              + " has "
+              + String.join(", ", extra)
+              + ", which "
+              + write.name()
+              + " lacks",
+          "use ALTER TABLE … ADD COLUMN, or give ignore = '%1$s' or rename = '%1$s=NAME'"
+              .formatted(extra.get(0)));
+    } else if (!missing.isEmpty() && !fills) {
+      throw VarveException.data(
+          delivery.path() + " has no field " + String.join(", ", missing),
+          "give " + Spelling.COPY_INTO.of(Option.MISSING_COLUMNS, "null"));
+    }
+    return file;
+  }
+
+  private long insert(List<OpenedFile> files) {
+    Contents contents =
+        FileRows.read(
+            write.session(),
+            files,
+            wanted.columns(),
+            List.of(),
+            (file, found) -> report(file.file(), found));
+    contents
+        .rejected()
+        .ifPresent(
+            rejected ->
+                RejectShare.check(
+                    write.session(),
+                    contents.rows(),
+                    rejected,
+                    options.given(),
+                    (file, problem) -> problems.add(problem, "rejects", "file", file)));
+    requireNoProblems();
+    List<Column> columns = write.base().columns();
+    Scope read = contents.rows().scope();
+    long rows =
+        write
+            .insert(
+                contents
+                    .rows()
+                    .project(
+                        IntStream.range(0, columns.size())
+                            .mapToObj(i -> read.ref(i).as(columns.get(i).name()))
+                            .toList()))
+            .rowsAdded();
+    files.forEach(file -> file.delivery().checkUnchanged());
+    contents.rejected().ifPresent(new CopyRejects(write, catalog)::commit);
+    return rows;
+  }
+
+  /** Runs a step. If a file's data stops it, that is noted and the statement can go on. */
+  private <T> Optional<T> attempt(Path file, Supplier<T> step) {
+    try {
+      return Optional.of(step.get());
     } catch (VarveException e) {
       if (e.kind() != VarveException.Kind.DATA) {
         throw e;
       }
-      problems.addAll(e.problems());
+      report(file, e.problems());
       return Optional.empty();
+    }
+  }
+
+  private void report(Path file, List<Problem> found) {
+    found.forEach(problem -> problems.addOfFile(file, problem));
+  }
+
+  private void requireNoProblems() {
+    if (!problems.isEmpty()) {
+      throw new VarveException(VarveException.Kind.DATA, problems.list(), null);
     }
   }
 }

@@ -6,12 +6,14 @@ import io.varve.Location;
 import io.varve.Option;
 import io.varve.Time;
 import io.varve.Type;
+import io.varve.files.Exclusions;
 import io.varve.files.Spelling;
 import io.varve.history.Admission;
 import io.varve.history.Amendment;
 import io.varve.history.Request;
 import io.varve.sql.HistoryClauses;
 import io.varve.sql.Token;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -29,6 +31,7 @@ final class HistoryOptions {
   private final Map<String, String> renames = new LinkedHashMap<>();
   private final List<String> ignored = new ArrayList<>();
   private final Map<Option, String> options = new EnumMap<>(Option.class);
+  private final List<Path> forgotten = new ArrayList<>();
   private final Set<Time> skipped = new TreeSet<>();
   private final Set<Time> accepted = new TreeSet<>();
 
@@ -44,6 +47,8 @@ final class HistoryOptions {
           pair(name, value, "COLUMN=TYPE", (column, type) -> types.put(column, Type.parse(type)));
       case "rename" -> pair(name, value, "OLD=NEW", renames::put);
       case "ignore" -> items.forEach(ignored::add);
+      case "exclude" -> options.merge(Option.EXCLUDE, value, Exclusions::joined);
+      case "forget" -> forgotten.add(Location.parse(value));
       case "skip" -> items.map(Time::parse).forEach(skipped::add);
       case "accept" -> items.map(Time::parse).forEach(accepted::add);
       default ->
@@ -55,7 +60,7 @@ final class HistoryOptions {
                       () ->
                           name.error(
                               "a history has no option " + key,
-                              "use type, rename, ignore, skip, accept, "
+                              "use type, rename, ignore, skip, accept, forget, "
                                   + Stream.of(Option.values())
                                       .map(Option::key)
                                       .collect(joining(", ")))),
@@ -80,7 +85,7 @@ final class HistoryOptions {
    */
   Request request(HistoryClauses clauses, List<String> paths, boolean whole) {
     return new Request(
-        new Amendment(clauses, types, renames, ignored, options, Spelling.SQL, whole),
+        new Amendment(clauses, types, renames, ignored, options, forgotten, Spelling.SQL, whole),
         new Admission(
             paths.stream().map(Location::parse).toList(),
             null,

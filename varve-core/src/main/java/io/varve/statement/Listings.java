@@ -58,7 +58,7 @@ record Listings(Catalog catalog) {
           "there is no schema " + schema.get(), "SHOW TABLES lists the tables of all");
     }
     String prefix = schema.map(name -> Catalog.canonical(name) + ".").orElse("");
-    return catalog.names().stream().filter(name -> name.startsWith(prefix));
+    return catalog.existing().names().stream().filter(name -> name.startsWith(prefix));
   }
 
   Rows columns(String name) {

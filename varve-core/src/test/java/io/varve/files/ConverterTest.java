@@ -33,6 +33,8 @@ class ConverterTest {
         ZoneId.of(zone),
         Optional.empty(),
         Optional.empty(),
+        Quoting.USUAL,
+        false,
         Spelling.COMMAND_LINE);
   }
 

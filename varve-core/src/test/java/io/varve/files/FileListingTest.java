@@ -20,9 +20,11 @@ class FileListingTest {
     }
   }
 
-  private List<String> listed(String name) {
-    return FileListing.under(folder.resolve(name)).stream()
-        .map(file -> folder.relativize(file).toString())
+  private List<String> listed(String name, String... excluded) {
+    return FileListing.under(folder.resolve(name), new Exclusions(List.of(excluded)))
+        .files()
+        .stream()
+        .map(file -> folder.relativize(file.path()).toString())
         .toList();
   }
 
@@ -51,5 +53,20 @@ class FileListingTest {
     touch("t/_delta_log/0.json", "t/part-0.parquet");
     assertThatThrownBy(() -> listed("nowhere")).hasMessageContaining("no file or folder");
     assertThatThrownBy(() -> listed("t")).hasMessageContaining("is a Delta table");
+  }
+
+  @Test
+  void excludesFilesAndFoldersByNameOrByTheEndOfTheirPath() throws IOException {
+    touch(
+        "in/a.csv",
+        "in/latest.csv",
+        "in/tmp/b.csv",
+        "in/old/c.csv",
+        "in/new/c.csv",
+        "in/d[1].csv",
+        "in/_k=1/e.csv");
+    assertThat(listed("in", "latest*", "tmp/", "old/*.csv", "d[1].csv", "in"))
+        .containsExactly("in/_k=1/e.csv", "in/a.csv", "in/new/c.csv");
+    assertThat(listed("in/latest.csv", "latest*")).isEmpty();
   }
 }

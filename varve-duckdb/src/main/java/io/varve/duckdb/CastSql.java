@@ -1,9 +1,11 @@
 package io.varve.duckdb;
 
+import io.varve.Column;
 import io.varve.Type;
+import io.varve.plan.NestedTypes;
 import io.varve.plan.Types;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Spark's casts. DuckDB's own take more text, and round where Spark truncates. */
 record CastSql(boolean orNull) {
@@ -16,6 +18,17 @@ record CastSql(boolean orNull) {
     return new CastSql(false).spell(value, from, to);
   }
 
+  /** A widening in which the fields of structs are found by name, at any depth. */
+  static String byName(String value, Type from, Type to) {
+    return from.equals(to) || !Types.isNested(from)
+        ? of(value, from, to)
+        : nested(value, from, to, true, CastSql::byName);
+  }
+
+  private interface PartCast {
+    String spell(String value, Type from, Type to);
+  }
+
   String spell(String value, Type from, Type to) {
     if (from.equals(to)) {
       return value;
@@ -25,7 +38,9 @@ record CastSql(boolean orNull) {
     } else if (to.equals(Type.STRING)) {
       return TextCastSql.spell(value, from);
     } else if (Types.isNested(from)) {
-      return nested(value, from, to);
+      // SQL has no cast to a struct that gained fields. Those are matched by name.
+      return nested(
+          value, from, to, Types.parts(from).size() != Types.parts(to).size(), this::spell);
     } else if (from.equals(Type.STRING)) {
       return to.equals(Type.BINARY) ? "encode(" + value + ")" : checked(read(to), value, to);
     } else if (Types.isTime(from)) {
@@ -145,33 +160,41 @@ record CastSql(boolean orNull) {
     return (to.equals(Type.TIMESTAMP) ? "make_timestamptz(" : "make_timestamp(") + micros + ")";
   }
 
-  private String nested(String value, Type from, Type to) {
+  private static String nested(String value, Type from, Type to, boolean byName, PartCast part) {
     List<Type> a = Types.parts(from);
     List<Type> b = Types.parts(to);
     if (from instanceof Type.ArrayOf) {
       return Sql.cast(
-          "list_transform(" + value + ", lambda e: " + spell("e", a.get(0), b.get(0)) + ")", to);
+          "list_transform(" + value + ", lambda e: " + part.spell("e", a.get(0), b.get(0)) + ")",
+          to);
     } else if (from instanceof Type.MapOf) {
       String entry =
           "{'key': "
-              + spell("e['key']", a.get(0), b.get(0))
+              + part.spell("e['key']", a.get(0), b.get(0))
               + ", 'value': "
-              + spell("e['value']", a.get(1), b.get(1))
+              + part.spell("e['value']", a.get(1), b.get(1))
               + "}";
       return Sql.cast(
           "map_from_entries(list_transform(map_entries(" + value + "), lambda e: " + entry + "))",
           to);
-    } else if (a.size() != b.size()) {
-      // SQL has no such cast. A struct that gained fields is matched by name.
-      return plain(value, to);
     }
+    Type.Struct source = (Type.Struct) from;
     return Sql.let(
         value,
         struct -> {
-          List<String> fields =
-              IntStream.range(0, a.size())
-                  .mapToObj(i -> spell(NestedSql.field(struct, from, i), a.get(i), b.get(i)))
-                  .toList();
+          List<String> fields = new ArrayList<>();
+          for (Column field : ((Type.Struct) to).fields()) {
+            int i =
+                byName
+                    ? NestedTypes.field(source, field.name())
+                        .map(source.fields()::indexOf)
+                        .orElse(-1)
+                    : fields.size();
+            fields.add(
+                i < 0
+                    ? Literals.spell(null, field.type())
+                    : part.spell(NestedSql.field(struct, from, i), a.get(i), field.type()));
+          }
           return "CASE WHEN "
               + struct
               + " IS NOT NULL THEN "

@@ -25,6 +25,8 @@ final class NestedSql {
               "map(" + everyOther(operands, 0) + ", " + everyOther(operands, 1) + ")", call.type());
       case STRUCT -> struct(operands, call.type());
       case FIELD -> field(call, operands.get(0));
+      case WIDEN_BY_NAME ->
+          CastSql.byName(operands.get(0), call.operands().get(0).type(), call.type());
       case ITEM ->
           Sql.fill(
               "CASE WHEN $0 IS NOT NULL AND ($1 < 0 OR $1 >= len($0)) THEN "

@@ -6,13 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.varve.Column;
 import io.varve.Export;
 import io.varve.Lake;
+import io.varve.Listener;
 import io.varve.Result;
 import io.varve.Row;
 import io.varve.Type;
 import io.varve.VarveException;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
@@ -61,7 +64,19 @@ class ExportTest {
   private void assertReadsBack(String query, String name) {
     lake.sql("CREATE TABLE t AS SELECT * FROM (" + query + ") WHERE false");
     lake.sql("COPY INTO t FROM '" + export(query, name) + "' OPTIONS (trim = false)");
-    assertThat(lake.sql("SELECT * FROM t")).containsExactlyInAnyOrderElementsOf(lake.sql(query));
+    List<Row> expected =
+        lake.sql(query).stream()
+            .map(
+                row ->
+                    Row.of(
+                        row.columns(),
+                        row.values().stream()
+                            .map(
+                                value ->
+                                    name.endsWith(".csv") && "=1+1".equals(value) ? "'=1+1" : value)
+                            .toArray()))
+            .toList();
+    assertThat(lake.sql("SELECT * FROM t")).containsExactlyInAnyOrderElementsOf(expected);
   }
 
   @ParameterizedTest
@@ -137,5 +152,46 @@ class ExportTest {
         .hasMessageContaining("the query failed");
     assertThat(folder.toFile().list()).containsExactly(name);
     assertThat(file).hasContent("old");
+  }
+
+  @Test
+  void aSavedCsvRunsNoFormulaAndPrintedCsvIsExact() throws IOException {
+    List<Column> columns = List.of(new Column("=a", Type.STRING), new Column("n", Type.DOUBLE));
+    List<Row> rows =
+        Stream.of("=1+1", "@x", "\tx", "\rx", "+A1", "-1+2", "-", "-5", "+1.5e3", "-1,5", "a=b")
+            .map(text -> Row.of(columns, text, -1.0))
+            .toList();
+    List<String> notes = new ArrayList<>();
+    Path file = folder.resolve("out.csv");
+    Export.to(file)
+        .withListener(
+            new Listener() {
+              @Override
+              public void note(String message) {
+                notes.add(message);
+              }
+            })
+        .write(columns, rows);
+    String saved =
+        "'=a,n\n"
+            + String.join(
+                ",-1.0\n",
+                "'=1+1",
+                "'@x",
+                "'\tx",
+                "\"'\rx\"",
+                "'+A1",
+                "'-1+2",
+                "'-",
+                "-5",
+                "+1.5e3",
+                "\"-1,5\"",
+                "a=b",
+                "");
+    assertThat(Files.readString(file)).isEqualTo(saved);
+    assertThat(notes).singleElement().asString().startsWith("8 cells");
+    StringWriter printed = new StringWriter();
+    Export.csv(columns, rows, printed);
+    assertThat(printed).hasToString(saved.replace("'", ""));
   }
 }

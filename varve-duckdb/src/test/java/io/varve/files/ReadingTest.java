@@ -50,6 +50,7 @@ abstract class ReadingTest {
   Character decimalSeparator;
   ZoneId zone = ZoneOffset.UTC;
   String nullText;
+  Quoting quoting = Quoting.USUAL;
 
   @BeforeAll
   static void start() {
@@ -84,6 +85,8 @@ abstract class ReadingTest {
         zone,
         Optional.ofNullable(nullText),
         Optional.ofNullable(sheet),
+        quoting,
+        false,
         spelling);
   }
 

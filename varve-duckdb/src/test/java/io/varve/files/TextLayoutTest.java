@@ -2,7 +2,9 @@ package io.varve.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.varve.Location;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -10,6 +12,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -112,7 +115,7 @@ class TextLayoutTest extends ReadingTest {
   @Test
   void namesMustDifferUnlessIgnored() {
     Path file = csv("id,Shoe Size,shoe-size\n1,2,3\n");
-    assertRefused(file, "'Shoe Size' and 'shoe-size'", "--ignore shoe_size");
+    assertRefused(file, "'Shoe Size' and 'shoe-size'", "--ignore 'shoe-size'");
     ignored = Set.of("shoe_size");
     assertThat(open(file).headers()).containsExactly(new Header("id", Optional.empty()));
   }
@@ -159,5 +162,83 @@ class TextLayoutTest extends ReadingTest {
     assertRefused(csv("id\n1" + ",".repeat(5000) + "\n"), "line 2", "4096");
     assertRefused(csv("x".repeat(600_000)), "line 1", "500,000");
     assertRefused(csv("id\n1\n" + "x".repeat(4_000_001)), "line 3", "4,000,000");
+  }
+
+  private static final String STATES = "id,doses,rate\nNorth,10,1.5\nNew York,20,2.5\n";
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "* Einige Ämter melden später.,,", "† Provisoire,,", "Quelle: Destatis,,",
+            "Les chiffres sont provisoires", "注：速報値,,", "これらの数値は速報値であり後日改定されることがあります,,",
+        "(1) Revised,,", "1) Revised,,", ",,\nVorläufige Angaben ungeprüft,,",
+            "\n* Some offices, however, report late", "\nStand:,31.01.2026,",
+            "¹ Tal\nRevidert,,\n2026"
+      })
+  void notesInAnyLanguageAreToldByTheirShapeAndPlace(String notes) {
+    pad = true;
+    Contents contents = read(csv(STATES + notes + "\n"), "id");
+    assertThat(rows(contents)).containsExactly("{North}", "{New York}");
+    assertOneProblem(contents, "footer");
+  }
+
+  @Test
+  void aLongRunOfNotesAndALabelAmongNumberedKeysAreFooters() {
+    reject = true;
+    assertThat(rejected(read(csv(STATES + "\n" + "* A note.,,\n".repeat(30)), "id"))).hasSize(30);
+    assertThat(rows(read(csv("id,name,n\n1,a,1\n2,b,2\nTotaal,,3\n"), "id")))
+        .containsExactly("{1}", "{2}");
+    assertThat(rows(read(csv("id,name,n\n1,a,1\n2,b,2\nVertraulich,,\n"), "id")))
+        .containsExactly("{1}", "{2}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "South,,",
+        "\nSouth,,",
+        "\nNew South Wales,30,1",
+        "Isle of Man,,",
+        "Bosnia and Herzegovina,,",
+        "St. Kitts,,",
+        "* East,5,1",
+        "#7,,",
+        "Note: x,,\nWest,1,1"
+      })
+  void aThinOrOddLastRowIsStillData(String last) {
+    assertThat(cleanRows(csv(STATES + last + "\n"), "id"))
+        .hasSize(2 + (int) last.strip().lines().count());
+  }
+
+  @Test
+  void aRowThatFailsInManyColumnsIsOneProblem() {
+    assertOneProblem(
+        read(
+            csv("id,a,b,c,d,e\nunit,kg,kg,m,m,s\n1,1,1,1,1,1\n"),
+            "id",
+            "a INT",
+            "b INT",
+            "c INT",
+            "d INT",
+            "e INT"),
+        "line 2",
+        "a 'kg'",
+        "4 more columns");
+  }
+
+  @Test
+  void whatIsNoTextIsNamedAsWhatItIs() {
+    assertRefused(write("in.zip", "PK\3\4\24\0".getBytes(UTF_8)), "a zip archive");
+    assertRefused(write("in.json", "[\n {\"id\": 1}]".getBytes(UTF_8)), "a JSON array");
+    assertRefused(write("in.jsonl", "[{\"id\": 1}]".getBytes(UTF_8)), "a JSON array");
+    assertRefused(csv("{\"id\": 1}"), "is JSON", ".jsonl");
+    assertRefused(csv("<!DOCTYPE html>\n<p>id,x"), "HTML");
+    assertThat(cleanRows(csv("[id],[name]\n1,a\n"), "id")).containsExactly("{1}");
+    for (String url :
+        List.of("jdbc:postgresql://host/db?password=secret", "postgres://me:secret@host/db")) {
+      assertThatThrownBy(() -> Location.parse(url))
+          .hasMessageContaining("URL of a database")
+          .hasMessageNotContaining("secret");
+    }
   }
 }

@@ -226,7 +226,11 @@ class WorkbookTest extends ReadingTest {
 
   @Test
   void theLockOfAnOpenWorkbookIsPassedOver() {
-    assertThat(FileListing.under(write("~$in.xlsx", new byte[165]))).isEmpty();
-    assertThat(FileListing.under(folder)).isEmpty();
+    assertThat(
+            FileListing.under(write("~$in.xlsx", new byte[165]), Exclusions.NONE).files().stream()
+                .map(ListedFile::path))
+        .isEmpty();
+    assertThat(FileListing.under(folder, Exclusions.NONE).files().stream().map(ListedFile::path))
+        .isEmpty();
   }
 }

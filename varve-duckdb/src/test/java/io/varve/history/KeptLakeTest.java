@@ -6,11 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.varve.Refresh;
 import io.varve.Track;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -18,14 +14,7 @@ import org.junit.jupiter.api.Test;
 class KeptLakeTest extends LakeFixture {
   @BeforeEach
   void unpack() throws IOException {
-    try (ZipInputStream zip =
-        new ZipInputStream(getClass().getResourceAsStream("/lakes/format-1.zip"))) {
-      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-        Path file = folder.resolve("lake").resolve(entry.getName());
-        Files.createDirectories(file.getParent());
-        Files.copy(zip, file);
-      }
-    }
+    unpack("format-1");
   }
 
   @Test

@@ -3,9 +3,11 @@ package io.varve.history;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.varve.Lake;
 import io.varve.Listener;
+import io.varve.Problem;
 import io.varve.Settings;
 import io.varve.Track;
 import io.varve.VarveException;
@@ -19,8 +21,11 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -130,5 +135,32 @@ abstract class LakeFixture {
 
   void verifies() {
     assertThat(lake.verify().stream().flatMap(each -> each.problems().stream())).isEmpty();
+  }
+
+  /** A file of the keys 1 to n, each with the cells that a function gives it. */
+  Path numbered(String name, String header, int keys, IntFunction<String> cells)
+      throws IOException {
+    return csv(
+        name,
+        Stream.concat(
+                Stream.of(header),
+                IntStream.rangeClosed(1, keys).mapToObj(i -> i + "," + cells.apply(i)))
+            .toArray(String[]::new));
+  }
+
+  /** The problems of a request that must be refused. */
+  List<Problem> problems(Track track) {
+    return catchThrowableOfType(VarveException.class, () -> lake.track(track)).problems();
+  }
+
+  void unpack(String kept) throws IOException {
+    try (ZipInputStream zip =
+        new ZipInputStream(getClass().getResourceAsStream("/lakes/" + kept + ".zip"))) {
+      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+        Path file = folder.resolve("lake").resolve(entry.getName());
+        Files.createDirectories(file.getParent());
+        Files.copy(zip, file);
+      }
+    }
   }
 }

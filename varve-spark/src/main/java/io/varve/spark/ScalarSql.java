@@ -132,6 +132,8 @@ record ScalarSql(Expr.Call call, List<String> operands) {
         int position = (Integer) Sql.constant(call, 1);
         yield Sql.field(operands.get(0), ((Type.Struct) owner).fields().get(position));
       }
+      case WIDEN_BY_NAME ->
+          Sql.cast(FieldsByName.everywhere(operands.get(0), type(0), call.type()), call.type());
       case ITEM -> fill("($0)[$1]");
       case LOOK_UP -> named("try_element_at");
       case ARRAY_FILL ->

@@ -1,6 +1,5 @@
 package io.varve.spark;
 
-import io.varve.Column;
 import io.varve.Type;
 import io.varve.engine.Dialect;
 import io.varve.engine.Renderer;
@@ -9,7 +8,6 @@ import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Operator;
 import io.varve.plan.Plan;
-import io.varve.plan.Types;
 import io.varve.plan.WindowCall;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,44 +48,8 @@ final class SparkDialect implements Dialect {
   @Override
   public String cast(Expr.Cast cast, String operand) {
     return (cast.orNull() ? "TRY_" : "")
-        + Sql.cast(withNewFields(operand, cast.operand().type(), cast.type(), 0), cast.type());
-  }
-
-  /** SQL has no cast to a struct that gained fields. Those are matched by name. */
-  private static String withNewFields(String value, Type from, Type to, int depth) {
-    String each = "n" + depth;
-    if (!gainsFields(from, to)) {
-      return value;
-    } else if (!(from instanceof Type.Struct old && to instanceof Type.Struct struct)) {
-      int last = Types.parts(from).size() - 1;
-      String element =
-          withNewFields(each, Types.parts(from).get(last), Types.parts(to).get(last), depth + 1);
-      return from instanceof Type.MapOf
-          ? "transform_values(%s, (k, %s) -> %s)".formatted(value, each, element)
-          : "transform(%s, %s -> %s)".formatted(value, each, element);
-    } else {
-      List<String> values = new ArrayList<>();
-      for (Column field : struct.fields()) {
-        values.add(
-            old.fields().stream()
-                .filter(had -> had.name().equalsIgnoreCase(field.name()))
-                .findFirst()
-                .map(
-                    had ->
-                        withNewFields(Sql.field(value, had), had.type(), field.type(), depth + 1))
-                .orElse("NULL"));
-      }
-      return "CASE WHEN %s IS NOT NULL THEN %s END"
-          .formatted(value, Sql.struct(struct.fields(), values));
-    }
-  }
-
-  private static boolean gainsFields(Type from, Type to) {
-    List<Type> a = Types.parts(from);
-    List<Type> b = Types.parts(to);
-    return from.getClass() == to.getClass()
-        && (a.size() != b.size()
-            || IntStream.range(0, a.size()).anyMatch(i -> gainsFields(a.get(i), b.get(i))));
+        + Sql.cast(
+            FieldsByName.whereGained(operand, cast.operand().type(), cast.type()), cast.type());
   }
 
   @Override

@@ -1,0 +1,62 @@
+package io.varve.files;
+
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.List;
+
+/** The user's {@code exclude}: globs of the names of files and folders to pass over. */
+public final class Exclusions {
+  /** Between the globs in the option's one stored value. No name that people use has it. */
+  private static final String SEPARATOR = "\n";
+
+  public static final Exclusions NONE = new Exclusions(List.of());
+
+  private final List<String> globs;
+  private final List<PathMatcher> matchers;
+
+  /**
+   * Compiles the globs.
+   *
+   * @throws IllegalArgumentException if one is malformed
+   */
+  Exclusions(List<String> globs) {
+    this.globs = globs;
+    matchers =
+        globs.stream()
+            .map(
+                glob ->
+                    FileSystems.getDefault().getPathMatcher("glob:" + glob.replaceFirst("/$", "")))
+            .toList();
+  }
+
+  /** Two values of the option as one. */
+  public static String joined(String first, String second) {
+    return first + SEPARATOR + second;
+  }
+
+  /** The same without repetitions, and without what came before an empty value, which clears it. */
+  public static String tidied(String value) {
+    List<String> globs = List.of(value.split(SEPARATOR, -1));
+    return globs.stream().skip(globs.lastIndexOf("") + 1L).distinct().collect(joining(SEPARATOR));
+  }
+
+  /** The glob that names just the files of this name. */
+  public static String globOf(Path file) {
+    return String.valueOf(file.getFileName()).replaceAll("[*?\\[\\]{}\\\\']", "?");
+  }
+
+  /** Whether a glob matches the name, or with its slashes the end of the path. */
+  public boolean exclude(Path path) {
+    int names = path.getNameCount();
+    for (int first = names - 1; first >= 0 && !globs.isEmpty(); first--) {
+      String end = path.subpath(first, names).toString();
+      if (globs.contains(end) || matchers.stream().anyMatch(glob -> glob.matches(Path.of(end)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,161 @@
+package io.varve.history;
+
+import static java.util.Objects.requireNonNull;
+
+import io.varve.Problem;
+import io.varve.Row;
+import io.varve.files.GivenOptions;
+import io.varve.files.ReadOptions;
+import io.varve.history.Observed.Kind;
+import io.varve.plan.Aggregation;
+import io.varve.plan.Expr;
+import io.varve.plan.Plan;
+import io.varve.sql.HistoryClauses;
+import io.varve.text.Words;
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the column that a new snapshot would change for nearly every key, as broken extracts do.
+ */
+record ColumnGuards(Work work, Shape shape, Census census, Population before, Step step) {
+  private static final String ROWS = "(rows)";
+
+  /** The keys that differ are known, so most snapshots need no second look. */
+  Optional<Problem> problem() {
+    Boundary boundary = step.boundary();
+    long changed = boundary.changes().rows() - boundary.added();
+    if (changed < GivenOptions.FEWEST_REFUSED
+        || work.definition().kind() == HistoryClauses.Kind.COMMITS) {
+      return Optional.empty();
+    }
+    boolean per = !shape.per().isEmpty();
+    return (per || GivenOptions.exceeds(changed, share(), before.count())
+            ? blank()
+            : Optional.<Problem>empty())
+        .or(
+            () ->
+                per || changed == before.count() || step.spares() ? ofFolders() : Optional.empty());
+  }
+
+  private BigDecimal share() {
+    return work.definition().loading().given().maxDeleteShare();
+  }
+
+  private Plan judged(Plan rows) {
+    return Slots.ofParts(Plan.Join.Kind.SEMI, rows, census.judged(), shape);
+  }
+
+  private Plan delivered() {
+    return judged(Kind.SEEN.among(census.rows().rows()));
+  }
+
+  private Optional<Problem> blank() {
+    List<String> columns =
+        shape.dataNames().stream()
+            .filter(name -> !shape.keyAndPer().contains(name) && !census.lacking().contains(name))
+            .toList();
+    Map<List<@Nullable String>, Row> now = filled(delivered(), columns);
+    now.values()
+        .removeIf(
+            counts ->
+                count(counts, ROWS) == 0
+                    || columns.stream().noneMatch(name -> count(counts, name) == 0));
+    if (now.isEmpty()) {
+      return Optional.empty();
+    }
+    for (Map.Entry<List<@Nullable String>, Row> earlier :
+        filled(judged(before.rows()), columns).entrySet()) {
+      Row was = earlier.getValue();
+      Row is = now.get(earlier.getKey());
+      List<String> blank =
+          columns.stream()
+              .filter(
+                  name ->
+                      is != null
+                          && count(is, name) == 0
+                          && GivenOptions.exceeds(count(was, name), share(), count(was, ROWS)))
+              .toList();
+      if (!blank.isEmpty()) {
+        return Optional.of(
+            new Problem(
+                String.format(
+                    Locale.ROOT,
+                    "%s%s has no value at all in %s; before it, %s was filled for %,d of %s",
+                    census.source(),
+                    shape.per().isEmpty() ? "" : " for " + Slots.shown(earlier.getKey()),
+                    Words.some(blank),
+                    blank.get(0),
+                    count(was, blank.get(0)),
+                    Words.count(count(was, ROWS), "key")),
+                new Guards(work).skipOrAccept(census.time())));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** For each PER value, its rows and those that fill each column. */
+  private Map<List<@Nullable String>, Row> filled(Plan rows, List<String> columns) {
+    Aggregation[] counts =
+        Stream.concat(
+                Stream.of(Aggregation.count(ROWS)),
+                columns.stream().map(name -> Aggregation.count(name, rows.ref(name))))
+            .toArray(Aggregation[]::new);
+    Map<List<@Nullable String>, Row> byValue = new LinkedHashMap<>();
+    work.session()
+        .query(rows.groupBy(shape.per(), counts).sortBy(shape.per()))
+        .toList()
+        .forEach(row -> byValue.put(Slots.texts(row, shape.per().size()), row));
+    return byValue;
+  }
+
+  private Optional<Problem> ofFolders() {
+    ReadOptions options = work.definition().loading().readOptions();
+    List<String> columns =
+        census.judged().stream()
+            .flatMap(part -> part.files().stream())
+            .flatMap(file -> file.folderColumns().keySet().stream())
+            .distinct()
+            .flatMap(key -> options.columnOf(key).stream())
+            .filter(name -> shape.compared().contains(name) && !shape.per().contains(name))
+            .toList();
+    for (String column : columns) {
+      List<String> names = shape.keyAnd(column);
+      Plan pairs =
+          before
+              .rows()
+              .select(names)
+              .joinMatching(Plan.Join.Kind.INNER, delivered().groupBy(names), shape.key());
+      Expr same =
+          pairs.scope().ref(names.size() - 1).matches(pairs.scope().ref(2 * names.size() - 1));
+      Row counts =
+          work.session()
+              .only(
+                  pairs.groupBy(
+                      List.of(), Aggregation.count(ROWS), Aggregation.count("(same)").where(same)));
+      if (count(counts, ROWS) >= GivenOptions.FEWEST_REFUSED && count(counts, "(same)") == 0) {
+        Guards guards = new Guards(work);
+        return Optional.of(
+            new Problem(
+                "the column %s, which comes from the folders of %s, would give each of %s a new version"
+                    .formatted(column, census.source(), Words.count(count(counts, ROWS), "key")),
+                "%s if it only says how the files were written, or %s if it is data%s"
+                    .formatted(
+                        work.spelling().of("ignore", column),
+                        guards.option("accept", census.time()),
+                        guards.where())));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static long count(Row counts, String name) {
+    return (Long) requireNonNull(counts.get(name));
+  }
+}

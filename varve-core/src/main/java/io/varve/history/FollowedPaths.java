@@ -1,0 +1,99 @@
+package io.varve.history;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.varve.Location;
+import io.varve.Problem;
+import io.varve.VarveException;
+import io.varve.files.Delivery;
+import io.varve.files.Exclusions;
+import io.varve.files.FileListing;
+import io.varve.files.ListedFile;
+import io.varve.text.Words;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The files and folders that a history follows. */
+record FollowedPaths(Work work) {
+  /** What they hold, each file once. */
+  FileListing list() {
+    Admission admission = work.admission();
+    List<Path> roots =
+        admission.asOf() != null
+            ? admission.paths()
+            : work.definition().paths().stream().map(Location::parse).toList();
+    // A file that is given its time is plainly wanted.
+    Exclusions exclusions =
+        admission.asOf() != null && !Files.isDirectory(roots.get(0))
+            ? Exclusions.NONE
+            : work.definition().loading().given().exclusions();
+    Set<Path> given = Set.copyOf(admission.paths());
+    Set<String> seen = work.ledger().files().map(Delivery::path).collect(toSet());
+    Map<Path, ListedFile> files = new LinkedHashMap<>();
+    Map<Path, ListedFile> others = new LinkedHashMap<>();
+    List<Path> gone = new ArrayList<>();
+    for (Path root : roots) {
+      if (Files.exists(root)) {
+        FileListing listing = FileListing.under(root, exclusions);
+        listing.files().forEach(file -> files.putIfAbsent(file.path(), file));
+        listing.others().forEach(file -> others.putIfAbsent(file.path(), file));
+      } else if (given.contains(root)) {
+        work.problems().usage("there is no file or folder " + root, "check the path");
+      } else if (!seen.contains(root.toString()) && !exclusions.exclude(root)) {
+        gone.add(root);
+      }
+    }
+    if (!gone.isEmpty()) {
+      reportGone(gone, !given.isEmpty() || roots.stream().anyMatch(Files::isDirectory));
+    }
+    others.keySet().removeAll(files.keySet());
+    return new FileListing(List.copyOf(files.values()), List.copyOf(others.values()));
+  }
+
+  private void reportGone(List<Path> gone, boolean othersLeft) {
+    String fact = "the folder " + Words.some(gone) + ", which " + work.name() + " follows, is gone";
+    String forget = forget(gone.get(0).toString());
+    if (!othersLeft) {
+      throw new VarveException(
+          VarveException.Kind.RETRY,
+          List.of(
+              new Problem(
+                  fact,
+                  "run again once it is back; or give track the new path, and stop following this one with "
+                      + forget)),
+          null);
+    }
+    work.listener().warning(fact + "; to stop following it: " + forget);
+  }
+
+  /** A new path does not replace the old ones, which whoever copied a lake may not expect. */
+  void announce() {
+    Set<String> old =
+        new LinkedHashSet<>(
+            work.before().map(history -> history.definition().paths()).orElse(List.of()));
+    List<String> all = work.definition().paths();
+    List<String> kept =
+        all.stream()
+            .filter(old::contains)
+            .filter(path -> Files.exists(Location.parse(path)))
+            .toList();
+    List<String> added = all.stream().filter(path -> !old.contains(path)).toList();
+    if (!kept.isEmpty() && !added.isEmpty()) {
+      work.listener()
+          .note(
+              "%s reads %s, and still reads %s; to stop reading a path: %s"
+                  .formatted(
+                      work.name(), Words.some(added), Words.some(kept), forget(kept.get(0))));
+    }
+  }
+
+  private String forget(String path) {
+    return work.command(List.of(work.spelling().quoted("forget", path)));
+  }
+}

@@ -1,0 +1,96 @@
+package io.varve.history;
+
+import io.varve.VarveException;
+import io.varve.files.ColumnNames;
+import io.varve.files.HeaderMatch;
+import io.varve.sql.HistoryClauses.Compare;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * How the definition of a history of files stores {@code rename} and {@code ignore}: with each
+ * header as the user wrote it, since two headers may make one name.
+ */
+final class HeaderOptions {
+  private HeaderOptions() {}
+
+  /** An option that is stored under the header's name already is no change. */
+  static String renamed(String header, String column, Loading stored) {
+    return spelling(
+        header,
+        column.equals(stored.renames().get(ColumnNames.of(header))),
+        stored.renames().keySet());
+  }
+
+  static String ignored(String header, Loading stored) {
+    return spelling(header, stored.ignored().contains(ColumnNames.of(header)), stored.ignored());
+  }
+
+  private static String spelling(String header, boolean storedByName, Collection<String> stored) {
+    String written = header.strip();
+    if (written.isEmpty()) {
+      throw VarveException.usage(
+          "'" + header + "' cannot be a column's name",
+          "give a header, or its position as column_1");
+    }
+    // The options' own syntax has commas and equals signs.
+    boolean byName = (storedByName && !stored.contains(written)) || written.matches("(?s).*[,=].*");
+    return byName ? ColumnNames.of(written) : written;
+  }
+
+  /**
+   * A column that steers the load is ignored under its own name. A folder's column that the history
+   * has keeps its past: ignoring it only stops it making versions.
+   */
+  static Definition settled(Definition given, Optional<StoredHistory> history) {
+    Loading loading = given.loading();
+    Set<String> ignored = new LinkedHashSet<>();
+    Compare compare = given.compare();
+    for (String header : loading.ignored()) {
+      String name = HeaderMatch.column(header, loading.renames());
+      if (history.filter(found -> hasFromFolders(found, name)).isPresent()
+          && !given.required().contains(name)) {
+        compare = compare.without(name);
+      } else {
+        boolean steers =
+            loading.deleteWhenNames(header)
+                || (loading.controls().contains(name) && HeaderMatch.areAlike(header, name));
+        ignored.add(steers ? name : header);
+      }
+    }
+    return new Definition(
+        given.kind(),
+        given.table(),
+        given.paths(),
+        given.controls(),
+        given.key(),
+        given.per(),
+        compare,
+        given.types(),
+        new Loading(
+            loading.asOfColumn(),
+            loading.version(),
+            loading.precedence(),
+            loading.deleteWhen(),
+            loading.renames(),
+            List.copyOf(ignored),
+            loading.options(),
+            loading.spelling()),
+        given.adopt());
+  }
+
+  private static boolean hasFromFolders(StoredHistory history, String name) {
+    Map<String, String> renames = history.definition().loading().renames();
+    return history.shape().dataNames().contains(name)
+        && history
+            .ledger()
+            .files()
+            .flatMap(file -> file.folderColumns().keySet().stream())
+            .distinct()
+            .anyMatch(key -> HeaderMatch.column(key, renames).equals(name));
+  }
+}

@@ -1,0 +1,180 @@
+package io.varve.history;
+
+import static java.util.Objects.requireNonNull;
+
+import io.varve.Column;
+import io.varve.Row;
+import io.varve.Type;
+import io.varve.engine.Session;
+import io.varve.engine.UnionBuilder;
+import io.varve.files.NestedJson;
+import io.varve.plan.Expr;
+import io.varve.plan.Named;
+import io.varve.plan.Plan;
+import io.varve.plan.SortKey;
+import io.varve.plan.TextFunction;
+import io.varve.plan.WindowCall;
+import io.varve.sql.HistoryClauses;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the nested JSON that {@link Delivery#isLenient lenient} loads stored with its keys as they
+ * were written. A value that comes again, now with its keys sorted, takes its stored text, and so
+ * is no change.
+ */
+final class JsonSpellings {
+  private static final Column STORED = new Column("(stored)", Type.STRING);
+  private static final Column SORTED = new Column("(sorted)", Type.STRING);
+  private static final String SINCE = "(since)";
+  private static final String NUMBER = "(number)";
+  private static final long PAGE_ROWS = 50_000;
+
+  private final Work work;
+
+  /** By column: the key, {@link #SINCE}, {@link #STORED} and {@link #SORTED}. */
+  private @Nullable Map<String, Plan> spellings;
+
+  JsonSpellings(Work work) {
+    this.work = work;
+  }
+
+  Population respell(Population observations, Shape shape) {
+    Plan rows = observations.rows();
+    if (spellings == null) {
+      spellings =
+          work.before()
+              .filter(
+                  history ->
+                      history
+                          .ledger()
+                          .files()
+                          .anyMatch(file -> file.isLenient() && file.holdsJson()))
+              .map(history -> find(history, shape))
+              .orElse(Map.of());
+    }
+    List<String> key =
+        shape.key().stream().filter(name -> !requireNonNull(spellings).containsKey(name)).toList();
+    for (Map.Entry<String, Plan> each : spellings.entrySet()) {
+      rows = respell(rows, each.getKey(), each.getValue(), key);
+    }
+    return new Population(rows, observations.count(), observations.held(), observations.mixed());
+  }
+
+  /** The text that was in force at a row's time comes first. */
+  private static Plan respell(Plan rows, String column, Plan known, List<String> key) {
+    List<String> place = Stream.concat(key.stream(), Stream.of(Observed.TIME, column)).toList();
+    Plan pairs =
+        rows.groupBy(place)
+            .join(
+                Plan.Join.Kind.INNER,
+                known,
+                (l, r) ->
+                    Expr.all(key.stream().map(name -> l.ref(name).matches(r.ref(name))).toList())
+                        .and(l.ref(column).equalTo(r.ref(SORTED.name()))));
+    Expr since = pairs.ref(SINCE);
+    Plan ranked =
+        pairs.window(
+            place,
+            List.of(
+                SortKey.descending(since.atMost(pairs.ref(Observed.TIME))),
+                SortKey.descending(since),
+                SortKey.ascending(pairs.ref(STORED.name()))),
+            WindowCall.rowNumber(NUMBER));
+    Plan joined =
+        rows.joinMatching(
+            Plan.Join.Kind.LEFT, ranked.filter(ranked.ref(NUMBER).equalTo(Expr.of(1))), place);
+    return joined.project(
+        rows.scope().named().stream()
+            .map(
+                each ->
+                    each.name().equals(column)
+                        ? joined.ref(STORED.name()).orElse(each.value()).as(column)
+                        : each)
+            .toList());
+  }
+
+  private Map<String, Plan> find(StoredHistory history, Shape shape) {
+    Shape old = history.shape();
+    Past past = new Past(work, history.versions(), shape);
+    Plan versions = history.versions().all();
+    Plan stored =
+        work.definition().kind() == HistoryClauses.Kind.EVENTS
+            ? past.events(history.ledger().events())
+            : past.fit(
+                versions.extend(versions.ref(old.output().from()).as(Observed.TIME)),
+                Observed.columns(shape));
+    List<String> texts =
+        shape.data().stream()
+            .filter(column -> column.type().equals(Type.STRING))
+            .map(Column::name)
+            .toList();
+    Map<String, Plan> found = new LinkedHashMap<>();
+    for (String column : texts) {
+      Expr text = stored.ref(column);
+      Plan nested =
+          stored.filter(
+              Expr.any(
+                  Stream.of("{", "[")
+                      .map(
+                          start ->
+                              new Expr.Call(
+                                  TextFunction.STARTS_WITH,
+                                  List.of(text, Expr.of(start)),
+                                  Type.BOOLEAN))
+                      .toList()));
+      unsorted(nested.groupBy(List.of(column)))
+          .ifPresent(
+              sorted -> {
+                Plan joined =
+                    nested.join(
+                        Plan.Join.Kind.LEFT,
+                        sorted,
+                        (l, r) -> l.ref(column).equalTo(r.ref(STORED.name())));
+                List<Named> outputs = new ArrayList<>(joined.scope().named(shape.key()));
+                outputs.addAll(
+                    List.of(
+                        joined.ref(Observed.TIME).as(SINCE),
+                        text.as(STORED.name()),
+                        joined.ref(SORTED.name()).orElse(text).as(SORTED.name())));
+                found.put(column, work.session().hold(joined.project(outputs)));
+              });
+    }
+    return found;
+  }
+
+  /** Those of some distinct texts that sorting changes, and what it makes of them. */
+  private Optional<Plan> unsorted(Plan texts) {
+    Session session = work.session();
+    Plan.Held numbered =
+        session.hold(texts.window(List.of(), List.of(), WindowCall.rowNumber(NUMBER)));
+    Expr number = numbered.ref(NUMBER);
+    UnionBuilder all = new UnionBuilder(List.of(STORED, SORTED), session);
+    // A session cannot load while it streams.
+    for (long done = 0; done < numbered.rows(); done += PAGE_ROWS) {
+      List<Object[]> pairs = new ArrayList<>();
+      for (Row row :
+          session
+              .query(
+                  numbered.filter(
+                      Expr.of(done).lessThan(number).and(number.atMost(Expr.of(done + PAGE_ROWS)))))
+              .toList()) {
+        String text = requireNonNull(row.text(0));
+        NestedJson.sorted(text)
+            .filter(sorted -> !sorted.equals(text))
+            .ifPresent(sorted -> pairs.add(new Object[] {text, sorted}));
+      }
+      if (!pairs.isEmpty()) {
+        Plan.Held page = session.load(List.of(STORED, SORTED), sink -> pairs.forEach(sink::add));
+        all.add(page, List.of(page));
+      }
+    }
+    session.release(numbered);
+    return all.isEmpty() ? Optional.empty() : Optional.of(all.all());
+  }
+}

@@ -1,0 +1,265 @@
+package io.varve.history;
+
+import static java.util.Objects.requireNonNull;
+
+import io.varve.Problem;
+import io.varve.Row;
+import io.varve.Time;
+import io.varve.Type;
+import io.varve.files.Delivery;
+import io.varve.files.GivenOptions;
+import io.varve.files.Quoting;
+import io.varve.history.Ledger.Part;
+import io.varve.history.Observed.Kind;
+import io.varve.plan.Aggregation;
+import io.varve.plan.Expr;
+import io.varve.plan.PatternFunction;
+import io.varve.plan.Plan;
+import io.varve.plan.Scope;
+import io.varve.plan.TextFunction;
+import io.varve.sql.HistoryClauses;
+import io.varve.text.Words;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges a new snapshot against the one before it. With PER, each value is judged by its own keys.
+ */
+final class SnapshotGuards {
+  private static final String STAYS = "(stays)";
+
+  /**
+   * What one part does to its keys.
+   *
+   * @param open how many it had
+   */
+  private record Effect(Part part, String source, long open, long deleted) {}
+
+  private final Work work;
+  private final Shape shape;
+  private final Census census;
+  private final Population before;
+  private final Step step;
+  private final Guards guards;
+  private final BigDecimal share;
+
+  SnapshotGuards(Work work, Shape shape, Census census, Population before, Step step) {
+    this.work = work;
+    this.shape = shape;
+    this.census = census;
+    this.before = before;
+    this.step = step;
+    guards = new Guards(work);
+    share = work.definition().loading().given().maxDeleteShare();
+  }
+
+  /** What speaks against it: for each part at most one thing, the likeliest cause. */
+  List<Problem> problems() {
+    if (census.judged().isEmpty()) {
+      return List.of();
+    }
+    Optional<Problem> quotes = swallowedKey();
+    if (quotes.isPresent() || work.admission().accepted().contains(census.time())) {
+      return quotes.stream().toList();
+    }
+    List<Problem> problems =
+        effects().stream()
+            .flatMap(effect -> cutShort(effect).or(() -> deletions(effect)).stream())
+            .toList();
+    return problems.isEmpty()
+        ? new ColumnGuards(work, shape, census, before, step).problem().stream().toList()
+        : problems;
+  }
+
+  private List<Effect> effects() {
+    if (shape.per().isEmpty()) {
+      return List.of(
+          new Effect(
+              census.judged().get(0), census.source(), before.count(), step.boundary().deleted()));
+    }
+    Plan staying = step.after().rows().select(shape.key()).extend(Expr.of(true).as(STAYS));
+    Plan owned =
+        Slots.ofParts(Plan.Join.Kind.SEMI, before.rows(), census.judged(), shape)
+            .joinMatching(Plan.Join.Kind.LEFT, staying, shape.key());
+    Plan counts =
+        owned.groupBy(
+            shape.per(),
+            Aggregation.count("(open)"),
+            Aggregation.count("(deleted)").where(owned.ref(STAYS).isNull()));
+    Map<List<@Nullable String>, Part> parts = new HashMap<>();
+    census.judged().forEach(part -> parts.put(part.per(), part));
+    List<Effect> effects = new ArrayList<>();
+    for (Row value : work.session().query(counts).toList()) {
+      Part part = requireNonNull(parts.get(Slots.texts(value, shape.per().size())));
+      effects.add(
+          new Effect(
+              part,
+              census.source() + " for " + Slots.shown(part.per()),
+              (Long) requireNonNull(value.get("(open)")),
+              (Long) requireNonNull(value.get("(deleted)"))));
+    }
+    return effects;
+  }
+
+  private Optional<Problem> swallowedKey() {
+    if (!census.rows().mixed() || step.boundary().deleted() == 0) {
+      return Optional.empty();
+    }
+    return work.first(
+            Kind.SWALLOWED
+                .among(census.rows().rows())
+                .joinMatching(Plan.Join.Kind.SEMI, deletedKeys(), shape.key()))
+        .map(
+            row ->
+                new Problem(
+                    "%s line %s has a quoted cell that swallows the row of %s, which would be deleted"
+                        .formatted(
+                            row.get(Observed.FILE), row.get(Observed.LINE), shape.keyOf(row)),
+                    Quoting.doubt(work.spelling())));
+  }
+
+  private Plan deletedKeys() {
+    return before
+        .rows()
+        .select(shape.key())
+        .joinMatching(Plan.Join.Kind.ANTI, step.after().rows(), shape.key());
+  }
+
+  private Optional<Problem> cutShort(Effect effect) {
+    List<String> unended =
+        effect.part().files().stream()
+            .filter(file -> Boolean.FALSE.equals(file.ended()))
+            .map(Delivery::path)
+            .toList();
+    if (unended.isEmpty() || effect.deleted() == 0 || share.compareTo(BigDecimal.ONE) == 0) {
+      return Optional.empty();
+    }
+    List<Boolean> earlier =
+        earlierFiles(effect.part()).stream()
+            .flatMap(file -> file.endsWithLineEnd().stream())
+            .toList();
+    if (!earlier.contains(true) || Collections.frequency(earlier, false) >= unended.size()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Problem(
+            "%s seems cut short: %s lacks the last line end that the snapshot before had, and it would delete %s"
+                .formatted(
+                    effect.source(),
+                    Words.some(unended),
+                    keys(effect.deleted(), effect.open(), work)),
+            "copy it again; or " + guards.skipOrAccept(census.time())));
+  }
+
+  /** A file that grows holds its predecessor too, which is known as it was loaded. */
+  private List<Delivery> earlierFiles(Part part) {
+    NavigableMap<Time, Ledger.Snapshot> earlier = new TreeMap<>(work.draft().snapshots);
+    earlier.putAll(work.ledger().byTime());
+    return earlier.headMap(census.time(), false).descendingMap().values().stream()
+        .flatMap(snapshot -> snapshot.parts().stream())
+        .filter(each -> each.per().equals(part.per()))
+        .findFirst()
+        .map(Part::files)
+        .orElse(List.of());
+  }
+
+  private Optional<Problem> deletions(Effect effect) {
+    return deletions(
+            work,
+            census.time(),
+            effect.source(),
+            effect.part().rows(),
+            effect.deleted(),
+            effect.open())
+        .map(
+            problem ->
+                respelled(effect)
+                    .map(
+                        how ->
+                            new Problem(
+                                problem.fact() + "; " + how,
+                                "correct the keys; or "
+                                    + guards.option("skip", census.time())
+                                    + " to pass over it, or "
+                                    + guards.option("accept", census.time())
+                                    + " to end their histories and start them anew"
+                                    + guards.where()))
+                    .orElse(problem));
+  }
+
+  /** A table may well be emptied, but an empty extract is a broken one. */
+  static Optional<Problem> deletions(
+      Work work, Time time, String source, long rows, long deleted, long open) {
+    boolean empty = rows == 0 && work.definition().kind() != HistoryClauses.Kind.COMMITS;
+    boolean tooMany =
+        GivenOptions.exceeds(deleted, work.definition().loading().given().maxDeleteShare(), open);
+    return (!empty && !tooMany) || work.admission().accepted().contains(time)
+        ? Optional.empty()
+        : Optional.of(
+            new Problem(
+                "%s %swould delete %s"
+                    .formatted(
+                        source, rows == 0 ? "has no rows, and " : "", keys(deleted, open, work)),
+                new Guards(work).skipOrAccept(time)));
+  }
+
+  private static String keys(long deleted, long open, Work work) {
+    return String.format(
+        Locale.ROOT, "%,d of %s of %s", deleted, Words.count(open, "open key"), work.name());
+  }
+
+  /** Says so, if most of the deleted keys came back in another letter case or padding. */
+  private Optional<String> respelled(Effect effect) {
+    Plan deleted =
+        Slots.ofParts(Plan.Join.Kind.SEMI, before.rows(), List.of(effect.part()), shape)
+            .joinMatching(Plan.Join.Kind.SEMI, deletedKeys(), shape.key())
+            .select(shape.key());
+    Plan added =
+        step.after()
+            .rows()
+            .select(shape.key())
+            .joinMatching(Plan.Join.Kind.ANTI, before.rows(), shape.key());
+    BiFunction<Scope, Scope, Expr> alike =
+        (l, r) ->
+            Expr.all(
+                shape.key().stream()
+                    .map(name -> plain(l.ref(name)).matches(plain(r.ref(name))))
+                    .toList());
+    long back = work.session().count(deleted.join(Plan.Join.Kind.SEMI, added, alike));
+    if (back == 0 || 2 * back < effect.deleted()) {
+      return Optional.empty();
+    }
+    Row pair = work.first(deleted.join(Plan.Join.Kind.INNER, added, alike)).orElseThrow();
+    int width = shape.key().size();
+    List<@Nullable String> texts = Slots.texts(pair, 2 * width);
+    return Optional.of(
+        String.format(
+            Locale.ROOT,
+            "%,d of them came back in another letter case or padding, such as '%s' as '%s'",
+            back,
+            Slots.shown(texts.subList(0, width)),
+            Slots.shown(texts.subList(width, 2 * width))));
+  }
+
+  private static Expr plain(Expr key) {
+    return !key.type().equals(Type.STRING)
+        ? key
+        : new Expr.Call(
+            PatternFunction.REGEXP_REPLACE,
+            List.of(
+                new Expr.Call(TextFunction.LOWER, List.of(key), Type.STRING),
+                Expr.of("\\s+|(?<![0-9])0+|\\.0+$"),
+                Expr.of("")),
+            Type.STRING);
+  }
+}

@@ -1,0 +1,111 @@
+package io.varve.statement;
+
+import static java.util.Objects.requireNonNull;
+
+import io.varve.files.Delivery;
+import io.varve.table.Documents;
+import io.varve.table.State;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The files that COPY INTO has taken into a table, which its state document lists. */
+final class CopiedFiles {
+  /** The document. A path that was taken several times has its latest content last. */
+  record Copied(List<Delivery> files) {}
+
+  /** What a file is to the table. */
+  enum Standing {
+    NEW,
+    TAKEN,
+    CHANGED
+  }
+
+  private final List<Delivery> files;
+  private final Map<String, List<Integer>> byPath = new HashMap<>();
+  private final Map<String, List<Integer>> byContent = new HashMap<>();
+  private boolean changed;
+
+  CopiedFiles(String document, String table) {
+    files =
+        new ArrayList<>(
+            document.isEmpty() ? List.of() : Documents.read(document, Copied.class, table).files());
+    for (int i = 0; i < files.size(); i++) {
+      byPath.computeIfAbsent(files.get(i).path(), unused -> new ArrayList<>()).add(i);
+      byContent.computeIfAbsent(content(files.get(i)), unused -> new ArrayList<>()).add(i);
+    }
+  }
+
+  private static String content(Delivery file) {
+    return file.checksum() + " " + file.path().substring(file.path().lastIndexOf('/') + 1);
+  }
+
+  Delivery look(Path file) {
+    return Delivery.of(
+        file, byPath.getOrDefault(file.toString(), List.of()).stream().map(files::get).toList());
+  }
+
+  /** A file that was moved is noted in its new place, so that its old one is free for another. */
+  Standing standing(Delivery file, Predicate<String> isIgnored) {
+    Optional<Delivery> here = latest(file.path());
+    if (here.filter(taken -> taken.checksum().equals(file.checksum())).isPresent()) {
+      return Standing.TAKEN;
+    }
+    for (int i : byContent.getOrDefault(content(file), List.of())) {
+      Delivery old = files.get(i);
+      if (here.isEmpty() && hasLeft(old) && old.hasRowsOf(file, isIgnored)) {
+        requireNonNull(byPath.get(old.path())).remove(Integer.valueOf(i));
+        byPath.computeIfAbsent(file.path(), unused -> new ArrayList<>()).add(i);
+        files.set(i, file);
+        changed = true;
+        return Standing.TAKEN;
+      }
+    }
+    return here.isEmpty() ? Standing.NEW : Standing.CHANGED;
+  }
+
+  /** Whether its path is gone, or the table has since taken another file from there. */
+  private boolean hasLeft(Delivery old) {
+    return !Files.exists(old.file())
+        || !latest(old.path()).orElseThrow().checksum().equals(old.checksum());
+  }
+
+  private Optional<Delivery> latest(String path) {
+    return byPath.getOrDefault(path, List.of()).stream()
+        .reduce((earlier, later) -> later)
+        .map(files::get);
+  }
+
+  /** A file that was taken, is still there, and has the name and the rows of this one. */
+  Optional<Delivery> twin(Delivery file, Predicate<String> isIgnored) {
+    return byContent.getOrDefault(content(file), List.of()).stream()
+        .map(files::get)
+        .filter(old -> old.hasRowsOf(file, isIgnored))
+        .findFirst();
+  }
+
+  Stream<String> paths() {
+    return byPath.keySet().stream();
+  }
+
+  void add(List<Delivery> taken) {
+    files.removeAll(Set.copyOf(taken));
+    files.addAll(taken);
+    changed |= !taken.isEmpty();
+  }
+
+  boolean isChanged() {
+    return changed;
+  }
+
+  State state() {
+    return new State(Documents.write(new Copied(files)), List.of());
+  }
+}

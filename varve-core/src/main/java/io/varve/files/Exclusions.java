@@ -43,9 +43,23 @@ public final class Exclusions {
     return globs.stream().skip(globs.lastIndexOf("") + 1L).distinct().collect(joining(SEPARATOR));
   }
 
-  /** The glob that names just the files of this name. */
-  public static String globOf(Path file) {
-    return String.valueOf(file.getFileName()).replaceAll("[*?\\[\\]{}\\\\']", "?");
+  /**
+   * The glob that names a file by its path below the given folder, so that it fits no later
+   * delivery.
+   */
+  static String globOf(ListedFile file) {
+    return globOf(file, file.top() + 1);
+  }
+
+  /** The same from the given folder on, for a file whose name others below that folder may have. */
+  public static String longGlobOf(ListedFile file) {
+    return globOf(file, file.top());
+  }
+
+  private static String globOf(ListedFile file, int first) {
+    List<String> names = file.names();
+    return String.join("/", names.subList(Math.min(first, names.size() - 1), names.size()))
+        .replaceAll("[*?\\[\\]{}\\\\']", "?");
   }
 
   /** Whether a glob matches the name, or with its slashes the end of the path. */

@@ -108,8 +108,7 @@ public final class FileTimes {
 
   /** What to say of a file that has no time. */
   public VarveException undated(ListedFile file) {
-    String leave =
-        "pass over it with " + spelling.quoted(Option.EXCLUDE, Exclusions.globOf(file.path()));
+    String leave = "pass over it with " + spelling.quoted(Option.EXCLUDE, Exclusions.globOf(file));
     return pattern
         .map(
             given ->

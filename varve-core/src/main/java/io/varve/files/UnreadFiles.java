@@ -47,7 +47,7 @@ public final class UnreadFiles {
       if (possible.isEmpty()
           ? alone && DATA.matcher(file.path().toString()).matches()
           : Collections.disjoint(covered, possible)) {
-        String name = Exclusions.globOf(file.path());
+        String name = String.valueOf(file.path().getFileName());
         String extension = name.contains(".") ? name.substring(name.lastIndexOf('.')) : "";
         report.accept(
             file.path(),
@@ -61,7 +61,7 @@ public final class UnreadFiles {
                                 : "a " + extension + " file",
                             possible.isEmpty() ? "" : ", and no other file has its time"),
                     "unpack it or save it as .csv, .tsv, .parquet, .jsonl or .xlsx; or, if it is no delivery, give "
-                        + spelling.quoted(Option.EXCLUDE, name))));
+                        + spelling.quoted(Option.EXCLUDE, Exclusions.globOf(file)))));
       }
     }
   }

@@ -133,7 +133,7 @@ public final class Rejects {
               + " exists, and is not the list of the rows that "
               + history
               + " rejected",
-          "drop it, or do not reject bad rows");
+          "keep that table under another name, or do not reject bad rows");
     }
   }
 

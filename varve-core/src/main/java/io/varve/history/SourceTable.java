@@ -44,7 +44,11 @@ final class SourceTable {
       if (pins.find(source, OptionalLong.empty()).isEmpty()) {
         throw VarveException.usage(
             work.name() + " reads " + source + ", which is gone",
-            "make " + source + " again, or drop " + work.name());
+            "make "
+                + source
+                + " again, or name another source with CREATE OR REPLACE HISTORY "
+                + work.name()
+                + "; the history is kept");
       }
     }
     TableVersion table = pins.get(requireNonNull(definition.table()));

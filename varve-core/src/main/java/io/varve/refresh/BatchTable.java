@@ -150,7 +150,8 @@ final class BatchTable {
 
   private void append(Optional<TableVersion> base, Run run) {
     if (base.isPresent() && !base.get().columns().equals(COLUMNS)) {
-      throw VarveException.data("it has other columns than Varve's", "drop it");
+      throw VarveException.data(
+          "it has other columns than Varve's", "keep that table under another name");
     }
     forgetListed(base);
     if (published.isEmpty() && failures.isEmpty()) {

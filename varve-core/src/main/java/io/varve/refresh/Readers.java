@@ -47,7 +47,9 @@ public final class Readers {
                 + reader
                 + ", which reads it: "
                 + e.problems().get(0).fact(),
-            "keep what it uses, or drop or replace " + reader + " first");
+            "keep what it uses, or first give "
+                + reader
+                + " a definition that does without, with CREATE OR REPLACE");
       }
     }
   }

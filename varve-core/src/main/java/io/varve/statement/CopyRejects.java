@@ -54,7 +54,7 @@ final class CopyRejects {
       if (catalog.isLink(name) || base.filter(found -> !isListOfRejects(found)).isPresent()) {
         throw VarveException.usage(
             name + " exists, and is not a table of file, line, reason and row",
-            "drop it, or copy without the option bad_rows");
+            "keep that table under another name, or copy without the option bad_rows");
       }
       Plan unlisted =
           base.isEmpty()

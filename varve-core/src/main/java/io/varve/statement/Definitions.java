@@ -106,7 +106,8 @@ record Definitions(Catalog catalog, Writes writes) {
     } else if (ifExists == IfExists.KEEP) {
       return false;
     } else if (ifExists == IfExists.FAIL || catalog.isLink(name)) {
-      throw VarveException.usage(name + " exists already", "drop it first, or add IF NOT EXISTS");
+      throw VarveException.usage(
+          name + " exists already", "choose another name, or add IF NOT EXISTS");
     }
     Writes.requireRole(name, catalog.role(name), Role.TABLE);
     return true;
@@ -177,7 +178,7 @@ record Definitions(Catalog catalog, Writes writes) {
     if (!readers.isEmpty()) {
       throw VarveException.usage(
           name + " is read by " + String.join(", ", readers),
-          "drop or replace what reads it first");
+          "first give what reads it another source with CREATE OR REPLACE, which keeps a history's past; or drop what is no longer needed");
     }
   }
 }

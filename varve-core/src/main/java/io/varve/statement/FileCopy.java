@@ -113,7 +113,7 @@ final class FileCopy {
                         .filter(unused -> !options.force())
                         .ifPresent(twin -> twins.add(file.path() + " as " + twin.path()));
                   }
-                  case CHANGED -> report(listed.path(), List.of(changed(listed.path())));
+                  case CHANGED -> report(listed.path(), List.of(changed(listed)));
                   case TAKEN -> {}
                 }
               });
@@ -144,12 +144,13 @@ final class FileCopy {
     return folders;
   }
 
-  private Problem changed(Path file) {
+  private Problem changed(ListedFile listed) {
+    Path file = listed.path();
     return new Problem(
         file + " has changed since " + write.name() + " took it",
         "pass over it with %s; or delete the rows that it replaces, and then take that file alone: COPY INTO %s FROM %s OPTIONS (force = true)"
             .formatted(
-                Spelling.COPY_INTO.quoted(Option.EXCLUDE, Exclusions.globOf(file)),
+                Spelling.COPY_INTO.quoted(Option.EXCLUDE, Exclusions.longGlobOf(listed)),
                 Lexer.tableName(write.name()),
                 Lexer.string(file.toString())));
   }

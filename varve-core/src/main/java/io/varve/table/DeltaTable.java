@@ -118,7 +118,7 @@ public final class DeltaTable {
         if (Files.isDirectory(inner.resolve(LOG_FOLDER))) {
           throw VarveException.usage(
               "the folder of " + name() + " also holds the table " + inner.getFileName(),
-              "drop or move that one first");
+              "move that one elsewhere first");
         }
       }
       storage.createFolder(requireNonNull(aside.getParent()));
@@ -145,7 +145,7 @@ public final class DeltaTable {
   public void dropBareFolder() {
     try {
       if (Storage.list(folder).stream().anyMatch(inner -> !inner.equals(stateFolder()))) {
-        throw VarveException.usage(folder + " is not empty", "drop or move what it holds first");
+        throw VarveException.usage(folder + " is not empty", "move what it holds elsewhere first");
       }
       storage.deleteTree(folder);
     } catch (IOException | UncheckedIOException e) {

@@ -64,7 +64,8 @@ class CopiedFilesTest extends LakeFixture {
     csv("a.csv", "id", "2");
     String next =
         catchThrowableOfType(VarveException.class, () -> copy("")).problems().get(0).next();
-    assertThat(copy("OPTIONS (exclude = 'a.csv')")).containsExactly("1", "5");
+    assertThat(next).contains("exclude = 'in/a.csv'");
+    assertThat(copy("OPTIONS (exclude = 'in/a.csv')")).containsExactly("1", "5");
     lake.sql("DELETE FROM t WHERE id = 1; " + next.substring(next.indexOf("COPY INTO")));
     assertThat(copy("")).containsExactly("2", "5");
     csv("a.csv", "id", "1");

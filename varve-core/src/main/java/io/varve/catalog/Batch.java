@@ -37,6 +37,7 @@ public record Batch(
     Time startedAt,
     long millis) {
   private static final String PROPERTY = "varve.batch";
+  private static final String BOUNDS_ERASED = "varve.boundsErased";
   private static final String FROZEN = "varve.frozen";
 
   /** The batch that a version belongs to. */
@@ -73,6 +74,24 @@ public record Batch(
   /** Marks all the batches up to a version's as frozen. */
   public static void freeze(TableVersion base, Transaction commit) {
     of(base).ifPresent(batch -> commit.setProperty(FROZEN, String.valueOf(batch.id())));
+  }
+
+  /** The id of the last batch whose bounds may name erased values; 0 if there is none. */
+  public static long boundsErasedThrough(TableVersion table) {
+    return Long.parseLong(table.properties().getOrDefault(BOUNDS_ERASED, "0"));
+  }
+
+  /** Marks the bounds of all batches before this one as erased. */
+  public static Started withoutEarlierBounds(Started batch, Transaction commit) {
+    batch
+        .previous()
+        .ifPresent(last -> commit.setProperty(BOUNDS_ERASED, String.valueOf(last.id())));
+    return new Started(batch.previous().map(Batch::withoutBounds), batch.at());
+  }
+
+  private Batch withoutBounds() {
+    return new Batch(
+        id, null, null, strategy, reason, rowsAdded, rowsRemoved, violations, startedAt, millis);
   }
 
   /** Starts the clock on the batch after a version's. */

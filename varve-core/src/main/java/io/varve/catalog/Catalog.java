@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -132,6 +133,18 @@ public final class Catalog {
   /** A link is a plain table, whatever it leads to. */
   public Role role(String name) {
     return isLink(name) ? Role.TABLE : Role.of(latest(name));
+  }
+
+  /** Empty if the table's log is damaged. */
+  public Optional<Role> roleUnlessDamaged(String name) {
+    try {
+      return Optional.of(role(name));
+    } catch (VarveException e) {
+      if (e.kind() != VarveException.Kind.DATA) {
+        throw e;
+      }
+      return Optional.empty();
+    }
   }
 
   private VarveException unknown(String name) {

@@ -2,6 +2,7 @@ package io.varve.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import io.varve.VarveException;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
@@ -26,6 +27,17 @@ public final class Pins implements Tables {
 
   public TableVersion get(String name) {
     return latest.computeIfAbsent(name, catalog::latest);
+  }
+
+  /** Empty if there is no such table, or it cannot be opened. */
+  public Optional<TableVersion> readable(String name) {
+    try {
+      return latest.containsKey(name) || catalog.has(name)
+          ? Optional.of(get(name))
+          : Optional.empty();
+    } catch (VarveException unreadable) {
+      return Optional.empty();
+    }
   }
 
   /** Fixes a version that the run itself made or found. */

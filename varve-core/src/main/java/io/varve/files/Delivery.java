@@ -1,5 +1,6 @@
 package io.varve.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,8 @@ public record Delivery(
     String stamp,
     @Nullable Map<String, @Nullable String> folders,
     @Nullable Boolean ended) {
+  private static final String UNNAMED = "(erased)";
+
   /** Looks at a file, given earlier deliveries from the same path. It has no folder columns yet. */
   public static Delivery of(Path file, Collection<Delivery> earlier) {
     String stamp = stamp(file);
@@ -58,6 +62,20 @@ public record Delivery(
   /** The same, in folders that give these columns. */
   public Delivery in(Map<String, @Nullable String> columns) {
     return new Delivery(path, checksum, stamp, columns, ended);
+  }
+
+  /** The same, known by hashes in place of a path and folders that may name an erased key. */
+  public Delivery unnamed() {
+    return new Delivery(
+        UNNAMED + " " + digest(path),
+        checksum,
+        stamp,
+        Map.of(UNNAMED, digest(new TreeMap<>(folderColumns()).toString())),
+        ended);
+  }
+
+  private static String digest(String text) {
+    return HexFormat.of().formatHex(sha256().digest(text.getBytes(UTF_8)));
   }
 
   public Path file() {
@@ -98,6 +116,10 @@ public record Delivery(
    * still does.
    */
   public boolean hasRowsOf(Delivery other, Predicate<String> isIgnored) {
+    if (folderColumns().containsKey(UNNAMED)) {
+      return checksum.equals(other.checksum)
+          && (path.equals(other.unnamed().path) || folderColumns().equals(other.unnamed().folders));
+    }
     Map<String, @Nullable String> own = new HashMap<>(folderColumns());
     Map<String, @Nullable String> others = new HashMap<>(other.folderColumns());
     own.keySet().removeIf(isIgnored);
@@ -138,7 +160,7 @@ public record Delivery(
 
   private static String checksum(Path file) {
     try (ReadableByteChannel bytes = Files.newByteChannel(file)) {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
+      MessageDigest digest = sha256();
       ByteBuffer buffer = ByteBuffer.allocate(1 << 17);
       while (bytes.read(buffer.clear()) >= 0) {
         digest.update(buffer.flip());
@@ -146,6 +168,12 @@ public record Delivery(
       return HexFormat.of().formatHex(digest.digest());
     } catch (IOException e) {
       throw unreadable(file, e);
+    }
+  }
+
+  private static MessageDigest sha256() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
       throw VarveException.bug("this JVM lacks SHA-256", e);
     }

@@ -187,6 +187,7 @@ final class CommitFeed implements Feed {
     if (!trial.problems().isEmpty() || strict.rejects().isPresent()) {
       return Optional.empty();
     }
+    intake.countKeptOut(strict);
     Population none = Population.of(Plan.empty(Observed.located(shape)), 0);
     NavigableMap<Time, Arrival> arrivals = new TreeMap<>();
     for (Commit commit : commits) {

@@ -4,24 +4,25 @@ import io.varve.Column;
 import io.varve.Refresh;
 import io.varve.Time;
 import io.varve.Type;
-import io.varve.catalog.Catalog;
-import io.varve.catalog.Erasures;
+import io.varve.VarveException;
 import io.varve.catalog.Outcome;
 import io.varve.engine.Run;
 import io.varve.engine.UnionBuilder;
 import io.varve.files.Delivery;
+import io.varve.files.GivenOptions;
 import io.varve.history.Ledger.Marks;
 import io.varve.history.Ledger.Snapshot;
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Plan;
 import io.varve.sql.query.RowCondition;
+import io.varve.table.Erasures;
 import io.varve.text.Words;
 import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
@@ -32,10 +33,13 @@ import java.util.function.BiFunction;
 public final class Erasure {
   private static final Column HASH = new Column("(key hash)", Type.STRING);
 
+  private static final int MOST_NAMED = 20;
+
   private final StoredHistory history;
   private final Work work;
   private final Shape shape;
   private final Plan.Held keys;
+  private final long versions;
 
   private Erasure(StoredHistory history, Work work, String condition) {
     this.history = history;
@@ -46,6 +50,40 @@ public final class Erasure {
             .hold(
                 matching(RowCondition.compile(condition, history.name(), shape.columns()))
                     .groupBy(shape.key()));
+    versions =
+        work.session().count(allVersions().joinMatching(Plan.Join.Kind.SEMI, keys, shape.key()));
+  }
+
+  private Plan allVersions() {
+    return history.versions().where(shape.output().isVersion(history.versions().row()));
+  }
+
+  private String extent() {
+    return Words.count(keys.rows(), "key") + " and " + Words.count(versions, "version");
+  }
+
+  /** Why it needs FORCE, if it does. */
+  private Optional<String> excess() {
+    long all =
+        keys.rows() < GivenOptions.FEWEST_REFUSED
+            ? 0
+            : work.session().count(allVersions().groupBy(shape.key()));
+    return GivenOptions.exceeds(
+            keys.rows(), work.definition().loading().given().maxDeleteShare(), all)
+        ? Optional.of("of the " + Words.count(all, "key") + " that " + history.name() + " has")
+        : Optional.empty();
+  }
+
+  /** What it would do, in words. */
+  public static String preview(StoredHistory history, String condition, boolean force, Run run) {
+    Erasure erasure = new Erasure(history, Work.on(history, run), condition);
+    return "erase "
+        + erasure.extent()
+        + erasure
+            .excess()
+            .filter(unused -> !force)
+            .map(all -> ", " + all + ", which needs FORCE")
+            .orElse("");
   }
 
   /** These rows, less those of erased keys. */
@@ -64,7 +102,12 @@ public final class Erasure {
         (row, erased) -> Shape.hash(row.named(shape.key())).equalTo(erased.ref(HASH.name())));
   }
 
-  public static Outcome erase(StoredHistory history, String condition, Run run) {
+  /**
+   * Erases the keys that have a version which meets a condition.
+   *
+   * @param force whether it may erase more keys than a snapshot may delete
+   */
+  public static Outcome erase(StoredHistory history, String condition, boolean force, Run run) {
     Work work = Work.on(history, run);
     Erasure erasure = new Erasure(history, work, condition);
     if (erasure.keys.rows() == 0) {
@@ -75,21 +118,23 @@ public final class Erasure {
                   + " matches, so nothing was erased; values that never opened a version go with their key");
       return Outcome.none("no key matches", history.table().version());
     }
+    Optional<String> excess = force ? Optional.empty() : erasure.excess();
+    if (excess.isPresent()) {
+      throw VarveException.data(
+          "this would erase " + erasure.extent() + ", " + excess.get() + "; nothing was erased",
+          "check the condition with SELECT, since an erasure cannot be undone; add FORCE if it is right");
+    }
     Outcome outcome;
     try (Publication publication = Publication.on(history, work)) {
       erasure.rewriteState(publication);
-      Erasures.record(publication.transaction(), Erasures.of(history.table()) + 1);
+      Erasures.record(publication.transaction(), history.table());
       outcome =
           publication.publish(
               new Edit.Overwrite(erasure.others(history.versions().all())),
               Refresh.Strategy.FULL,
-              "erased " + Words.count(erasure.keys.rows(), "key"));
+              "erased " + erasure.extent());
     }
-    run.listener()
-        .note(
-            "older files hold the erased values until varve refresh, and then VACUUM of "
-                + history.name()
-                + " and of each view on it with RETAIN 0 HOURS");
+    run.listener().note("erased " + erasure.extent() + " of " + history.name());
     erasure.nameSources();
     return outcome;
   }
@@ -150,7 +195,17 @@ public final class Erasure {
             new Ledger.Withdrawn(
                 slot, old.fate(), rewrite.apply(old.rows(), Observed.columns(shape))));
     new EventLog(work, shape, publication).filter(run -> true, this::others);
-    List<String> rejects = rewrite.apply(List.copyOf(draft.rejects), Rejects.columns(shape));
+    ErasedValues values = new ErasedValues(history, work, keys);
+    List<String> rejects =
+        draft.rejects.isEmpty()
+            ? List.of()
+            : publication.keep(
+                values.withoutTheirs(
+                    others(work.state(List.copyOf(draft.rejects), Rejects.columns(shape)))));
+    LedgerScrub.of(work, shape, values).apply();
+    if (!Objects.equals(draft.position, history.ledger().position())) {
+      publication.forgetEarlierBound();
+    }
     draft.rejects.clear();
     draft.rejects.addAll(rejects);
     draft.erased.addAll(
@@ -170,19 +225,16 @@ public final class Erasure {
         .map(Delivery::path)
         .distinct()
         .forEach(sources::add);
-    if (!Collections.disjoint(shape.key(), shape.per())) {
-      work.listener()
-          .warning(
-              "the ledger and "
-                  + Catalog.BATCHES
-                  + " still list each value of "
-                  + String.join(", ", shape.per())
-                  + ", which is PER");
-    }
+
     if (!sources.isEmpty()) {
       work.listener()
           .warning(
-              "the erased keys are not taken out of the sources: " + String.join(", ", sources));
+              "the erased keys are not taken out of the sources: "
+                  + (sources.size() > MOST_NAMED
+                      ? Words.count(sources.size(), "file")
+                          + " in "
+                          + Words.some(definition.paths())
+                      : String.join(", ", sources)));
     }
   }
 }

@@ -151,6 +151,7 @@ public final class HistoryRun {
     }
     feed.finish(shape);
     work.problems().throwIfAny();
+    intake.finish(past);
     if (!shape.merelyExtends(versions.shape())) {
       new WithdrawnRows(work, shape, past).restate(publication);
     }

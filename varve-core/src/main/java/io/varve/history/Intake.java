@@ -44,6 +44,11 @@ final class Intake {
   private final UnionBuilder rejects;
   private boolean judgesRejects = true;
 
+  /** The kinds, PER values and files of the observations, if the history has erased keys. */
+  private final UnionBuilder origins;
+
+  private long keptOut;
+
   Intake(Work work, Shape shape, Loading loading, List<Offer> offers) {
     this.work = work;
     this.shape = shape;
@@ -56,6 +61,13 @@ final class Intake {
       wanted.add(new Column(Observed.TIME, shape.timeType()));
     }
     rejects = new UnionBuilder(Rejects.columns(shape), work.session());
+    origins =
+        new UnionBuilder(
+            Stream.concat(
+                    shape.columns(shape.per()).stream(),
+                    Stream.of(Contents.FILE, new Column(Observed.KIND, Type.BIGINT)))
+                .toList(),
+            work.session());
   }
 
   private Type controlType(String name) {
@@ -183,7 +195,28 @@ final class Intake {
     }
     Plan.Held held = all.get(0) instanceof Plan.Held done ? done : session.hold(Plan.union(all));
     contents.held().forEach(session::release);
+    if (!work.ledger().erased().isEmpty()) {
+      keptOut += count - session.count(Observed.real(held));
+      Plan.Held groups = session.hold(held.groupBy(origins.all().scope().names()));
+      origins.add(groups, List.of(groups));
+    }
     return Population.of(held, true);
+  }
+
+  /**
+   * Takes over what another has kept out, whose observations are admitted in place of this one's.
+   */
+  void countKeptOut(Intake other) {
+    keptOut += other.keptOut;
+  }
+
+  /** Says how many rows were of erased keys, and leaves no trace of them in the draft. */
+  void finish(Past past) {
+    if (keptOut > 0) {
+      work.listener()
+          .note(work.name() + " kept out " + Words.count(keptOut, "row") + " of erased keys");
+      LedgerScrub.ofLoad(work, shape, past, origins.all()).apply();
+    }
   }
 
   private static List<String> timeAndFile(List<String> others) {

@@ -20,7 +20,7 @@ final class Publication implements AutoCloseable {
   private final boolean dry;
   private final long base;
   private final Transaction commit;
-  private final Batch.Started batch;
+  private Batch.Started batch;
 
   Publication(
       Work work, Shape shape, Optional<StoredHistory> stored, Batch.Started batch, boolean dry) {
@@ -47,6 +47,11 @@ final class Publication implements AutoCloseable {
 
   Transaction transaction() {
     return commit;
+  }
+
+  /** The bounds of earlier batches name PER values that this commit erases. */
+  void forgetEarlierBound() {
+    batch = Batch.withoutEarlierBounds(batch, commit);
   }
 
   /** Writes rows as state, and gives their files' names. A run that cannot commit writes none. */

@@ -6,7 +6,6 @@ import io.varve.Column;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
-import io.varve.catalog.Erasures;
 import io.varve.catalog.Pins;
 import io.varve.engine.Run;
 import io.varve.files.Contents;
@@ -15,6 +14,7 @@ import io.varve.plan.Plan;
 import io.varve.plan.Scope;
 import io.varve.plan.TextFunction;
 import io.varve.table.DeltaTable;
+import io.varve.table.Erasures;
 import io.varve.table.Layout;
 import io.varve.table.Lease;
 import io.varve.table.TableVersion;
@@ -32,6 +32,10 @@ import java.util.UUID;
  */
 public final class Rejects {
   private static final String COPY_OF = "varve.rejects";
+
+  /** How many erasures the history had had when the copy was made. */
+  private static final String ERASURES = "varve.rejectsErasures";
+
   private static final String SUFFIX = "_rejects";
 
   private Rejects() {}
@@ -62,7 +66,7 @@ public final class Rejects {
     return concat(Expr.of("{"), object, Expr.of("}"));
   }
 
-  private static Expr quoted(Expr text) {
+  static Expr quoted(Expr text) {
     Expr escaped = replace(replace(text, "\\", "\\\\"), "\"", "\\\"");
     return concat(Expr.of("\""), escaped, Expr.of("\""));
   }
@@ -118,7 +122,10 @@ public final class Rejects {
     String name = history + SUFFIX;
     return catalog.has(name)
             && !catalog.isLink(name)
-            && catalog.latest(name).properties().containsKey(COPY_OF)
+            && new Pins(catalog)
+                .readable(name)
+                .filter(table -> table.properties().containsKey(COPY_OF))
+                .isPresent()
         ? Optional.of(name)
         : Optional.empty();
   }
@@ -126,7 +133,9 @@ public final class Rejects {
   /** Refuses to overwrite a table of the user's. */
   static void requireRoom(String history, Catalog catalog) {
     catalog.place(history + SUFFIX);
-    if (catalog.has(history + SUFFIX) && tableOf(history, catalog).isEmpty()) {
+    if (catalog.has(history + SUFFIX)
+        && (catalog.isLink(history + SUFFIX)
+            || !catalog.latest(history + SUFFIX).properties().containsKey(COPY_OF))) {
       throw VarveException.usage(
           history
               + SUFFIX
@@ -159,6 +168,7 @@ public final class Rejects {
       List<String> files = current.ledger().rejects();
       String content = UUID.nameUUIDFromBytes(String.join(" ", files).getBytes(UTF_8)).toString();
       if (base.filter(found -> content.equals(found.properties().get(COPY_OF))).isPresent()) {
+        pins.pin(name, Erasures.settled(base.get()));
         return;
       }
       Plan kept = Work.on(current, run).state(files, columns(current.shape()));
@@ -174,10 +184,13 @@ public final class Rejects {
                       kept.ref(Observed.TIME).as("as_of"))));
       try (Transaction commit = Transaction.next(table, base, rows.columns(), run.listener())) {
         commit.setProperty(COPY_OF, content);
-        Erasures.record(commit, Erasures.of(current.table()));
+        String erasures = String.valueOf(Erasures.of(current.table()));
+        base.filter(found -> !found.properties().getOrDefault(ERASURES, "0").equals(erasures))
+            .ifPresent(found -> Erasures.record(commit, found));
+        commit.setProperty(ERASURES, erasures);
         commit.overwrite(
             run.session(), rows, new Layout(List.of(), List.of("file", "line"), Optional.empty()));
-        pins.pin(name, table.at(commit.commit("WRITE")));
+        pins.pin(name, Erasures.settled(table.at(commit.commit("WRITE"))));
       }
     }
   }

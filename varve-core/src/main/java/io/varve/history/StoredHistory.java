@@ -4,7 +4,10 @@ import io.varve.Column;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.catalog.Pins;
+import io.varve.plan.NestedTypes;
 import io.varve.plan.Scope;
+import io.varve.sql.HistoryClauses;
+import io.varve.table.CommitFacts;
 import io.varve.table.Documents;
 import io.varve.table.Layout;
 import io.varve.table.Role;
@@ -12,8 +15,13 @@ import io.varve.table.State;
 import io.varve.table.TableVersion;
 import io.varve.table.Transaction;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One Delta version of a history: its definition, its ledger and its rows. */
@@ -78,6 +86,46 @@ public final class StoredHistory {
     Position position = ledger().position();
     String source = definition.table();
     return position != null && source != null && !pins.get(source).id().equals(position.id());
+  }
+
+  /** Whether it is made from a table's commits, and has yet to read some that change rows. */
+  public boolean awaitsCommits(Pins pins) {
+    Position position = ledger().position();
+    String source = definition.table();
+    if (definition.kind() != HistoryClauses.Kind.COMMITS || position == null || source == null) {
+      return false;
+    }
+    TableVersion now = pins.get(source);
+    return LongStream.rangeClosed(position.version() + 1, now.version())
+        .anyMatch(
+            version -> now.table().facts(version).filter(CommitFacts::changesRows).isPresent());
+  }
+
+  /** The columns that it would have after reading a source table of these. */
+  public List<Column> columnsAfter(List<Column> source) {
+    Loading loading = definition.loading();
+    Map<String, Column> data = new LinkedHashMap<>();
+    shape().data().forEach(column -> data.put(column.name().toLowerCase(Locale.ROOT), column));
+    for (Column column : source) {
+      String name = loading.renames().getOrDefault(column.name(), column.name());
+      if (loading.ignored().contains(column.name())
+          || Stream.concat(loading.ignored().stream(), loading.controls().stream())
+              .anyMatch(name::equalsIgnoreCase)) {
+        continue;
+      } else if (shape().output().names().stream().anyMatch(name::equalsIgnoreCase)) {
+        throw VarveException.usage(name + " is one of its own columns", "choose another name");
+      }
+      data.merge(
+          name.toLowerCase(Locale.ROOT),
+          new Column(name, column.type()),
+          (known, offered) ->
+              definition.types().containsKey(known.name())
+                  ? known
+                  : new Column(known.name(), NestedTypes.merged(known.type(), offered.type())));
+    }
+    return Stream.concat(
+            data.values().stream(), shape().output().columns(shape().timeType()).stream())
+        .toList();
   }
 
   /** Refuses columns for the source table that lack one which this needs. */

@@ -7,6 +7,7 @@ import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.catalog.Batch;
 import io.varve.catalog.Catalog;
+import io.varve.catalog.Pins;
 import io.varve.engine.Run;
 import io.varve.engine.Runner;
 import io.varve.plan.Expr;
@@ -14,6 +15,7 @@ import io.varve.plan.Plan;
 import io.varve.plan.Scope;
 import io.varve.plan.Weighted;
 import io.varve.table.DeltaTable;
+import io.varve.table.Erasures;
 import io.varve.table.Layout;
 import io.varve.table.Lease;
 import io.varve.table.TableVersion;
@@ -161,6 +163,7 @@ final class BatchTable {
         new ArrayList<>(List.of(Weighted.of(Plan.Values.of(COLUMNS, failures))));
     published.forEach((name, each) -> change.add(change(base, name, each)));
     Weighted sum = Weighted.sum(change);
+    Optional<Expr> erased = erasedBounds(base);
     boolean onlyAdds =
         published.entrySet().stream()
             .allMatch(
@@ -169,13 +172,56 @@ final class BatchTable {
                         >= Batch.frozenThrough(each.getValue()));
     try (Transaction commit = Transaction.next(table, base, COLUMNS, run.listener())) {
       published.forEach((name, each) -> commit.setProperty(LISTED + name, Mark.of(each).text()));
-      if (onlyAdds) {
+      if (erased.isPresent()) {
+        base.ifPresent(found -> Erasures.record(commit, found));
+        Plan all =
+            base.map(found -> sum.plus(Weighted.of(found.scan())))
+                .orElse(sum)
+                .consolidate()
+                .positivePart();
+        commit.overwrite(
+            run.session(),
+            all.project(
+                all.scope().named().stream()
+                    .map(
+                        each ->
+                            each.name().endsWith("_bound")
+                                ? new Expr.If(erased.get(), Expr.nullOf(Type.STRING), each.value())
+                                    .as(each.name())
+                                : each)
+                    .toList()),
+            Layout.plain());
+      } else if (onlyAdds) {
         commit.append(run.session(), sum.withoutWeights());
       } else {
         commit.apply(run.session(), sum, Layout.plain());
       }
       commit.commit("WRITE");
     }
+  }
+
+  /** Which rows have bounds that name PER values which have been erased since they were listed. */
+  private Optional<Expr> erasedBounds(Optional<TableVersion> base) {
+    Scope row = new Scope(COLUMNS, 0);
+    List<Expr> rows = new ArrayList<>();
+    published.forEach(
+        (name, version) -> {
+          long last = Batch.boundsErasedThrough(version);
+          if (last > 0 && last >= Mark.stored(base, name, version).batch()) {
+            Expr failed = row.ref("status").equalTo(Expr.of("failed"));
+            rows.add(
+                row.ref("name")
+                    .equalTo(Expr.of(name))
+                    .and(row.ref("batch_id").atMost(Expr.of(last)).or(failed)));
+          }
+        });
+    return rows.isEmpty() ? Optional.empty() : Optional.of(Expr.any(rows));
+  }
+
+  /** Whether a table is a view or a history, as far as is known without its log. */
+  static Optional<Boolean> lists(String name, Pins pins) {
+    return pins.readable(Catalog.BATCHES)
+        .map(table -> table.properties().containsKey(LISTED + name));
   }
 
   /** The rows of the batches that are not listed, and the new status of those that were frozen. */

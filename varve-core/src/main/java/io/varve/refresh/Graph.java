@@ -1,5 +1,7 @@
 package io.varve.refresh;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Pins;
@@ -7,13 +9,16 @@ import io.varve.history.StoredHistory;
 import io.varve.table.Role;
 import io.varve.view.StoredView;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** Which views and histories read which tables, from their stored progress. No SQL is parsed. */
 public record Graph(Catalog catalog, Pins pins) {
@@ -22,13 +27,36 @@ public record Graph(Catalog catalog, Pins pins) {
     if (!isMaintained(name)) {
       return Set.of();
     }
-    return isView(name)
-        ? StoredView.of(name, pins.get(name)).sources()
-        : StoredHistory.of(name, pins.get(name)).definition().sources();
+    try {
+      return isView(name)
+          ? StoredView.of(name, pins.get(name)).sources()
+          : StoredHistory.of(name, pins.get(name)).definition().sources();
+    } catch (VarveException damaged) {
+      // Its own refresh reports that.
+      return Set.of();
+    }
   }
 
   boolean isMaintained(String name) {
-    return catalog.has(name) && canOpen(name) && Role.of(pins.get(name)) != Role.TABLE;
+    return catalog.has(name)
+        && !catalog.isLink(name)
+        && pins.readable(name).filter(table -> Role.of(table) != Role.TABLE).isPresent();
+  }
+
+  /**
+   * The views and histories whose logs cannot be opened. They fail themselves and their readers
+   * alone.
+   */
+  public List<String> damaged() {
+    return catalog.names().stream().filter(this::isDamaged).toList();
+  }
+
+  boolean isDamaged(String name) {
+    return catalog.has(name)
+        && !catalog.isLink(name)
+        && pins.readable(name).isEmpty()
+        && BatchTable.lists(name, pins)
+            .orElseGet(() -> Files.exists(catalog.table(name).folder().resolve("_varve")));
   }
 
   boolean isView(String name) {
@@ -38,6 +66,44 @@ public record Graph(Catalog catalog, Pins pins) {
   /** The views and histories that read a table directly. */
   public List<String> readers(String name) {
     return catalog.names().stream().filter(other -> sources(other).contains(name)).toList();
+  }
+
+  /** The views and histories that read one of some tables, under its own name or a link's. */
+  public List<String> readersOf(Set<String> tables) {
+    Set<String> names = withLinks(tables);
+    return catalog.names().stream()
+        .filter(other -> !Collections.disjoint(sources(other), names))
+        .toList();
+  }
+
+  private Set<String> withLinks(Set<String> tables) {
+    Set<Path> folders = tables.stream().map(name -> catalog.table(name).folder()).collect(toSet());
+    Stream<String> links =
+        catalog.names().stream()
+            .filter(catalog::isLink)
+            .filter(
+                link ->
+                    pins.readable(link)
+                        .filter(table -> folders.contains(table.table().folder()))
+                        .isPresent());
+    return Stream.concat(tables.stream(), links).collect(toSet());
+  }
+
+  /** The views that may hold rows of some tables, each after those through which they came. */
+  public List<String> reachedByErasureOf(List<String> tables) {
+    List<String> views = catalog.names().stream().filter(this::isView).toList();
+    Set<String> reached = new LinkedHashSet<>(tables);
+    for (int known = 0; known < reached.size(); ) {
+      known = reached.size();
+      Set<String> names = withLinks(reached);
+      views.stream()
+          .filter(
+              view ->
+                  !Collections.disjoint(
+                      StoredView.of(view, pins.get(view)).erasureSources(), names))
+          .forEach(reached::add);
+    }
+    return reached.stream().filter(name -> !tables.contains(name)).toList();
   }
 
   /** Whether one table is another, or reads it through any views and histories. */
@@ -55,34 +121,23 @@ public record Graph(Catalog catalog, Pins pins) {
   List<String> maintained(List<String> names) {
     for (String name : names) {
       catalog.readable(name);
-      if (!isMaintained(Catalog.canonical(name))) {
+      if (!isDamaged(Catalog.canonical(name)) && !isMaintained(Catalog.canonical(name))) {
+        // A plain table that is damaged says so.
+        pins.get(Catalog.canonical(name));
         throw VarveException.usage(
             name + " is a table, and only views and histories have sources",
             "varve status lists them");
       }
     }
     return names.isEmpty()
-        ? catalog.existing().names().stream().filter(this::isMaintained).toList()
+        ? catalog.existing().names().stream()
+            .filter(name -> isMaintained(name) || isDamaged(name))
+            .toList()
         : names.stream().map(Catalog::canonical).distinct().toList();
   }
 
-  /**
-   * Another tool's table that Varve cannot read must not stop the rest of the lake; one of Varve's
-   * own does.
-   */
-  private boolean canOpen(String name) {
-    try {
-      return !catalog.isLink(name) && pins.get(name).version() >= 0;
-    } catch (VarveException e) {
-      if (Files.exists(catalog.table(name).folder().resolve("_varve"))) {
-        throw e;
-      }
-      return false;
-    }
-  }
-
   /** The views and histories among these and behind them, each after all that it reads. */
-  List<String> inOrder(Collection<String> names) {
+  public List<String> inOrder(Collection<String> names) {
     Set<String> order = new LinkedHashSet<>();
     names.forEach(name -> visit(name, new ArrayList<>(), order));
     return List.copyOf(order);
@@ -102,7 +157,7 @@ public record Graph(Catalog catalog, Pins pins) {
               + " → "
               + name,
           "define one of them without the other");
-    } else if (!done.contains(name) && isMaintained(name)) {
+    } else if (!done.contains(name) && (isMaintained(name) || isDamaged(name))) {
       path.add(name);
       sources(name).forEach(source -> visit(source, path, done));
       path.remove(name);

@@ -15,6 +15,7 @@ import io.varve.history.Request;
 import io.varve.history.StoredHistory;
 import io.varve.table.Applied;
 import io.varve.table.DeltaTable;
+import io.varve.table.Erasures;
 import io.varve.table.Lease;
 import io.varve.table.Role;
 import io.varve.table.TableVersion;
@@ -65,7 +66,15 @@ final class GraphRun implements AutoCloseable {
    * Refreshes these and all that they read. A failure skips only what reads it, and is thrown last.
    */
   List<Refresh> refresh(Collection<String> names, Set<String> full) {
+    return refresh(names, full, Set.of());
+  }
+
+  /** The same, taking some as they are. */
+  List<Refresh> refresh(Collection<String> names, Set<String> full, Set<String> asTheyAre) {
     for (String name : graph.inOrder(names)) {
+      if (asTheyAre.contains(name)) {
+        continue;
+      }
       try {
         requireSourcesDone(name);
         step(name, run -> refresh(name, full.contains(name), run));
@@ -179,10 +188,13 @@ final class GraphRun implements AutoCloseable {
           graph.pins().pin(name, table.at(outcome.version()));
           batches.add(name, graph.pins().get(name));
         }
-        if (Role.of(graph.pins().get(name)) == Role.HISTORY) {
+        TableVersion settled = Erasures.settled(graph.pins().get(name));
+        graph.pins().pin(name, settled);
+        if (Role.of(settled) == Role.HISTORY) {
           Rejects.copy(StoredHistory.of(name, graph.pins().get(name)), catalog, graph.pins(), run);
         }
-        return outcome;
+        return new Outcome(
+            outcome.strategy(), outcome.reason(), outcome.applied(), settled.version());
       } catch (VarveException failure) {
         if (failure.kind() == VarveException.Kind.DATA) {
           base.ifPresent(version -> batches.addFailure(name, version, failure, started));

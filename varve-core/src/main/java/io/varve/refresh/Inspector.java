@@ -81,15 +81,7 @@ public final class Inspector {
           kind == Status.Kind.TABLE ? -1 : graph.pins().get(name).version(),
           true,
           e.problems().get(0).fact(),
-          readableSources(name));
-    }
-  }
-
-  private List<String> readableSources(String name) {
-    try {
-      return List.copyOf(graph.sources(name));
-    } catch (VarveException damaged) {
-      return List.of();
+          List.copyOf(graph.sources(name)));
     }
   }
 
@@ -182,11 +174,16 @@ public final class Inspector {
   }
 
   private Verification verify(String name) {
-    TableVersion table = graph.pins().get(name);
     try (Run run = runner.start()) {
+      TableVersion table = graph.pins().get(name);
       return graph.isView(name)
           ? new ViewCheck(StoredView.of(name, table), new Pins(catalog), run.session()).verify()
           : new HistoryCheck(StoredHistory.of(name, table), graph.pins(), run).verify();
+    } catch (VarveException e) {
+      if (e.kind() != VarveException.Kind.DATA) {
+        throw e;
+      }
+      return new Verification(name, "nothing", e.problems());
     }
   }
 }

@@ -2,55 +2,108 @@ package io.varve.refresh;
 
 import io.varve.Column;
 import io.varve.VarveException;
+import io.varve.catalog.Pins;
 import io.varve.history.StoredHistory;
 import io.varve.plan.Plan;
+import io.varve.sql.HistoryClauses;
+import io.varve.sql.Lexer;
 import io.varve.sql.Tables;
+import io.varve.sql.query.QueryCompiler;
 import io.varve.table.TableVersion;
+import io.varve.text.Words;
 import io.varve.view.StoredView;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** Guards the views and histories that read a table. */
+/** Guards the views and histories that read a table, however many steps away. */
 public final class Readers {
+  /** The lake's tables, some with other columns. */
+  private record Changed(Map<String, List<Column>> columns, Pins pins) implements Tables {
+    @Override
+    public Optional<Plan.Source> find(String wanted, OptionalLong version) {
+      String name = wanted.toLowerCase(Locale.ROOT);
+      List<Column> others = version.isEmpty() ? columns.get(name) : null;
+      return others == null
+          ? pins.find(wanted, version)
+          : Optional.of(new Plan.Source(name, version, others));
+    }
+
+    @Override
+    public List<String> names() {
+      return pins.names();
+    }
+  }
+
   private Readers() {}
 
-  /** Refuses to give a table columns that a view or history which reads it could not do with. */
+  /** Refuses to give a table columns that a view or history downstream could not do with. */
   public static void requireFit(String name, List<Column> columns, Graph graph) {
-    Tables replaced =
-        new Tables() {
-          @Override
-          public Optional<Plan.Source> find(String wanted, OptionalLong version) {
-            return wanted.equalsIgnoreCase(name) && version.isEmpty()
-                ? Optional.of(new Plan.Source(name, version, columns))
-                : graph.pins().find(wanted, version);
-          }
-
-          @Override
-          public List<String> names() {
-            return graph.pins().names();
-          }
-        };
-    for (String reader : graph.catalog().has(name) ? graph.readers(name) : List.<String>of()) {
+    if (!graph.catalog().has(name)) {
+      return;
+    }
+    Changed changed = new Changed(new HashMap<>(Map.of(name, columns)), graph.pins());
+    for (String reader : graph.inOrder(graph.catalog().names())) {
+      if (reader.equals(name)
+          || Collections.disjoint(graph.sources(reader), changed.columns().keySet())) {
+        continue;
+      }
       try {
-        TableVersion table = graph.pins().get(reader);
-        if (graph.isView(reader)) {
-          StoredView.of(reader, table).compile(replaced);
-        } else if (name.equals(StoredHistory.of(reader, table).definition().table())) {
-          StoredHistory.of(reader, table).requireFits(columns);
+        List<Column> next = columnsOf(reader, changed, graph);
+        if (!next.equals(graph.pins().get(reader).columns())) {
+          changed.columns().put(reader, next);
         }
       } catch (VarveException e) {
-        throw VarveException.usage(
-            "replacing "
-                + name
-                + " so would break "
-                + reader
-                + ", which reads it: "
-                + e.problems().get(0).fact(),
-            "keep what it uses, or first give "
-                + reader
-                + " a definition that does without, with CREATE OR REPLACE");
+        if (fitsNow(reader, graph)) {
+          throw VarveException.usage(
+              "changing %s so would break %s, which reads it%s: %s"
+                  .formatted(
+                      name,
+                      reader,
+                      graph.sources(reader).contains(name)
+                          ? ""
+                          : " through "
+                              + Words.some(
+                                  graph.sources(reader).stream()
+                                      .filter(changed.columns()::containsKey)
+                                      .toList()),
+                      e.problems().get(0).fact()),
+              "keep what it uses, or first give "
+                  + reader
+                  + " a definition that does without, with CREATE OR REPLACE");
+        }
       }
     }
+  }
+
+  /** A reader that is broken already must not keep its sources from being mended step by step. */
+  private static boolean fitsNow(String reader, Graph graph) {
+    try {
+      return !columnsOf(reader, new Changed(Map.of(), graph.pins()), graph).isEmpty();
+    } catch (VarveException broken) {
+      return false;
+    }
+  }
+
+  private static List<Column> columnsOf(String reader, Tables tables, Graph graph) {
+    TableVersion table = graph.pins().get(reader);
+    if (graph.isView(reader)) {
+      return StoredView.of(reader, table).compile(tables).columns();
+    }
+    StoredHistory history = StoredHistory.of(reader, table);
+    Optional.ofNullable(history.definition().loading().version())
+        .map(HistoryClauses.Counter::through)
+        .ifPresent(query -> QueryCompiler.compile(Lexer.tokens(query), tables));
+    List<Column> source =
+        Optional.ofNullable(history.definition().table())
+            .flatMap(each -> tables.find(each, OptionalLong.empty()))
+            .map(Plan.Source::columns)
+            .orElse(List.of());
+    history.requireFits(source);
+    return history.columnsAfter(source);
   }
 }

@@ -1,5 +1,7 @@
 package io.varve.refresh;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.varve.Refresh;
 import io.varve.RefreshOption;
 import io.varve.VarveException;
@@ -60,6 +62,22 @@ public record Refresher(Catalog catalog, Runner runner) {
       List<String> named = run.graph().maintained(names);
       return run.refresh(
           named, options.contains(RefreshOption.FULL) ? Set.copyOf(named) : Set.of());
+    }
+  }
+
+  /**
+   * Refreshes what reads a history that has been erased from. That history, and the others that
+   * they read, take in nothing new, so that a bad delivery cannot hold up an erasure.
+   */
+  public void refreshAfter(String erased, List<String> readers) {
+    try (GraphRun run = new GraphRun(catalog, runner, false)) {
+      Graph graph = run.graph();
+      Set<String> histories =
+          graph.inOrder(readers).stream()
+              .filter(
+                  name -> !graph.isView(name) && (name.equals(erased) || !readers.contains(name)))
+              .collect(toSet());
+      run.refresh(readers, Set.of(), histories);
     }
   }
 

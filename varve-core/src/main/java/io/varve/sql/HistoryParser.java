@@ -164,7 +164,10 @@ final class HistoryParser {
 
   private static boolean needsOperand(Token last) {
     return (last.kind() == Token.Kind.SYMBOL && !last.is(")") && !last.is("]"))
-        || Stream.of("AND", "OR", "NOT", "WHEN", "THEN", "ELSE", "CASE").anyMatch(last::is);
+        || Stream.of(
+                "AND", "OR", "NOT", "WHEN", "THEN", "ELSE", "CASE", "LIKE", "ILIKE", "RLIKE",
+                "REGEXP", "DIV", "FROM")
+            .anyMatch(last::is);
   }
 
   private Compare compare() {
@@ -210,11 +213,29 @@ final class HistoryParser {
       return new Statement.Retract(
           name, time, in.accept("FOR") ? in.list(this::constant) : List.of());
     } else if (in.accept("ERASE WHERE")) {
-      return new Statement.Erase(name, in.text(in.until("a condition")));
+      return erase(name);
     } else if (in.accept("SET OPTIONS")) {
       return new Statement.SetHistoryOptions(name, in.list(in::option));
     }
     throw in.expected("RETRACT, ERASE WHERE or SET OPTIONS");
+  }
+
+  /**
+   * A column may be named FORCE or PURGE. Where the condition needs an operand, it is the column.
+   */
+  private Statement erase(String name) {
+    List<Token> words = new ArrayList<>(in.until("a condition"));
+    Set<String> given = new HashSet<>();
+    for (int last = words.size() - 1; last > 0 && !needsOperand(words.get(last - 1)); last--) {
+      Token word = words.get(last);
+      if (!(word.is("FORCE") || word.is("PURGE"))
+          || !given.add(word.text().toUpperCase(Locale.ROOT))) {
+        break;
+      }
+      words.remove(last);
+    }
+    return new Statement.Erase(
+        name, in.text(words), given.contains("FORCE"), given.contains("PURGE"));
   }
 
   private Time time() {

@@ -114,7 +114,7 @@ public sealed interface Statement {
   /** Without PER values, it is for all. */
   record Retract(String name, Time time, List<@Nullable String> per) implements OnHistory {}
 
-  record Erase(String name, String condition) implements OnHistory {}
+  record Erase(String name, String condition, boolean force, boolean purge) implements OnHistory {}
 
   record SetHistoryOptions(String name, List<Map.Entry<Token, String>> options)
       implements OnHistory {}

@@ -1,5 +1,6 @@
 package io.varve.statement;
 
+import io.varve.Column;
 import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
@@ -131,13 +132,13 @@ record Definitions(Catalog catalog, Writes writes) {
     writes.changeRows(
         add.name(),
         write -> {
-          write
-              .transaction()
-              .addColumns(
-                  Stream.concat(
-                          write.base().columns().stream(),
-                          add.columns().stream().map(ColumnDefinition::column))
-                      .toList());
+          List<Column> columns =
+              Stream.concat(
+                      write.base().columns().stream(),
+                      add.columns().stream().map(ColumnDefinition::column))
+                  .toList();
+          write.transaction().addColumns(columns);
+          Readers.requireFit(write.name(), columns, new Graph(catalog, write.pins()));
           describe(add.columns(), write.transaction());
           return write.commit("ADD COLUMNS");
         });
@@ -158,12 +159,16 @@ record Definitions(Catalog catalog, Writes writes) {
     if (ifExists && !catalog.has(name)) {
       return;
     }
-    Writes.requireRole(name, catalog.role(name), role);
+    Optional<Role> found = catalog.roleUnlessDamaged(name);
+    found.ifPresent(its -> Writes.requireRole(name, its, role));
     DeltaTable table = catalog.table(name);
     try (Lease lease = table.lease()) {
       Optional<String> rejects =
           Rejects.tableOf(Catalog.canonical(name), catalog).filter(unused -> role == Role.HISTORY);
-      requireUnread(name);
+      if (found.isPresent()) {
+        // Only making a damaged table again can mend what reads it.
+        requireUnread(name);
+      }
       rejects.ifPresent(list -> drop(list, true, Role.TABLE));
       if (catalog.isLink(name)) {
         table.dropBareFolder();

@@ -6,7 +6,6 @@ import io.varve.Rows;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Pins;
 import io.varve.engine.Runner;
-import io.varve.history.Rejects;
 import io.varve.plan.Plan;
 import io.varve.refresh.Graph;
 import io.varve.refresh.Inspector;
@@ -22,7 +21,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sends each statement to the class that runs it. */
@@ -53,8 +51,8 @@ public final class Executor {
   }
 
   /**
-   * For each view or history that a script defines, whether it would be created, rebuilt or kept.
-   * Nothing runs.
+   * For each view or history that a script defines, whether it would be created, rebuilt or kept;
+   * and for each ERASE, what it would remove. Nothing runs.
    */
   public Rows preview(String script) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
@@ -69,6 +67,11 @@ public final class Executor {
             list.accept(new ViewStatements(catalog, runner).effect(create), create.name());
           } else if (statement instanceof Statement.CreateHistory create) {
             list.accept(new HistoryStatements(catalog, runner).effect(create), create.name());
+          } else if (statement instanceof Statement.Erase erase) {
+            rows.add(
+                Arrays.asList(
+                    Catalog.canonical(erase.name()),
+                    new HistoryStatements(catalog, runner).preview(erase)));
           }
         });
     return Listings.listing(List.of("name", "action"), rows.stream());
@@ -162,9 +165,6 @@ public final class Executor {
       return "OPTIMIZE " + writes.maintain(optimize.name(), Write::optimize);
     }
     Statement.Vacuum vacuum = (Statement.Vacuum) statement;
-    return "VACUUM "
-        + Stream.concat(Stream.of(vacuum.name()), Rejects.tableOf(vacuum.name(), catalog).stream())
-            .mapToLong(name -> writes.leased(name, table -> table.vacuum(vacuum.retain())))
-            .sum();
+    return "VACUUM " + writes.vacuum(vacuum.name(), vacuum.retain());
   }
 }

@@ -1,5 +1,6 @@
 package io.varve.statement;
 
+import io.varve.Refresh;
 import io.varve.RefreshOption;
 import io.varve.Rows;
 import io.varve.catalog.Catalog;
@@ -58,7 +59,20 @@ record HistoryStatements(Catalog catalog, Runner runner) {
       refresher.repair(
           name, (history, run) -> Retracting.retract(history, retract.time(), retract.per(), run));
     } else if (statement instanceof Statement.Erase erase) {
-      refresher.repair(name, (history, run) -> Erasure.erase(history, erase.condition(), run));
+      Refresh erased =
+          refresher.repair(
+              name,
+              (history, run) -> Erasure.erase(history, erase.condition(), erase.force(), run));
+      if (erase.purge()) {
+        new Purge(catalog, runner, name).run();
+      } else if (erased.strategy() != Refresh.Strategy.NONE) {
+        runner
+            .listener()
+            .note(
+                "older files hold the erased values until you run this statement again with PURGE; or varve refresh, and then VACUUM of "
+                    + name
+                    + " and of each view on it with RETAIN 0 HOURS");
+      }
     } else {
       refresher.track(
           name,
@@ -66,6 +80,21 @@ record HistoryStatements(Catalog catalog, Runner runner) {
               .request(HistoryClauses.NONE, List.of(), false));
     }
     return "ALTER HISTORY";
+  }
+
+  /** What an ERASE would do, if its history is there yet. */
+  String preview(Statement.Erase erase) {
+    String name = Catalog.canonical(erase.name());
+    if (!catalog.has(name)) {
+      return "erase";
+    }
+    try (Run run = runner.start()) {
+      String action =
+          Erasure.preview(
+              StoredHistory.of(name, catalog.latest(name)), erase.condition(), erase.force(), run);
+      run.listener().note(name + " would " + action);
+      return action;
+    }
   }
 
   private static Request request(Statement.CreateHistory create) {

@@ -6,6 +6,7 @@ import io.varve.Rows;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
+import io.varve.catalog.Pins;
 import io.varve.plan.Types;
 import io.varve.table.Role;
 import io.varve.table.TableVersion;
@@ -30,14 +31,21 @@ record Listings(Catalog catalog) {
             .map(
                 name ->
                     Arrays.<@Nullable Object>asList(
-                        name, catalog.isLink(name) ? "link" : catalog.role(name).toString())));
+                        name,
+                        catalog.isLink(name)
+                            ? "link"
+                            : role(name).map(Role::toString).orElse("unreadable"))));
+  }
+
+  private Optional<Role> role(String name) {
+    return new Pins(catalog).readable(name).map(Role::of);
   }
 
   Rows views(Optional<String> schema) {
     return listing(
         List.of("name", "policy", "sources"),
         names(schema)
-            .filter(name -> catalog.role(name) == Role.VIEW)
+            .filter(name -> !catalog.isLink(name) && role(name).equals(Optional.of(Role.VIEW)))
             .map(
                 name -> {
                   StoredView view = StoredView.of(name, catalog.latest(name));

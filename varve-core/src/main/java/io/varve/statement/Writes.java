@@ -1,16 +1,22 @@
 package io.varve.statement;
 
 import io.varve.VarveException;
+import io.varve.catalog.Batch;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Pins;
 import io.varve.engine.Run;
 import io.varve.engine.Runner;
+import io.varve.history.Rejects;
 import io.varve.table.DeltaTable;
+import io.varve.table.Erasures;
 import io.varve.table.Lease;
 import io.varve.table.Role;
 import io.varve.table.TableVersion;
 import io.varve.table.Transaction;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** Opens a table for one statement that writes: under its lease, at its latest version. */
 record Writes(Catalog catalog, Runner runner) {
@@ -55,6 +61,20 @@ record Writes(Catalog catalog, Runner runner) {
     try (Lease lease = table.lease()) {
       return work.applyAsLong(table);
     }
+  }
+
+  /** Vacuums a table, and those that hold more of a history. Returns how many files went. */
+  long vacuum(String name, Optional<Duration> retain) {
+    long deleted = leased(name, table -> table.vacuum(retain));
+    Pins pins = new Pins(catalog);
+    Stream<String> batches =
+        Stream.of(Catalog.BATCHES)
+            .filter(unused -> Batch.boundsErasedThrough(catalog.latest(name)) > 0)
+            .filter(list -> pins.readable(list).filter(Erasures::awaitPurge).isPresent());
+    return deleted
+        + Stream.concat(Rejects.tableOf(name, catalog).stream(), batches)
+            .mapToLong(other -> leased(other, table -> table.vacuum(retain)))
+            .sum();
   }
 
   static void requireRole(String name, Role found, Role wanted) {

@@ -3,8 +3,8 @@ package io.varve.table;
 import io.varve.Listener;
 import io.varve.Problem;
 import io.varve.VarveException;
-import io.varve.storage.Storage;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,6 +19,13 @@ final class Commit {
     this.table = table;
     this.base = base;
     this.listener = listener;
+  }
+
+  /** Publishes a version that changes no file, and returns it. */
+  static TableVersion empty(TableVersion base, String operation, Metadata metadata) {
+    new Commit(base.table(), Optional.of(base), new Listener() {})
+        .publish(operation, metadata, new FileChange(List.of(), List.of()), false);
+    return base.table().at(base.version() + 1);
   }
 
   long version() {
@@ -87,14 +94,10 @@ final class Commit {
   }
 
   private void checkpoint(Metadata metadata) {
-    Storage.Guard sameTable =
-        () -> {
-          if (!table.latest().map(TableVersion::id).equals(base.map(TableVersion::id))) {
-            throw VarveException.retry(table.name() + " was dropped meanwhile", null);
-          }
-        };
     try {
-      new Kernel(table, sameTable).checkpoint(version(), TableProperties.retention(metadata));
+      new Kernel(table, table.stillIs(metadata.id()))
+          .checkpoint(
+              version(), metadata, Instant.now().minus(TableProperties.retention(metadata)));
     } catch (IOException | RuntimeException e) {
       listener.warning(this + " is committed, but its checkpoint failed: " + e);
     }

@@ -94,7 +94,8 @@ public final class DeltaTable {
 
   /**
    * Deletes the data, deletion vector, state and staging files that no version within the retention
-   * names, and returns how many. Call it under the lease.
+   * names, and returns how many. The log loses what came before an erasure that is older than that.
+   * Call it under the lease.
    *
    * @param retain by default the table's {@code delta.deletedFileRetentionDuration}, else 7 days
    */
@@ -151,6 +152,15 @@ public final class DeltaTable {
     } catch (IOException | UncheckedIOException e) {
       throw VarveException.retry("cannot drop " + name() + ": " + e, e);
     }
+  }
+
+  /** Stops a write that would land in a table made since this one was dropped. */
+  Storage.Guard stillIs(String id) {
+    return () -> {
+      if (!latest().map(TableVersion::id).equals(Optional.of(id))) {
+        throw VarveException.retry(name() + " was dropped meanwhile", null);
+      }
+    };
   }
 
   private VarveException absent() {

@@ -1,6 +1,10 @@
 package io.varve.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.defaults.engine.DefaultEngine;
@@ -9,13 +13,10 @@ import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
 import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
 import io.delta.kernel.internal.InternalScanFileUtils;
 import io.delta.kernel.internal.actions.AddFile;
-import io.delta.kernel.internal.checkpoints.CheckpointMetaData;
-import io.delta.kernel.internal.checkpoints.Checkpointer;
 import io.delta.kernel.internal.checksum.CRCInfo;
 import io.delta.kernel.internal.lang.Lazy;
 import io.delta.kernel.internal.metrics.ScanMetrics;
 import io.delta.kernel.internal.metrics.SnapshotMetrics;
-import io.delta.kernel.internal.replay.CreateCheckpointIterator;
 import io.delta.kernel.internal.replay.LogReplay;
 import io.delta.kernel.internal.replay.ProtocolMetadataLogReplay;
 import io.delta.kernel.internal.snapshot.LogSegment;
@@ -31,9 +32,10 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
@@ -84,7 +86,11 @@ final class Kernel {
       }
       throw unreadable("the log", e);
     }
-    return new TableVersion(table, segment.getVersion(), metadata, () -> files(segment));
+    return new TableVersion(
+        table,
+        segment.getVersion(),
+        metadata,
+        () -> withStatistics(files(segment), new CheckpointActions(engine, segment, metadata)));
   }
 
   /** The checkpoint and the entries that make up a version. */
@@ -112,24 +118,81 @@ final class Kernel {
     return List.copyOf(files);
   }
 
+  /** A checkpoint may have statistics only as a struct, which Kernel does not read. */
+  private List<DataFile> withStatistics(List<DataFile> files, CheckpointActions actions) {
+    if (actions.segment().getCheckpoints().isEmpty()
+        || files.stream().allMatch(file -> file.statistics().rows().isPresent())) {
+      return files;
+    }
+    try {
+      Map<String, String> found = actions.structStatistics();
+      return files.stream()
+          .map(
+              file ->
+                  file.statistics().rows().isPresent() || !found.containsKey(file.id())
+                      ? file
+                      : new DataFile(
+                          file.uri(),
+                          file.partition(),
+                          file.bytes(),
+                          file.modified(),
+                          Statistics.parse(found.get(file.id())),
+                          file.vector(),
+                          file.tags()))
+          .toList();
+    } catch (IOException e) {
+      throw unreadable("the log", e);
+    } catch (RuntimeException ofOtherTypes) {
+      // Statistics only save work, and these were written for columns that have changed since.
+      return files;
+    }
+  }
+
+  private CheckpointActions actions(long version, Metadata metadata) {
+    return new CheckpointActions(engine, segment(OptionalLong.of(version)), metadata);
+  }
+
+  /** The {@code remove} actions that a version still has, those of its checkpoint among them. */
+  List<JsonNode> tombstones(TableVersion version) {
+    try {
+      return actions(version.version(), version.metadata()).all().stream()
+          .filter(action -> action.has("remove"))
+          .map(action -> action.get("remove"))
+          .toList();
+    } catch (IOException | RuntimeException e) {
+      throw unreadable("the log", e);
+    }
+  }
+
   /**
-   * Checkpoints a version, by way of a draft. Kernel's own {@code writeCheckpoint} publishes the
-   * rows it has so far when reading the log fails halfway, and the table then loses files.
+   * Checkpoints a version, by way of a draft, so that a failure halfway publishes nothing.
+   *
+   * @param expired the time up to which tombstones are left out
    */
-  void checkpoint(long version, Duration retention) throws IOException {
-    LogSegment segment = segment(OptionalLong.of(version));
-    long oldestRemoval = System.currentTimeMillis() - retention.toMillis();
+  void checkpoint(long version, Metadata metadata, Instant expired) throws IOException {
+    CheckpointActions log = actions(version, metadata);
+    List<ObjectNode> actions =
+        log.all().stream()
+            .filter(
+                action ->
+                    !action.has("remove")
+                        || action.get("remove").path("deletionTimestamp").asLong()
+                            > expired.toEpochMilli())
+            .toList();
     Path draft = table.log().folder().resolve(".checkpoint." + UUID.randomUUID() + ".tmp");
-    try (CreateCheckpointIterator actions =
-        new CreateCheckpointIterator(engine, segment, oldestRemoval)) {
-      engine.getParquetHandler().writeParquetFileAtomically(NioFileIO.name(draft), actions);
+    try {
+      log.write(actions, NioFileIO.name(draft));
+      byte[] content = Files.readAllBytes(draft);
+      table.storage().putIfAbsent(table.log().checkpoint(version), content, guard);
+      ObjectNode pointer =
+          Json.object()
+              .put("version", version)
+              .put("size", actions.size())
+              .put("sizeInBytes", content.length)
+              .put("numOfAddFiles", actions.stream().filter(action -> action.has("add")).count());
       table
           .storage()
-          .putIfAbsent(table.log().checkpoint(version), Files.readAllBytes(draft), guard);
-      new Checkpointer(segment.getLogPath())
-          .writeLastCheckpointFile(
-              engine,
-              new CheckpointMetaData(version, actions.getNumberOfAddActions(), Optional.empty()));
+          .replace(table.log().lastCheckpoint(), (pointer + "\n").getBytes(UTF_8), guard);
     } catch (FileAlreadyExistsException ignored) {
       // Another tool was quicker, and its checkpoint says the same.
     } finally {

@@ -3,6 +3,9 @@ package io.varve.table;
 import io.varve.VarveException;
 import io.varve.storage.Storage;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -37,6 +40,13 @@ public final class Lease implements AutoCloseable {
         Thread.sleep(POLL_MILLIS);
       }
     } catch (IOException e) {
+      // Whoever may not write has no rival, and may still find that there is nothing to do.
+      if (e instanceof AccessDeniedException
+          || (e instanceof FileSystemException
+              && table.exists()
+              && !Files.isWritable(table.folder()))) {
+        return new Lease(() -> {});
+      }
       throw VarveException.retry("cannot lock " + table.name() + ": " + e, e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

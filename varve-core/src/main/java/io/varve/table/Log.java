@@ -5,6 +5,7 @@ import io.varve.VarveException;
 import io.varve.storage.Storage;
 import io.varve.storage.UnansweredException;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -43,6 +44,10 @@ record Log(Path folder, Storage storage) {
     return folder.resolve(String.format(Locale.ROOT, "%020d.checkpoint.parquet", version));
   }
 
+  Path lastCheckpoint() {
+    return folder.resolve("_last_checkpoint");
+  }
+
   boolean exists() {
     if (Files.exists(entry(0))) {
       return true;
@@ -68,6 +73,8 @@ record Log(Path folder, Storage storage) {
               .toList());
     } catch (NoSuchFileException e) {
       return Optional.empty();
+    } catch (CharacterCodingException e) {
+      throw damaged(version);
     } catch (IOException e) {
       throw VarveException.retry("cannot read " + entry(version) + ": " + e, e);
     }

@@ -35,7 +35,10 @@ record NioInputFile(Path file) implements InputFile {
   @Override
   public SeekableInputStream newStream() throws IOException {
     SeekableByteChannel content = open();
+    boolean entry = file.toString().endsWith(".json");
     return new SeekableInputStream() {
+      private boolean inLine;
+
       @Override
       public long getPos() throws IOException {
         return content.position();
@@ -54,7 +57,24 @@ record NioInputFile(Path file) implements InputFile {
 
       @Override
       public int read(byte[] into, int offset, int length) throws IOException {
-        return content.read(ByteBuffer.wrap(into, offset, length));
+        int count;
+        do {
+          count = content.read(ByteBuffer.wrap(into, offset, length));
+          count = entry && count > 0 ? withoutBlankLines(into, offset, count) : count;
+        } while (count == 0 && length > 0);
+        return count;
+      }
+
+      /** Spark passes over them, and Kernel fails. It reads an entry from its start to its end. */
+      private int withoutBlankLines(byte[] bytes, int offset, int count) {
+        int kept = 0;
+        for (int i = offset; i < offset + count; i++) {
+          if (inLine || !Character.isWhitespace(bytes[i])) {
+            inLine = bytes[i] != '\n' && bytes[i] != '\r';
+            bytes[offset + kept++] = bytes[i];
+          }
+        }
+        return kept;
       }
 
       @Override

@@ -119,7 +119,7 @@ record Partition(Map<String, String> values) {
     }
   }
 
-  private static Object parse(String text, Type type) {
+  static Object parse(String text, Type type) {
     if (type instanceof Type.Decimal decimal) {
       return new BigDecimal(text).setScale(decimal.scale(), RoundingMode.UNNECESSARY);
     } else if (type.equals(Type.STRING)) {

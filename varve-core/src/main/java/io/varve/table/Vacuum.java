@@ -1,7 +1,6 @@
 package io.varve.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.varve.Listener;
 import io.varve.VarveException;
 import io.varve.storage.Storage;
 import java.io.IOException;
@@ -51,18 +50,20 @@ final class Vacuum {
     boolean forever = retention.compareTo(Duration.between(Instant.EPOCH, now)) > 0;
     Vacuum vacuum = new Vacuum(latest, forever ? Instant.EPOCH : now.minus(retention));
     try {
-      vacuum.keepVersions();
+      long oldest = vacuum.keepVersions();
       vacuum.findData(latest.table().folder());
       vacuum.findState();
-      vacuum.fenceOffWriters();
-      return vacuum.delete();
+      TableVersion fenced = vacuum.fenceOffWriters();
+      long deleted = vacuum.delete();
+      LogPurge.run(fenced, oldest);
+      return deleted;
     } catch (IOException | UncheckedIOException e) {
       throw VarveException.retry("cannot vacuum " + latest.table() + ": " + e, e);
     }
   }
 
-  /** A version is retained if the commit that ended it came after the cutoff. */
-  private void keepVersions() throws IOException {
+  /** A version is retained if the commit that ended it came after the cutoff. Returns the first. */
+  private long keepVersions() throws IOException {
     for (DataFile file : latest.files()) {
       keep(file);
     }
@@ -73,7 +74,10 @@ final class Vacuum {
     long version = latest.version();
     for (; version > 0; version--) {
       Optional<List<JsonNode>> actions = table.log().actions(version);
-      if (actions.isEmpty() || !table.log().time(version, actions.get()).isAfter(cutoff)) {
+      if (actions.isEmpty()) {
+        keepTombstones();
+        break;
+      } else if (!table.log().time(version, actions.get()).isAfter(cutoff)) {
         break;
       }
       for (JsonNode action : actions.get()) {
@@ -90,6 +94,16 @@ final class Vacuum {
     Optional<Metadata> oldest = latest.metadataAt(version);
     if (oldest.isPresent()) {
       keepState(oldest.get());
+    }
+    return version;
+  }
+
+  /** Where the entries have been cleaned up, only a checkpoint says when a file was removed. */
+  private void keepTombstones() throws IOException {
+    for (JsonNode removal : new Kernel(table).tombstones(latest)) {
+      if (removal.path("deletionTimestamp").asLong() > cutoff.toEpochMilli()) {
+        keep(DataFile.of(removal));
+      }
     }
   }
 
@@ -129,7 +143,8 @@ final class Vacuum {
       } else if (holdsData(name) && !Files.exists(path.resolve(DeltaTable.LOG_FOLDER))) {
         int before = unused.size();
         findData(path);
-        if (unused.size() > before) {
+        // A partition's name holds a value, also when a VACUUM that was cut off left it empty.
+        if (unused.size() > before || (name.contains("=") && isOld(path))) {
           emptied.add(path);
         }
       }
@@ -173,16 +188,14 @@ final class Vacuum {
    * A file written since the latest commit may belong to a writer that has stalled, and that would
    * commit it when it wakes. Taking the next version makes that writer lose.
    */
-  private void fenceOffWriters() throws IOException {
+  private TableVersion fenceOffWriters() throws IOException {
     FileTime committed = Files.getLastModifiedTime(table.log().entry(latest.version()));
     for (Path file : unused) {
       if (Files.getLastModifiedTime(file).compareTo(committed) >= 0) {
-        new Commit(table, Optional.of(latest), new Listener() {})
-            .publish(
-                "VACUUM START", latest.metadata(), new FileChange(List.of(), List.of()), false);
-        return;
+        return Commit.empty(latest, "VACUUM START", latest.metadata());
       }
     }
+    return latest;
   }
 
   private long delete() throws IOException {

@@ -1,12 +1,17 @@
 package io.varve.view;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.varve.catalog.Erasures;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.varve.catalog.Pins;
+import io.varve.table.Erasures;
 import io.varve.table.TableVersion;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +22,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param plan a fingerprint of the plan, without which its state means nothing
  * @param volatileCall why its rows change even if its sources do not; null if they do not
+ * @param former the erasures of the histories behind earlier definitions, whose rows the old files
+ *     of this view, and masked rows of its readers, may hold
  */
-record Progress(Map<String, Read> sources, String plan, @Nullable String volatileCall) {
+record Progress(
+    Map<String, Read> sources,
+    String plan,
+    @Nullable String volatileCall,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Long> former) {
+  Progress {
+    former = requireNonNullElse(former, Map.of());
+  }
+
   /**
    * One source, as it was read.
    *
    * @param schema a fingerprint of its columns
-   * @param erasures how many were behind it
+   * @param erasures its {@link Erasures} count
    */
   record Read(String id, long version, String schema, long erasures) {
     static Read of(TableVersion table) {
@@ -32,20 +47,30 @@ record Progress(Map<String, Read> sources, String plan, @Nullable String volatil
     }
   }
 
-  static Progress of(CompiledView view, Pins pins) {
+  static Progress of(CompiledView view, Pins pins, Set<String> formerHistories) {
+    Map<String, Long> former = new TreeMap<>();
+    formerHistories.forEach(
+        name -> erasuresOf(name, pins).ifPresent(count -> former.put(name, count)));
     Map<String, Read> sources = new TreeMap<>();
     view.sources().forEach(name -> sources.put(name, Read.of(pins.get(name))));
-    return new Progress(sources, view.fingerprint(), view.plan().volatileCall().orElse(null));
+    return new Progress(
+        sources, view.fingerprint(), view.plan().volatileCall().orElse(null), former);
   }
 
-  long erasures() {
-    return sources.values().stream().mapToLong(Read::erasures).sum();
+  private static Optional<Long> erasuresOf(String name, Pins pins) {
+    return pins.readable(name).map(Erasures::of);
   }
 
   /** Whether keys have been erased behind a source since. */
   boolean isBehindErasure(Pins pins) {
-    return sources.entrySet().stream()
-        .anyMatch(each -> Erasures.of(pins.get(each.getKey())) != each.getValue().erasures());
+    Map<String, Long> counts = new HashMap<>(former);
+    sources.forEach((name, read) -> counts.put(name, read.erasures()));
+    return counts.entrySet().stream()
+        .anyMatch(
+            each ->
+                erasuresOf(each.getKey(), pins)
+                    .filter(now -> !now.equals(each.getValue()))
+                    .isPresent());
   }
 
   static String fingerprint(String text) {

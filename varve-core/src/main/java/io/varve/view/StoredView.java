@@ -1,6 +1,9 @@
 package io.varve.view;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.varve.VarveException;
+import io.varve.catalog.Pins;
 import io.varve.sql.Lexer;
 import io.varve.sql.Tables;
 import io.varve.sql.ViewDefinition;
@@ -9,8 +12,15 @@ import io.varve.table.Role;
 import io.varve.table.TableProperties;
 import io.varve.table.TableVersion;
 import io.varve.table.Transaction;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Locale;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** One Delta version of a view. */
 public final class StoredView {
@@ -68,6 +78,43 @@ public final class StoredView {
   /** The names of the tables that it reads. */
   public Set<String> sources() {
     return progress.sources().keySet();
+  }
+
+  /**
+   * Those, and the histories behind its earlier definitions. An erasure in any of them reaches it.
+   */
+  public Set<String> erasureSources() {
+    return Stream.concat(sources().stream(), progress.former().keySet().stream()).collect(toSet());
+  }
+
+  public boolean isBehindErasure(Pins pins) {
+    return progress.isBehindErasure(pins);
+  }
+
+  /** Whether its query has a VERSION AS OF. */
+  public boolean readsFixedVersion() {
+    return String.join(" ", Lexer.words(definition().query()))
+        .toUpperCase(Locale.ROOT)
+        .contains("VERSION AS OF");
+  }
+
+  /** The tables that some names lead to through any views, and in which keys can be erased. */
+  static Set<String> erasable(Collection<String> names, Pins pins) {
+    Set<String> found = new TreeSet<>();
+    Set<String> seen = new HashSet<>(names);
+    for (Deque<String> next = new ArrayDeque<>(seen); !next.isEmpty(); ) {
+      String name = next.pop();
+      pins.readable(name)
+          .ifPresent(
+              table -> {
+                if (Role.of(table) == Role.VIEW) {
+                  of(name, table).erasureSources().stream().filter(seen::add).forEach(next::add);
+                } else if (Role.of(table) == Role.HISTORY || name.endsWith("_rejects")) {
+                  found.add(name);
+                }
+              });
+    }
+    return found;
   }
 
   /** Its plan over these tables, which may have changed since it was defined. */

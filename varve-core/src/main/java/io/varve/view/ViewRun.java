@@ -6,7 +6,6 @@ import io.varve.Problem;
 import io.varve.Refresh.Strategy;
 import io.varve.VarveException;
 import io.varve.catalog.Batch;
-import io.varve.catalog.Erasures;
 import io.varve.catalog.Layouts;
 import io.varve.catalog.Outcome;
 import io.varve.catalog.Pins;
@@ -19,6 +18,7 @@ import io.varve.plan.Plans;
 import io.varve.plan.Weighted;
 import io.varve.table.Applied;
 import io.varve.table.DeltaTable;
+import io.varve.table.Erasures;
 import io.varve.table.Layout;
 import io.varve.table.TableVersion;
 import io.varve.table.Transaction;
@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
 
@@ -60,9 +61,15 @@ public final class ViewRun {
         if (e.kind() != VarveException.Kind.DATA || e.getCause() instanceof Violated) {
           throw e;
         }
-        // A change can fail on values that the query itself never meets.
-        return full(
-            incremental.view(), "its change failed: " + e.problems().get(0).fact(), stored, batch);
+        // A change can fail on values that the query itself never meets. The reason is stored, so
+        // it must not quote them.
+        run.listener()
+            .note(
+                "the change of "
+                    + stored.name()
+                    + " failed, so it is rebuilt: "
+                    + e.problems().get(0).fact());
+        return full(incremental.view(), "its change failed", stored, batch);
       }
     }
     return decision.foreseen(stored, Set.of());
@@ -71,12 +78,25 @@ public final class ViewRun {
   /** Fills a view that is new, or has a new definition. */
   public Outcome build(CompiledView view) {
     Optional<TableVersion> base = table.latest();
-    base.ifPresent(existing -> StoredView.of(view.name(), existing));
+    Optional<StoredView> old = base.map(existing -> StoredView.of(view.name(), existing));
+    Set<String> former =
+        new TreeSet<>(
+            old.map(found -> StoredView.erasable(found.erasureSources(), pins)).orElse(Set.of()));
+    if (!former.isEmpty()) {
+      former.removeAll(StoredView.erasable(view.sources(), pins));
+    }
     Batch.Started batch = Batch.after(base);
     try (Transaction commit =
         Layouts.define(table, base, view.columns(), view.definition().storage(), run.listener())) {
+      // An erasure may be on its way through the views that this one no longer reads.
+      old.filter(
+              found ->
+                  found.progress().isBehindErasure(pins)
+                      || former.stream().anyMatch(name -> Erasures.of(pins.get(name)) > 0))
+          .ifPresent(found -> Erasures.record(commit, found.table()));
       return fill(
           view,
+          former,
           base.isEmpty() ? "first build" : "its definition changed",
           Optional.empty(),
           commit,
@@ -87,14 +107,16 @@ public final class ViewRun {
   private Outcome full(CompiledView view, String reason, StoredView stored, Batch.Started batch) {
     // Readers get an exact change at the price of working it out once. Nobody else needs one.
     TableVersion base = stored.table();
+    boolean erases = stored.progress().isBehindErasure(pins);
     Optional<Plan> current =
-        stored.isRead(hasReaders)
-                && base.columns().equals(view.columns())
-                && !stored.progress().isBehindErasure(pins)
+        stored.isRead(hasReaders) && base.columns().equals(view.columns()) && !erases
             ? Optional.of(base.scan())
             : Optional.empty();
     try (Transaction commit = Transaction.on(base, run.listener())) {
-      return fill(view, reason, current, commit, batch);
+      if (erases) {
+        Erasures.record(commit, base);
+      }
+      return fill(view, stored.progress().former().keySet(), reason, current, commit, batch);
     } catch (VarveException e) {
       throw named(view, e);
     }
@@ -115,6 +137,7 @@ public final class ViewRun {
   /** Each stored operator is computed once: it is written, and what is above it reads that. */
   private Outcome fill(
       CompiledView view,
+      Set<String> former,
       String reason,
       Optional<Plan> current,
       Transaction commit,
@@ -145,7 +168,7 @@ public final class ViewRun {
                 new Layout(List.of(), view.layout().sortBy(), Optional.empty()))
             : commit.overwrite(session, kept, view.layout());
     return batch.commit(
-        commit, Strategy.FULL, reason, applied, record(view, state, commit), violations);
+        commit, Strategy.FULL, reason, applied, record(view, former, state, commit), violations);
   }
 
   private Outcome incremental(
@@ -182,16 +205,17 @@ public final class ViewRun {
           Strategy.INCREMENTAL,
           decision.reason(),
           applied,
-          record(view, state, commit),
+          record(view, stored.progress().former().keySet(), state, commit),
           violations);
     }
   }
 
   /** Puts the state and the progress into the commit, and returns the bound that it reaches. */
-  private String record(CompiledView view, List<List<ViewState.Run>> state, Transaction commit) {
-    Progress progress = Progress.of(view, pins);
+  private String record(
+      CompiledView view, Set<String> former, List<List<ViewState.Run>> state, Transaction commit) {
+    Progress progress = Progress.of(view, pins, former);
     new ViewState(state).record(commit, table);
-    Erasures.record(commit, progress.erasures());
+
     StoredView.record(commit, view.definition(), progress);
     return progress.bound();
   }

@@ -1,0 +1,105 @@
+package io.varve.history;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.varve.Column;
+import io.varve.Type;
+import io.varve.engine.UnionBuilder;
+import io.varve.files.Contents;
+import io.varve.plan.Expr;
+import io.varve.plan.Plan;
+import io.varve.plan.TextFunction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a history knows of some keys that it knows of no others. */
+record ErasedValues(StoredHistory history, Work work, Plan keys) {
+  private static final String TEXT = "(text)";
+
+  /** Shorter cells, such as flags and codes, tell nobody apart. */
+  private static final long SHORTEST_TEXT = 3;
+
+  /** Every row that it has, in its versions or its state, in the data columns. */
+  Plan rows(boolean withRejects) {
+    Shape shape = history.shape();
+    Ledger ledger = history.ledger();
+    List<String> files = new ArrayList<>(withRejects ? ledger.rejects() : List.of());
+    ledger.withdrawn().forEach(each -> files.addAll(each.rows()));
+    ledger.events().forEach(events -> files.addAll(events.files()));
+    for (Ledger.Snapshot snapshot : ledger.snapshots()) {
+      files.addAll(snapshot.notes());
+      files.addAll(snapshot.marks().files());
+    }
+    Plan state = work.state(files, shape.data());
+    Plan keyed =
+        state.filter(
+            Expr.any(shape.key().stream().map(name -> state.ref(name).isNotNull()).toList()));
+    return Plan.union(
+        List.of(
+            history
+                .versions()
+                .where(shape.output().isVersion(history.versions().row()))
+                .select(shape.dataNames()),
+            keyed));
+  }
+
+  /** The values of some columns that just these keys have. */
+  private Plan onlyTheirs(List<String> columns) {
+    List<String> key = history.shape().key();
+    return rows(true)
+        .joinMatching(Plan.Join.Kind.SEMI, keys, key)
+        .groupBy(columns)
+        .joinMatching(
+            Plan.Join.Kind.ANTI, rows(true).joinMatching(Plan.Join.Kind.ANTI, keys, key), columns);
+  }
+
+  /** The same, as text. */
+  Set<List<@Nullable String>> texts(List<String> columns) {
+    return columns.isEmpty()
+        ? Set.of()
+        : work.session().query(onlyTheirs(columns)).toList().stream()
+            .map(row -> Slots.texts(row, columns.size()))
+            .collect(toSet());
+  }
+
+  /**
+   * Some rejected rows, less those of no known key that have a cell of text which just these keys
+   * have. A row whose key was mistyped, or lay in another column, still tells whose it is.
+   */
+  Plan withoutTheirs(Plan rejects) {
+    Shape shape = history.shape();
+    Plan known = rejects.joinMatching(Plan.Join.Kind.SEMI, rows(false), shape.key());
+    Plan.Held strays =
+        work.session().hold(rejects.joinMatching(Plan.Join.Kind.ANTI, rows(false), shape.key()));
+    if (strays.rows() == 0) {
+      return rejects;
+    }
+    UnionBuilder cells = new UnionBuilder(List.of(new Column(TEXT, Type.STRING)), work.session());
+    for (Column column : shape.data()) {
+      if (column.type().equals(Type.STRING)) {
+        Plan values = onlyTheirs(List.of(column.name()));
+        Expr text = values.ref(column.name());
+        Expr length =
+            new Expr.Call(TextFunction.LENGTH, List.of(text), Type.INT).castTo(Type.BIGINT);
+        cells.add(
+            values
+                .filter(Expr.of(SHORTEST_TEXT).atMost(length))
+                .project(List.of(Rejects.quoted(text).as(TEXT))),
+            List.of());
+      }
+    }
+    return Plan.union(
+        List.of(
+            known,
+            strays.join(
+                Plan.Join.Kind.ANTI,
+                work.session().hold(cells.all()),
+                (row, cell) ->
+                    new Expr.Call(
+                        TextFunction.CONTAINS,
+                        List.of(row.ref(Contents.ROW.name()), cell.ref(TEXT)),
+                        Type.BOOLEAN))));
+  }
+}

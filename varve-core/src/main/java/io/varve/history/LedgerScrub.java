@@ -1,0 +1,153 @@
+package io.varve.history;
+
+import io.varve.files.Delivery;
+import io.varve.files.ReadOptions;
+import io.varve.history.Ledger.Freeze;
+import io.varve.history.Ledger.Part;
+import io.varve.history.Ledger.Passed;
+import io.varve.history.Ledger.Standing;
+import io.varve.plan.Plan;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes out of a ledger what names erased keys outside their rows: the PER values that no other key
+ * has, and the paths of files that held nothing else.
+ */
+record LedgerScrub(Work work, Set<List<@Nullable String>> perValues, Predicate<Delivery> hidden) {
+  /** After a load. Its observations of erased keys are the only ones without a key. */
+  static LedgerScrub ofLoad(Work work, Shape shape, Past past, Plan observed) {
+    Plan erased = Observed.Kind.ERASED.among(observed);
+    Plan others = observed.filter(Observed.Kind.ERASED.of(observed.scope()).not());
+    List<String> file = List.of(Observed.FILE);
+    Set<@Nullable String> paths = new HashSet<>();
+    work.session()
+        .query(erased.groupBy(file).joinMatching(Plan.Join.Kind.ANTI, others, file))
+        .toList()
+        .forEach(row -> paths.add(row.text(0)));
+    List<String> per = shape.per();
+    Set<List<@Nullable String>> values = new HashSet<>();
+    if (!per.isEmpty()) {
+      Plan stored =
+          work.before()
+              .map(
+                  history ->
+                      past.fit(
+                          new ErasedValues(history, work, Plan.empty(shape.columns(shape.key())))
+                              .rows(true)
+                              .groupBy(per),
+                          shape.columns(per)))
+              .orElseThrow();
+      work.session()
+          .query(
+              erased
+                  .groupBy(per)
+                  .joinMatching(Plan.Join.Kind.ANTI, others, per)
+                  .joinMatching(Plan.Join.Kind.ANTI, stored, per))
+          .toList()
+          .forEach(row -> values.add(Slots.texts(row, per.size())));
+    }
+    return new LedgerScrub(
+        work,
+        values,
+        delivery ->
+            paths.contains(delivery.path())
+                && (!per.isEmpty() || !delivery.folderColumns().isEmpty()));
+  }
+
+  /** For ERASE. */
+  static LedgerScrub of(Work work, Shape shape, ErasedValues erased) {
+    Set<List<@Nullable String>> per = erased.texts(shape.per());
+    ReadOptions options = work.definition().loading().readOptions();
+    Map<String, Set<List<@Nullable String>>> byColumn = new HashMap<>();
+    Set<Delivery> theirs = new HashSet<>();
+    List<Part> parts =
+        work.ledger().snapshots().stream().flatMap(snapshot -> snapshot.parts().stream()).toList();
+    parts.stream()
+        .filter(part -> per.contains(part.per()))
+        .forEach(part -> theirs.addAll(part.files()));
+    parts.stream()
+        .filter(part -> !per.contains(part.per()))
+        .forEach(part -> part.files().forEach(theirs::remove));
+    work.ledger()
+        .files()
+        .forEach(
+            file ->
+                file.folderColumns()
+                    .forEach(
+                        (key, text) ->
+                            options
+                                .columnOf(key)
+                                .filter(shape.dataNames()::contains)
+                                .filter(
+                                    column ->
+                                        byColumn
+                                            .computeIfAbsent(
+                                                column, unused -> erased.texts(List.of(column)))
+                                            .contains(Collections.singletonList(text)))
+                                .ifPresent(unused -> theirs.add(file))));
+    return new LedgerScrub(work, per, theirs::contains);
+  }
+
+  void apply() {
+    Draft draft = work.draft();
+    Set<String> followed = Set.copyOf(work.definition().paths());
+    UnaryOperator<Delivery> hide =
+        file -> hidden.test(file) && !followed.contains(file.path()) ? file.unnamed() : file;
+    List<Passed> passed = new ArrayList<>(draft.passed);
+    draft.snapshots.replaceAll(
+        (time, snapshot) -> {
+          List<Part> parts = new ArrayList<>();
+          for (Part part : snapshot.parts()) {
+            if (perValues.contains(part.per())) {
+              part.files().forEach(file -> passed.add(new Passed(time, file, Standing.SUPERSEDED)));
+            } else {
+              parts.add(
+                  new Part(
+                      part.per(),
+                      part.rows(),
+                      part.files().stream().map(hide).toList(),
+                      part.loading(),
+                      part.frozen()));
+            }
+          }
+          return snapshot.withParts(parts);
+        });
+    draft.passed.clear();
+    passed.forEach(
+        each ->
+            draft.passed.add(new Passed(each.time(), hide.apply(each.file()), each.standing())));
+    draft.withdrawn.keySet().removeIf(slot -> perValues.contains(slot.per()));
+    Freeze freeze = draft.freeze;
+    draft.freeze =
+        new Freeze(
+            freeze.ever(),
+            freeze.frontiers().stream().filter(slot -> !perValues.contains(slot.per())).toList(),
+            freeze.adopted(),
+            freeze.reopened());
+    Position position = draft.position;
+    Position.Counter counter = position == null ? null : position.counter();
+    if (position != null && counter != null) {
+      List<List<@Nullable String>> bounds =
+          counter.bounds().stream()
+              .filter(bound -> !perValues.contains(bound.subList(0, bound.size() - 1)))
+              .toList();
+      draft.position =
+          new Position(
+              position.id(),
+              position.version(),
+              new Position.Counter(
+                  counter.column(), bounds, counter.heldBack(), counter.controls()),
+              position.clock(),
+              position.readOtherwise());
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package io.varve.table;
+
+import io.varve.storage.Storage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.LongPredicate;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Takes erased values out of a log, where they lie as statistics, partition values and paths. As in
+ * PROTOCOL.md's "Metadata Cleanup", the log is made to start at a checkpoint: that of the version
+ * after the erasure. The table can be read after every step, and a purge that was cut off is run
+ * again.
+ */
+final class LogPurge {
+  /** Entries, checkpoints, checksums and compacted entries, and Hadoop's checksum of each. */
+  private static final Pattern VERSIONED = Pattern.compile("\\.?(\\d{20})\\.(.*)");
+
+  private final DeltaTable table;
+  private final Log log;
+  private TableVersion latest;
+
+  private LogPurge(TableVersion latest) {
+    this.latest = latest;
+    table = latest.table();
+    log = table.log();
+  }
+
+  /**
+   * Purges the erasures that no retained version precedes.
+   *
+   * @param oldest the first version that is retained
+   */
+  static void run(TableVersion latest, long oldest) throws IOException {
+    if (!Erasures.awaitPurge(latest)) {
+      return;
+    }
+    long first = latest.table().log().versions().orElseThrow().first();
+    long from = Math.max(oldest, first);
+    long count = latest.propertiesAt(from).map(Erasures::of).orElse(0L);
+    long erasure = from;
+    while (erasure > first
+        && latest
+            .propertiesAt(erasure - 1)
+            .filter(before -> Erasures.of(before) >= count)
+            .isPresent()) {
+      erasure--;
+    }
+    if (count > Erasures.purged(latest) && erasure > 0) {
+      new LogPurge(latest).purge(erasure, count);
+    }
+  }
+
+  private void purge(long erasure, long count) throws IOException {
+    long first = log.versions().orElseThrow().first();
+    // A log that starts with no tombstone has nothing from before its start.
+    boolean clean = first >= erasure && new Kernel(table).tombstones(table.at(first)).isEmpty();
+    long start = clean ? first : Math.max(erasure, first) + 1;
+    if (start > latest.version()) {
+      latest = Commit.empty(latest, "VACUUM START", latest.metadata());
+    }
+    if (!clean) {
+      Instant erased = log.time(start - 1, log.actions(start - 1).orElse(List.of()));
+      table.storage().delete(log.lastCheckpoint());
+      delete(version -> version >= start, rest -> rest.startsWith("checkpoint."));
+      checkpoint(start, erased);
+    }
+    delete(version -> version <= start, rest -> rest.contains(".compacted."));
+    delete(version -> version < start, rest -> true);
+    // Only the checkpoints that went had sidecars, unless another tool has written one since.
+    if (Storage.list(log.folder()).stream()
+        .noneMatch(
+            file ->
+                String.valueOf(file.getFileName())
+                    .matches("\\d{20}\\.checkpoint\\.[^.]+-[^.]+\\.\\w+"))) {
+      table.storage().deleteTree(log.folder().resolve("_sidecars"));
+    }
+    latest = Commit.empty(latest, "VACUUM END", Erasures.purgedThrough(count, latest.metadata()));
+    if (latest.version() - start >= TableProperties.checkpointInterval(latest.metadata())) {
+      checkpoint(
+          latest.version(), Instant.now().minus(TableProperties.retention(latest.metadata())));
+    }
+  }
+
+  private void checkpoint(long version, Instant expired) throws IOException {
+    new Kernel(table, table.stillIs(latest.id()))
+        .checkpoint(version, table.at(version).metadata(), expired);
+  }
+
+  /**
+   * From the oldest on, and a version's checkpoint before its entry, so that what is left has no
+   * gap.
+   */
+  private void delete(LongPredicate versions, Predicate<String> kinds) throws IOException {
+    SortedMap<String, Path> files = new TreeMap<>();
+    for (Path file : Storage.list(log.folder())) {
+      Matcher name = VERSIONED.matcher(String.valueOf(file.getFileName()));
+      if (name.matches()
+          && versions.test(Long.parseLong(name.group(1)))
+          && kinds.test(name.group(2))) {
+        files.put(name.group(1) + name.group(2) + " " + file.getFileName(), file);
+      }
+    }
+    table.stillIs(latest.id()).check();
+    for (Path file : files.values()) {
+      table.storage().delete(file);
+    }
+    table.storage().force(log.folder());
+  }
+}

@@ -170,11 +170,12 @@ final class Trial implements AutoCloseable {
   }
 
   void vacuum() {
-    for (Path path : Folders.contents(folder)) {
-      if (path.getNameCount() == 3 && path.endsWith("00000000000000000000.json")) {
-        lake.sql("VACUUM " + path.getName(0) + " RETAIN 0 HOURS");
-      }
-    }
+    Folders.contents(folder).stream()
+        .filter(path -> path.getNameCount() == 3)
+        .filter(path -> path.getFileName().toString().matches("\\d{20}\\.json"))
+        .map(path -> path.getName(0))
+        .distinct()
+        .forEach(name -> lake.sql("VACUUM " + name + " RETAIN 0 HOURS"));
   }
 
   /** The files that VACUUM leaves, other than log entries, checkpoints and locks. */

@@ -2,6 +2,7 @@ package io.varve.safety;
 
 import io.varve.storage.LocalDisk;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -53,21 +54,36 @@ final class WatchedDisk extends LocalDisk {
     }
   }
 
-  private final Watcher watcher;
-  private final boolean locks;
+  private enum Locks {
+    REAL,
+    OPEN,
+    DENIED
+  }
 
-  private WatchedDisk(Watcher watcher, boolean locks) {
+  private final Watcher watcher;
+  private final Locks locks;
+
+  private WatchedDisk(Watcher watcher, Locks locks) {
     this.watcher = watcher;
     this.locks = locks;
   }
 
   static WatchedDisk of(Watcher watcher) {
-    return new WatchedDisk(watcher, true);
+    return new WatchedDisk(watcher, Locks.REAL);
   }
 
   /** One whose locks keep nobody out. */
   static WatchedDisk leaseless(Watcher watcher) {
-    return new WatchedDisk(watcher, false);
+    return new WatchedDisk(watcher, Locks.OPEN);
+  }
+
+  /** One that refuses every write. */
+  static WatchedDisk readOnly() {
+    return new WatchedDisk(
+        write -> {
+          throw new AccessDeniedException(write.path().toString());
+        },
+        Locks.DENIED);
   }
 
   @Override
@@ -119,6 +135,10 @@ final class WatchedDisk extends LocalDisk {
 
   @Override
   public Optional<Lock> tryLock(Path file) throws IOException {
-    return locks ? super.tryLock(file) : Optional.of(() -> {});
+    return switch (locks) {
+      case REAL -> super.tryLock(file);
+      case OPEN -> Optional.of(() -> {});
+      case DENIED -> throw new AccessDeniedException(file.toString());
+    };
   }
 }

@@ -180,6 +180,12 @@ final class Intake {
     }
     if (!bad.isEmpty()) {
       Plan.Held kept = session.hold(Erasure.without(Plan.union(bad), shape, work));
+      if (!work.ledger().erased().isEmpty()) {
+        Plan theirs = Erasure.among(Plan.union(bad), shape, work);
+        keptOut += session.count(theirs);
+        noteOrigins(Observed.as(Kind.ERASED, theirs.groupBy(timeAndFile(shape.per())), shape));
+      }
+
       if (judgesRejects) {
         RejectShare.check(
             session,
@@ -197,10 +203,14 @@ final class Intake {
     contents.held().forEach(session::release);
     if (!work.ledger().erased().isEmpty()) {
       keptOut += count - session.count(Observed.real(held));
-      Plan.Held groups = session.hold(held.groupBy(origins.all().scope().names()));
-      origins.add(groups, List.of(groups));
+      noteOrigins(held);
     }
     return Population.of(held, true);
+  }
+
+  private void noteOrigins(Plan observed) {
+    Plan.Held groups = work.session().hold(observed.groupBy(origins.all().scope().names()));
+    origins.add(groups, List.of(groups));
   }
 
   /**

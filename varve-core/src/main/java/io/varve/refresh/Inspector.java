@@ -176,6 +176,8 @@ public final class Inspector {
   private Verification verify(String name) {
     try (Run run = runner.start()) {
       TableVersion table = graph.pins().get(name);
+      // A source that is damaged says so now, and fails its reader.
+      graph.sources(name).stream().filter(graph::isDamaged).forEach(graph.pins()::get);
       return graph.isView(name)
           ? new ViewCheck(StoredView.of(name, table), new Pins(catalog), run.session()).verify()
           : new HistoryCheck(StoredHistory.of(name, table), graph.pins(), run).verify();

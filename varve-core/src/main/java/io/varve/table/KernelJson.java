@@ -100,7 +100,18 @@ final class KernelJson {
         values.put(i, value);
       }
     }
-    return new GenericRow(type, values);
+    // Kernel's writer reads dates and times as numbers, which its own rows refuse to give.
+    return new GenericRow(type, values) {
+      @Override
+      public int getInt(int ordinal) {
+        return (Integer) requireNonNull(values.get(ordinal));
+      }
+
+      @Override
+      public long getLong(int ordinal) {
+        return (Long) requireNonNull(values.get(ordinal));
+      }
+    };
   }
 
   private static @Nullable Object value(JsonNode json, DataType type) {

@@ -1,21 +1,16 @@
 package io.varve.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.Option;
+import io.varve.Refresh;
 import io.varve.Type;
 import io.varve.VarveException;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,7 +37,7 @@ class ErasureTest extends LakeFixture {
         """
             .formatted(kind));
     assertThat(filesWithSecrets())
-        .map(file -> folder.resolve("lake").relativize(file).getName(0).toString())
+        .map(file -> file.getName(0).toString())
         .contains("h", "h_rejects", "v", "w");
 
     lake.sql(
@@ -79,28 +74,111 @@ class ErasureTest extends LakeFixture {
     refused(again().type("id", Type.INT), VarveException.Kind.USAGE, "erased keys");
   }
 
-  /** Every Parquet file and manifest but the source's, masked rows and all. */
+  @Test
+  void mostKeysNeedForceAndADryRunCountsThem() throws IOException {
+    numbered("2026-01-31.csv", "id,v", 100, i -> "a");
+    numbered("2026-02-28.csv", "id,v", 100, i -> i <= 10 ? "b" : "a");
+    lake.track(first());
+    String erase = "ALTER HISTORY h ERASE WHERE id <> '7'";
+    refused(erase, VarveException.Kind.DATA, "99 keys and 108 versions", "100 keys", "FORCE");
+
+    List<Path> before = tableFiles();
+    lake.preview(erase + " PURGE").close();
+    assertThat(messages).anyMatch(each -> each.matches(".*99 keys and 108 versions.*needs FORCE"));
+    assertThat(tableFiles()).isEqualTo(before);
+
+    lake.sql(erase + " FORCE");
+    assertThat(messages).contains("erased 99 keys and 108 versions of h");
+    numbered("2026-03-31.csv", "id,v", 101, i -> "b");
+    lake.refresh();
+    assertThat(messages).anyMatch(each -> each.contains("kept out 99 rows of erased keys"));
+    assertThat(rows("SELECT id FROM h WHERE isactive")).containsExactlyInAnyOrder("7", "101");
+  }
+
+  @Test
+  void aFewKeysNeedNoForce() throws IOException {
+    numbered("2026-01-31.csv", "id,v", 19, i -> "a");
+    lake.track(first());
+    lake.sql("ALTER HISTORY h ERASE WHERE v = 'a'");
+    assertThat(rows("SELECT * FROM h")).isEmpty();
+  }
+
+  @Test
+  void aRejectWhoseKeyWasUnreadableGoesWithItsOwner() throws IOException, SQLException {
+    csv("2026-01-31.csv", "id,email", "1,ann@example.com", "2,secret@example.com");
+    csv("2026-02-28.csv", "id,email", "1,ann@example.com", "2x,secret@example.com", "x,other");
+    lake.track(first().type("id", Type.INT).option(Option.BAD_ROWS, "reject"));
+    lake.sql("ALTER HISTORY h ERASE WHERE id = 2 PURGE");
+    assertThat(filesWithSecrets()).isEmpty();
+    assertThat(rows("SELECT line FROM h_rejects")).containsExactly("4");
+  }
+
+  @Test
+  void purgeFirstFeedsAHistoryOfItsCommitsAndNamesIt() throws IOException, SQLException {
+    twoPeople();
+    lake.sql(
+        """
+        CREATE MATERIALIZED VIEW v AS SELECT id, email FROM h WHERE isactive;
+        CREATE HISTORY s FROM COMMITS v KEY (id)
+        """);
+    csv("2026-02-28.csv", "id,email", "1,b", "2,secret");
+    lake.sql("REFRESH HISTORY h; REFRESH MATERIALIZED VIEW v");
+    csv("2026-03-31.csv", "id,email", "1,c", "2,secret");
+    lake.sql("REFRESH HISTORY h; ALTER HISTORY h ERASE WHERE id = '2' PURGE");
+
+    assertThat(filesWithSecrets()).isEmpty();
+    assertThat(messages).anyMatch(each -> each.matches("these histories .*own copy.*: s"));
+    csv("2026-04-30.csv", "id,email", "1,d");
+    lake.refresh();
+    assertThat(rows("SELECT email, isactive FROM s"))
+        .containsExactlyInAnyOrder("a,false", "b,false", "c,false", "d,true", "secret,false");
+  }
+
+  @Test
+  void aStrictViewGoesOnIncrementallyAfterAPurge() throws IOException {
+    twoPeople();
+    lake.sql(
+        """
+        CREATE MATERIALIZED VIEW v REFRESH POLICY INCREMENTAL STRICT AS SELECT id, email FROM h;
+        CREATE MATERIALIZED VIEW w REFRESH POLICY INCREMENTAL STRICT AS SELECT count(*) AS n FROM v;
+        ALTER HISTORY h ERASE WHERE id = '2' PURGE
+        """);
+    csv("2026-02-28.csv", "id,email", "1,b");
+    assertThat(lake.refresh()).allMatch(each -> each.strategy() == Refresh.Strategy.INCREMENTAL);
+    assertThat(rows("SELECT n FROM w")).containsExactly("2");
+  }
+
+  @Test
+  void aPurgeSaysWhatItCouldNotReachAndIsFinishedByRunningItAgain()
+      throws IOException, SQLException {
+    twoPeople();
+    lake.sql(
+        """
+        CREATE TABLE s AS SELECT '1' AS n;
+        CREATE MATERIALIZED VIEW v AS SELECT email, CAST(n AS INT) AS n FROM h, s;
+        UPDATE s SET n = 'x'
+        """);
+    String purge = "ALTER HISTORY h ERASE WHERE id = '2' PURGE";
+    assertThatThrownBy(() -> lake.sql(purge)).hasMessageContaining("may still be in v");
+    assertThat(filesWithSecrets()).isNotEmpty().allMatch(file -> file.startsWith("v"));
+    lake.sql("UPDATE s SET n = '2'; " + purge);
+    assertThat(filesWithSecrets()).isEmpty();
+  }
+
+  @Test
+  void vacuumKeepsTheLogWhileItKeepsAVersionFromBeforeTheErasure() throws IOException {
+    twoPeople();
+    lake.sql("ALTER HISTORY h ERASE WHERE id = '2'; VACUUM h");
+    assertThat(rows("SELECT count(*) FROM h VERSION AS OF 0")).containsExactly("2");
+  }
+
+  private void twoPeople() throws IOException {
+    csv("2026-01-31.csv", "id,email", "1,a", "2,secret");
+    lake.track(first());
+  }
+
+  /** All but those of the table {@code s}. */
   private List<Path> filesWithSecrets() throws IOException, SQLException {
-    List<Path> found = new ArrayList<>();
-    try (Stream<Path> files = Files.walk(folder.resolve("lake"));
-        Connection duck = DriverManager.getConnection("jdbc:duckdb:");
-        PreparedStatement search =
-            duck.prepareStatement(
-                "SELECT count(*) FROM read_parquet(?) t WHERE CAST(t AS VARCHAR) LIKE '%secret%'")) {
-      for (Path file : files.filter(each -> !each.startsWith(folder.resolve("lake/s"))).toList()) {
-        String name = file.getFileName().toString();
-        if (name.endsWith(".parquet")) {
-          search.setString(1, file.toString());
-          try (ResultSet count = search.executeQuery()) {
-            if (count.next() && count.getLong(1) > 0) {
-              found.add(file);
-            }
-          }
-        } else if (name.startsWith("manifest-") && Files.readString(file).contains("secret")) {
-          found.add(file);
-        }
-      }
-    }
-    return found;
+    return Traces.in(folder.resolve("lake"), "s").of(List.of("secret"));
   }
 }

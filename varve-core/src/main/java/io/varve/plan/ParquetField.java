@@ -5,14 +5,17 @@ import io.varve.Type;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What a column, or a part of one, is called in Parquet files.
  *
  * @param id Parquet's field id
  * @param parts a struct's fields, an array's element, or a map's key and value
+ * @param width of a CHAR: shorter text is read with spaces behind it
  */
-public record ParquetField(String name, OptionalInt id, List<ParquetField> parts) {
+public record ParquetField(
+    String name, OptionalInt id, List<ParquetField> parts, OptionalInt width) {
   public ParquetField {
     parts = List.copyOf(parts);
   }
@@ -31,7 +34,7 @@ public record ParquetField(String name, OptionalInt id, List<ParquetField> parts
     } else if (type instanceof Type.MapOf map) {
       parts = List.of(of("key", map.key()), of("value", map.value()));
     }
-    return new ParquetField(name, OptionalInt.empty(), parts);
+    return new ParquetField(name, OptionalInt.empty(), parts, OptionalInt.empty());
   }
 
   /** The column of this type as the files name it, at every depth. */
@@ -57,6 +60,15 @@ public record ParquetField(String name, OptionalInt id, List<ParquetField> parts
   }
 
   public ParquetField withoutId() {
-    return new ParquetField(name, OptionalInt.empty(), parts);
+    return new ParquetField(name, OptionalInt.empty(), parts, width);
+  }
+
+  public ParquetField withParts(List<ParquetField> others) {
+    return new ParquetField(name, id, others, width);
+  }
+
+  /** This field, and its parts at every depth. */
+  public Stream<ParquetField> all() {
+    return Stream.concat(Stream.of(this), parts.stream().flatMap(ParquetField::all));
   }
 }

@@ -37,8 +37,7 @@ public sealed interface Plan {
    *
    * @param stored cast to their type; NULL in a file that lacks them, as is a struct's missing
    *     field
-   * @param fields where each stored column is found: by its id if all have one, else by its name.
-   *     The fields of structs are found by name
+   * @param fields where each stored column and each field of a struct is found; see {@link #byId}
    * @param constants the same for all rows of a file, such as partition values
    * @param positions whether a last column, {@link #POSITION}, has each row's index in its file
    */
@@ -62,6 +61,11 @@ public sealed interface Plan {
     public Scan(
         List<ScanFile> files, List<Column> stored, List<Column> constants, boolean positions) {
       this(files, stored, ParquetField.of(stored), constants, positions);
+    }
+
+    /** Whether fields are found by their ids, as they are if every column has one, or by name. */
+    public boolean byId() {
+      return !fields.isEmpty() && fields.stream().allMatch(field -> field.id().isPresent());
     }
 
     /** Every row of these files. */

@@ -26,6 +26,7 @@ final class Bounds {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
   private static final int TEXT_LENGTH = 64;
   private static final int DOUBLE_DIGITS = 15;
+  private static final int FIRST_SURE_YEAR = 1900;
   private static final Duration UNDER_A_MILLISECOND = Duration.ofNanos(999_000);
   private static final DateTimeFormatter MILLISECONDS =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS", Locale.ROOT);
@@ -85,21 +86,39 @@ final class Bounds {
   }
 
   static Optional<Object> readLower(JsonNode min, Type type) {
-    return read(min, type).map(value -> loosened(value, type, -1));
+    return read(min, type).filter(Bounds::isSure).map(value -> loosened(value, type, -1));
   }
 
   static Optional<Object> readUpper(JsonNode max, Type type) {
     // NaN is above every number, and writers that copy Parquet's bounds leave it out.
     return Types.isFloating(type)
         ? Optional.empty()
-        : read(max, type).map(value -> loosened(raised(value), type, 1));
+        : read(max, type).filter(Bounds::isSure).map(value -> loosened(raised(value), type, 1));
   }
 
-  /** Some writers round a decimal's bounds to a double. */
+  /**
+   * Before 1900 a bound may be in another calendar than its file's values, or have lost the seconds
+   * of its zone's offset.
+   */
+  private static boolean isSure(Object bound) {
+    if (bound instanceof LocalDate date) {
+      return date.getYear() >= FIRST_SURE_YEAR;
+    }
+    return !(bound instanceof Instant time)
+        || time.atOffset(ZoneOffset.UTC).getYear() >= FIRST_SURE_YEAR;
+  }
+
+  /** delta-rs cuts a whole decimal off at the range of a long. */
+  private static boolean isCutOff(BigDecimal bound) {
+    return bound.compareTo(BigDecimal.valueOf(Long.MAX_VALUE)) == 0
+        || bound.compareTo(BigDecimal.valueOf(Long.MIN_VALUE)) == 0;
+  }
+
+  /** Some writers compute a decimal's bounds as doubles, which may be off in their last digits. */
   private static Object loosened(Object value, Type type, int direction) {
     return value instanceof BigDecimal number
             && type instanceof Type.Decimal decimal
-            && decimal.precision() > DOUBLE_DIGITS
+            && (decimal.precision() > DOUBLE_DIGITS || number.scale() > decimal.scale())
         ? number.add(
             number.abs().movePointLeft(DOUBLE_DIGITS).multiply(BigDecimal.valueOf(direction)))
         : value;
@@ -108,7 +127,9 @@ final class Bounds {
   private static Optional<Object> read(JsonNode node, Type type) {
     if (!(type instanceof Type.Simple simple)) {
       return Optional.ofNullable(
-          type instanceof Type.Decimal && node.isNumber() ? node.decimalValue() : null);
+          type instanceof Type.Decimal && node.isNumber() && !isCutOff(node.decimalValue())
+              ? node.decimalValue()
+              : null);
     }
     try {
       return Optional.ofNullable(

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /** The names and ids under which a table stores its columns. They outlast a RENAME COLUMN. */
 final class ColumnMapping {
@@ -42,32 +41,34 @@ final class ColumnMapping {
 
   /** One for each column. */
   static List<ParquetField> fields(Metadata metadata) {
-    return fields(metadata.schema().fields(), isOn(metadata));
+    return fields(metadata.schema().fields(), isOn(metadata), new CharWidths());
   }
 
-  private static List<ParquetField> fields(JsonNode fields, boolean mapped) {
+  private static List<ParquetField> fields(JsonNode fields, boolean mapped, CharWidths widths) {
     List<ParquetField> stored = new ArrayList<>();
     for (JsonNode field : fields) {
       JsonNode notes = mapped ? field.path("metadata") : Json.object();
       stored.add(
-          new ParquetField(
+          field(
               notes.path(NAME).asText(field.path("name").asText()),
               notes.has(ID) ? OptionalInt.of(notes.path(ID).asInt()) : OptionalInt.empty(),
-              parts(field.path("type"), mapped)));
+              field.path("type"),
+              mapped,
+              widths.within(field)));
     }
     return stored;
   }
 
-  private static List<ParquetField> parts(JsonNode type, boolean mapped) {
-    return type.has("fields")
-        ? fields(type.path("fields"), mapped)
-        : Stream.of("element", "key", "value")
-            .filter(part -> type.has(part + "Type"))
-            .map(
-                part ->
-                    new ParquetField(
-                        part, OptionalInt.empty(), parts(type.path(part + "Type"), mapped)))
-            .toList();
+  private static ParquetField field(
+      String name, OptionalInt id, JsonNode type, boolean mapped, CharWidths widths) {
+    List<ParquetField> parts = new ArrayList<>(fields(type.path("fields"), mapped, widths));
+    for (String part : List.of("element", "key", "value")) {
+      if (type.has(part + "Type")) {
+        parts.add(field(part, OptionalInt.empty(), type.path(part + "Type"), mapped, widths));
+      }
+    }
+    return new ParquetField(
+        name, id, parts, CharWidths.isText(type) ? widths.next() : OptionalInt.empty());
   }
 
   /** With a name and an id that were never used for each field that needs them. */

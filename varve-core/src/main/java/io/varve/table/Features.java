@@ -38,10 +38,14 @@ final class Features {
   /** Keys of a field's metadata that bind a writer, each with what users call it. */
   private static final Map<String, String> FIELD_RULES =
       Map.of(
-          "delta.invariants", "invariants",
-          "delta.generationExpression", "generatedColumns",
-          "delta.identity.start", "identityColumns",
-          "__CHAR_VARCHAR_TYPE_STRING", "CHAR or VARCHAR lengths");
+          "delta.invariants",
+          "invariants",
+          "delta.generationExpression",
+          "generatedColumns",
+          "delta.identity.start",
+          "identityColumns",
+          CharWidths.NOTE,
+          "CHAR or VARCHAR lengths");
 
   private static final Set<String> CHANGE_FEED_COLUMNS =
       Set.of("_change_type", "_commit_version", "_commit_timestamp");

@@ -69,7 +69,12 @@ final class Lineage {
   private static boolean same(Part a, Part b) {
     return a.name.equals(b.name)
         && a.type.equals(b.type)
-        && a.field.column(a.type).equals(b.field.column(b.type));
+        && a.field.column(a.type).equals(b.field.column(b.type))
+        && widths(a).equals(widths(b));
+  }
+
+  private static List<OptionalInt> widths(Part part) {
+    return part.field.all().map(ParquetField::width).toList();
   }
 
   private ParquetField trace(List<Part> candidates, Part part, String owner) {
@@ -91,7 +96,8 @@ final class Lineage {
           ? new ParquetField(
               "(dropped) " + part.field.name(),
               OptionalInt.of(Integer.MAX_VALUE - id.orElse(0)),
-              part.field.parts())
+              part.field.parts(),
+              part.field.width())
           : part.field;
     }
     Part old = found.get();
@@ -109,8 +115,7 @@ final class Lineage {
       conflicts.add("the type of " + path + " changed from " + old.type + " to " + part.type);
       return part.field;
     }
-    return new ParquetField(
-        part.field.name(), id, after.stream().map(inner -> trace(before, inner, path)).toList());
+    return part.field.withParts(after.stream().map(inner -> trace(before, inner, path)).toList());
   }
 
   private static boolean widens(Type narrow, Type wide) {

@@ -1,7 +1,6 @@
 package io.varve.table;
 
 import io.varve.Column;
-import io.varve.Type;
 import io.varve.plan.Expr;
 import io.varve.plan.Named;
 import io.varve.plan.ParquetField;
@@ -13,8 +12,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -24,7 +21,7 @@ final class Scans {
   private final List<Column> columns;
   private final List<ParquetField> fields;
   private final List<Column> stored;
-  private final Set<String> widenedDoubles;
+  private final Doubts doubts;
 
   Scans(DeltaTable table, Metadata metadata) {
     this(table, metadata, ColumnMapping.fields(metadata));
@@ -39,15 +36,7 @@ final class Scans {
             ? fields
             : fields.stream().map(ParquetField::withoutId).toList();
     this.stored = ParquetField.columns(fields, columns);
-    List<String> widened = metadata.schema().widened();
-    this.widenedDoubles =
-        IntStream.range(0, columns.size())
-            .filter(
-                i ->
-                    columns.get(i).type().equals(Type.DOUBLE)
-                        && widened.contains(columns.get(i).name()))
-            .mapToObj(i -> stored.get(i).name())
-            .collect(Collectors.toSet());
+    this.doubts = Doubts.of(metadata, columns, fields);
   }
 
   List<Column> columns() {
@@ -58,9 +47,7 @@ final class Scans {
   boolean mayMatch(DataFile file, Expr condition) {
     Map<String, Expr.Literal> constants = new HashMap<>();
     partitioned(file).forEach(i -> constants.put(stored.get(i).name(), value(file, i)));
-    // A FLOAT's shortest digits, read as a DOUBLE, may lie above the value that they stood for.
-    return new Skipping(stored, file.statistics().withoutBounds(widenedDoubles), constants)
-        .mayMatch(condition);
+    return new Skipping(stored, file.statistics().without(doubts), constants).mayMatch(condition);
   }
 
   Plan of(List<Slice> slices) {
@@ -127,7 +114,12 @@ final class Scans {
   }
 
   private Expr.Literal value(DataFile file, int column) {
-    return file.partition().value(stored.get(column), table.name());
+    Expr.Literal value = file.partition().value(stored.get(column), table.name());
+    if (value.value() instanceof String text) {
+      int lacking = fields.get(column).width().orElse(0) - text.codePointCount(0, text.length());
+      return Expr.of(text + " ".repeat(Math.max(0, lacking)));
+    }
+    return value;
   }
 
   /** The same for two files of one partition, however their writers spelled its values. */

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.varve.Column;
 import io.varve.engine.WrittenFile;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -44,16 +43,18 @@ final class Statistics {
     return new Statistics(json.deepCopy().put("numRecords", storedRows).put("tightBounds", false));
   }
 
-  Statistics withoutBounds(Set<String> columns) {
-    if (columns.isEmpty()) {
+  Statistics without(Doubts doubts) {
+    return without("minValues", doubts.bounds())
+        .without("maxValues", doubts.bounds())
+        .without("nullCount", doubts.nulls());
+  }
+
+  private Statistics without(String kind, Set<String> columns) {
+    if (columns.stream().noneMatch(json.path(kind)::has)) {
       return this;
     }
     ObjectNode copy = json.deepCopy();
-    for (String side : List.of("minValues", "maxValues")) {
-      if (copy.get(side) instanceof ObjectNode bounds) {
-        bounds.remove(columns);
-      }
-    }
+    copy.withObjectProperty(kind).remove(columns);
     return new Statistics(copy);
   }
 

@@ -9,6 +9,7 @@ import java.math.RoundingMode;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
@@ -52,7 +53,10 @@ enum Callback {
   FORMAT_TIME,
   PARSE_TIME,
   FROM_UTC,
-  TO_UTC;
+  TO_UTC,
+  REBASE_DAY,
+  REBASE_MICROS,
+  SIGNED_INT96;
 
   private static final List<Callback> ALL = List.of(values());
 
@@ -94,6 +98,10 @@ enum Callback {
       case FROM_UTC ->
           JavaValues.moved(Long.parseLong(a[0]), ZoneOffset.UTC, TextValues.zone(a[1]));
       case TO_UTC -> JavaValues.moved(Long.parseLong(a[0]), TextValues.zone(a[1]), ZoneOffset.UTC);
+      case REBASE_DAY -> SparkTimes.rebasedDay(Long.parseLong(a[0]));
+      case REBASE_MICROS ->
+          SparkTimes.rebasedMicros(Long.parseLong(a[0]), ZoneId.of(a[1], ZoneId.SHORT_IDS));
+      case SIGNED_INT96 -> SparkTimes.signedInt96(Long.parseLong(a[0]));
       case ROUND ->
           JavaValues.round(
               JavaValues.floating(a[0]), Integer.parseInt(a[1]), RoundingMode.valueOf(a[2]));

@@ -38,7 +38,9 @@ final class DuckDbSession implements Session, PositionFilters.Keeper {
 
   private final DuckDBConnection connection;
   private final RowsFunction rowsFunction;
-  private final Dialect dialect = new DuckDbDialect(new ParquetScans(new PositionFilters(this)));
+  private final FileNames files = new FileNames();
+  private final Dialect dialect =
+      new DuckDbDialect(new ParquetScans(new PositionFilters(this), files));
   private int names;
 
   DuckDbSession(DuckDBConnection connection, RowsFunction rowsFunction) {
@@ -94,14 +96,19 @@ final class DuckDbSession implements Session, PositionFilters.Keeper {
 
   @Override
   public ParquetFooter describe(Path file) {
-    return ParquetFooters.read(this, file);
+    return ParquetFooters.read(this, files.pattern(file));
   }
 
   @Override
   public Map<Long, List<WrittenFile>> writeGroups(
       Plan plan, int groups, Path folder, List<ParquetField> fields) {
     return ParquetWrites.write(
-        this, Renderer.render(plan, dialect), plan.columns(), fields, folder);
+        this,
+        Renderer.render(plan, dialect),
+        plan.columns(),
+        fields,
+        folder,
+        files.withoutBackslash(folder));
   }
 
   @Override
@@ -149,7 +156,7 @@ final class DuckDbSession implements Session, PositionFilters.Keeper {
 
   @Override
   public void close() {
-    try {
+    try (files) {
       connection.close();
     } catch (SQLException e) {
       throw Failures.of(e);

@@ -3,7 +3,6 @@ package io.varve.duckdb;
 import io.varve.Column;
 import io.varve.Type;
 import io.varve.engine.ParquetFooter;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -17,8 +16,9 @@ final class ParquetFooters {
 
   private ParquetFooters() {}
 
-  static ParquetFooter read(DuckDbSession session, Path file) {
-    String from = " FROM read_parquet(" + ParquetScans.path(file) + ", hive_partitioning = false)";
+  /** Takes the file as {@link FileNames#pattern} spells it. */
+  static ParquetFooter read(DuckDbSession session, String file) {
+    String from = " FROM read_parquet(" + file + ", hive_partitioning = false)";
     List<String> types = session.fetch("DESCRIBE SELECT *" + from, row -> row.getString(2));
     List<Field> fields = fields(session, file);
     List<String> names = fields.stream().map(Field::name).toList();
@@ -46,12 +46,12 @@ final class ParquetFooters {
   private record Field(String name, int children, int digits) {}
 
   /** The columns as stored. DESCRIBE makes up a name for the second of id and ID. */
-  private static List<Field> fields(DuckDbSession session, Path file) {
+  private static List<Field> fields(DuckDbSession session, String file) {
     Iterator<Field> tree =
         session
             .fetch(
                 "SELECT name, num_children, precision FROM parquet_schema("
-                    + ParquetScans.path(file)
+                    + file
                     + ") ORDER BY column_id",
                 row -> new Field(row.getString(1), row.getInt(2), row.getInt(3)))
             .iterator();

@@ -2,14 +2,11 @@ package io.varve.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
-import io.varve.Type;
+import io.varve.Column;
 import io.varve.engine.Renderer;
-import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import io.varve.plan.ScanFile;
-import io.varve.plan.Types;
 import io.varve.storage.LocalPaths;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -24,21 +21,22 @@ final class ParquetScans {
   private static final long BYTES_PER_ROW = 16;
 
   private final PositionFilters positions;
+  private final FileNames names;
+  private final Readings readings = new Readings();
 
-  ParquetScans(PositionFilters positions) {
+  ParquetScans(PositionFilters positions, FileNames names) {
     this.positions = positions;
-  }
-
-  /** A path as a pattern that matches only itself. */
-  static String path(Path file) {
-    return Quoting.text(
-        LocalPaths.require(file).toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]"));
+    this.names = names;
   }
 
   String spell(Plan.Scan scan) {
-    return groups(scan.files()).stream()
-        .map(files -> select(scan, files))
-        .collect(joining(" UNION ALL "));
+    StringJoiner union = new StringJoiner(" UNION ALL ");
+    readings
+        .of(scan)
+        .forEach(
+            (reading, alike) ->
+                groups(alike).forEach(files -> union.add(select(scan, reading, files))));
+    return union.toString();
   }
 
   /**
@@ -82,18 +80,8 @@ final class ParquetScans {
                 bytes / BYTES_PER_ROW);
   }
 
-  private String select(Plan.Scan scan, List<ScanFile> files) {
-    List<String> outputs = new ArrayList<>();
-    for (int i = 0; i < scan.stored().size(); i++) {
-      Type type = scan.stored().get(i).type();
-      String value = "f." + Renderer.column(i);
-      // Some writers leave NaN out of a column's bounds, and DuckDB would skip its rows by them.
-      outputs.add(
-          Types.isFloating(type)
-              ? "CASE WHEN isnan(%1$s) THEN %2$s ELSE %1$s END"
-                  .formatted(value, Sql.cast("'NaN'", type))
-              : FieldNames.change(value, storedType(scan, i), type));
-    }
+  private String select(Plan.Scan scan, Reading reading, List<ScanFile> files) {
+    List<String> outputs = new ArrayList<>(reading.values());
     for (int i = 0; i < scan.constants().size(); i++) {
       int position = i;
       outputs.add(
@@ -110,20 +98,17 @@ final class ParquetScans {
     return "SELECT %s FROM %s f%s"
         .formatted(
             Renderer.outputs(outputs),
-            read(scan, files, bytes),
+            read(scan, reading, files, bytes),
             files.get(0).isWhole() ? "" : " WHERE " + positions.spell(files, bytes));
   }
 
   /** The stored columns as {@code c0, c1, …}, with DuckDB's file_index and file_row_number. */
-  private static String read(Plan.Scan scan, List<ScanFile> files, long bytes) {
+  private String read(Plan.Scan scan, Reading reading, List<ScanFile> files, long bytes) {
     List<String> types = new ArrayList<>();
     StringJoiner schema = new StringJoiner(", ", ", schema = MAP {", "}").setEmptyValue("");
-    boolean byId = scan.fields().stream().allMatch(field -> field.id().isPresent());
-    for (int i = 0; i < scan.stored().size(); i++) {
-      ParquetField field = scan.fields().get(i);
-      String key = byId ? String.valueOf(field.id().getAsInt()) : Quoting.text(field.name());
-      String type = DuckDbTypes.spell(storedType(scan, i));
-      schema.add(schemaEntry(key, i, type));
+    for (Column column : reading.columns()) {
+      String type = DuckDbTypes.spell(column.type());
+      schema.add(schemaEntry(Quoting.text(column.name()), types.size(), type));
       types.add(type);
     }
     if (types.isEmpty() && locatesRows(scan, files)) {
@@ -131,18 +116,17 @@ final class ParquetScans {
       schema.add(schemaEntry("'(none)'", 0, "BOOLEAN"));
       types.add("BOOLEAN");
     }
-    String paths = files.stream().map(file -> path(file.path())).collect(joining(", ", "[", "]"));
-    String read = "read_parquet(" + paths + ", hive_partitioning = false" + schema + ")";
+    String paths =
+        files.stream().map(file -> names.pattern(file.path())).collect(joining(", ", "[", "]"));
+    // Some writers leave NaN out of a column's bounds, and DuckDB would skip its rows by them.
+    String read =
+        "read_parquet(" + paths + ", hive_partitioning = false, can_have_nan = true" + schema + ")";
     return types.isEmpty() ? read : withSize(read, types, bytes);
   }
 
   private static String schemaEntry(String key, int position, String type) {
     return "%s: {name: '%s', type: %s, default_value: NULL}"
         .formatted(key, Renderer.column(position), Quoting.text(type));
-  }
-
-  private static Type storedType(Plan.Scan scan, int column) {
-    return scan.fields().get(column).column(scan.stored().get(column).type()).type();
   }
 
   /** Whether it matters which file a row is in, or where. */

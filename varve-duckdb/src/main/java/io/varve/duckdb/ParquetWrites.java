@@ -27,13 +27,16 @@ final class ParquetWrites {
   /**
    * The files by group. If the query has one more column than there are fields, that is the number
    * of each row's group; otherwise all rows are in group 0.
+   *
+   * @param alias the absolute path by which DuckDB is to reach the folder
    */
   static Map<Long, List<WrittenFile>> write(
       DuckDbSession session,
       String query,
       List<Column> columns,
       List<ParquetField> fields,
-      Path folder) {
+      Path folder,
+      Path alias) {
     List<Column> stored = ParquetField.columns(fields, columns);
     boolean grouped = columns.size() > fields.size();
     StringJoiner list = new StringJoiner(", ");
@@ -53,7 +56,7 @@ final class ParquetWrites {
             .formatted(
                 list,
                 query,
-                Quoting.text(folder.toAbsolutePath().toString()),
+                Quoting.text(alias.toString()),
                 FILE_SIZE,
                 grouped ? ", PARTITION_BY (" + Quoting.name(GROUP) + ")" : "",
                 fields.stream().anyMatch(f -> f.id().isPresent())
@@ -65,12 +68,14 @@ final class ParquetWrites {
       for (var written :
           session.fetch(
               sql, row -> Map.entry(grouped ? group(row) : 0L, CopyStatistics.read(row, stored)))) {
-        if (written.getValue().rows() == 0) {
-          Files.delete(written.getValue().path());
+        WrittenFile file = written.getValue();
+        Path path = folder.toAbsolutePath().resolve(alias.relativize(file.path()));
+        if (file.rows() == 0) {
+          Files.delete(path);
         } else {
           groups
               .computeIfAbsent(written.getKey(), group -> new ArrayList<>())
-              .add(written.getValue());
+              .add(new WrittenFile(path, file.bytes(), file.rows(), file.statistics()));
         }
       }
       return groups;

@@ -43,7 +43,7 @@ class ExpressionsTest {
     String sql =
         Renderer.render(
             ONE_ROW.project(List.of(text.as("value"))),
-            new DuckDbDialect(new ParquetScans(new PositionFilters(null))));
+            new DuckDbDialect(new ParquetScans(new PositionFilters(null), new FileNames())));
     assertThat(sql).containsOnlyOnce("Straße");
     assertThat(valueOf(text)).isEqualTo("STRASS");
   }

@@ -5,6 +5,8 @@ import io.varve.Problem;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.engine.ColumnRange;
+import io.varve.engine.FileField;
+import io.varve.engine.SparkNotes;
 import io.varve.engine.WrittenFile;
 import io.varve.plan.Types;
 import java.io.IOException;
@@ -29,7 +31,6 @@ import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
 /** What a Parquet file says of itself. */
@@ -83,8 +84,15 @@ record Footer(Path path, long bytes, ParquetMetadata metadata) {
     return metadata.getBlocks().stream().mapToLong(BlockMetaData::getRowCount).sum();
   }
 
-  MessageType schema() {
-    return metadata.getFileMetaData().getSchema();
+  /** Whether it may hold old dates or INT64 times of the hybrid calendar. */
+  boolean isHybrid() {
+    return SparkNotes.of(metadata.getFileMetaData(), metadata::getBlocks)
+        .flatMap(SparkNotes::hybrid)
+        .isPresent();
+  }
+
+  FileField columns() {
+    return FileField.ofFile(metadata.getFileMetaData().getSchema());
   }
 
   /** The descriptor of a file that was written with these columns. */

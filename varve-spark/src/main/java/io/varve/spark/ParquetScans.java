@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.varve.Column;
 import io.varve.Type;
 import io.varve.VarveException;
+import io.varve.engine.FileField;
 import io.varve.engine.ParquetFooter;
 import io.varve.engine.Renderer;
 import io.varve.function.Functions;
@@ -74,13 +75,13 @@ final class ParquetScans {
     List<String> names = new ArrayList<>();
     List<Column> columns = new ArrayList<>();
     Map<String, String> unsupported = new LinkedHashMap<>();
-    for (var field : footer.schema().getFields()) {
-      String name = field.getName();
+    for (FileField field : footer.columns().parts()) {
+      String name = field.name();
       names.add(name);
-      Optional<Type> nanoseconds = ParquetTypes.ofNanoseconds(field);
+      Optional<Type> nanoseconds = ParquetTypes.ofNanoseconds(field.parquet());
       if (nanoseconds.isPresent() && count.applyAsLong(finerThanMicroseconds(file, name)) > 0) {
         unsupported.put(name, "a timestamp finer than a microsecond");
-      } else if (!ParquetTypes.isVoid(field)) {
+      } else if (!ParquetTypes.isVoid(field.parquet())) {
         nanoseconds
             .or(() -> ParquetTypes.of(field))
             .ifPresentOrElse(

@@ -2,19 +2,15 @@ package io.varve.spark;
 
 import io.varve.Column;
 import io.varve.Type;
+import io.varve.engine.FileField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
-import org.apache.parquet.schema.LogicalTypeAnnotation.ListLogicalTypeAnnotation;
-import org.apache.parquet.schema.LogicalTypeAnnotation.MapKeyValueTypeAnnotation;
-import org.apache.parquet.schema.LogicalTypeAnnotation.MapLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
-import org.apache.parquet.schema.Type.Repetition;
 import org.jspecify.annotations.Nullable;
 
 /** The types that Spark reads Parquet's as, without converting a value. */
@@ -22,10 +18,23 @@ final class ParquetTypes {
   private ParquetTypes() {}
 
   /** Empty if Spark cannot read the field, or some part of it. */
-  static Optional<Type> of(org.apache.parquet.schema.Type field) {
-    return field.isRepetition(Repetition.REPEATED)
-        ? single(field).map(Type.ArrayOf::new)
-        : single(field);
+  static Optional<Type> of(FileField field) {
+    List<Column> parts = new ArrayList<>();
+    field
+        .parts()
+        .forEach(part -> of(part).ifPresent(type -> parts.add(new Column(part.name(), type))));
+    if (parts.size() < field.parts().size()) {
+      return Optional.empty();
+    }
+    return Optional.ofNullable(
+        switch (field.shape()) {
+          case VALUE -> primitive(field.parquet().asPrimitiveType());
+          case ARRAY -> new Type.ArrayOf(parts.get(0).type());
+          case MAP ->
+              parts.size() == 2 ? new Type.MapOf(parts.get(0).type(), parts.get(1).type()) : null;
+          case STRUCT ->
+              field.parquet().getLogicalTypeAnnotation() == null ? new Type.Struct(parts) : null;
+        });
   }
 
   /** The type of a timestamp column in nanoseconds, which Spark reads only as a BIGINT. */
@@ -41,47 +50,18 @@ final class ParquetTypes {
     return "UNKNOWN".equals(String.valueOf(field.getLogicalTypeAnnotation()));
   }
 
-  static String describe(org.apache.parquet.schema.Type field) {
-    if (field.getLogicalTypeAnnotation() instanceof DecimalLogicalTypeAnnotation decimal) {
+  static String describe(FileField field) {
+    LogicalTypeAnnotation meaning = field.parquet().getLogicalTypeAnnotation();
+    if (meaning instanceof DecimalLogicalTypeAnnotation decimal) {
       return "a decimal of " + decimal.getPrecision() + " digits";
     }
-    return field.isPrimitive()
-        ? "Parquet's " + field.getLogicalTypeAnnotation() + " (on Spark)"
-        : field.asGroupType().getFields().stream()
+    return field.parquet().isPrimitive()
+        ? "Parquet's " + meaning + " (on Spark)"
+        : field.parts().stream()
             .filter(part -> of(part).isEmpty())
             .findFirst()
             .map(ParquetTypes::describe)
             .orElse("a group that Spark cannot read");
-  }
-
-  private static Optional<Type> single(org.apache.parquet.schema.Type field) {
-    if (field.isPrimitive()) {
-      return Optional.ofNullable(primitive(field.asPrimitiveType()));
-    }
-    GroupType group = field.asGroupType();
-    LogicalTypeAnnotation meaning = group.getLogicalTypeAnnotation();
-    if (meaning instanceof ListLogicalTypeAnnotation) {
-      org.apache.parquet.schema.Type repeated = group.getType(0);
-      // Older writers repeat the element itself, with no group around it.
-      boolean bare =
-          repeated.isPrimitive()
-              || repeated.asGroupType().getFieldCount() != 1
-              || repeated.getName().equals("array")
-              || repeated.getName().equals(group.getName() + "_tuple");
-      return bare ? of(repeated) : of(repeated.asGroupType().getType(0)).map(Type.ArrayOf::new);
-    } else if (meaning instanceof MapLogicalTypeAnnotation
-        || meaning instanceof MapKeyValueTypeAnnotation) {
-      return fields(group.getType(0).asGroupType())
-          .filter(entry -> entry.size() == 2)
-          .map(entry -> new Type.MapOf(entry.get(0).type(), entry.get(1).type()));
-    }
-    return meaning == null ? fields(group).map(Type.Struct::new) : Optional.empty();
-  }
-
-  private static Optional<List<Column>> fields(GroupType group) {
-    List<Column> fields = new ArrayList<>();
-    group.getFields().forEach(f -> of(f).ifPresent(t -> fields.add(new Column(f.getName(), t))));
-    return Optional.of(fields).filter(all -> all.size() == group.getFieldCount());
   }
 
   private static @Nullable Type primitive(PrimitiveType field) {

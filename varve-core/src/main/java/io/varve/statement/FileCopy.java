@@ -24,6 +24,7 @@ import io.varve.files.ReadOptions;
 import io.varve.files.RejectShare;
 import io.varve.files.Spelling;
 import io.varve.files.UnreadFiles;
+import io.varve.plan.Expr;
 import io.varve.plan.NestedTypes;
 import io.varve.plan.Scope;
 import io.varve.sql.Lexer;
@@ -52,6 +53,7 @@ final class FileCopy {
   private final CopyOptions options;
   private final ReadOptions reading;
   private final CopiedFiles copied;
+  private final Defaults defaults;
   private final ProblemList problems = new ProblemList();
 
   /** The table's columns, as headers are named. */
@@ -63,6 +65,7 @@ final class FileCopy {
     this.catalog = catalog;
     options = new CopyOptions(copy.options());
     reading = options.reading();
+    defaults = new Defaults(write);
     copied = new CopiedFiles(write.base().state().document(), write.name());
     wanted =
         new Scope(
@@ -157,8 +160,12 @@ final class FileCopy {
 
   private OpenedFile open(Delivery delivery) {
     boolean fills = options.given().fillsMissingColumns();
-    OpenedFile file =
-        OpenedFile.open(delivery, reading, fills ? List.of() : wanted.names(), write.session());
+    List<String> required =
+        write.base().columns().stream()
+            .filter(column -> !fills && !defaults.has(column))
+            .map(column -> ColumnNames.of(column.name()))
+            .toList();
+    OpenedFile file = OpenedFile.open(delivery, reading, required, write.session());
     List<String> extra = new ArrayList<>();
     List<String> missing = new ArrayList<>();
     for (Header header : file.headers()) {
@@ -216,12 +223,34 @@ final class FileCopy {
                     .rows()
                     .project(
                         IntStream.range(0, columns.size())
-                            .mapToObj(i -> read.ref(i).as(columns.get(i).name()))
+                            .mapToObj(i -> valueOf(i, read, files).as(columns.get(i).name()))
                             .toList()))
             .rowsAdded();
     files.forEach(file -> file.delivery().checkUnchanged());
     contents.rejected().ifPresent(new CopyRejects(write, catalog)::commit);
     return rows;
+  }
+
+  /** A column has its DEFAULT in the rows of the files that lack it. An empty cell is NULL. */
+  private Expr valueOf(int position, Scope read, List<OpenedFile> files) {
+    Column column = write.base().columns().get(position);
+    if (!defaults.has(column)) {
+      return read.ref(position);
+    }
+    String header = wanted.names().get(position);
+    List<Expr> lacking =
+        files.stream()
+            .filter(
+                file ->
+                    file.headers().stream().map(Header::name).noneMatch(header::equalsIgnoreCase))
+            .map(file -> read.ref(Contents.FILE.name()).equalTo(Expr.of(file.delivery().path())))
+            .toList();
+    if (lacking.isEmpty()) {
+      return read.ref(position);
+    }
+    return lacking.size() == files.size()
+        ? defaults.of(column)
+        : new Expr.If(Expr.any(lacking), defaults.of(column), read.ref(position));
   }
 
   /** Runs a step. If a file's data stops it, that is noted and the statement can go on. */

@@ -22,15 +22,17 @@ import java.util.stream.IntStream;
 final class RowChanges {
   private final Write write;
   private final List<Column> columns;
+  private final Defaults defaults;
 
   RowChanges(Write write) {
     this.write = write;
     this.columns = write.base().columns();
+    this.defaults = new Defaults(write);
   }
 
   /** {@code t + query}. */
   long insert(Statement.Insert insert) {
-    Plan query = write.query(insert.query());
+    Plan query = query(insert);
     Token start = insert.query().get(0);
     List<Token> named =
         insert.byName()
@@ -54,12 +56,15 @@ final class RowChanges {
                       ? new Scope(columns, 0).names()
                       : named.stream().map(Token::value).toList()));
     }
-    List<Expr> values =
-        new ArrayList<>(columns.stream().map(column -> Expr.nullOf(column.type())).toList());
     List<Integer> positions =
         named.isEmpty() ? IntStream.range(0, wanted).boxed().toList() : positions(named);
-    for (int i = 0; i < wanted; i++) {
-      values.set(positions.get(i), stored(query.scope().ref(i), positions.get(i), start));
+    List<Expr> values = new ArrayList<>();
+    for (int position = 0; position < columns.size(); position++) {
+      int given = positions.indexOf(position);
+      values.add(
+          given < 0
+              ? defaults.of(columns.get(position))
+              : stored(query.scope().ref(given), position, start));
     }
     Plan rows = project(query, values);
     if (insert.overwrite()) {
@@ -68,6 +73,23 @@ final class RowChanges {
       return added;
     }
     return committed(write.insert(rows).rowsAdded(), "WRITE");
+  }
+
+  /** The word DEFAULT is a keyword only where it names no column of what the query reads. */
+  private Plan query(Statement.Insert insert) {
+    try {
+      return write.query(insert.query());
+    } catch (VarveException e) {
+      List<Column> targets =
+          insert.columns().isEmpty()
+              ? columns
+              : positions(insert.columns()).stream().map(columns::get).toList();
+      List<Token> replaced = new DefaultKeyword(defaults, targets).replacedIn(insert.query());
+      if (insert.byName() || replaced.equals(insert.query())) {
+        throw e;
+      }
+      return write.query(replaced);
+    }
   }
 
   /** {@code t − σ(t)}. */
@@ -109,7 +131,7 @@ final class RowChanges {
     Token start = target.from().get(0);
     List<Token> query = new ArrayList<>(start.standingFor("SELECT *"));
     for (Assignment assignment : assignments) {
-      enclose(",", assignment.value(), query);
+      enclose(",", value(assignment), query);
     }
     query.addAll(start.standingFor("FROM"));
     query.addAll(target.from());
@@ -117,6 +139,17 @@ final class RowChanges {
       enclose("WHERE", target.where(), query);
     }
     return write.query(query);
+  }
+
+  private List<Token> value(Assignment assignment) {
+    List<Token> value = assignment.value();
+    if (!DefaultKeyword.is(value)
+        || columns.stream().anyMatch(column -> value.get(0).is(column.name()))) {
+      return value;
+    }
+    return value
+        .get(0)
+        .standingFor(defaults.sql(columns.get(positions(List.of(assignment.column())).get(0))));
   }
 
   private static void enclose(String lead, List<Token> expression, List<Token> query) {

@@ -21,6 +21,7 @@ record Schema(String json) {
   static final Schema EMPTY = new Schema("{\"type\":\"struct\",\"fields\":[]}");
 
   private static final String COMMENT = "comment";
+  private static final String DEFAULT = "CURRENT_DEFAULT";
   private static final String TYPE_CHANGES = "delta.typeChanges";
 
   static Schema of(JsonNode fields) {
@@ -108,13 +109,22 @@ record Schema(String json) {
 
   /** By column, in the columns' order. */
   Map<String, String> comments() {
-    Map<String, String> comments = new LinkedHashMap<>();
+    return noted(COMMENT);
+  }
+
+  /** By column, the SQL of the value that it takes where a write gives it none. */
+  Map<String, String> defaults() {
+    return noted(DEFAULT);
+  }
+
+  private Map<String, String> noted(String key) {
+    Map<String, String> notes = new LinkedHashMap<>();
     for (JsonNode field : fields()) {
-      if (field.path("metadata").hasNonNull(COMMENT)) {
-        comments.put(field.path("name").asText(), field.path("metadata").path(COMMENT).asText());
+      if (field.path("metadata").hasNonNull(key)) {
+        notes.put(field.path("name").asText(), field.path("metadata").path(key).asText());
       }
     }
-    return Collections.unmodifiableMap(comments);
+    return Collections.unmodifiableMap(notes);
   }
 
   /** The columns that older files may hold in a narrower type. */

@@ -67,6 +67,11 @@ public final class TableVersion {
     return metadata.schema().comments();
   }
 
+  /** By column, the SQL of its DEFAULT. */
+  public Map<String, String> defaults() {
+    return metadata.schema().defaults();
+  }
+
   public Optional<String> description() {
     return metadata.description();
   }

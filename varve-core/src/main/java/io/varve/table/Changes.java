@@ -16,9 +16,9 @@ public sealed interface Changes {
   }
 
   /**
-   * As {@link #between}, at a cost that does not grow with the table's age. A table that was
-   * dropped and made again counts its versions anew, so the caller must check {@link
-   * TableVersion#id}.
+   * As {@link #between}, without reading the older version unless another tool has changed rows
+   * since. A table that was dropped and made again counts its versions anew, so the caller must
+   * check {@link TableVersion#id}.
    */
   static Changes since(long fromVersion, TableVersion to) {
     return ChangeSearch.since(fromVersion, to);

@@ -2,11 +2,15 @@ package io.varve.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 import java.util.UUID;
 
 /** Spells one commit as the lines of a log entry. */
 final class LogEntry {
+  private static final String ENGINE = "Varve";
+
   private final long now;
   private final boolean dataChange;
   private final StringBuilder lines = new StringBuilder();
@@ -38,6 +42,12 @@ final class LogEntry {
     return entry.lines.toString().getBytes(UTF_8);
   }
 
+  /** Whether Varve wrote the entry that has these actions. */
+  static boolean isOurs(List<JsonNode> actions) {
+    return actions.stream()
+        .anyMatch(action -> action.path("commitInfo").path("engineInfo").asText().equals(ENGINE));
+  }
+
   private void commitInfo(String operation, long version, boolean timed) {
     ObjectNode info = Json.object().put("timestamp", now).put("operation", operation);
     if (timed) {
@@ -48,7 +58,7 @@ final class LogEntry {
       info.put("readVersion", version - 1);
     }
     info.put("isolationLevel", "Serializable").put("isBlindAppend", false);
-    line("commitInfo", info.put("engineInfo", "Varve").put("txnId", UUID.randomUUID().toString()));
+    line("commitInfo", info.put("engineInfo", ENGINE).put("txnId", UUID.randomUUID().toString()));
   }
 
   private void protocol(Protocol protocol) {

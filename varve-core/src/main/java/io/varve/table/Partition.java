@@ -35,8 +35,17 @@ import org.jspecify.annotations.Nullable;
 record Partition(Map<String, String> values) {
   static final Partition NONE = new Partition(Map.of());
 
-  /** File systems limit a name to 255 bytes. Only the log says what a file's values are. */
-  private static final int FOLDER_NAME_LENGTH = 200;
+  /** File systems limit a name to so many bytes. */
+  private static final int FOLDER_NAME_LENGTH = 255;
+
+  private static final String NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__";
+
+  /**
+   * For a value that no name can spell. It names no column, so a reader that goes by folders
+   * refuses the table. Given a part of the value, or no folder, that reader would return a wrong
+   * one.
+   */
+  private static final String UNSPELLED_FOLDER = escaped("(see log)") + "=1";
 
   private static final DateTimeFormatter TIME =
       new DateTimeFormatterBuilder()
@@ -172,9 +181,9 @@ record Partition(Map<String, String> values) {
     StringBuilder path = new StringBuilder();
     values.forEach(
         (name, text) -> {
-          String folder =
-              escaped(name) + "=" + (text.isEmpty() ? "__HIVE_DEFAULT_PARTITION__" : escaped(text));
-          path.append(folder, 0, Math.min(folder.length(), FOLDER_NAME_LENGTH)).append('/');
+          String folder = escaped(name) + "=" + (text.isEmpty() ? NULL_FOLDER : escaped(text));
+          boolean spells = folder.length() <= FOLDER_NAME_LENGTH && !text.equals(NULL_FOLDER);
+          path.append(spells ? folder : UNSPELLED_FOLDER).append('/');
         });
     return path.toString();
   }

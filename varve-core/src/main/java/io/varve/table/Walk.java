@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a run of commits did, from their log entries alone.
+ * What a run of commits did.
  *
  * @param files the sum of the file actions that change data
  * @param metadata each that a commit set
@@ -14,19 +14,24 @@ import java.util.Optional;
  * @param moved whether a commit moved rows to other files, which the sum passes over
  */
 record Walk(FileChange files, List<Metadata> metadata, boolean partitionsKnown, boolean moved) {
-  /** Empty if one of the entries has been cleaned up. */
+  /**
+   * Empty if an entry, or the version that another tool's entry applies to, has been cleaned up.
+   */
   static Optional<Walk> of(TableVersion context, long fromExclusive, long toInclusive) {
     List<DataFile> added = new ArrayList<>();
     List<DataFile> removed = new ArrayList<>();
     List<Metadata> metadata = new ArrayList<>();
     boolean partitionsKnown = true;
     boolean moved = false;
+    LiveFiles live = new LiveFiles(context.table());
     for (long version = fromExclusive + 1; version <= toInclusive; version++) {
       Optional<List<JsonNode>> actions = context.table().log().actions(version);
-      if (actions.isEmpty()) {
+      Optional<List<JsonNode>> effective =
+          actions.isEmpty() ? actions : live.effective(version, actions.get());
+      if (effective.isEmpty()) {
         return Optional.empty();
       }
-      for (JsonNode action : actions.get()) {
+      for (JsonNode action : effective.get()) {
         if (action.hasNonNull("metaData")) {
           metadata.add(Metadata.of(action.get("metaData"), context.metadata().protocol()));
         } else if (changesData(action, "add")) {

@@ -34,14 +34,17 @@ record Write(String name, TableVersion base, Pins pins, Run run, Transaction tra
   }
 
   long commit(String operation) {
+    transaction.rewriteIfVectorsAreOff(this::session, layout());
     return transaction.commit(operation);
+  }
+
+  private Layout layout() {
+    return Role.of(base) == Role.HISTORY ? StoredHistory.of(name, base).layout() : Layout.plain();
   }
 
   /** Returns how many files it replaced. */
   long optimize() {
-    Layout layout =
-        Role.of(base) == Role.HISTORY ? StoredHistory.of(name, base).layout() : Layout.plain();
-    long replaced = transaction.optimize(session(), layout);
+    long replaced = transaction.optimize(session(), layout());
     if (replaced > 0) {
       commit("OPTIMIZE");
     }

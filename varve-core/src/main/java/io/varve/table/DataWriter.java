@@ -138,8 +138,13 @@ final class DataWriter {
 
   /** The same rows in fewer files, none of them masked. */
   List<DataFile> optimize(List<DataFile> before) {
+    return rewrite(before, Compaction.chooseAll(before, this::group));
+  }
+
+  /** The same rows, with those of the chosen files in new ones. */
+  List<DataFile> rewrite(List<DataFile> before, List<DataFile> chosen) {
     Map<DataFile, RoaringBitmap> moved = new LinkedHashMap<>();
-    Compaction.chooseAll(before, this::group).forEach(file -> moved.put(file, masks.of(file)));
+    chosen.forEach(file -> moved.put(file, masks.of(file)));
     List<DataFile> after = new ArrayList<>(before);
     after.removeIf(moved::containsKey);
     after.addAll(write(List.of(), 0, moved));

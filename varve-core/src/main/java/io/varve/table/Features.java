@@ -29,6 +29,7 @@ final class Features {
           "appendOnly",
           "changeDataFeed",
           "checkConstraints",
+          Protocol.CHECKPOINT_PROTECTION,
           "domainMetadata",
           "generatedColumns",
           "identityColumns",

@@ -135,12 +135,16 @@ record Metadata(
       needed = needed.withWriterFeature("changeDataFeed");
     }
     if (isOn(TableProperties.DELETION_VECTORS)) {
-      needed = needed.withReaderFeature("deletionVectors");
+      needed = needed.withReaderFeature(Protocol.DELETION_VECTORS);
     }
     if (schema.hasType("timestamp_ntz")) {
       needed = needed.withReaderFeature("timestampNtz");
     }
+    return withProtocol(needed.withColumnMappingAgreed(ColumnMapping.isOn(this)));
+  }
+
+  Metadata withProtocol(Protocol other) {
     return new Metadata(
-        id, name, description, created, schema, partitionColumns, properties, needed);
+        id, name, description, created, schema, partitionColumns, properties, other);
   }
 }

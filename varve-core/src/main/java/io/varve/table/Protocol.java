@@ -16,6 +16,10 @@ record Protocol(int reader, int writer, Set<String> readerFeatures, Set<String> 
 
   static final int NAMING_WRITER = 7;
 
+  static final String COLUMN_MAPPING = "columnMapping";
+  static final String DELETION_VECTORS = "deletionVectors";
+  static final String CHECKPOINT_PROTECTION = "checkpointProtection";
+
   /** What nearly every Delta tool can read and write. */
   static final Protocol PLAIN = of(1, 2, Set.of(), Set.of());
 
@@ -25,7 +29,7 @@ record Protocol(int reader, int writer, Set<String> readerFeatures, Set<String> 
       allWriters.addAll(introducedBy(version));
     }
     return new Protocol(
-        reader, writer, reader == 2 ? Set.of("columnMapping") : new TreeSet<>(readers), allWriters);
+        reader, writer, reader == 2 ? Set.of(COLUMN_MAPPING) : new TreeSet<>(readers), allWriters);
   }
 
   private static List<String> introducedBy(int writer) {
@@ -33,7 +37,7 @@ record Protocol(int reader, int writer, Set<String> readerFeatures, Set<String> 
       case 2 -> List.of("appendOnly", "invariants");
       case 3 -> List.of("checkConstraints");
       case 4 -> List.of("changeDataFeed", "generatedColumns");
-      case 5 -> List.of("columnMapping");
+      case 5 -> List.of(COLUMN_MAPPING);
       case 6 -> List.of("identityColumns");
       default -> List.of();
     };
@@ -49,6 +53,34 @@ record Protocol(int reader, int writer, Set<String> readerFeatures, Set<String> 
   Protocol withReaderFeature(String feature) {
     return new Protocol(
         NAMING_READER, NAMING_WRITER, with(readerFeatures, feature), with(writerFeatures, feature));
+  }
+
+  /**
+   * Without a feature that readers, too, must know. They need no later version than what is left.
+   */
+  Protocol withoutReaderFeature(String feature) {
+    Set<String> readers = without(readerFeatures, feature);
+    int version =
+        readers.isEmpty() ? 1 : readers.equals(Set.of(COLUMN_MAPPING)) ? 2 : NAMING_READER;
+    return new Protocol(version, NAMING_WRITER, readers, without(writerFeatures, feature));
+  }
+
+  /**
+   * Column mapping must be named for both readers and writers, or for neither. Writer versions 5
+   * and 6 imply it even beside reader version 1, where a table does not have it.
+   */
+  Protocol withColumnMappingAgreed(boolean used) {
+    if (writer < NAMING_WRITER
+        || readerFeatures.contains(COLUMN_MAPPING) == writerFeatures.contains(COLUMN_MAPPING)) {
+      return this;
+    }
+    return used ? withReaderFeature(COLUMN_MAPPING) : withoutReaderFeature(COLUMN_MAPPING);
+  }
+
+  private static Set<String> without(Set<String> features, String feature) {
+    Set<String> rest = new TreeSet<>(features);
+    rest.remove(feature);
+    return rest;
   }
 
   private static Set<String> with(Set<String> features, String feature) {

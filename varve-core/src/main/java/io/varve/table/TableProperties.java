@@ -18,6 +18,7 @@ public final class TableProperties {
   static final String RETENTION = "delta.deletedFileRetentionDuration";
   static final String COMMIT_TIMES = "delta.enableInCommitTimestamps";
 
+  static final String PROTECTED_BEFORE = "delta.requireCheckpointProtectionBeforeVersion";
   static final String FORMAT = "varve.format";
   static final String STATE = "varve.state";
   static final String VERSION = "varve.version";
@@ -85,6 +86,13 @@ public final class TableProperties {
     } catch (RuntimeException e) {
       throw invalid(RETENTION, interval, "e.g. 'interval 30 days'");
     }
+  }
+
+  /**
+   * Whether a feature was dropped at this version, whose checkpoint hides it from later readers.
+   */
+  static boolean needsBarrier(Metadata metadata, long version) {
+    return String.valueOf(version).equals(metadata.properties().get(PROTECTED_BEFORE));
   }
 
   static int checkpointInterval(Metadata metadata) {

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 
 /**
  * The making of one version of a table, by one thread. Nobody sees any of it before {@link
@@ -239,6 +240,29 @@ public final class Transaction implements AutoCloseable {
     return replaced;
   }
 
+  /**
+   * If this transaction turns deletion vectors off, rewrites the files that still have one. It is
+   * the last write before such a commit, and asks for a session only if there is such a file.
+   */
+  public void rewriteIfVectorsAreOff(Supplier<Session> session, Layout layout) {
+    requireOpen();
+    if (!vectors.dropsFeature(metadata, table.name())) {
+      return;
+    }
+    List<DataFile> masked = files.stream().filter(file -> file.vector().isPresent()).toList();
+    if (masked.isEmpty()) {
+      return;
+    } else if (wrote && metadata.isOn(TableProperties.APPEND_ONLY)) {
+      throw VarveException.usage(
+          table.name()
+              + " is append-only, so one commit cannot both add rows and turn deletion vectors off",
+          "first set " + TableProperties.DELETION_VECTORS + " to false with ALTER TABLE");
+    }
+    requireFilesFit();
+    files = writer(metadata, session.get(), layout).rewrite(files, masked);
+    optimized = true;
+  }
+
   private DataWriter writer(Metadata target, Session session, Layout layout) {
     return new DataWriter(table, target, masks, newFiles, session, layout);
   }
@@ -294,7 +318,10 @@ public final class Transaction implements AutoCloseable {
     newFiles.force(change.added());
     // Moving rows does not make another tool's changes to them ours.
     boolean foreign = optimized && !wrote && base.filter(TableVersion::changedByOthers).isPresent();
-    Metadata next = metadata.withNeededFeatures();
+    Metadata next =
+        vectors
+            .withFeatureDropped(metadata, table.name(), files, commit.version())
+            .withNeededFeatures();
     commit.publish(
         operation,
         foreign ? next : Authorship.signed(next, commit.version(), files),

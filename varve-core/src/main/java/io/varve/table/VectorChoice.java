@@ -1,10 +1,12 @@
 package io.varve.table;
 
+import io.varve.VarveException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** Decides whether a table uses deletion vectors, where a transaction was not told. */
+/** Whether a table uses deletion vectors: as a transaction was told, or else by its size. */
 final class VectorChoice {
   /** Below this, rewriting a file is cheap, and more readers can open a table without vectors. */
   private static final long ROWS_FOR_DELETION_VECTORS = 100_000;
@@ -39,6 +41,46 @@ final class VectorChoice {
                   TableProperties.DELETION_VECTORS));
     }
     return metadata.withProperty(TableProperties.DELETION_VECTORS, String.valueOf(on));
+  }
+
+  /**
+   * Whether this transaction turns them off in a table that has the feature.
+   *
+   * @throws VarveException if the table has a change data feed. Spark reads the feed of earlier
+   *     versions under the latest protocol, and would pass over their vectors
+   */
+  boolean dropsFeature(Metadata metadata, String table) {
+    boolean drops =
+        given
+            && !metadata.isOn(TableProperties.DELETION_VECTORS)
+            && metadata.protocol().readerFeatures().contains(Protocol.DELETION_VECTORS);
+    if (drops && metadata.isOn(TableProperties.CHANGE_FEED)) {
+      throw VarveException.usage(
+          table + " has a change data feed, which needs its deletion vectors",
+          "keep them, or also set the table property " + TableProperties.CHANGE_FEED + " to false");
+    }
+    return drops;
+  }
+
+  /**
+   * Without the table feature if they were turned off, so that readers need not know it. Earlier
+   * versions still have it, and checkpoint protection keeps other writers from mistaking those.
+   *
+   * @param files of the version that is being made
+   */
+  Metadata withFeatureDropped(Metadata metadata, String table, List<DataFile> files, long version) {
+    if (!dropsFeature(metadata, table)) {
+      return metadata;
+    } else if (files.stream().anyMatch(file -> file.vector().isPresent())) {
+      throw new IllegalStateException("the masked files of " + table + " must be rewritten first");
+    }
+    Protocol protocol = metadata.protocol();
+    return metadata
+        .withProtocol(
+            protocol
+                .withoutReaderFeature(Protocol.DELETION_VECTORS)
+                .withWriterFeature(Protocol.CHECKPOINT_PROTECTION))
+        .withProperty(TableProperties.PROTECTED_BEFORE, String.valueOf(version));
   }
 
   /** What to tell the user once the choice is committed. */

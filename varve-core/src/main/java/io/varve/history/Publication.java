@@ -92,6 +92,7 @@ final class Publication implements AutoCloseable {
   }
 
   private Ledger record() {
+    commit.rewriteIfVectorsAreOff(work::session, shape.layout());
     Ledger ledger = work.draft().ledger();
     StoredHistory.record(commit, work, shape, ledger);
     return ledger;

@@ -53,7 +53,8 @@ final class Commit {
     ((Log.Outcome.Landed) outcome)
         .trouble()
         .ifPresent(e -> listener.warning(this + " is committed, but storage reported " + e));
-    if (version() > 0 && version() % TableProperties.checkpointInterval(metadata) == 0) {
+    if ((version() > 0 && version() % TableProperties.checkpointInterval(metadata) == 0)
+        || TableProperties.needsBarrier(metadata, version())) {
       checkpoint(metadata);
     }
   }

@@ -14,14 +14,14 @@ sealed interface Feed permits FileFeed, TableFeed, CommitFeed {
    * @param redefined whether the user has just named this source, so that it may be another table
    *     than last time
    */
-  static Feed of(Work work, Pins pins, boolean redefined) {
+  static Feed of(Work work, Pins pins, Request request) {
     if (work.definition().table() == null) {
       return new FileFeed(work);
     }
-    SourceTable source = SourceTable.pin(work, pins, redefined);
+    SourceTable source = SourceTable.pin(work, pins, request.amendment().whole());
     return work.definition().kind() == HistoryClauses.Kind.COMMITS
         ? new CommitFeed(work, source)
-        : new TableFeed(work, source, pins);
+        : new TableFeed(work, source, pins, request.admission().skipped());
   }
 
   /** What is new, in words; empty if nothing is. */

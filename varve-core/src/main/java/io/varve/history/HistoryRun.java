@@ -68,7 +68,7 @@ public final class HistoryRun {
    * @param requireReadersFit refuses columns that would break what reads the history
    */
   public Outcome execute(Consumer<List<Column>> requireReadersFit) {
-    Feed feed = Feed.of(work, pins, request.amendment().whole());
+    Feed feed = Feed.of(work, pins, request);
     work.problems().throwIfUsage();
     if (kept.isPresent()
         && feed.waiting().isEmpty()

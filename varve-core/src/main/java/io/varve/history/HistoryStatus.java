@@ -26,7 +26,7 @@ public final class HistoryStatus {
     if (history.table().changedByOthers()) {
       reasons.add("another tool changed its rows");
     }
-    Feed.of(work, pins, false).waiting().ifPresent(reasons::add);
+    Feed.of(work, pins, Request.refresh(Set.of(), null)).waiting().ifPresent(reasons::add);
     if (!waiting.isEmpty()) {
       reasons.add(String.join(", ", new TreeSet<>(waiting)) + " must be refreshed first");
     }

@@ -89,7 +89,10 @@ record Redeliveries(
           gained.contains(slot) || accepted
               ? Fate.DELIVERED
               : lost.contains(slot) ? Fate.THINNED : Fate.UNTOUCHED;
-      withdrawn.put(slot, new Withdrawn(slot, fate, List.of()));
+      withdrawn.put(
+          slot,
+          new Withdrawn(
+              slot, fate, accepted ? List.of() : requireNonNull(withdrawn.get(slot)).rows()));
     }
     return new Found(
         whole,

@@ -45,10 +45,15 @@ final class TableFeed implements Feed {
   private final Work work;
   private final SourceTable source;
   private final Pins pins;
+
+  /** The times that the request skips, also those that are settled already. */
+  private final Set<Time> waived;
+
   private final Map<String, Long> controls = new TreeMap<>();
   private Optional<VersionWindow> versions = Optional.empty();
 
-  TableFeed(Work work, SourceTable source, Pins pins) {
+  TableFeed(Work work, SourceTable source, Pins pins, Set<Time> waived) {
+    this.waived = waived;
     this.work = work;
     this.source = source;
     this.pins = pins;
@@ -100,7 +105,7 @@ final class TableFeed implements Feed {
         Optional.ofNullable(work.definition().loading().version())
             .map(counter -> new VersionWindow(work, source, counter));
     Arrived arrived = arrived(difference(), shape, intake, past);
-    Plan rows = withoutSkipped(arrived.rows(), shape);
+    Plan rows = withoutSkipped(arrived.rows(), shape, past, publication);
     if (work.definition().kind() == HistoryClauses.Kind.EVENTS) {
       guards.checkEventTimes();
       return new Window.Events(rows, source.name(), Set.of());
@@ -147,7 +152,7 @@ final class TableFeed implements Feed {
             versions.map(window -> window.open(added, whole, pins)).orElse(added), source.name());
     // With neither a change nor a τ, old rows are among the new ones.
     boolean withOld = whole && !counted();
-    Plan rows = withOld ? withoutWithdrawn(observed.rows(), shape) : observed.rows();
+    Plan rows = withOld ? withoutWithdrawn(observed.rows(), shape, past) : observed.rows();
 
     Intake quiet = intake.quiet();
     Redeliveries.Found again =
@@ -207,7 +212,7 @@ final class TableFeed implements Feed {
   }
 
   /** Notes the times that this run skips as withdrawn. */
-  private Plan withoutSkipped(Plan rows, Shape shape) {
+  private Plan withoutSkipped(Plan rows, Shape shape, Past past, Publication publication) {
     List<Expr> skipped =
         work.admission().skipped().stream()
             // In a history of days, a time of day is not its day.
@@ -218,21 +223,37 @@ final class TableFeed implements Feed {
       return rows;
     }
     List<Slot> slots = Slots.of(rows.filter(Expr.any(skipped)), shape, work.session());
-    slots.forEach(work.draft()::withdraw);
+    new WithdrawnRows(work, shape, past).add(slots, () -> rows, publication);
     return Slots.in(Plan.Join.Kind.ANTI, rows, slots, shape);
   }
 
-  private Plan withoutWithdrawn(Plan rows, Shape shape) {
-    List<Slot> withdrawn = work.ledger().withdrawnSlots();
-    if (!withdrawn.isEmpty()) {
-      work.listener()
-          .warning(
-              "the change of "
-                  + source.name()
-                  + " is gone, so rows of the times that "
-                  + work.name()
-                  + " retracted or skipped are passed over; accept such a time to admit it");
+  /** If a withdrawn time has other rows now, only the user can tell which of them belong. */
+  private Plan withoutWithdrawn(Plan rows, Shape shape, Past past) {
+    List<Slot> withdrawn =
+        work.ledger().withdrawnSlots().stream()
+            .filter(slot -> !work.admission().accepted().contains(slot.time()))
+            .toList();
+    if (withdrawn.isEmpty()) {
+      return rows;
     }
+    Guards guards = new Guards(work);
+    Plan theirs = Observed.real(Slots.in(Plan.Join.Kind.SEMI, rows, withdrawn, shape));
+    Plan unknown = new WithdrawnRows(work, shape, past).others(theirs);
+    Slots.of(new Admitted(work, shape, past).lacking(unknown, true), shape, work.session()).stream()
+        .map(Slot::time)
+        .distinct()
+        .filter(time -> !waived.contains(time))
+        .forEach(
+            time ->
+                work.problems()
+                    .data(
+                        "the change of %s is gone, and it has rows for %s that %s has not seen, after withdrawing that time"
+                            .formatted(source.name(), time, work.name()),
+                        "give %s to admit all its rows of that time, or %s to pass over them%s"
+                            .formatted(
+                                guards.option("accept", time),
+                                guards.option("skip", time),
+                                guards.where())));
     return Slots.in(Plan.Join.Kind.ANTI, rows, withdrawn, shape);
   }
 

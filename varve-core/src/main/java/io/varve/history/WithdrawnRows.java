@@ -10,17 +10,19 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Keeps what was retracted or skipped out of a file that grows, and so is read again with the same
- * rows. Other rows for that time are a later delivery.
+ * Keeps what was retracted or skipped out of a file that grows, or a table whose change is gone,
+ * and so is read again with the same rows. Other rows for that time are a later delivery.
  */
 record WithdrawnRows(Work work, Shape shape, Past past) {
-  /** Notes slots as withdrawn, with their rows if a file may bring them again. */
+  /** Notes slots as withdrawn, with their rows if the source may bring them again. */
   void add(List<Slot> slots, Supplier<Plan> rows, Publication publication) {
     Definition definition = work.definition();
     boolean mayReturn =
         definition.table() == null
-            && (definition.loading().asOfColumn() != null
-                || definition.kind() == HistoryClauses.Kind.EVENTS);
+            ? definition.loading().asOfColumn() != null
+                || definition.kind() == HistoryClauses.Kind.EVENTS
+            : definition.loading().version() == null
+                && definition.kind() != HistoryClauses.Kind.COMMITS;
     for (Slot slot : slots) {
       List<String> files =
           mayReturn
@@ -69,11 +71,18 @@ record WithdrawnRows(Work work, Shape shape, Past past) {
     return Plan.union(
         List.of(
             Observed.ofFiles(Plan.Join.Kind.ANTI, events, readBefore),
-            Observed.sameAs(
-                Plan.Join.Kind.ANTI,
-                Observed.ofFiles(Plan.Join.Kind.SEMI, events, readBefore),
-                rows(standing()),
-                shape.dataAnd(Observed.TIME, Observed.KIND))));
+            others(Observed.ofFiles(Plan.Join.Kind.SEMI, events, readBefore))));
+  }
+
+  /** These observations, less the withdrawn ones. */
+  Plan others(Plan observed) {
+    return standing().isEmpty()
+        ? observed
+        : Observed.sameAs(
+            Plan.Join.Kind.ANTI,
+            observed,
+            rows(standing()),
+            shape.dataAnd(Observed.TIME, Observed.KIND));
   }
 
   /** The parts of a snapshot that are just what was withdrawn. */

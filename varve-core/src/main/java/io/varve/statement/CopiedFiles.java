@@ -1,7 +1,5 @@
 package io.varve.statement;
 
-import static java.util.Objects.requireNonNull;
-
 import io.varve.files.Delivery;
 import io.varve.table.Documents;
 import io.varve.table.State;
@@ -29,7 +27,10 @@ final class CopiedFiles {
   }
 
   private final List<Delivery> files;
-  private final Map<String, List<Integer>> byPath = new HashMap<>();
+
+  /** As the statement found it, so that the order of its files decides nothing. */
+  private final Map<String, List<Delivery>> byPath = new HashMap<>();
+
   private final Map<String, List<Integer>> byContent = new HashMap<>();
   private boolean changed;
 
@@ -38,7 +39,7 @@ final class CopiedFiles {
         new ArrayList<>(
             document.isEmpty() ? List.of() : Documents.read(document, Copied.class, table).files());
     for (int i = 0; i < files.size(); i++) {
-      byPath.computeIfAbsent(files.get(i).path(), unused -> new ArrayList<>()).add(i);
+      byPath.computeIfAbsent(files.get(i).path(), unused -> new ArrayList<>()).add(files.get(i));
       byContent.computeIfAbsent(content(files.get(i)), unused -> new ArrayList<>()).add(i);
     }
   }
@@ -48,8 +49,7 @@ final class CopiedFiles {
   }
 
   Delivery look(Path file) {
-    return Delivery.of(
-        file, byPath.getOrDefault(file.toString(), List.of()).stream().map(files::get).toList());
+    return Delivery.of(file, byPath.getOrDefault(file.toString(), List.of()));
   }
 
   /** A file that was moved is noted in its new place, so that its old one is free for another. */
@@ -61,8 +61,7 @@ final class CopiedFiles {
     for (int i : byContent.getOrDefault(content(file), List.of())) {
       Delivery old = files.get(i);
       if (here.isEmpty() && hasLeft(old) && old.hasRowsOf(file, isIgnored)) {
-        requireNonNull(byPath.get(old.path())).remove(Integer.valueOf(i));
-        byPath.computeIfAbsent(file.path(), unused -> new ArrayList<>()).add(i);
+
         files.set(i, file);
         changed = true;
         return Standing.TAKEN;
@@ -71,16 +70,13 @@ final class CopiedFiles {
     return here.isEmpty() ? Standing.NEW : Standing.CHANGED;
   }
 
-  /** Whether its path is gone, or the table has since taken another file from there. */
+  /** Whether its path is gone, or holds another file now. */
   private boolean hasLeft(Delivery old) {
-    return !Files.exists(old.file())
-        || !latest(old.path()).orElseThrow().checksum().equals(old.checksum());
+    return !Files.exists(old.file()) || !look(old.file()).checksum().equals(old.checksum());
   }
 
   private Optional<Delivery> latest(String path) {
-    return byPath.getOrDefault(path, List.of()).stream()
-        .reduce((earlier, later) -> later)
-        .map(files::get);
+    return byPath.getOrDefault(path, List.of()).stream().reduce((earlier, later) -> later);
   }
 
   /** A file that was taken, is still there, and has the name and the rows of this one. */

@@ -53,7 +53,13 @@ final class LogPurge {
       erasure--;
     }
     if (count > Erasures.purged(latest) && erasure > 0) {
-      new LogPurge(latest).purge(erasure, count);
+      // Under checkpoint protection, all that precedes the protected version must go at once.
+      long barrier = TableProperties.protectedBefore(latest.metadata());
+      if (barrier <= erasure + 1) {
+        new LogPurge(latest).purge(erasure, count);
+      } else if (barrier <= from) {
+        new LogPurge(latest).purge(barrier - 1, count);
+      }
     }
   }
 
@@ -72,6 +78,7 @@ final class LogPurge {
       checkpoint(start, erased);
     }
     delete(version -> version <= start, rest -> rest.contains(".compacted."));
+    delete(version -> version < start, rest -> rest.equals("json"));
     delete(version -> version < start, rest -> true);
     // Only the checkpoints that went had sidecars, unless another tool has written one since.
     if (Storage.list(log.folder()).stream()
@@ -93,10 +100,7 @@ final class LogPurge {
         .checkpoint(version, table.at(version).metadata(), expired);
   }
 
-  /**
-   * From the oldest on, and a version's checkpoint before its entry, so that what is left has no
-   * gap.
-   */
+  /** From the oldest on, so that what is left has no gap. */
   private void delete(LongPredicate versions, Predicate<String> kinds) throws IOException {
     SortedMap<String, Path> files = new TreeMap<>();
     for (Path file : Storage.list(log.folder())) {

@@ -95,6 +95,12 @@ public final class TableProperties {
     return String.valueOf(version).equals(metadata.properties().get(PROTECTED_BEFORE));
   }
 
+  /** The first version whose log may be cleaned up piecemeal. */
+  static long protectedBefore(Metadata metadata) {
+    String version = metadata.properties().getOrDefault(PROTECTED_BEFORE, "");
+    return version.matches("\\d{1,18}") ? Long.parseLong(version) : 0;
+  }
+
   static int checkpointInterval(Metadata metadata) {
     String interval = metadata.properties().getOrDefault(CHECKPOINT_INTERVAL, "");
     return interval.matches("[1-9]\\d{0,8}") ? Integer.parseInt(interval) : 10;

@@ -8,11 +8,11 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Describes Parquet files. */
 final class ParquetFooters {
-  private static final Set<String> NANOSECONDS = Set.of("TIMESTAMP_NS", "TIMESTAMPTZ_NS");
+  private static final Pattern NANOSECONDS = Pattern.compile("(TIMESTAMP(?:TZ)?)_NS(?=[,)\\[]|$)");
 
   private ParquetFooters() {}
 
@@ -30,8 +30,8 @@ final class ParquetFooters {
       if (fields.get(i).digits() > Type.Decimal.MAX_PRECISION) {
         // DuckDB would round it to a DOUBLE.
         unsupported.put(name, "a decimal of " + fields.get(i).digits() + " digits");
-      } else if (NANOSECONDS.contains(type)
-          && count(session, from + " WHERE epoch_ns(#" + (i + 1) + ") % 1000 <> 0") > 0) {
+      } else if (NANOSECONDS.matcher(type).find()
+          && count(session, from + " WHERE " + losesDigits("#" + (i + 1), type)) > 0) {
         unsupported.put(name, "a timestamp finer than a microsecond");
       } else if (!type.equals("\"NULL\"")) {
         DuckDbTypes.parse(type)
@@ -40,6 +40,12 @@ final class ParquetFooters {
       }
     }
     return new ParquetFooter(count(session, from), names, columns, unsupported);
+  }
+
+  /** Whether a value has, at any depth, a time that microseconds do not hold. */
+  private static String losesDigits(String value, String type) {
+    return "%1$s IS DISTINCT FROM CAST(CAST(%1$s AS %2$s) AS %3$s)"
+        .formatted(value, NANOSECONDS.matcher(type).replaceAll("$1"), type);
   }
 
   /** An element of Parquet's schema tree. {@code digits} is the widest decimal's in or below it. */

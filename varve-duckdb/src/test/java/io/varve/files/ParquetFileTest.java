@@ -113,6 +113,26 @@ class ParquetFileTest extends ReadingTest {
   }
 
   @Test
+  void nanosecondsAreRefusedAtAnyDepthUnlessMicrosecondsHoldThem() throws SQLException {
+    String query =
+        "SELECT 1 id, {'at': [TIMESTAMP_NS '%1$s']} s, CAST('%1$s+00' AS TIMESTAMPTZ_NS) z, MAP {'k': TIMESTAMP_NS '%1$s'} m";
+    assertRefused(
+        parquet(query.formatted("2026-07-01 12:00:00.000000001")),
+        "finer than a microsecond",
+        "--ignore s",
+        "--ignore z",
+        "--ignore m");
+    assertThat(
+            cleanRows(
+                parquet(query.formatted("1960-07-01 12:00:00.000001")),
+                "id",
+                "s STRUCT<at: ARRAY<TIMESTAMP_NTZ>>"))
+        .singleElement()
+        .asString()
+        .contains("12:00:00.000001");
+  }
+
+  @Test
   void namesThatDifferOnlyInCaseAreRefused() throws Exception {
     // The driver will not write such names, so one is changed afterwards.
     byte[] bytes = Files.readAllBytes(parquet("SELECT 1 id, {'a': [1]} s, 2 colour, 3 COLOUX"));

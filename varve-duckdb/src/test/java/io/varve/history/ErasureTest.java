@@ -172,6 +172,25 @@ class ErasureTest extends LakeFixture {
     assertThat(rows("SELECT count(*) FROM h VERSION AS OF 0")).containsExactly("2");
   }
 
+  @Test
+  void aProtectedLogIsCutAtItsProtectedVersion() throws IOException, SQLException {
+    csv("2026-01-31.csv", "id,email", "1,a", "2,secret");
+    lake.track(first().option(Option.DELETION_VECTORS, "true"));
+    lake.sql("ALTER HISTORY h ERASE WHERE id = '2'");
+    csv("2026-02-28.csv", "id,email", "1,b");
+    lake.refresh();
+    lake.sql("ALTER HISTORY h SET OPTIONS (deletion_vectors = false); VACUUM h RETAIN 0 HOURS");
+
+    assertThat(filesWithSecrets()).isEmpty();
+    assertThat(rows("SHOW TBLPROPERTIES h"))
+        .contains("delta.requireCheckpointProtectionBeforeVersion,4");
+    assertThat(tableFiles())
+        .map(file -> file.getFileName().toString())
+        .contains("00000000000000000004.checkpoint.parquet")
+        .noneMatch(name -> name.matches("0{19}[0-3]\\..*"));
+    verifies();
+  }
+
   private void twoPeople() throws IOException {
     csv("2026-01-31.csv", "id,email", "1,a", "2,secret");
     lake.track(first());

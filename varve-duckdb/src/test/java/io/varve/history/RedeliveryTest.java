@@ -44,6 +44,29 @@ class RedeliveryTest extends LakeFixture {
             + FEB);
   }
 
+  @ParameterizedTest
+  @CsvSource({"accept, '1,b 2,a 9,x'", "skip, '1,a 2,a'"})
+  void theUserDecidesOnceTheSourcesChangeIsGone(String option, String rows) throws IOException {
+    retractFebruary("s", "");
+    lake.sql(
+        "INSERT INTO s VALUES %s; INSERT OVERWRITE s SELECT * FROM s; VACUUM s RETAIN 0 HOURS"
+            .formatted(SECOND));
+    refused("REFRESH HISTORY h", DATA, "is gone", "accept = '2026-02-28'", "skip = '2026-02-28'");
+    lake.sql("ALTER HISTORY h SET OPTIONS (" + option + " = '2026-02-28')");
+    assertThat(open()).containsExactly(rows.split(" "));
+    verifies();
+  }
+
+  @Test
+  void aSourceThatWasMadeAgainMaySkipWhatWasRetracted() throws IOException {
+    retractFebruary("s", "");
+    lake.sql("CREATE TABLE s2 AS TABLE s; INSERT INTO s2 VALUES " + SECOND);
+    String again = "CREATE OR REPLACE HISTORY h FROM SNAPSHOTS s2 KEY (id) AS OF d";
+    refused(again, DATA, "skip = '2026-02-28'");
+    lake.sql(again + " OPTIONS (skip = '2026-02-28')");
+    assertThat(open()).containsExactly("1,a", "2,a");
+  }
+
   private List<String> open() {
     return rows("REFRESH HISTORY h; SELECT id, v FROM h WHERE isactive ORDER BY id");
   }

@@ -88,6 +88,27 @@ class ColumnRulesTest extends BothEngines {
     assertBothGive("TABLE lengths", "{3}", "{null}");
   }
 
+  @Test
+  void aCharIsComparedAsInSpark() {
+    spark("CREATE TABLE $t (c CHAR(3), d CHAR(5), s STRING) USING delta");
+    spark("INSERT INTO $t VALUES ('ab', 'ab', 'ab'), ('abc', 'x', 'abc'), (NULL, '', NULL)");
+    for (String query :
+        List.of(
+            "SELECT c = 'ab', 'ab    ' = c, c <> 'ab', c <= 'ab', c = d, c = s, upper(c) = 'AB', d = '' FROM $t",
+            "SELECT c IN ('ab', 'abcd'), c NOT IN ('ab'), c IN ('ab', s), c <=> 'ab', c IS DISTINCT FROM 'ab' FROM $t",
+            "SELECT c BETWEEN 'aa' AND 'ab', c LIKE 'ab', CASE c WHEN 'ab' THEN 1 END FROM $t",
+            "WITH w AS (SELECT DISTINCT c AS code FROM $t) SELECT code FROM w x WHERE x.code = 'ab'",
+            "SELECT a.s FROM $t a JOIN (SELECT d AS c FROM $t) b USING (c)",
+            "SELECT s FROM $t a WHERE EXISTS (SELECT 1 FROM $t b WHERE b.d = a.c)",
+            "SELECT c, count(*) FROM $t GROUP BY c HAVING c = 'ab'")) {
+      assertThat(texts(embedded.sql(query.replace("$t", "t"))))
+          .as(query)
+          .isNotEmpty()
+          .isEqualTo(texts(spark(query)));
+    }
+    assertBothGive("SELECT s FROM t WHERE c = 'ab'", "{ab}");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"id", "name"})
   void aStructOutlivesItsFields(String mode) {

@@ -13,6 +13,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /** The one version of each table that a run reads, fixed when the run first looks at it. */
@@ -60,6 +61,11 @@ public final class Pins implements Tables {
     }
     String canonical = Catalog.canonical(name);
     return Optional.of(new Plan.Source(canonical, version, get(canonical, version).columns()));
+  }
+
+  @Override
+  public OptionalInt charWidth(Plan.Source table, int column) {
+    return get(table.name(), table.version()).charWidth(column);
   }
 
   @Override

@@ -4,12 +4,14 @@ import io.varve.Column;
 import io.varve.VarveException;
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
+import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -24,6 +26,7 @@ public final class TableVersion {
   private final Masks masks;
   private @Nullable List<DataFile> files;
   private @Nullable Scans scans;
+  private @Nullable List<ParquetField> fields;
 
   TableVersion(DeltaTable table, long version, Metadata metadata, Supplier<List<DataFile>> replay) {
     Features.requireKnownFormat(table.name(), metadata);
@@ -49,6 +52,14 @@ public final class TableVersion {
 
   public List<Column> columns() {
     return scans().columns();
+  }
+
+  /** The n of the column at a position, if it is a CHAR(n). */
+  public OptionalInt charWidth(int column) {
+    if (fields == null) {
+      fields = ColumnMapping.fields(metadata);
+    }
+    return fields.get(column).width();
   }
 
   public List<String> partitionColumns() {

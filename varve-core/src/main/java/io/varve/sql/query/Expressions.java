@@ -11,6 +11,7 @@ import io.varve.plan.Types;
 import io.varve.sql.Token;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -117,7 +118,7 @@ final class Expressions {
           Expr.any(operands.stream().flatMap(o -> Exprs.disjuncts(condition(o)).stream()).toList());
       case NOT -> condition(first).not();
       case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
-          call(call, name, all(operands));
+          call(call, name, compared(operands));
       case PLUS, MINUS, TIMES, DIVIDE, MOD -> arithmetic(call, name);
       case PLUS_PREFIX -> call(call, "positive", all(operands));
       case MINUS_PREFIX -> call(call, text.token(call).is("~") ? "~" : "negative", all(operands));
@@ -126,7 +127,7 @@ final class Expressions {
       case IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
           negated(name.contains("not"), condition(first).matches(Expr.of(name.endsWith("true"))));
       case IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM ->
-          negated(!name.contains("not"), call(call, "<=>", all(operands)));
+          negated(!name.contains("not"), call(call, "<=>", compared(operands)));
       case BETWEEN -> negated(((SqlBetweenOperator) call.getOperator()).isNegated(), between(call));
       case IN, NOT_IN -> negated(call.getKind() == SqlKind.NOT_IN, in(call));
       case LIKE, RLIKE -> like(call, name);
@@ -139,6 +140,19 @@ final class Expressions {
               name.toUpperCase(Locale.ROOT) + " in this place",
               "rewrite the query without it");
     };
+  }
+
+  private List<Expr> compared(List<SqlNode> nodes) {
+    return CharPadding.aligned(nodes.stream().map(this::operand).toList());
+  }
+
+  private CharPadding.Operand operand(SqlNode node) {
+    Expr value = bind(node);
+    return new CharPadding.Operand(
+        value,
+        node instanceof SqlIdentifier name && value.type().equals(Type.STRING)
+            ? names.width(text.path(name))
+            : OptionalInt.empty());
   }
 
   private static Expr negated(boolean negate, Expr condition) {
@@ -158,7 +172,7 @@ final class Expressions {
   private Expr in(SqlCall call) {
     SqlNode set = call.operand(1);
     return set instanceof SqlNodeList list
-        ? call(call, "in", Positions.concat(List.of(bind(call.operand(0))), all(list)))
+        ? call(call, "in", compared(Positions.concat(List.of(call.<SqlNode>operand(0)), list)))
         : Subqueries.in(row(call.operand(0)), set, names);
   }
 

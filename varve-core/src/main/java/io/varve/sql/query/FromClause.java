@@ -18,9 +18,13 @@ final class FromClause {
   private FromClause() {}
 
   static Relation bind(SqlNode from, Context context) {
-    if (from instanceof SqlJoin join) {
-      return Joins.bind(join, context);
-    } else if (from instanceof SqlIdentifier name) {
+    return from instanceof SqlJoin join
+        ? Joins.bind(join, context)
+        : CharPadding.traced(single(from, context), context.tables());
+  }
+
+  private static Relation single(SqlNode from, Context context) {
+    if (from instanceof SqlIdentifier name) {
       return table(name, context);
     }
     return switch (from.getKind()) {

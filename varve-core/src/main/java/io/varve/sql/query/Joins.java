@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlNode;
@@ -115,8 +116,13 @@ final class Joins {
               ? Errors.at(name, () -> Functions.call("coalesce", pair))
               : pair.get(rightOuter ? 1 : 0);
       fields.add(
-          equalities.size(), new Field(List.of(), (rightOuter ? r : l).name(), value, false));
-      equalities.add(Errors.at(name, () -> Functions.call("=", pair)));
+          equalities.size(),
+          new Field(
+              List.of(), (rightOuter ? r : l).name(), value, false, (rightOuter ? r : l).width()));
+      List<Expr> compared =
+          CharPadding.aligned(
+              Stream.of(l, r).map(f -> new CharPadding.Operand(f.value(), f.width())).toList());
+      equalities.add(Errors.at(name, () -> Functions.call("=", compared)));
     }
     return Expr.all(equalities);
   }
@@ -127,7 +133,8 @@ final class Joins {
     Expr value = Names.of(alone, side).resolve(List.of(name));
     Field field =
         side.stream().filter(f -> !f.hidden() && f.value().equals(value)).findFirst().orElseThrow();
-    fields.replaceAll(f -> f.equals(field) ? new Field(f.qualifier(), f.name(), value, true) : f);
+    fields.replaceAll(
+        f -> f.equals(field) ? new Field(f.qualifier(), f.name(), value, true, f.width()) : f);
     return field;
   }
 

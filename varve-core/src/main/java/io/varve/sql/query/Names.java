@@ -12,6 +12,7 @@ import io.varve.sql.query.Relation.Field;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.calcite.sql.SqlNodeList;
@@ -94,6 +95,20 @@ record Names(
       value = value.map(struct -> Errors.at(part, () -> Functions.field(struct, part.value())));
     }
     return value;
+  }
+
+  /** The width of the CHAR column that a name means, here or in a query around this one. */
+  OptionalInt width(List<Token> path) {
+    Correlation outer = context.outer();
+    return column(path)
+        .map(
+            value ->
+                fields.stream()
+                    .filter(field -> field.value().equals(value))
+                    .map(Field::width)
+                    .findFirst()
+                    .orElse(OptionalInt.empty()))
+        .orElseGet(() -> outer == null ? OptionalInt.empty() : outer.around().width(path));
   }
 
   Expr resolve(List<Token> path) {

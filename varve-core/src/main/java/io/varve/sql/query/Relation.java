@@ -6,6 +6,7 @@ import io.varve.plan.Plan;
 import io.varve.plan.Positions;
 import io.varve.sql.Token;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -14,8 +15,13 @@ record Relation(Plan plan, List<Field> fields) {
   /**
    * @param qualifier the table's name or alias, in parts
    * @param hidden from a bare star, as are the two originals of a column that a join is USING
+   * @param width of a CHAR column
    */
-  record Field(List<String> qualifier, String name, Expr value, boolean hidden) {
+  record Field(List<String> qualifier, String name, Expr value, boolean hidden, OptionalInt width) {
+    Field withWidth(OptionalInt other) {
+      return new Field(qualifier, name, value, hidden, other);
+    }
+
     boolean isIn(List<Token> table) {
       int skipped = qualifier.size() - table.size();
       return skipped >= 0
@@ -24,7 +30,7 @@ record Relation(Plan plan, List<Field> fields) {
     }
 
     Field map(UnaryOperator<Expr> map) {
-      return new Field(qualifier, name, map.apply(value), hidden);
+      return new Field(qualifier, name, map.apply(value), hidden, width);
     }
   }
 
@@ -35,7 +41,9 @@ record Relation(Plan plan, List<Field> fields) {
   }
 
   static List<Field> fields(List<Named> columns, List<String> qualifier) {
-    return columns.stream().map(c -> new Field(qualifier, c.name(), c.value(), false)).toList();
+    return columns.stream()
+        .map(c -> new Field(qualifier, c.name(), c.value(), false, OptionalInt.empty()))
+        .toList();
   }
 
   List<Named> visible() {

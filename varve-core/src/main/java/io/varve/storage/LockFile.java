@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The operating system's lock on a local file. */
-final class LockFile implements Storage.Lock {
+public final class LockFile implements Storage.Lock {
   // A file lock belongs to the process, and closing any channel on its file drops it. So threads
   // settle who may open the file before one does.
   private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
@@ -24,7 +24,8 @@ final class LockFile implements Storage.Lock {
     this.file = file;
   }
 
-  static Optional<Storage.Lock> tryLock(Path realPath) throws IOException {
+  /** Empty if another thread or process has it. The file is made, but not its folder. */
+  public static Optional<Storage.Lock> tryLock(Path realPath) throws IOException {
     if (!OPEN.add(realPath)) {
       return Optional.empty();
     }

@@ -1,11 +1,8 @@
 package io.varve.duckdb;
 
 import io.varve.Settings;
-import io.varve.VarveException;
 import io.varve.engine.Engine;
 import io.varve.engine.Session;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -16,30 +13,43 @@ import org.duckdb.DuckDBDriver;
 /** One in-memory database, which spills to a private folder under the JVM's temporary one. */
 final class DuckDbEngine implements Engine {
   private final DuckDBConnection database;
-  private final Path scratch;
+  private final SpillFolder spill;
   private final RowsFunction rowsFunction = new RowsFunction();
 
   DuckDbEngine(Settings settings) {
+    spill = SpillFolder.in(Path.of(System.getProperty("java.io.tmpdir")));
     try {
-      scratch = Files.createTempDirectory("varve-");
-    } catch (IOException e) {
-      throw VarveException.retry("cannot make a folder to spill to: " + e, e);
+      database = connect(settings, spill.path(), rowsFunction);
+    } catch (RuntimeException | Error e) {
+      spill.close();
+      throw e;
     }
+  }
+
+  private static DuckDBConnection connect(
+      Settings settings, Path spill, RowsFunction rowsFunction) {
     Properties options = new Properties();
     options.setProperty("autoinstall_known_extensions", "false");
     options.setProperty("autoload_known_extensions", "false");
-    options.setProperty("temp_directory", scratch.resolve("spill").toString());
+    options.setProperty("temp_directory", spill.toString());
+    // Plans and their expressions are bounded before they come here, and have a deep stack.
+    options.setProperty("max_expression_depth", "100000");
     // Without this, a streamed result comes out of order even under ORDER BY.
     options.setProperty("preserve_insertion_order", "true");
     options.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
     settings.memoryLimit().ifPresent(bytes -> options.setProperty("memory_limit", bytes + "B"));
     try {
-      database = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);
+      DuckDBConnection database =
+          (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);
       try (Statement statement = database.createStatement()) {
         statement.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
+        Callback.register(database);
+        rowsFunction.register(database);
+      } catch (SQLException | RuntimeException e) {
+        database.close();
+        throw e;
       }
-      Callback.register(database);
-      rowsFunction.register(database);
+      return database;
     } catch (SQLException e) {
       throw Failures.of(e);
     }
@@ -56,13 +66,10 @@ final class DuckDbEngine implements Engine {
 
   @Override
   public void close() {
-    try {
+    try (spill) {
       database.close();
-      Files.deleteIfExists(scratch);
     } catch (SQLException e) {
       throw Failures.of(e);
-    } catch (IOException e) {
-      throw VarveException.retry("cannot remove " + scratch + ": " + e, e);
     }
   }
 }

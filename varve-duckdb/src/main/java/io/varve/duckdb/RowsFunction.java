@@ -35,12 +35,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The table function that gives DuckDB the rows of a {@link RowFeed}, of simple and decimal types.
  * The driver's appender runs a statement for every 2,048 rows, and takes three times as long.
- *
- * <p>Text that is set in a vector counts against the memory limit. If DuckDB cannot make room for
- * it, the driver lets the native exception end the process.
  */
-final class RowsFunction implements DuckDBTableFunction<RowFeed, RowFeed, RowFeed> {
-  private final Map<Long, RowFeed> feeds = new ConcurrentHashMap<>();
+final class RowsFunction
+    implements DuckDBTableFunction<RowsFunction.Load, RowsFunction.Load, RowsFunction.Load> {
+  /** A feed, and the text of the chunk that was last taken from it. */
+  record Load(RowFeed feed, LoadedText text) {}
+
+  private final Map<Long, Load> feeds = new ConcurrentHashMap<>();
   private final AtomicLong ids = new AtomicLong();
 
   void register(Connection database) throws SQLException {
@@ -61,8 +62,8 @@ final class RowsFunction implements DuckDBTableFunction<RowFeed, RowFeed, RowFee
       outputs.add(
           Sql.cast(restored(Renderer.column(outputs.size()), column.type()), column.type()));
     }
-    feeds.put(id, feed);
-    try {
+    try (LoadedText text = new LoadedText()) {
+      feeds.put(id, new Load(feed, text));
       return work.apply("SELECT " + Renderer.outputs(outputs) + " FROM varve_rows(" + id + ")");
     } finally {
       feeds.remove(id);
@@ -80,14 +81,15 @@ final class RowsFunction implements DuckDBTableFunction<RowFeed, RowFeed, RowFee
   }
 
   @Override
-  public RowFeed bind(DuckDBTableFunctionBindInfo info) throws SQLException {
-    RowFeed feed = requireNonNull(feeds.get(info.getParameter(0).getLong()));
+  public Load bind(DuckDBTableFunctionBindInfo info) throws SQLException {
+    Load load = requireNonNull(feeds.get(info.getParameter(0).getLong()));
+    RowFeed feed = load.feed();
     for (int i = 0; i < feed.columns().size(); i++) {
       try (DuckDBLogicalType type = carrier(feed.columns().get(i).type())) {
         info.addResultColumn(Renderer.column(i), type);
       }
     }
-    return feed;
+    return load;
   }
 
   private static DuckDBLogicalType carrier(Type type) throws SQLException {
@@ -111,7 +113,7 @@ final class RowsFunction implements DuckDBTableFunction<RowFeed, RowFeed, RowFee
   }
 
   @Override
-  public RowFeed init(DuckDBTableFunctionInitInfo info) {
+  public Load init(DuckDBTableFunctionInitInfo info) {
     info.setMaxThreads(1);
     return info.getBindData();
   }
@@ -119,16 +121,24 @@ final class RowsFunction implements DuckDBTableFunction<RowFeed, RowFeed, RowFee
   @Override
   public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk)
       throws InterruptedException {
-    RowFeed feed = info.getBindData();
+    Load load = info.getBindData();
+    // The one thread that reads has stored the last chunk before it asks for the next.
+    load.text().close();
+    RowFeed feed = load.feed();
     List<@Nullable Object[]> rows = feed.take();
     for (int column = 0; column < feed.columns().size() && !rows.isEmpty(); column++) {
       DuckDBWritableVector vector = chunk.vector(column);
-      if (feed.columns().get(column).type().equals(Type.STRING)) {
+      Type type = feed.columns().get(column).type();
+      if (type.equals(Type.STRING) || type.equals(Type.BINARY)) {
         @Nullable String[] texts = new String[rows.size()];
         for (int row = 0; row < texts.length; row++) {
-          texts[row] = (String) rows.get(row)[column];
+          Object value = rows.get(row)[column];
+          texts[row] =
+              value instanceof Bytes bytes
+                  ? HexFormat.of().formatHex(bytes.toArray())
+                  : (String) value;
         }
-        vector.setStrings(0, texts);
+        load.text().set(vector, texts);
       } else {
         for (int row = 0; row < rows.size(); row++) {
           set(vector, row, rows.get(row)[column]);
@@ -161,10 +171,8 @@ final class RowsFunction implements DuckDBTableFunction<RowFeed, RowFeed, RowFee
       vector.setFloat(row, number);
     } else if (value instanceof Short number) {
       vector.setShort(row, number);
-    } else if (value instanceof Byte number) {
-      vector.setByte(row, number);
     } else {
-      vector.setString(row, HexFormat.of().formatHex(((Bytes) value).toArray()));
+      vector.setByte(row, (Byte) value);
     }
   }
 }

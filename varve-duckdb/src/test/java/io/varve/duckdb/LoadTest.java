@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows from Java, which cross to another thread and through the driver's vectors. */
 class LoadTest {
@@ -103,6 +104,17 @@ class LoadTest {
   }
 
   @Test
+  void textOutlivesTheChunkThatBroughtIt() {
+    List<Column> text = List.of(new Column("text", Type.STRING));
+    List<Row> rows =
+        IntStream.range(0, 10_000)
+            .mapToObj(i -> Row.of(text, i % 7 == 0 ? null : ("é" + i).repeat(i % 9)))
+            .toList();
+    Plan held = session.load(text, sink -> rows.forEach(row -> sink.add(row.values().toArray())));
+    assertThat(session.query(held).toList()).isEqualTo(rows);
+  }
+
+  @Test
   void noRowsLoad() {
     assertThat(session.load(NUMBER, sink -> {}).rows()).isZero();
   }
@@ -129,13 +141,16 @@ class LoadTest {
     assertThat(session.load(NUMBER, sink -> sink.add(new Object[] {1L})).rows()).isEqualTo(1);
   }
 
-  /** The limit is below one block, and the text so short that it lies in its vector. */
-  @Test
-  void runningOutOfMemoryStopsTheSourceAndSaysSo() {
+  /**
+   * The limit is below one block. Text of up to 12 bytes lies in its vector, and longer text apart.
+   */
+  @ParameterizedTest
+  @ValueSource(ints = {12, 200, 1_000_000})
+  void runningOutOfMemoryStopsTheSourceAndSaysSo(int length) {
     try (Engine small = new DuckDbEngine(Settings.defaults().withMemoryLimit(200_000));
         Session cramped = small.open()) {
       List<Column> text = List.of(new Column("text", Type.STRING));
-      assertThatThrownBy(() -> cramped.load(text, sink -> forever(sink, "x".repeat(12))))
+      assertThatThrownBy(() -> cramped.load(text, sink -> forever(sink, "x".repeat(length))))
           .hasMessageContaining("out of memory")
           .isInstanceOfSatisfying(
               VarveException.class, e -> assertThat(e.kind()).isEqualTo(VarveException.Kind.RETRY));

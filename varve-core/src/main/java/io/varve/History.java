@@ -45,7 +45,8 @@ public final class History {
 
   /**
    * The Z-set that takes the rows valid at one time to those valid at another: the data columns and
-   * {@code _weight}. It is ordered by key, and a key's removed row comes before its added one.
+   * {@code _weight}, which gains underscores while a data column has its name. It is ordered by
+   * key, and a key's removed row comes before its added one.
    */
   public Rows diff(Time from, Time to) {
     return runner.query(queries.diff(from, to));

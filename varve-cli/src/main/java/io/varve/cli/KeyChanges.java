@@ -46,8 +46,8 @@ final class KeyChanges implements Iterable<Row> {
     Row after = ahead;
     if (after == null
         || !key.stream().allMatch(name -> Objects.equals(before.get(name), after.get(name)))) {
-      return row(
-          Long.valueOf(1).equals(before.get("_weight")) ? "added" : "removed", before, before);
+      Object weight = before.get(before.columns().size() - 1);
+      return row(Long.valueOf(1).equals(weight) ? "added" : "removed", before, before);
     }
     ahead = read();
     return row("changed", before, after);

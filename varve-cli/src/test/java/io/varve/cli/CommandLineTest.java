@@ -67,6 +67,31 @@ class CommandLineTest {
   }
 
   @Test
+  void aColumnNamedWeightIsNotTakenForTheWeight() {
+    varve(
+        "sql",
+        """
+        CREATE TABLE s (id INT, _weight BIGINT, d DATE);
+        INSERT INTO s VALUES (1, 9, DATE'2026-01-31'), (2, 1, DATE'2026-01-31'),
+          (1, 8, DATE'2026-02-28'), (3, 7, DATE'2026-02-28');
+        CREATE HISTORY h FROM SNAPSHOTS s KEY (id) AS OF d""");
+    varve("refresh");
+
+    assertThat(varve("diff", "h", "2026-01-31", "2026-02-28").out())
+        .containsPattern("changed\\W+1\\W+9 → 8")
+        .containsPattern("removed\\W+2")
+        .containsPattern("added\\W+3");
+    assertThat(varve("diff", "h", "2026-01-31", "2026-02-28", "--format", "csv").out().lines())
+        .containsExactly("id,_weight,__weight", "1,9,-1", "1,8,1", "2,1,-1", "3,7,1");
+    assertThat(varve("changes", "s", "--from", "1", "--to", "0", "--format", "json").out())
+        .contains("{\"id\":3,\"_weight\":7,\"d\":\"2026-02-28\",\"__weight\":-1}");
+    Path file = folder.resolve("changes.parquet");
+    assertThat(
+            varve("changes", "s", "--from", "0", "--to", "1", "--output", file.toString()).code())
+        .isZero();
+  }
+
+  @Test
   void outputTakesWhatAProgramWouldGet() {
     Path file = folder.resolve("out.csv");
     assertThat(varve("track", "h", LOANS, "--key", "loan_id", "--output", "out.txt").code())

@@ -63,11 +63,8 @@ public record HistoryQueries(StoredHistory history, Expr filter) {
     Weighted added = Weighted.of(versions.where(filter.and(after).and(before.not())).select(data));
     Weighted removed =
         Weighted.of(versions.where(filter.and(before).and(after.not())).select(data));
-    return added
-        .minus(removed)
-        .consolidate()
-        .shown()
-        .sortBy(history.shape().keyAnd(Weighted.SHOWN_WEIGHT));
+    Weighted change = added.minus(removed).consolidate();
+    return change.shown().sortBy(history.shape().keyAnd(change.shownName()));
   }
 
   /** For just one key, whose values convert as a file's cells do. */

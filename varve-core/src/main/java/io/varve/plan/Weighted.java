@@ -11,9 +11,6 @@ import java.util.List;
 public record Weighted(Plan plan) {
   public static final String WEIGHT = "(weight)";
 
-  /** What users see the weight as. */
-  public static final String SHOWN_WEIGHT = "_weight";
-
   /** Each row of the bag with weight 1. */
   public static Weighted of(Plan bag) {
     return new Weighted(bag.extend(Expr.of(1).as(WEIGHT)));
@@ -92,11 +89,20 @@ public record Weighted(Plan plan) {
     return plan.project(scope().named());
   }
 
-  /** The data columns and {@link #SHOWN_WEIGHT}. */
+  /** The data columns, and the weight under {@link #shownName}. */
   public Plan shown() {
     List<Named> outputs = new ArrayList<>(scope().named());
-    outputs.add(weight().as(SHOWN_WEIGHT));
+    outputs.add(weight().as(shownName()));
     return plan.project(outputs);
+  }
+
+  /** {@code _weight}, behind as many more underscores as tell it from the data columns. */
+  public String shownName() {
+    String name = "_weight";
+    while (scope().names().stream().anyMatch(name::equalsIgnoreCase)) {
+      name = "_" + name;
+    }
+    return name;
   }
 
   private Weighted project(List<Named> outputs, Expr weight) {

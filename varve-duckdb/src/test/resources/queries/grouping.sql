@@ -109,3 +109,13 @@ SELECT count(*) FROM (SELECT max(k) FROM t)
 SELECT count(*), count(t.k, x) FROM t
 > BIGINT | BIGINT
 > 5 | 3
+
+SELECT sum(10 / x) FILTER (WHERE x > 0), sum(DISTINCT 10 div x) FILTER (WHERE x > 0), count(DISTINCT 10 % x) FILTER (WHERE x > 1), max_by(10 div x, 1 / x) FILTER (WHERE x > 0), median(10 / x) FILTER (WHERE x > 0) FROM VALUES (0), (5), (5), (2) AS v(x)
+> DOUBLE | BIGINT | BIGINT | BIGINT | DOUBLE
+> 9.0 | 7 | 1 | 5 | 2.0
+
+SELECT CAST(s AS DATE), count(*) FROM VALUES ('2026-1-2'), ('2026-01-02'), ('2026-01-01') AS v(s) GROUP BY CAST(s AS DATE)
+ORDER BY CAST(s AS DATE) DESC
+> DATE | BIGINT
+> 2026-01-02 | 2
+> 2026-01-01 | 1

@@ -66,3 +66,23 @@ SELECT y, lag(y, -1) OVER (ORDER BY y), lag(y, 0) OVER (ORDER BY y), sum(y) OVER
 > 4 | 5 | 4 | 3 | [2, 4]
 > 5 | NULL | 5 | 6 | [4, 5]
 > NULL | 1 | NULL | NULL | []
+
+SELECT ts, row_number() OVER (PARTITION BY CAST(k AS INT) ORDER BY CAST(ts AS TIMESTAMP) DESC) FROM VALUES ('1', '2026-01-01 10:00:00'), ('01', '2026-1-2'), ('2', '2026-01-01') AS v(k, ts)
+> STRING | INT
+> 2026-01-01 10:00:00 | 2
+> 2026-01-01 | 1
+> 2026-1-2 | 1
+
+SELECT y, sum(10 div y) OVER (ORDER BY 20 div y RANGE BETWEEN 5 PRECEDING AND CURRENT ROW), lag(20 div y) OVER (PARTITION BY y % 2 ORDER BY 1 / y), count(*) OVER (PARTITION BY rand() < 2) FROM u WHERE y > 0
+> INT | BIGINT | BIGINT | BIGINT
+> 1 | 10 | 4 | 4
+> 2 | 7 | 5 | 4
+> 4 | 4 | NULL | 4
+> 5 | 2 | NULL | 4
+
+-- Spark refuses this.
+SELECT x, sum(10 div x) FILTER (WHERE x > 0) OVER w, count(10 / x) FILTER (WHERE x > 0) OVER w, first(10 div x) FILTER (WHERE x > 0) OVER w, last(nullif(10 div x, 2)) FILTER (WHERE x > 0) OVER w FROM VALUES (0), (2), (5) AS v(x) WINDOW w AS (ORDER BY x)
+> INT | BIGINT | BIGINT | BIGINT | BIGINT
+> 0 | NULL | 0 | NULL | NULL
+> 2 | 5 | 1 | 5 | 5
+> 5 | 7 | 2 | 5 | NULL

@@ -1,6 +1,7 @@
 package io.varve;
 
 import io.varve.catalog.Catalog;
+import io.varve.engine.DeepStack;
 import io.varve.engine.EngineProvider;
 import io.varve.engine.Internal;
 import io.varve.engine.Runner;
@@ -68,7 +69,7 @@ public final class Lake implements AutoCloseable {
 
   /** Creates a history from snapshot files, or adds the snapshots that are new, in one commit. */
   public Refresh track(Track track) {
-    return refresher.track(track.name(), track.request());
+    return DeepStack.call(() -> refresher.track(track.name(), track.request()));
   }
 
   /** Brings every view and history up to date. */
@@ -81,15 +82,18 @@ public final class Lake implements AutoCloseable {
    * stop the others: the exception comes last, with the problems of all.
    */
   public List<Refresh> refresh(List<String> names, RefreshOption... options) {
-    return refresher.refresh(names, Set.copyOf(List.of(options)));
+    return DeepStack.call(() -> refresher.refresh(names, Set.copyOf(List.of(options))));
   }
 
   /** The history of this name, as it is now. It does not see later commits. */
   public History history(String name) {
-    return new History(
-        runner,
-        new HistoryQueries(
-            StoredHistory.of(Catalog.canonical(name), catalog.latest(name)), Expr.of(true)));
+    return DeepStack.call(
+        () ->
+            new History(
+                runner,
+                new HistoryQueries(
+                    StoredHistory.of(Catalog.canonical(name), catalog.latest(name)),
+                    Expr.of(true))));
   }
 
   /**
@@ -99,7 +103,8 @@ public final class Lake implements AutoCloseable {
    * @param each takes each statement's result. Its rows are closed when this returns.
    */
   public void sql(String statements, Consumer<Result> each) {
-    executor.run(statements, each);
+    DeepStack.run(
+        () -> executor.run(statements, result -> DeepStack.onCaller(() -> each.accept(result))));
   }
 
   /** Runs statements, and returns the rows of the last in memory; none, if it is not a query. */
@@ -124,7 +129,10 @@ public final class Lake implements AutoCloseable {
     return ZSets.read(streamChanges(table, from, to));
   }
 
-  /** As {@link #changes}, of any size: each row once, with a last column {@code _weight}. */
+  /**
+   * As {@link #changes}, of any size: each row once, with a last column {@code _weight}, which
+   * gains underscores while one of the table's has its name.
+   */
   public Rows streamChanges(String table, long from, long to) {
     return runner.query(ZSets.changes(catalog, table, from, to));
   }
@@ -135,17 +143,17 @@ public final class Lake implements AutoCloseable {
    * nothing is written.
    */
   public long apply(String table, ZSet<Row> change) {
-    return executor.apply(table, change);
+    return DeepStack.call(() -> executor.apply(table, change));
   }
 
   /** Every table, and whether it is stale. Writes nothing. */
   public List<Status> status() {
-    return new Inspector(catalog, runner).status();
+    return DeepStack.call(() -> new Inspector(catalog, runner).status());
   }
 
   /** How the next refresh of a view or history would go, and why. Writes nothing. */
   public Explanation explain(String name) {
-    return new Inspector(catalog, runner).explain(name);
+    return DeepStack.call(() -> new Inspector(catalog, runner).explain(name));
   }
 
   /**
@@ -153,12 +161,12 @@ public final class Lake implements AutoCloseable {
    * define: its {@code name}, and as {@code action} one of create, rebuild and keep.
    */
   public Rows preview(String statements) {
-    return executor.preview(statements);
+    return DeepStack.call(() -> executor.preview(statements));
   }
 
   /** Checks the named views and histories, or all, against their invariants and their sources. */
   public List<Verification> verify(String... names) {
-    return new Inspector(catalog, runner).verify(List.of(names));
+    return DeepStack.call(() -> new Inspector(catalog, runner).verify(List.of(names)));
   }
 
   @Override

@@ -171,7 +171,7 @@ class AggregatesTest {
       return ZSet.fromBag(a).equals(ZSet.fromBag(b));
     }
     return Objects.equals(ours, theirs)
-        || (!call.isRepeatable()
+        || (call.variation() != Aggregation.Variation.NONE
             && ours instanceof Double a
             && theirs instanceof Double b
             && Math.abs(a - b) <= 1e-12 * Math.abs(b));

@@ -68,7 +68,12 @@ final class AccumulateRule {
         calls.add(call.where(added));
       } else if (call.kind() == Kind.COUNT) {
         Expr counted = Expr.all(call.operands().stream().map(Expr::isNotNull).toList());
-        calls.add(Aggregation.of(call.name(), Kind.SUM, weight).where(call.filter().and(counted)));
+        // The test for NULL is part of the operand, which the filter guards.
+        Expr times =
+            call.operands().isEmpty()
+                ? weight
+                : new Expr.If(counted, weight, Expr.nullOf(Type.BIGINT));
+        calls.add(Aggregation.of(call.name(), Kind.SUM, times).where(call.filter()));
       } else {
         Expr times =
             new Expr.Call(

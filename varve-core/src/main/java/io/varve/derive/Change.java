@@ -1,16 +1,12 @@
 package io.varve.derive;
 
-import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
-import io.varve.plan.Operator;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
-import io.varve.plan.Scalar;
 import io.varve.plan.Weighted;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** A Z-set that need not be consolidated, and what is known of it. */
 public record Change(Weighted rows, Quality quality) {
@@ -60,26 +56,7 @@ public record Change(Weighted rows, Quality quality) {
    * The same change, fit for an operator's expressions: a row that never existed must not fail one.
    */
   Optional<Change> safeFor(Plan operator, Workbench bench) {
-    boolean mayFail =
-        Plans.expressions(operator).stream()
-            .flatMap(expr -> Exprs.parts(expr).stream())
-            .anyMatch(Change::mayFail);
+    boolean mayFail = Plans.expressions(operator).stream().anyMatch(Exprs::mayFail);
     return quality == Quality.PHANTOMS && mayFail ? settled(bench) : Optional.of(this);
-  }
-
-  private static boolean mayFail(Expr expr) {
-    return expr instanceof Expr.Cast
-        || (expr instanceof Expr.Call call
-            && !Set.<Scalar>of(
-                    Operator.AND,
-                    Operator.OR,
-                    Operator.NOT,
-                    Operator.IS_NULL,
-                    Operator.EQUAL,
-                    Operator.NULL_SAFE_EQUAL,
-                    Operator.LESS,
-                    Operator.LESS_OR_EQUAL,
-                    Operator.COALESCE)
-                .contains(call.function()));
   }
 }

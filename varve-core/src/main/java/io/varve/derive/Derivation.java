@@ -19,6 +19,7 @@ public final class Derivation {
   private final ViewPlan view;
   private final Workbench bench;
   private final IdentityHashMap<Plan, Sides> derived = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, Plan> old = new IdentityHashMap<>();
   private final Map<Integer, Weighted> stateChanges = new TreeMap<>();
 
   private Derivation(ViewPlan view, Workbench bench) {
@@ -58,9 +59,19 @@ public final class Derivation {
       return stored(node, index.getAsInt(), changed);
     }
     Plan after = Plans.mapInputs(node, input -> sides(input).after());
-    Supplier<Plan> before = () -> Plans.mapInputs(node, input -> sides(input).before().get());
+    Supplier<Plan> before = () -> before(node);
     Optional<Change> change = changed ? change(node, before) : Optional.empty();
     return change.isEmpty() ? Sides.unchanged(after) : new Sides(before, after, change);
+  }
+
+  /** Made once, so that an operator with several readers stays one. */
+  private Plan before(Plan node) {
+    Plan rows = old.get(node);
+    if (rows == null) {
+      rows = Plans.mapInputs(node, input -> sides(input).before().get());
+      old.put(node, rows);
+    }
+    return rows;
   }
 
   /** Its old side is what was stored, so it need not be a function of its input. */

@@ -6,8 +6,13 @@ import io.varve.plan.Named;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -17,8 +22,27 @@ import java.util.stream.Stream;
  * key comes out as it would have. An operator is passed only on columns that it treats separately:
  * a group's keys, a window's partition, a join's preserved side.
  */
-record Narrowing(Keys keys) {
+final class Narrowing {
+  private final Keys keys;
+
+  /** An operator with several readers is narrowed once, and not once for each path to it. */
+  private final IdentityHashMap<Plan, Map<List<Match>, Plan>> done = new IdentityHashMap<>();
+
+  Narrowing(Keys keys) {
+    this.keys = keys;
+  }
+
   Plan narrow(Plan plan, List<Match> matches) {
+    Map<List<Match>, Plan> known = done.computeIfAbsent(plan, unused -> new HashMap<>());
+    Plan narrowed = known.get(matches);
+    if (narrowed == null) {
+      narrowed = push(plan, matches);
+      known.put(matches, narrowed);
+    }
+    return narrowed;
+  }
+
+  private Plan push(Plan plan, List<Match> matches) {
     if (matches.isEmpty()) {
       return plan;
     } else if (plan instanceof Plan.Filter filter && filter.input() instanceof Plan.Source source) {
@@ -37,7 +61,15 @@ record Narrowing(Keys keys) {
 
   /** Whether {@link #narrow} leaves just the rows that match a key, and no others. */
   static boolean isExact(Plan plan, List<Match> matches) {
-    if (matches.isEmpty() || plan instanceof Plan.Leaf) {
+    return isExact(plan, matches, new IdentityHashMap<>());
+  }
+
+  /** An operator that was seen before was exact, since the first that is not ends the search. */
+  private static boolean isExact(
+      Plan plan, List<Match> matches, IdentityHashMap<Plan, Set<List<Match>>> seen) {
+    if (matches.isEmpty()
+        || plan instanceof Plan.Leaf
+        || !seen.computeIfAbsent(plan, unused -> new HashSet<>()).add(matches)) {
       return true;
     } else if (plan instanceof Plan.Join) {
       return false;
@@ -45,7 +77,7 @@ record Narrowing(Keys keys) {
     List<Match> below = translated(matches, column -> origin(plan, column));
     return below.isEmpty()
         || (below.size() == matches.size()
-            && Plans.inputs(plan).stream().allMatch(input -> isExact(input, below)));
+            && Plans.inputs(plan).stream().allMatch(input -> isExact(input, below, seen)));
   }
 
   /** The input column on which a column may be narrowed, if there is one. */

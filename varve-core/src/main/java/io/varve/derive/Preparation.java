@@ -1,6 +1,7 @@
 package io.varve.derive;
 
 import io.varve.Column;
+import io.varve.plan.ComputedColumns;
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Named;
@@ -27,12 +28,12 @@ final class Preparation {
     } else if (node instanceof Plan.Sort sort) {
       return Ties.broken(sort);
     } else if (node instanceof Plan.Aggregate aggregate) {
-      Computed keys = new Computed(aggregate.input(), Accumulators.inputKeys(aggregate));
+      ComputedColumns keys = asColumns(aggregate.input(), Accumulators.inputKeys(aggregate));
       List<Named> named =
           aggregate.keys().stream().map(key -> keys.column(key.value()).as(key.name())).toList();
       return Accumulators.restate(new Plan.Aggregate(keys.plan(), named, aggregate.aggregates()));
     } else if (node instanceof Plan.Window window) {
-      Computed keys = new Computed(window.input(), window.partition());
+      ComputedColumns keys = asColumns(window.input(), window.partition());
       Plan plan =
           Ties.broken(
               new Plan.Window(
@@ -40,33 +41,15 @@ final class Preparation {
                   window.partition().stream().map(keys::column).toList(),
                   window.order(),
                   window.calls()));
-      List<Named> outputs = new ArrayList<>(plan.scope().named());
-      outputs.subList(window.input().columns().size(), keys.plan().columns().size()).clear();
-      return keys.extra().isEmpty() ? plan : plan.project(outputs);
+      return keys.hiddenIn(plan);
     }
     return node;
   }
 
-  /**
-   * An input with a further column for each key that is computed, since only columns can be
-   * narrowed.
-   */
-  private record Computed(Plan input, List<Expr> keys) {
-    List<Expr> extra() {
-      return keys.stream().filter(key -> !(key instanceof Expr.Ref)).distinct().toList();
-    }
-
-    Plan plan() {
-      return extra().isEmpty()
-          ? input
-          : input.extend(extra().stream().map(key -> key.as("(key)")).toArray(Named[]::new));
-    }
-
-    Expr column(Expr key) {
-      return key instanceof Expr.Ref
-          ? key
-          : new Expr.Ref(input.columns().size() + extra().indexOf(key), key.type());
-    }
+  /** Gives each key a column, since only columns can be narrowed. */
+  private static ComputedColumns asColumns(Plan input, List<Expr> keys) {
+    return new ComputedColumns(
+        input, keys.stream().filter(key -> !(key instanceof Expr.Ref)).toList());
   }
 
   /** {@code A ⟗ B = A ⟕ B + pad(B ▷ A)}. */

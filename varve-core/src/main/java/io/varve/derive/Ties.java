@@ -1,5 +1,6 @@
 package io.varve.derive;
 
+import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Frame;
 import io.varve.plan.Named;
@@ -68,7 +69,9 @@ final class Ties {
   /** Whether two runs over the same bag give the same rows, once ties are broken. */
   static boolean isRepeatable(WindowCall call) {
     return call.aggregate()
-        .map(each -> each.isRepeatable() && Types.equalMeansSame(each.type()))
+        .map(
+            each ->
+                each.variation() == Aggregation.Variation.NONE && Types.equalMeansSame(each.type()))
         .orElse(!picksValue(call) || countsRows(call));
   }
 

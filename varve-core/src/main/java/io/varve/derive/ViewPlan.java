@@ -1,17 +1,14 @@
 package io.varve.derive;
 
-import io.varve.Type;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
-import io.varve.plan.Types;
-import io.varve.plan.WindowCall;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A query prepared for maintenance, and what follows from its plan alone. */
@@ -19,6 +16,7 @@ public final class ViewPlan {
   private final Plan plan;
   private final List<Plan> nodes;
   private final List<Plan> stored;
+  private final IdentityHashMap<Plan, Integer> storedIndexes;
 
   public ViewPlan(Plan query) {
     plan = Preparation.of(query);
@@ -29,8 +27,10 @@ public final class ViewPlan {
                 node ->
                     node instanceof Plan.Aggregate
                         || node instanceof Plan.Sort
-                        || !isRepeatable(node))
+                        || (node instanceof Plan.Window window
+                            && !window.calls().stream().allMatch(Ties::isRepeatable)))
             .toList();
+    storedIndexes = indexes(stored);
   }
 
   /** The query's rows. Where SQL leaves ties open, it breaks them. */
@@ -47,12 +47,15 @@ public final class ViewPlan {
   }
 
   public OptionalInt indexOfStored(Plan node) {
-    return indexOf(stored, node);
+    Integer index = storedIndexes.get(node);
+    return index == null ? OptionalInt.empty() : OptionalInt.of(index);
   }
 
-  @SuppressWarnings("ReferenceEquality") // Equal operators in two places are two operators.
-  private static OptionalInt indexOf(List<Plan> plans, Plan node) {
-    return IntStream.range(0, plans.size()).filter(i -> plans.get(i) == node).findFirst();
+  /** By identity: equal operators in two places are two operators. */
+  private static IdentityHashMap<Plan, Integer> indexes(List<Plan> plans) {
+    IdentityHashMap<Plan, Integer> indexes = new IdentityHashMap<>();
+    plans.forEach(plan -> indexes.put(plan, indexes.size()));
+    return indexes;
   }
 
   /**
@@ -82,24 +85,15 @@ public final class ViewPlan {
 
   /** Whether any two evaluations agree, apart from rounding. */
   public boolean hasOneAnswer() {
-    return volatileCall().isEmpty()
-        && nodes.stream().flatMap(ViewPlan::unrepeatable).allMatch(Types::isFloating);
+    return volatileCall().isEmpty() && nodes.stream().noneMatch(ViewPlan::chooses);
   }
 
-  private static boolean isRepeatable(Plan node) {
-    return unrepeatable(node).findAny().isEmpty();
-  }
-
-  /** The types of an operator's calls that may differ from run to run. */
-  private static Stream<Type> unrepeatable(Plan node) {
-    if (node instanceof Plan.Window window) {
-      return window.calls().stream().filter(call -> !Ties.isRepeatable(call)).map(WindowCall::type);
-    }
-    return node instanceof Plan.Aggregate aggregate
-        ? aggregate.aggregates().stream()
-            .filter(call -> !call.isRepeatable())
-            .map(Aggregation::type)
-        : Stream.empty();
+  private static boolean chooses(Plan node) {
+    return Plans.aggregations(node).stream()
+            .anyMatch(call -> call.variation() == Aggregation.Variation.CHOICE)
+        || (node instanceof Plan.Window window
+            && window.calls().stream()
+                .anyMatch(call -> call.aggregate().isEmpty() && !Ties.isRepeatable(call)));
   }
 
   /**
@@ -107,15 +101,14 @@ public final class ViewPlan {
    * other.
    */
   public String description() {
+    IdentityHashMap<Plan, Integer> numbers = indexes(nodes);
     StringBuilder text = new StringBuilder();
     for (Plan node : nodes) {
       // Each input stands for its number, so that the text grows with the plan's nodes and not with
       // its paths.
       text.append(
               Plans.mapInputs(
-                  node,
-                  input ->
-                      new Plan.Held("#" + indexOf(nodes, input).orElseThrow(), input.columns(), 0)))
+                  node, input -> new Plan.Held("#" + numbers.get(input), input.columns(), 0)))
           .append('\n');
     }
     return text.toString();

@@ -36,7 +36,7 @@ public final class Renderer {
   }
 
   public static String render(Plan plan, Dialect dialect) {
-    return render(plan, dialect, "s");
+    return render(EvaluationOrder.explicit(plan), dialect, "s");
   }
 
   private static String render(Plan plan, Dialect dialect, String prefix) {

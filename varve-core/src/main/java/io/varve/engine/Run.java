@@ -1,12 +1,8 @@
 package io.varve.engine;
 
-import io.varve.Column;
 import io.varve.Listener;
-import io.varve.Row;
 import io.varve.Rows;
 import io.varve.plan.Plan;
-import java.util.Iterator;
-import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,33 +30,7 @@ public final class Run implements AutoCloseable {
 
   /** Streams a plan's rows. The run ends when they are closed, or if the plan fails. */
   Rows finishWith(Plan plan) {
-    Rows rows;
-    try {
-      rows = session().query(plan);
-    } catch (RuntimeException e) {
-      close();
-      throw e;
-    }
-    return new Rows() {
-      @Override
-      public List<Column> columns() {
-        return rows.columns();
-      }
-
-      @Override
-      public Iterator<Row> iterator() {
-        return rows.iterator();
-      }
-
-      @Override
-      public void close() {
-        try {
-          rows.close();
-        } finally {
-          Run.this.close();
-        }
-      }
-    };
+    return ClosingRows.of(() -> session().query(plan), this::close);
   }
 
   @Override

@@ -55,11 +55,11 @@ public final class Runner implements AutoCloseable {
   }
 
   public Listener listener() {
-    return settings.listener();
+    return new CallersListener(settings.listener());
   }
 
   public Run start() {
-    return new Run(() -> engine().open(), settings.listener());
+    return new Run(() -> new StagedSession(engine().open()), listener());
   }
 
   /** Streams a plan's rows in a run of their own. */

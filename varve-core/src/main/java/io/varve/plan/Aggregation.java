@@ -54,14 +54,23 @@ public record Aggregation(
     return new Aggregation(name, kind, List.of(operand), false, Expr.of(true), operand.type());
   }
 
-  /** Whether two runs over the same bag always give the same value. */
-  public boolean isRepeatable() {
+  /** How two runs over the same bag can differ. */
+  public enum Variation {
+    NONE,
+    /** In rounding, which depends on the order of the rows. */
+    ROUNDING,
+    /** In which row is taken, or in the order of the elements. */
+    CHOICE
+  }
+
+  public Variation variation() {
     return switch (kind) {
-      case COUNT, BIT_AND, BIT_OR, BIT_XOR, MIN, MAX, PERCENTILE -> true;
-      // Rounding depends on the order of the rows.
-      case SUM, AVG -> !Types.isFloating(operands.get(0).type());
-      case STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP, COVAR_SAMP, COVAR_POP, CORR -> false;
-      case ANY_VALUE, FIRST, LAST, FIRST_NOT_NULL, LAST_NOT_NULL, MIN_BY, MAX_BY, COLLECT -> false;
+      case COUNT, BIT_AND, BIT_OR, BIT_XOR, MIN, MAX, PERCENTILE, ANY_VALUE -> Variation.NONE;
+      case SUM, AVG ->
+          Types.isFloating(operands.get(0).type()) ? Variation.ROUNDING : Variation.NONE;
+      case STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP, COVAR_SAMP, COVAR_POP, CORR ->
+          Variation.ROUNDING;
+      case FIRST, LAST, FIRST_NOT_NULL, LAST_NOT_NULL, MIN_BY, MAX_BY, COLLECT -> Variation.CHOICE;
     };
   }
 

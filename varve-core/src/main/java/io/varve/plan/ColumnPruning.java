@@ -163,12 +163,13 @@ public final class ColumnPruning {
       List<Expr.Ref> computed =
           outputs.stream()
               .flatMap(output -> Exprs.refs(output.value()).stream())
-              .filter(ref -> isComputed(values.get(ref.index())))
+              .filter(ref -> Exprs.isComputed(values.get(ref.index())))
               .toList();
       boolean renamesOnly = outputs.stream().allMatch(output -> output.value() instanceof Expr.Ref);
       if (computed.isEmpty()
           || (renamesOnly && Set.copyOf(computed).size() == computed.size())
-          || (below.input() instanceof Plan.Sort && values.stream().allMatch(Exprs::isMovable))) {
+          || (below.input() instanceof Plan.Sort
+              && values.stream().allMatch(ColumnPruning::mayRepeat))) {
         return below
             .input()
             .project(
@@ -180,7 +181,7 @@ public final class ColumnPruning {
     return input.project(outputs);
   }
 
-  private static boolean isComputed(Expr value) {
-    return !(value instanceof Expr.Ref || value instanceof Expr.Literal);
+  private static boolean mayRepeat(Expr value) {
+    return Exprs.isMovable(value) && Exprs.mayGrow(value);
   }
 }

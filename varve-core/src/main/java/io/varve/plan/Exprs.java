@@ -2,11 +2,24 @@ package io.varve.plan;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Walks and rebuilds expressions. */
 public final class Exprs {
+  private static final Set<Scalar> NEVER_FAIL =
+      Set.of(
+          Operator.AND,
+          Operator.OR,
+          Operator.NOT,
+          Operator.IS_NULL,
+          Operator.EQUAL,
+          Operator.NULL_SAFE_EQUAL,
+          Operator.LESS,
+          Operator.LESS_OR_EQUAL,
+          Operator.COALESCE);
+
   private Exprs() {}
 
   public static List<Expr> operands(Expr expr) {
@@ -61,6 +74,43 @@ public final class Exprs {
     return parts;
   }
 
+  /**
+   * The most operators on a path to a column or a constant. The branches of a CASE count as one.
+   */
+  public static int depth(Expr expr) {
+    int deepest = 0;
+    Expr rest = expr;
+    while (rest instanceof Expr.If branch) {
+      deepest = Math.max(deepest, 1 + Math.max(depth(branch.condition()), depth(branch.then())));
+      rest = branch.otherwise();
+    }
+    for (Expr operand : operands(rest)) {
+      deepest = Math.max(deepest, (expr instanceof Expr.If ? 2 : 1) + depth(operand));
+    }
+    return deepest;
+  }
+
+  /** Whether it has no more parts than this. A part that is used twice counts twice. */
+  public static boolean hasAtMost(int parts, Expr expr) {
+    return partsLeft(parts, expr) >= 0;
+  }
+
+  private static int partsLeft(int parts, Expr expr) {
+    int left = parts - 1;
+    for (Expr operand : operands(expr)) {
+      left = left < 0 ? left : partsLeft(left, operand);
+    }
+    return left;
+  }
+
+  /**
+   * Whether it is small enough to go on inlining. Along a chain of projections an expression gets
+   * deeper at each, and can double. Lower bounds would change the plans of stored views.
+   */
+  public static boolean mayGrow(Expr expr) {
+    return hasAtMost(100_000, expr) && depth(expr) <= 500;
+  }
+
   /** Each use of a column. */
   public static List<Expr.Ref> refs(Expr expr) {
     return parts(expr).stream()
@@ -109,6 +159,20 @@ public final class Exprs {
                 part instanceof Expr.Call call
                     && (call.function() == VolatileFunction.RAND
                         || call.function() == VolatileFunction.UUID));
+  }
+
+  /** Whether it is more than a column or a constant. */
+  public static boolean isComputed(Expr expr) {
+    return !(expr instanceof Expr.Ref || expr instanceof Expr.Literal);
+  }
+
+  /** False only if no row can make it raise an error. */
+  public static boolean mayFail(Expr expr) {
+    return parts(expr).stream()
+        .anyMatch(
+            part ->
+                part instanceof Expr.Cast
+                    || (part instanceof Expr.Call call && !NEVER_FAIL.contains(call.function())));
   }
 
   public static boolean isCall(Expr expr, Scalar function) {

@@ -7,6 +7,7 @@ import io.varve.Row;
 import io.varve.Type;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.BiFunction;
@@ -124,10 +125,23 @@ public sealed interface Plan {
 
     @Override
     public List<Column> columns() {
-      return switch (kind) {
-        case INNER, LEFT, FULL -> concat(left.columns(), right.columns());
-        case SEMI, ANTI -> left.columns();
-      };
+      List<Column> columns = new ArrayList<>();
+      addColumnsTo(columns);
+      return Collections.unmodifiableList(columns);
+    }
+
+    /** A chain of joins fills one list, rather than copy it at each join. */
+    private void addColumnsTo(List<Column> columns) {
+      if (left instanceof Join join) {
+        join.addColumnsTo(columns);
+      } else {
+        columns.addAll(left.columns());
+      }
+      columns.addAll(
+          switch (kind) {
+            case INNER, LEFT, FULL -> right.columns();
+            case SEMI, ANTI -> List.of();
+          });
     }
   }
 
@@ -221,7 +235,7 @@ public sealed interface Plan {
     public Union {
       inputs = List.copyOf(inputs);
       for (Plan input : inputs) {
-        if (!types(input).equals(types(inputs.get(0)))) {
+        if (!input.types().equals(inputs.get(0).types())) {
           throw new IllegalArgumentException(
               "a union of " + inputs.get(0).columns() + " and " + input.columns());
         }
@@ -362,7 +376,7 @@ public sealed interface Plan {
         : new Sort(this, List.of(), 0, OptionalLong.of(rows));
   }
 
-  private static List<Type> types(Plan plan) {
-    return plan.columns().stream().map(Column::type).toList();
+  default List<Type> types() {
+    return columns().stream().map(Column::type).toList();
   }
 }

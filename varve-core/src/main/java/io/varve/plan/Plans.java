@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Walks and rebuilds plans. A node that is used twice is visited once, and stays shared. */
@@ -69,6 +70,14 @@ public final class Plans {
               return expr;
             });
     return found;
+  }
+
+  /** The aggregates of this node, over groups or over frames. */
+  public static List<Aggregation> aggregations(Plan plan) {
+    if (plan instanceof Plan.Window window) {
+      return window.calls().stream().flatMap(call -> call.aggregate().stream()).toList();
+    }
+    return plan instanceof Plan.Aggregate aggregate ? aggregate.aggregates() : List.of();
   }
 
   /** The same operator over the same inputs, with other expressions of the same types. */
@@ -139,6 +148,20 @@ public final class Plans {
       rebuilt.put(node, rule.apply(mapInputs(node, input -> requireNonNull(rebuilt.get(input)))));
     }
     return requireNonNull(rebuilt.get(plan));
+  }
+
+  /** For each node, the most operators of some kind on a path from it to a leaf. */
+  public static IdentityHashMap<Plan, Integer> depths(Plan plan, Predicate<Plan> counts) {
+    IdentityHashMap<Plan, Integer> depths = new IdentityHashMap<>();
+    for (Plan node : nodes(plan)) {
+      int below =
+          inputs(node).stream()
+              .mapToInt(input -> requireNonNull(depths.get(input)))
+              .max()
+              .orElse(0);
+      depths.put(node, below + (counts.test(node) ? 1 : 0));
+    }
+    return depths;
   }
 
   /** The tables that a plan reads. */

@@ -1,19 +1,17 @@
 package io.varve.view;
 
-import io.varve.Column;
+import static java.util.Objects.requireNonNull;
+
 import io.varve.Problem;
-import io.varve.Row;
-import io.varve.Rows;
 import io.varve.VarveException;
 import io.varve.Verification;
 import io.varve.catalog.Pins;
 import io.varve.engine.Session;
 import io.varve.plan.Plan;
-import io.varve.plan.Types;
-import io.varve.plan.Weighted;
+import io.varve.plan.Plans;
 import io.varve.text.Words;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,7 +59,8 @@ public final class ViewCheck {
 
   /** The first difference, if there is one. */
   private Optional<String> compare() throws NotComparable {
-    Plan expected = expected();
+    CompiledView view = compiled();
+    Plan expected = view.plan().plan();
     Plan actual = stored.table().scan();
     if (!expected.columns().equals(actual.columns())) {
       return Optional.of(
@@ -71,31 +70,83 @@ public final class ViewCheck {
               + ", and its query "
               + expected.columns());
     }
-    Weighted difference =
-        new Weighted(
-            session.hold(Weighted.of(actual).minus(Weighted.of(expected)).consolidate().plan()));
-    // Rows that differ only by rounding come next to each other: exact columns first.
-    List<String> order =
-        actual.columns().stream()
-            .filter(
-                column -> Types.equalMeansSame(column.type()) || Types.isFloating(column.type()))
-            .sorted(Comparator.comparing(column -> Types.isFloating(column.type())))
-            .map(Column::name)
-            .toList();
-    try (Rows rows = session.query(difference.plan().sortBy(order))) {
-      return NearRows.firstUnmatched(rows).map(this::describe);
+    Optional<String> difference = differenceFrom(bound(expected), view);
+    if (difference.isEmpty() || Plans.nodes(expected).stream().noneMatch(RoundingErrors::ariseIn)) {
+      return difference;
+    }
+    // The terms of a sum can cancel, and leave a result that is mostly rounding.
+    Optional<ViewState> state =
+        view.alwaysFull().isEmpty() && view.fingerprint().equals(stored.progress().plan())
+            ? ViewState.of(stored)
+            : Optional.empty();
+    return state.isPresent()
+        ? compareByState(view, state.get())
+        : compareByBounds(view, difference.get());
+  }
+
+  /**
+   * Checks each operator that rounds against the rows that are stored for it, and goes on from
+   * those. What the query does with a rounded value, be it to divide, rank or filter, must then
+   * come out as it did.
+   */
+  private Optional<String> compareByState(CompiledView view, ViewState state) throws NotComparable {
+    IdentityHashMap<Plan, Plan> checked = new IdentityHashMap<>();
+    for (Plan node : Plans.nodes(view.plan().plan())) {
+      Plan rows = Plans.mapInputs(node, input -> requireNonNull(checked.get(input)));
+      if (RoundingErrors.ariseIn(node)) {
+        Plan kept = state.rowsOf(node, view.plan(), stored.table().table());
+        Optional<NearRows.Unmatched> unmatched =
+            NearRows.firstUnmatched(kept, bound(RoundingErrors.withBounds(rows)), session);
+        if (unmatched.isPresent()) {
+          return unmatched.map(row -> describe(row, "total"));
+        }
+        rows = kept;
+      }
+      checked.put(node, rows);
+    }
+    return differenceFrom(bound(requireNonNull(checked.get(view.plan().plan()))), view);
+  }
+
+  /** For a view that has no state to tell how its sums were rounded. */
+  private Optional<String> compareByBounds(CompiledView view, String difference)
+      throws NotComparable {
+    Optional<Plan> carried = CarriedBounds.of(view.plan().plan());
+    if (carried.isPresent()) {
+      return differenceFrom(bound(carried.get()), view);
+    }
+    for (Plan node : Plans.nodes(view.plan().plan())) {
+      if (RoundingErrors.ariseIn(node)
+          && session.count(bound(RoundingErrors.cancelling(node))) > 0) {
+        throw new NotComparable(
+            "its query computes with a floating-point sum whose terms cancel, and it keeps no state");
+      }
+    }
+    return Optional.of(difference);
+  }
+
+  private Optional<String> differenceFrom(Plan expected, CompiledView view) {
+    return NearRows.firstUnmatched(
+            stored.table().scan(), expected.filter(view.constraints().kept()), session)
+        .map(row -> describe(row, "row"));
+  }
+
+  private String describe(NearRows.Unmatched unmatched, String what) {
+    return stored.name()
+        + (unmatched.isExtra()
+            ? " has a " + what + " that its query does not: "
+            : " lacks a " + what + " of its query: ")
+        + Words.row(unmatched.row());
+  }
+
+  private Plan bound(Plan plan) throws NotComparable {
+    try {
+      return pins.bind(plan);
+    } catch (VarveException e) {
+      throw notComparable(e);
     }
   }
 
-  private String describe(Map.Entry<Row, Long> unmatched) {
-    return stored.name()
-        + (unmatched.getValue() > 0
-            ? " has a row that its query does not: "
-            : " lacks a row of its query: ")
-        + Words.row(unmatched.getKey());
-  }
-
-  private Plan expected() throws NotComparable {
+  private CompiledView compiled() throws NotComparable {
     try {
       for (Map.Entry<String, Progress.Read> source : stored.progress().sources().entrySet()) {
         if (!pins.get(source.getKey()).id().equals(source.getValue().id())) {
@@ -110,12 +161,16 @@ public final class ViewCheck {
         throw new NotComparable(
             "its query " + view.plan().volatileCall().orElse("has more than one right answer"));
       }
-      return pins.bind(view.plan().plan()).filter(view.constraints().kept());
+      return view;
     } catch (VarveException e) {
-      if (e.kind() == VarveException.Kind.RETRY || e.kind() == VarveException.Kind.BUG) {
-        throw e;
-      }
-      throw new NotComparable(e.problems().get(0).fact());
+      throw notComparable(e);
     }
+  }
+
+  private static NotComparable notComparable(VarveException e) {
+    if (e.kind() == VarveException.Kind.RETRY || e.kind() == VarveException.Kind.BUG) {
+      throw e;
+    }
+    return new NotComparable(e.problems().get(0).fact());
   }
 }

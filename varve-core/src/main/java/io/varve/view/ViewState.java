@@ -2,6 +2,7 @@ package io.varve.view;
 
 import io.varve.Column;
 import io.varve.VarveException;
+import io.varve.derive.ViewPlan;
 import io.varve.engine.Session;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
@@ -62,19 +63,18 @@ record ViewState(List<List<Run>> operators) {
     commit.setState(new State(Documents.write(this), files));
   }
 
+  /** The rows that are kept for one of a view's stored operators. */
+  Plan rowsOf(Plan operator, ViewPlan view, DeltaTable table) {
+    List<Run> runs = operators.get(view.indexOfStored(operator).orElseThrow());
+    return Weighted.sum(runs.stream().map(run -> read(operator, table, run)).toList())
+        .consolidate()
+        .positivePart();
+  }
+
   /** One operator's state, within a transaction. */
   record Store(Plan operator, DeltaTable table, Transaction commit, Session session) {
     Weighted read(Run run) {
-      List<Column> columns = Weighted.of(operator).plan().columns();
-      Plan scan =
-          Plan.Scan.of(
-              run.files().stream().map(table::stateFile).toList(),
-              positional(Weighted.of(operator).plan()).columns());
-      return new Weighted(
-          scan.project(
-              IntStream.range(0, columns.size())
-                  .mapToObj(i -> scan.scope().ref(i).as(columns.get(i).name()))
-                  .toList()));
+      return ViewState.read(operator, table, run);
     }
 
     /** Sorted by an aggregate's keys, so that a change in a range of them reads few row groups. */
@@ -104,12 +104,25 @@ record ViewState(List<List<Run>> operators) {
       kept.add(write(merged.size() == 1 ? change : Weighted.sum(merged).consolidate()));
       return kept;
     }
+  }
 
-    private static Plan positional(Plan plan) {
-      return plan.project(
-          IntStream.range(0, plan.columns().size())
-              .mapToObj(i -> plan.scope().ref(i).as("c" + i))
-              .toList());
-    }
+  private static Weighted read(Plan operator, DeltaTable table, Run run) {
+    List<Column> columns = Weighted.of(operator).plan().columns();
+    Plan scan =
+        Plan.Scan.of(
+            run.files().stream().map(table::stateFile).toList(),
+            positional(Weighted.of(operator).plan()).columns());
+    return new Weighted(
+        scan.project(
+            IntStream.range(0, columns.size())
+                .mapToObj(i -> scan.scope().ref(i).as(columns.get(i).name()))
+                .toList()));
+  }
+
+  private static Plan positional(Plan plan) {
+    return plan.project(
+        IntStream.range(0, plan.columns().size())
+            .mapToObj(i -> plan.scope().ref(i).as("c" + i))
+            .toList());
   }
 }

@@ -57,6 +57,7 @@ final class SparkRun implements Session {
       Plan plan,
       BiFunction<Plan, Long, Arrangement> arrange,
       BiFunction<Plan, JavaRDD<InternalRow>, T> jobs) {
+    TaskDepth.requireFits(plan);
     List<Plan.Held> paired = new ArrayList<>();
     try {
       Plan standard = Plans.rewrite(Rounds.unroll(plan, this), node -> pair(node, paired));

@@ -63,6 +63,7 @@ final class Decorrelation {
     Plan plan = query.plan();
     Expr value = Positions.last(plan);
     while (plan instanceof Plan.Project project
+        && Exprs.mayGrow(value)
         && Positions.values(project.outputs()).stream().allMatch(Exprs::isMovable)) {
       value = Positions.inline(value, Positions.values(project.outputs()));
       plan = project.input();

@@ -24,6 +24,8 @@ final class Domain {
   private final Plan arguments;
   private final int size;
   private final IdentityHashMap<Plan, Plan> carried = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, Boolean> correlating = new IdentityHashMap<>();
+  private int correlated;
 
   Domain(Plan outer, Subquery query) {
     this.query = query;
@@ -61,12 +63,25 @@ final class Domain {
     Plan result = carried.get(plan);
     if (result == null) {
       result =
-          query.correlates(plan)
+          correlates(plan)
               ? through(plan)
               : new Plan.Join(Kind.INNER, arguments, plan, Expr.of(true));
       carried.put(plan, result);
     }
     return result;
+  }
+
+  /** Remembered, since it is asked of each operator on the way down. */
+  private boolean correlates(Plan plan) {
+    Boolean known = correlating.get(plan);
+    if (known == null) {
+      known =
+          Plans.expressions(plan).stream().anyMatch(query::correlates)
+              || Plans.inputs(plan).stream().anyMatch(this::correlates);
+      correlating.put(plan, known);
+      QueryLimits.requireFewCorrelated(known ? ++correlated : correlated);
+    }
+    return known;
   }
 
   private Plan through(Plan plan) {
@@ -137,7 +152,7 @@ final class Domain {
 
   private Plan join(Plan.Join join) {
     Plan left = carry(join.left());
-    if (join.kind() != Kind.FULL && !query.correlates(join.right())) {
+    if (join.kind() != Kind.FULL && !correlates(join.right())) {
       return new Plan.Join(join.kind(), left, join.right(), over(join.on()));
     }
     int width = Positions.width(left);

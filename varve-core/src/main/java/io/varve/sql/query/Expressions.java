@@ -72,6 +72,12 @@ final class Expressions {
   }
 
   Expr bind(SqlNode node) {
+    Expr value = meaning(node);
+    QueryLimits.requireSmall(value, text.token(node));
+    return value;
+  }
+
+  private Expr meaning(SqlNode node) {
     if (node instanceof SqlIdentifier name && !name.isStar()) {
       List<Token> path = text.path(name);
       String word = Names.spelled(path).toLowerCase(Locale.ROOT);

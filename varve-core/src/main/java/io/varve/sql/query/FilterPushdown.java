@@ -1,5 +1,6 @@
 package io.varve.sql.query;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.varve.plan.Expr;
@@ -16,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Moves each conjunct of a filter as far towards the tables as it can go. It stops at an operator
@@ -25,11 +27,37 @@ final class FilterPushdown {
   /** Inlining can double a condition at every projection. */
   private static final int MAX_INLINED_PARTS = 1000;
 
+  /**
+   * A condition is rewritten at each projection that it passes, and grows at each that computes. So
+   * in a longer chain than these, it passes only the projections next to a table. Lowering either
+   * would change the plans of stored views.
+   */
+  private static final int LONG_CHAIN = 3000;
+
+  private static final int LONG_COMPUTING_CHAIN = 200;
+  private static final int NEXT_TO_TABLE = 16;
+
+  private final Predicate<Plan> stops;
   private final Set<Plan> shared;
   private final IdentityHashMap<Plan, Plan> done = new IdentityHashMap<>();
 
   private FilterPushdown(Plan root) {
     shared = Plans.shared(root);
+    IdentityHashMap<Plan, Integer> depths = Plans.depths(root, node -> true);
+    boolean isLong =
+        requireNonNull(depths.get(root)) > LONG_CHAIN
+            || requireNonNull(Plans.depths(root, FilterPushdown::computes).get(root))
+                > LONG_COMPUTING_CHAIN;
+    stops =
+        node ->
+            isLong
+                && node instanceof Plan.Project
+                && requireNonNull(depths.get(node)) > NEXT_TO_TABLE;
+  }
+
+  private static boolean computes(Plan node) {
+    return node instanceof Plan.Project
+        && Plans.expressions(node).stream().anyMatch(Exprs::isComputed);
   }
 
   /** The columns keep their positions, and the root's their names. */
@@ -59,6 +87,7 @@ final class FilterPushdown {
     List<Expr> above = new ArrayList<>();
     for (Expr condition : conditions) {
       beneath(plan, condition)
+          .filter(unused -> !stops.test(plan))
           .ifPresentOrElse(moved -> below.addAll(conjuncts(moved)), () -> above.add(condition));
     }
     return Plans.mapInputs(plan, input -> push(input, below)).filter(Expr.all(above));
@@ -98,7 +127,11 @@ final class FilterPushdown {
   private static Optional<Expr> inlined(Expr condition, List<Named> outputs) {
     return Optional.of(Positions.inline(condition, Positions.values(outputs)))
         .filter(
-            moved -> Exprs.parts(moved).size() <= Exprs.parts(condition).size() + MAX_INLINED_PARTS)
+            moved ->
+                Exprs.hasAtMost(
+                    Exprs.parts(condition).size()
+                        + (Exprs.mayGrow(condition) ? MAX_INLINED_PARTS : 0),
+                    moved))
         .filter(Exprs::isMovable);
   }
 

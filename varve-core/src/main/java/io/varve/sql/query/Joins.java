@@ -46,6 +46,10 @@ final class Joins {
   }
 
   static Relation bind(SqlJoin join, Context context) {
+    int joins = 0;
+    for (SqlNode left = join; left instanceof SqlJoin inner; left = inner.getLeft()) {
+      QueryLimits.requireFewJoins(++joins, context.text().token(join));
+    }
     return new Joins(join, context).bind();
   }
 

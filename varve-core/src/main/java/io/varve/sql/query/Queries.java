@@ -4,6 +4,9 @@ import io.varve.plan.Named;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
 import io.varve.sql.Token;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -46,11 +49,31 @@ final class Queries {
     } else if (query.getKind() == SqlKind.VALUES) {
       return InlineTables.bind((SqlCall) query, context);
     } else if (query.isA(SqlKind.SET_QUERY)) {
-      SqlCall call = (SqlCall) query;
-      return SetOperations.combine(
-          call, bind(call.operand(0), context), bind(call.operand(1), context), context);
+      return setOperation((SqlCall) query, context);
     }
     throw Cursor.unexpected(context.text().token(query));
+  }
+
+  /** A run of UNION ALL over the same types is put together once, and not again for each branch. */
+  private static Plan setOperation(SqlCall last, Context context) {
+    Deque<SqlCall> operations = new ArrayDeque<>();
+    SqlNode first = last;
+    while (first.isA(SqlKind.SET_QUERY)) {
+      operations.push((SqlCall) first);
+      first = ((SqlCall) first).operand(0);
+    }
+    List<Plan> branches = new ArrayList<>(List.of(bind(first, context)));
+    for (SqlCall operation : operations) {
+      Plan right = bind(operation.operand(1), context);
+      if (SetOperations.isUnionAll(operation) && right.types().equals(branches.get(0).types())) {
+        branches.add(right);
+      } else {
+        Plan left = SetOperations.unionAll(branches);
+        branches.clear();
+        branches.add(SetOperations.combine(operation, left, right, context));
+      }
+    }
+    return SetOperations.unionAll(branches);
   }
 
   private static Context declare(SqlWith with, Context around) {

@@ -23,6 +23,7 @@ public final class QueryCompiler {
    * @throws VarveException with line and column, if the query is wrong or not supported
    */
   public static Plan compile(List<Token> query, Tables tables) {
+    QueryLimits.requireFewQueries(query);
     try {
       Transcript text = Transcriber.transcribe(query);
       Context context = new Context(text, tables, new Placeholders(), Map.of(), null);

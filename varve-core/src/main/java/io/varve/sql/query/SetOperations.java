@@ -26,12 +26,7 @@ final class SetOperations {
     List<Plan> sides = align(List.of(left, right), token);
     boolean all = ((SqlSetOperator) operation.getOperator()).isAll();
     if (operation.getKind() == SqlKind.UNION) {
-      Plan union =
-          Plan.union(
-              sides.stream()
-                  .flatMap(
-                      side -> side instanceof Plan.Union u ? u.inputs().stream() : Stream.of(side))
-                  .toList());
+      Plan union = unionAll(sides);
       return all ? union : distinct(union, token);
     }
     List<Named> columns = sides.get(0).scope().named();
@@ -56,6 +51,22 @@ final class SetOperations {
                 intersect ? new Expr.If(l.lessThan(r), l, r) : Functions.call("-", List.of(l, r)))
             : counts.filter(zero.lessThan(l).and(intersect ? zero.lessThan(r) : r.equalTo(zero)));
     return kept.project(columns);
+  }
+
+  static boolean isUnionAll(SqlCall operation) {
+    return operation.getKind() == SqlKind.UNION
+        && ((SqlSetOperator) operation.getOperator()).isAll();
+  }
+
+  /** One flat union of plans that have the same types. */
+  static Plan unionAll(List<Plan> sides) {
+    return sides.size() == 1
+        ? sides.get(0)
+        : Plan.union(
+            sides.stream()
+                .flatMap(
+                    side -> side instanceof Plan.Union u ? u.inputs().stream() : Stream.of(side))
+                .toList());
   }
 
   private static Plan tagged(Plan side, boolean isLeft) {

@@ -24,6 +24,7 @@ final class Stage {
   private final Placeholders placeholders;
   private final Map<Expr, Expr> computed = new HashMap<>();
   private Plan plan;
+  private int subqueries;
   private Function<Expr.Ref, Expr> columns = column -> column;
 
   Stage(Plan plan, Context context) {
@@ -68,7 +69,7 @@ final class Stage {
     if (value instanceof Deferred.Parameter) {
       return ref;
     } else if (value instanceof Deferred.Nested nested) {
-      Subquery query = nested.query().mapArguments(this::lower);
+      Subquery query = toJoin(nested, ref);
       Decorrelation.Valued joined =
           nested.exists() ? Decorrelation.exists(plan, query) : Decorrelation.scalar(plan, query);
       plan = joined.plan();
@@ -83,6 +84,11 @@ final class Stage {
                 ? "it needs ROLLUP, CUBE or GROUPING SETS"
                 : "compute it in the select list of a subquery; QUALIFY filters by a window function";
     throw name.error(name.text() + " is not allowed here", where);
+  }
+
+  private Subquery toJoin(Deferred.Nested nested, Expr.Ref ref) {
+    QueryLimits.requireFewJoins(++subqueries, placeholders.token(ref));
+    return nested.query().mapArguments(this::lower);
   }
 
   /** Keeps the rows for which the condition is TRUE. EXISTS and its negation become joins. */
@@ -100,7 +106,7 @@ final class Stage {
           && !computed.containsKey(ref)
           && placeholders.get(ref) instanceof Deferred.Nested nested
           && nested.exists()) {
-        Subquery query = nested.query().mapArguments(this::lower);
+        Subquery query = toJoin(nested, ref);
         plan =
             Decorrelation.join(
                 negated ? Plan.Join.Kind.ANTI : Plan.Join.Kind.SEMI, plan, query, Expr.of(true));

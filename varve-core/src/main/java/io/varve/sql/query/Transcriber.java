@@ -22,6 +22,8 @@ final class Transcriber {
   /** Words and signs of one expression. Calcite's time grows with their square. */
   private static final int MAX_RUN = 20_000;
 
+  private static final Set<String> RUN_ENDS = Set.of(",", ")", "WHEN", "SELECT");
+
   /** Operators that bind less than {@code +} and more than {@code =}, by rising precedence. */
   private static final Map<String, Integer> BITWISE =
       Map.of("|", 1, "^", 2, "&", 3, "<<", 4, ">>", 4, ">>>", 4);
@@ -43,7 +45,7 @@ final class Transcriber {
   private Group closed = group;
   private boolean afterOperand;
 
-  /** For each open group, how many steps it has had since its last comma or WHEN. */
+  /** For each open group, how many steps it has had since its last comma, WHEN or SELECT. */
   private final int[] runs = new int[MAX_NESTING + 1];
 
   private Transcriber(List<Token> query) {
@@ -66,7 +68,7 @@ final class Transcriber {
 
   private void count() {
     int level = enclosing.size();
-    runs[level] = in.sees(",") || in.sees("WHEN") || in.sees(")") ? 0 : runs[level] + 1;
+    runs[level] = Cursor.isAny(in.peek(0), RUN_ENDS) ? 0 : runs[level] + 1;
     if (runs[level] > MAX_RUN) {
       throw in.peek(0)
           .error(

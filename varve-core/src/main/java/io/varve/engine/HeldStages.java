@@ -1,0 +1,89 @@
+package io.varve.engine;
+
+import io.varve.Row;
+import io.varve.Type;
+import io.varve.plan.Expr;
+import io.varve.plan.Exprs;
+import io.varve.plan.Plan;
+import io.varve.plan.Plans;
+import io.varve.plan.Positions;
+import io.varve.plan.VolatileFunction;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Runs all but the last of a plan's {@link Stages}, and holds what that one reads until closed. */
+final class HeldStages implements AutoCloseable {
+  private static final List<Expr> CLOCK =
+      List.of(
+          new Expr.Call(VolatileFunction.CURRENT_DATE, List.of(), Type.DATE),
+          new Expr.Call(VolatileFunction.CURRENT_TIMESTAMP, List.of(), Type.TIMESTAMP));
+
+  private final Session session;
+
+  /** By the name of the leaf that stands for them. */
+  private final Map<String, Plan.Held> held = new HashMap<>();
+
+  private @Nullable Row clock;
+
+  HeldStages(Session session) {
+    this.session = session;
+  }
+
+  /** A plan of the same rows that fits one statement. */
+  Plan reduce(Plan plan) {
+    Stages stages = new Stages(plan);
+    if (stages.earlier().isEmpty()) {
+      return plan;
+    }
+    Map<String, String> lastReader = new HashMap<>();
+    for (Stages.Stage stage : stages.earlier()) {
+      heldIn(stage.plan()).forEach(name -> lastReader.put(name, stage.leaf().name()));
+    }
+    heldIn(stages.last()).forEach(lastReader::remove);
+    for (Stages.Stage stage : stages.earlier()) {
+      held.put(stage.leaf().name(), session.hold(bound(stage.plan())));
+      for (String name : heldIn(stage.plan())) {
+        if (stage.leaf().name().equals(lastReader.get(name)) && held.containsKey(name)) {
+          session.release(held.remove(name));
+        }
+      }
+    }
+    return bound(stages.last());
+  }
+
+  private static List<String> heldIn(Plan stage) {
+    return Plans.nodes(stage).stream()
+        .filter(Plan.Held.class::isInstance)
+        .map(node -> ((Plan.Held) node).name())
+        .toList();
+  }
+
+  private Plan bound(Plan stage) {
+    return Plans.rewrite(
+        stage,
+        node ->
+            node instanceof Plan.Held leaf
+                ? held.getOrDefault(leaf.name(), leaf)
+                : Plans.mapExpressions(node, this::atOneTime));
+  }
+
+  /** A query has one current time, however many statements it takes. */
+  private Expr atOneTime(Expr expr) {
+    int reading = CLOCK.indexOf(expr);
+    if (reading < 0) {
+      return Exprs.mapOperands(expr, this::atOneTime);
+    }
+    if (clock == null) {
+      clock = session.only(Positions.ONE_ROW.project(Positions.unnamed(CLOCK)));
+    }
+    return new Expr.Literal(clock.get(reading), expr.type());
+  }
+
+  @Override
+  public void close() {
+    held.values().forEach(session::release);
+    held.clear();
+  }
+}

@@ -58,6 +58,9 @@ class CommandLineTest {
     if (ending.equals(".jsonl")) {
       String array = varve("sql", query, "--format", "json").out().strip();
       Files.writeString(second, array.substring(1, array.length() - 1).replace(",\n", "\n"));
+    } else if (ending.equals(".csv")) {
+      // A saved .csv is for spreadsheets, and guards its formulas.
+      Files.writeString(second, varve("sql", query, "--format", "csv").out());
     } else {
       assertThat(varve("sql", query, "--output", second.toString())).isEqualTo(new Ran(0, "", ""));
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -155,7 +156,10 @@ class ReportTest {
   }
 
   @Test
-  void refusesToOverwriteWhatIsNoPage() {
+  void refusesToOverwriteWhatIsNoPage() throws IOException {
+    assertThat(varve("report", "--output", folder.resolve("a.html").toString()).err())
+        .contains("no lake");
+    Files.createDirectory(folder.resolve("lake"));
     assertThat(varve("report", "--output", folder.resolve("a.html").toString()).err())
         .contains("no tables");
     run("sql", "CREATE TABLE t (n INT)");

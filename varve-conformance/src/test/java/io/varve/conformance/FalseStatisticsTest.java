@@ -1,5 +1,7 @@
 package io.varve.conformance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -56,6 +58,8 @@ class FalseStatisticsTest extends BothEngines {
         });
     for (String value : List.of("f", "s.inner.f", "l[0]", "m[1]")) {
       assertBothGive("SELECT id FROM t WHERE " + value + " > 5", "{1}");
+      assertThat(texts(embedded.sql("SELECT id FROM t WHERE isnan(" + value + ")")))
+          .containsExactly("{1}");
     }
   }
 }

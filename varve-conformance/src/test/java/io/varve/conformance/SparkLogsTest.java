@@ -24,6 +24,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import scala.Option;
 
 /** Checkpoints, and logs that have been cut short, as Spark and Varve leave them to each other. */
 class SparkLogsTest {
@@ -165,7 +166,8 @@ class SparkLogsTest {
   }
 
   private Path checkpointInSpark() throws IOException {
-    DeltaLog.forTable(Spark.session(), table.toString()).checkpoint();
+    DeltaLog log = DeltaLog.forTable(Spark.session(), table.toString());
+    log.checkpoint(log.unsafeVolatileSnapshot(), Option.empty());
     List<String> all = logFiles(".checkpoint.parquet");
     return log(all.get(all.size() - 1));
   }

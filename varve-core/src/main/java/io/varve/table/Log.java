@@ -14,7 +14,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.LongSummaryStatistics;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -99,7 +101,8 @@ record Log(Path folder, Storage storage) {
   /** After a clean-up they start at a checkpoint. It lists the whole folder. */
   Optional<Versions> versions() {
     LongSummaryStatistics all = new LongSummaryStatistics();
-    LongSummaryStatistics starts = new LongSummaryStatistics();
+    LongSummaryStatistics entries = new LongSummaryStatistics();
+    NavigableSet<Long> starts = new TreeSet<>();
     try {
       for (Path file : Storage.list(folder)) {
         String name = file.getFileName().toString();
@@ -107,16 +110,19 @@ record Log(Path folder, Storage storage) {
           long version = Long.parseLong(name.substring(0, name.indexOf('.')));
           all.accept(version);
           if (version == 0 || name.contains(".checkpoint.")) {
-            starts.accept(version);
+            starts.add(version);
+          }
+          if (file.equals(entry(version))) {
+            entries.accept(version);
           }
         }
       }
     } catch (IOException e) {
       throw VarveException.retry("cannot list " + folder + ": " + e, e);
     }
-    return starts.getCount() == 0
-        ? Optional.empty()
-        : Optional.of(new Versions(starts.getMin(), all.getMax()));
+    // A clean-up deletes entries before their checkpoints, which are of no use without them.
+    return Optional.ofNullable(starts.ceiling(entries.getCount() == 0 ? 0 : entries.getMin()))
+        .map(first -> new Versions(first, all.getMax()));
   }
 
   boolean reaches(long version) {

@@ -118,9 +118,7 @@ final class ParquetScans {
     }
     String paths =
         files.stream().map(file -> names.pattern(file.path())).collect(joining(", ", "[", "]"));
-    // Some writers leave NaN out of a column's bounds, and DuckDB would skip its rows by them.
-    String read =
-        "read_parquet(" + paths + ", hive_partitioning = false, can_have_nan = true" + schema + ")";
+    String read = "read_parquet(" + paths + ", hive_partitioning = false" + schema + ")";
     return types.isEmpty() ? read : withSize(read, types, bytes);
   }
 

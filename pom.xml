@@ -48,6 +48,8 @@
     </spark.opens>
     <!-- Spark runs much generated code once, where the optimizing compiler only costs time. -->
     <spark.test.options>-Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC ${spark.opens}</spark.test.options>
+    <!-- The tag of tests that run only with -DexcludedGroups=none. -->
+    <excludedGroups>long</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:InvalidParam:OFF</errorprone>
   </properties>
 

@@ -110,6 +110,11 @@ SELECT count(*), count(t.k, x) FROM t
 > BIGINT | BIGINT
 > 5 | 3
 
+SELECT sum(10 / x) FILTER (WHERE x > 0) FROM VALUES (0), (5), (5), (2) AS v(x)
+> DOUBLE
+> 9.0
+
+-- Spark differs: beside several DISTINCT aggregates, it computes the others' arguments for every row.
 SELECT sum(10 / x) FILTER (WHERE x > 0), sum(DISTINCT 10 div x) FILTER (WHERE x > 0), count(DISTINCT 10 % x) FILTER (WHERE x > 1), max_by(10 div x, 1 / x) FILTER (WHERE x > 0), median(10 / x) FILTER (WHERE x > 0) FROM VALUES (0), (5), (5), (2) AS v(x)
 > DOUBLE | BIGINT | BIGINT | BIGINT | DOUBLE
 > 9.0 | 7 | 1 | 5 | 2.0

@@ -67,7 +67,7 @@ record Reading(List<Column> columns, List<String> values) {
             name, field, struct, found.filter(own -> own.shape() == FileField.Shape.STRUCT), depth);
       } else if (Types.isNested(type)) {
         return collection(name, field, type, found, depth);
-      } else if (Types.isFloating(type) && depth == 0) {
+      } else if (Types.isFloating(type)) {
         // Some writers leave NaN out of a column's bounds, and DuckDB would skip its rows by them.
         String guarded = "CASE WHEN isnan(%1$s) THEN %2$s ELSE %1$s END";
         return new Part(

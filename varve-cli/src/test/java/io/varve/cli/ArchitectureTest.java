@@ -70,8 +70,8 @@ class ArchitectureTest {
         List.of(
             List.of("text", "storage", "plan"),
             List.of("engine", "function", "export"),
-            List.of("table", "files", "derive", "sql.."),
-            List.of("catalog"),
+            List.of("table", "files", "program", "sql.."),
+            List.of("catalog", "derive"),
             List.of("history", "view"),
             List.of("refresh"),
             List.of("statement"));

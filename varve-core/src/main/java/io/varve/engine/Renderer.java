@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
+import io.varve.plan.Exprs;
 import io.varve.plan.Frame;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
@@ -70,6 +71,8 @@ public final class Renderer {
   private String name(Plan plan) {
     if (plan instanceof Plan.Held held) {
       return held.name();
+    } else if (plan instanceof Plan.Placeholder placeholder) {
+      return placeholder.name();
     }
     String name = names.get(plan);
     if (name == null) {
@@ -89,44 +92,49 @@ public final class Renderer {
   }
 
   private String select(Plan plan) {
-    if (plan instanceof Plan.Scan scan) {
-      return scan.files().isEmpty() ? nothing(scan) : dialect.scan(scan);
-    } else if (plan instanceof Plan.Source source) {
-      throw new IllegalArgumentException("a table that was never bound: " + source.name());
-    } else if (plan instanceof Plan.Held) {
-      return "SELECT *" + from(plan);
-    } else if (plan instanceof Plan.Values values) {
-      return values.rows().isEmpty() ? nothing(values) : values(values);
-    } else if (plan instanceof Plan.Filter filter) {
-      return filtered("*", filter);
-    } else if (plan instanceof Plan.Project project) {
-      String list = outputs(project.outputs().stream().map(o -> expr(o.value())).toList());
-      if (project.input() instanceof Plan.Filter filter && !shared.contains(filter)) {
-        return filtered(list, filter);
+    return switch (plan.tag()) {
+      case SOURCE ->
+          throw new IllegalArgumentException(
+              "a table that was never bound: " + ((Plan.Source) plan).name());
+      case SCAN -> scan((Plan.Scan) plan);
+      case MATERIALIZED, PLACEHOLDER -> "SELECT *" + from(plan);
+      case VALUES -> Plans.isEmpty(plan) ? nothing(plan) : values((Plan.Values) plan);
+      case PREVIOUS -> "SELECT * FROM " + ((Plan.Previous) plan).name();
+      case FILTER -> filtered("*", (Plan.Filter) plan);
+      case PROJECT -> project((Plan.Project) plan);
+      case JOIN -> join((Plan.Join) plan);
+      case DIFFERENCES -> select(((Plan.Differences) plan).asJoin());
+      case AGGREGATE -> aggregate((Plan.Aggregate) plan);
+      case WINDOW -> window((Plan.Window) plan);
+      case UNION ->
+          Plans.inputs(plan).stream()
+              .map(input -> "SELECT *" + from(input))
+              .collect(joining(" UNION ALL "));
+      case REPEAT -> {
+        Plan.Repeat repeat = (Plan.Repeat) plan;
+        yield dialect.repeat(name(repeat.input()) + " t", expr(repeat.times()));
       }
-      return project.input() instanceof Plan.Sort sort
-          ? sorted(list, sort)
-          : "SELECT " + list + from(project.input());
-    } else if (plan instanceof Plan.Join join) {
-      return join(join);
-    } else if (plan instanceof Plan.Differences differences) {
-      return select(differences.asJoin());
-    } else if (plan instanceof Plan.Aggregate aggregate) {
-      return aggregate(aggregate);
-    } else if (plan instanceof Plan.Window window) {
-      return window(window);
-    } else if (plan instanceof Plan.Union union) {
-      return union.inputs().stream().map(p -> "SELECT *" + from(p)).collect(joining(" UNION ALL "));
-    } else if (plan instanceof Plan.Repeat repeat) {
-      return dialect.repeat(name(repeat.input()) + " t", expr(repeat.times()));
-    } else if (plan instanceof Plan.Explode explode) {
-      return dialect.explode(explode, name(explode.input()) + " t", expr(explode.collection()));
-    } else if (plan instanceof Plan.Recursive loop) {
-      return recursive(loop);
-    } else if (plan instanceof Plan.Previous previous) {
-      return "SELECT * FROM " + previous.name();
+      case EXPLODE -> {
+        Plan.Explode explode = (Plan.Explode) plan;
+        yield dialect.explode(explode, name(explode.input()) + " t", expr(explode.collection()));
+      }
+      case RECURSIVE -> recursive((Plan.Recursive) plan);
+      case SORT -> sorted("*", (Plan.Sort) plan);
+    };
+  }
+
+  private String scan(Plan.Scan scan) {
+    return scan.files().isEmpty() ? nothing(scan) : dialect.scan(scan);
+  }
+
+  private String project(Plan.Project project) {
+    String list = outputs(project.outputs().stream().map(o -> expr(o.value())).toList());
+    if (project.input() instanceof Plan.Filter filter && !shared.contains(filter)) {
+      return filtered(list, filter);
     }
-    return sorted("*", (Plan.Sort) plan);
+    return project.input() instanceof Plan.Sort sort
+        ? sorted(list, sort)
+        : "SELECT " + list + from(project.input());
   }
 
   /** The step's operators are spelled inside the loop, since they read its rounds. */
@@ -263,15 +271,18 @@ public final class Renderer {
   }
 
   private String expr(Expr expr, IntFunction<String> input) {
-    if (expr instanceof Expr.Ref ref) {
-      return input.apply(ref.index());
-    } else if (expr instanceof Expr.Literal literal) {
-      return dialect.literal(literal);
-    } else if (expr instanceof Expr.Call call) {
-      return dialect.call(call, call.operands().stream().map(e -> expr(e, input)).toList());
-    } else if (expr instanceof Expr.Cast cast) {
-      return dialect.cast(cast, expr(cast.operand(), input));
-    }
+    return switch (expr.tag()) {
+      case REF -> input.apply(((Expr.Ref) expr).index());
+      case LITERAL -> dialect.literal((Expr.Literal) expr);
+      case CALL ->
+          dialect.call(
+              (Expr.Call) expr, Exprs.operands(expr).stream().map(e -> expr(e, input)).toList());
+      case CAST -> dialect.cast((Expr.Cast) expr, expr(((Expr.Cast) expr).operand(), input));
+      case IF -> cases(expr, input);
+    };
+  }
+
+  private String cases(Expr expr, IntFunction<String> input) {
     StringBuilder cases = new StringBuilder("CASE");
     Expr rest = expr;
     while (rest instanceof Expr.If branch) {

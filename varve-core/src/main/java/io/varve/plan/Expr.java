@@ -9,25 +9,56 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Expr {
   Type type();
 
+  Tag tag();
+
+  /** One for each kind. Switch on it without a default, so that a new one breaks the build. */
+  enum Tag {
+    REF,
+    LITERAL,
+    CALL,
+    CAST,
+    IF
+  }
+
   /** The input column at a position. A join's condition sees its left columns, then its right. */
   record Ref(int index, Type type) implements Expr {
     /** Whether it stands for a value that the compiler of a query has yet to give a column. */
     public boolean isPlaceholder() {
       return index < 0;
     }
+
+    @Override
+    public Tag tag() {
+      return Tag.REF;
+    }
   }
 
   /** A constant, in the Java class that {@link Type} names. */
-  record Literal(@Nullable Object value, Type type) implements Expr {}
+  record Literal(@Nullable Object value, Type type) implements Expr {
+    @Override
+    public Tag tag() {
+      return Tag.LITERAL;
+    }
+  }
 
   record Call(Scalar function, List<Expr> operands, Type type) implements Expr {
     public Call {
       operands = List.copyOf(operands);
     }
+
+    @Override
+    public Tag tag() {
+      return Tag.CALL;
+    }
   }
 
   /** Where the value does not convert: NULL if {@code orNull}, else an error. */
-  record Cast(Expr operand, Type type, boolean orNull) implements Expr {}
+  record Cast(Expr operand, Type type, boolean orNull) implements Expr {
+    @Override
+    public Tag tag() {
+      return Tag.CAST;
+    }
+  }
 
   /**
    * {@code then} where the condition is TRUE, else {@code otherwise}. The other is not evaluated.
@@ -36,6 +67,11 @@ public sealed interface Expr {
     @Override
     public Type type() {
       return then.type();
+    }
+
+    @Override
+    public Tag tag() {
+      return Tag.IF;
     }
   }
 

@@ -23,14 +23,15 @@ public final class Exprs {
   private Exprs() {}
 
   public static List<Expr> operands(Expr expr) {
-    if (expr instanceof Expr.Call call) {
-      return call.operands();
-    } else if (expr instanceof Expr.Cast cast) {
-      return List.of(cast.operand());
-    } else if (expr instanceof Expr.If branch) {
-      return List.of(branch.condition(), branch.then(), branch.otherwise());
-    }
-    return List.of();
+    return switch (expr.tag()) {
+      case REF, LITERAL -> List.of();
+      case CALL -> ((Expr.Call) expr).operands();
+      case CAST -> List.of(((Expr.Cast) expr).operand());
+      case IF -> {
+        Expr.If branch = (Expr.If) expr;
+        yield List.of(branch.condition(), branch.then(), branch.otherwise());
+      }
+    };
   }
 
   /** The same operation on other operands, which have the same types. */
@@ -39,14 +40,12 @@ public final class Exprs {
     for (Expr operand : operands(expr)) {
       operands.add(map.apply(operand));
     }
-    if (expr instanceof Expr.Call call) {
-      return new Expr.Call(call.function(), operands, call.type());
-    } else if (expr instanceof Expr.Cast cast) {
-      return new Expr.Cast(operands.get(0), cast.type(), cast.orNull());
-    } else if (expr instanceof Expr.If) {
-      return new Expr.If(operands.get(0), operands.get(1), operands.get(2));
-    }
-    return expr;
+    return switch (expr.tag()) {
+      case REF, LITERAL -> expr;
+      case CALL -> new Expr.Call(((Expr.Call) expr).function(), operands, expr.type());
+      case CAST -> new Expr.Cast(operands.get(0), expr.type(), ((Expr.Cast) expr).orNull());
+      case IF -> new Expr.If(operands.get(0), operands.get(1), operands.get(2));
+    };
   }
 
   public static Aggregation map(Aggregation call, UnaryOperator<Expr> map) {
@@ -171,8 +170,11 @@ public final class Exprs {
     return parts(expr).stream()
         .anyMatch(
             part ->
-                part instanceof Expr.Cast
-                    || (part instanceof Expr.Call call && !NEVER_FAIL.contains(call.function())));
+                switch (part.tag()) {
+                  case REF, LITERAL, IF -> false;
+                  case CAST -> true;
+                  case CALL -> !NEVER_FAIL.contains(((Expr.Call) part).function());
+                });
   }
 
   public static boolean isCall(Expr expr, Scalar function) {

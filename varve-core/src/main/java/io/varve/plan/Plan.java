@@ -21,6 +21,29 @@ import java.util.stream.IntStream;
 public sealed interface Plan {
   List<Column> columns();
 
+  Tag tag();
+
+  /** One for each operator. Switch on it without a default, so that a new one breaks the build. */
+  enum Tag {
+    SOURCE,
+    SCAN,
+    MATERIALIZED,
+    PLACEHOLDER,
+    VALUES,
+    PREVIOUS,
+    FILTER,
+    PROJECT,
+    JOIN,
+    DIFFERENCES,
+    AGGREGATE,
+    WINDOW,
+    UNION,
+    REPEAT,
+    EXPLODE,
+    RECURSIVE,
+    SORT
+  }
+
   /** An operator without inputs. */
   sealed interface Leaf extends Plan {}
 
@@ -31,7 +54,12 @@ public sealed interface Plan {
    * @param name in lower case
    * @param version the one that the query asks for, if it does
    */
-  record Source(String name, OptionalLong version, List<Column> columns) implements Leaf {}
+  record Source(String name, OptionalLong version, List<Column> columns) implements Leaf {
+    @Override
+    public Tag tag() {
+      return Tag.SOURCE;
+    }
+  }
 
   /**
    * Parquet files.
@@ -78,10 +106,28 @@ public sealed interface Plan {
     public List<Column> columns() {
       return concat(concat(stored, constants), positions ? List.of(POSITION) : List.of());
     }
+
+    @Override
+    public Tag tag() {
+      return Tag.SCAN;
+    }
   }
 
   /** Rows that a session has evaluated once and holds until it releases them or closes. */
-  record Held(String name, List<Column> columns, long rows) implements Leaf {}
+  record Held(String name, List<Column> columns, long rows) implements Leaf {
+    @Override
+    public Tag tag() {
+      return Tag.MATERIALIZED;
+    }
+  }
+
+  /** The rows of an earlier step. They replace it before the plan is run. */
+  record Placeholder(String name, List<Column> columns) implements Leaf {
+    @Override
+    public Tag tag() {
+      return Tag.PLACEHOLDER;
+    }
+  }
 
   /** Rows written out in the plan. */
   record Values(List<Column> columns, List<List<Expr.Literal>> rows) implements Leaf {
@@ -97,12 +143,22 @@ public sealed interface Plan {
                           .toList())
               .toList());
     }
+
+    @Override
+    public Tag tag() {
+      return Tag.VALUES;
+    }
   }
 
   record Filter(Plan input, Expr condition) implements Plan {
     @Override
     public List<Column> columns() {
       return input.columns();
+    }
+
+    @Override
+    public Tag tag() {
+      return Tag.FILTER;
     }
   }
 
@@ -114,6 +170,11 @@ public sealed interface Plan {
     @Override
     public List<Column> columns() {
       return outputs.stream().map(Named::column).toList();
+    }
+
+    @Override
+    public Tag tag() {
+      return Tag.PROJECT;
     }
   }
 
@@ -146,6 +207,11 @@ public sealed interface Plan {
             case INNER, LEFT, FULL -> right.columns();
             case SEMI, ANTI -> List.of();
           });
+    }
+
+    @Override
+    public Tag tag() {
+      return Tag.JOIN;
     }
   }
 
@@ -211,6 +277,11 @@ public sealed interface Plan {
     private static Plan marked(Plan side) {
       return side.extend(Expr.of(true).as(PRESENT));
     }
+
+    @Override
+    public Tag tag() {
+      return Tag.DIFFERENCES;
+    }
   }
 
   /** One row per group: the keys, then the aggregates. Without keys, always one row. */
@@ -220,6 +291,11 @@ public sealed interface Plan {
       return concat(
           keys.stream().map(Named::column).toList(),
           aggregates.stream().map(call -> new Column(call.name(), call.type())).toList());
+    }
+
+    @Override
+    public Tag tag() {
+      return Tag.AGGREGATE;
     }
   }
 
@@ -231,6 +307,11 @@ public sealed interface Plan {
       return concat(
           input.columns(),
           calls.stream().map(call -> new Column(call.name(), call.type())).toList());
+    }
+
+    @Override
+    public Tag tag() {
+      return Tag.WINDOW;
     }
   }
 
@@ -250,6 +331,11 @@ public sealed interface Plan {
     public List<Column> columns() {
       return inputs.get(0).columns();
     }
+
+    @Override
+    public Tag tag() {
+      return Tag.UNION;
+    }
   }
 
   /** Each row as many times as the expression says; not at all for less than 1. */
@@ -257,6 +343,11 @@ public sealed interface Plan {
     @Override
     public List<Column> columns() {
       return input.columns();
+    }
+
+    @Override
+    public Tag tag() {
+      return Tag.REPEAT;
     }
   }
 
@@ -276,6 +367,11 @@ public sealed interface Plan {
               ? List.of(position, new Column("key", map.key()), new Column("value", map.value()))
               : List.of(position, new Column("col", ((Type.ArrayOf) collection.type()).element())));
     }
+
+    @Override
+    public Tag tag() {
+      return Tag.EXPLODE;
+    }
   }
 
   /**
@@ -287,16 +383,31 @@ public sealed interface Plan {
     public List<Column> columns() {
       return seed.columns();
     }
+
+    @Override
+    public Tag tag() {
+      return Tag.RECURSIVE;
+    }
   }
 
   /** The last round of the enclosing {@link Recursive} of this name. */
-  record Previous(String name, List<Column> columns) implements Leaf {}
+  record Previous(String name, List<Column> columns) implements Leaf {
+    @Override
+    public Tag tag() {
+      return Tag.PREVIOUS;
+    }
+  }
 
   /** The first rows in an order. The order itself lasts to the root through projections only. */
   record Sort(Plan input, List<SortKey> order, long offset, OptionalLong limit) implements Plan {
     @Override
     public List<Column> columns() {
       return input.columns();
+    }
+
+    @Override
+    public Tag tag() {
+      return Tag.SORT;
     }
   }
 

@@ -28,35 +28,52 @@ public final class Plans {
 
   /** The same operator over other inputs, which have the same types. */
   public static Plan mapInputs(Plan plan, UnaryOperator<Plan> map) {
-    if (plan instanceof Plan.Filter filter) {
-      return new Plan.Filter(map.apply(filter.input()), filter.condition());
-    } else if (plan instanceof Plan.Project project) {
-      return new Plan.Project(map.apply(project.input()), project.outputs());
-    } else if (plan instanceof Plan.Join join) {
-      return new Plan.Join(join.kind(), map.apply(join.left()), map.apply(join.right()), join.on());
-    } else if (plan instanceof Plan.Differences differences) {
-      return new Plan.Differences(
-          map.apply(differences.left()), map.apply(differences.right()), differences.keys());
-    } else if (plan instanceof Plan.Aggregate aggregate) {
-      return new Plan.Aggregate(
-          map.apply(aggregate.input()), aggregate.keys(), aggregate.aggregates());
-    } else if (plan instanceof Plan.Window window) {
-      return new Plan.Window(
-          map.apply(window.input()), window.partition(), window.order(), window.calls());
-    } else if (plan instanceof Plan.Union union) {
-      return new Plan.Union(union.inputs().stream().map(map).toList());
-    } else if (plan instanceof Plan.Repeat repeat) {
-      return new Plan.Repeat(map.apply(repeat.input()), repeat.times());
-    } else if (plan instanceof Plan.Sort sort) {
-      return new Plan.Sort(map.apply(sort.input()), sort.order(), sort.offset(), sort.limit());
-    } else if (plan instanceof Plan.Explode explode) {
-      return new Plan.Explode(map.apply(explode.input()), explode.collection(), explode.outer());
-    } else if (plan instanceof Plan.Recursive loop) {
-      return new Plan.Recursive(loop.name(), map.apply(loop.seed()), map.apply(loop.step()));
-    } else if (plan instanceof Plan.Leaf) {
-      return plan;
-    }
-    throw new IllegalArgumentException("an operator that cannot be walked: " + plan.getClass());
+    return switch (plan.tag()) {
+      case SOURCE, SCAN, MATERIALIZED, PLACEHOLDER, VALUES, PREVIOUS -> plan;
+      case FILTER -> {
+        Plan.Filter filter = (Plan.Filter) plan;
+        yield new Plan.Filter(map.apply(filter.input()), filter.condition());
+      }
+      case PROJECT -> {
+        Plan.Project project = (Plan.Project) plan;
+        yield new Plan.Project(map.apply(project.input()), project.outputs());
+      }
+      case JOIN -> {
+        Plan.Join join = (Plan.Join) plan;
+        yield new Plan.Join(
+            join.kind(), map.apply(join.left()), map.apply(join.right()), join.on());
+      }
+      case DIFFERENCES -> {
+        Plan.Differences sides = (Plan.Differences) plan;
+        yield new Plan.Differences(map.apply(sides.left()), map.apply(sides.right()), sides.keys());
+      }
+      case AGGREGATE -> {
+        Plan.Aggregate groups = (Plan.Aggregate) plan;
+        yield new Plan.Aggregate(map.apply(groups.input()), groups.keys(), groups.aggregates());
+      }
+      case WINDOW -> {
+        Plan.Window window = (Plan.Window) plan;
+        yield new Plan.Window(
+            map.apply(window.input()), window.partition(), window.order(), window.calls());
+      }
+      case UNION -> new Plan.Union(((Plan.Union) plan).inputs().stream().map(map).toList());
+      case REPEAT -> {
+        Plan.Repeat repeat = (Plan.Repeat) plan;
+        yield new Plan.Repeat(map.apply(repeat.input()), repeat.times());
+      }
+      case SORT -> {
+        Plan.Sort sort = (Plan.Sort) plan;
+        yield new Plan.Sort(map.apply(sort.input()), sort.order(), sort.offset(), sort.limit());
+      }
+      case EXPLODE -> {
+        Plan.Explode explode = (Plan.Explode) plan;
+        yield new Plan.Explode(map.apply(explode.input()), explode.collection(), explode.outer());
+      }
+      case RECURSIVE -> {
+        Plan.Recursive loop = (Plan.Recursive) plan;
+        yield new Plan.Recursive(loop.name(), map.apply(loop.seed()), map.apply(loop.step()));
+      }
+    };
   }
 
   /** The expressions of this node, not those of its inputs. */
@@ -82,31 +99,58 @@ public final class Plans {
 
   /** The same operator over the same inputs, with other expressions of the same types. */
   public static Plan mapExpressions(Plan plan, UnaryOperator<Expr> map) {
-    if (plan instanceof Plan.Filter filter) {
-      return new Plan.Filter(filter.input(), map.apply(filter.condition()));
-    } else if (plan instanceof Plan.Project project) {
-      return new Plan.Project(project.input(), mapNamed(project.outputs(), map));
-    } else if (plan instanceof Plan.Join join) {
-      return new Plan.Join(join.kind(), join.left(), join.right(), map.apply(join.on()));
-    } else if (plan instanceof Plan.Aggregate aggregate) {
-      return new Plan.Aggregate(
-          aggregate.input(),
-          mapNamed(aggregate.keys(), map),
-          aggregate.aggregates().stream().map(call -> Exprs.map(call, map)).toList());
-    } else if (plan instanceof Plan.Window window) {
-      return new Plan.Window(
-          window.input(),
-          window.partition().stream().map(map).toList(),
-          Exprs.map(window.order(), map),
-          window.calls().stream().map(call -> call.map(map)).toList());
-    } else if (plan instanceof Plan.Repeat repeat) {
-      return new Plan.Repeat(repeat.input(), map.apply(repeat.times()));
-    } else if (plan instanceof Plan.Sort sort) {
-      return new Plan.Sort(sort.input(), Exprs.map(sort.order(), map), sort.offset(), sort.limit());
-    } else if (plan instanceof Plan.Explode explode) {
-      return new Plan.Explode(explode.input(), map.apply(explode.collection()), explode.outer());
-    }
-    return plan;
+    return switch (plan.tag()) {
+      case SOURCE,
+          SCAN,
+          MATERIALIZED,
+          PLACEHOLDER,
+          VALUES,
+          PREVIOUS,
+          DIFFERENCES,
+          UNION,
+          RECURSIVE ->
+          plan;
+      case FILTER -> {
+        Plan.Filter filter = (Plan.Filter) plan;
+        yield new Plan.Filter(filter.input(), map.apply(filter.condition()));
+      }
+      case PROJECT -> {
+        Plan.Project project = (Plan.Project) plan;
+        yield new Plan.Project(project.input(), mapNamed(project.outputs(), map));
+      }
+      case JOIN -> {
+        Plan.Join join = (Plan.Join) plan;
+        yield new Plan.Join(join.kind(), join.left(), join.right(), map.apply(join.on()));
+      }
+      case AGGREGATE -> {
+        Plan.Aggregate groups = (Plan.Aggregate) plan;
+        yield new Plan.Aggregate(
+            groups.input(),
+            mapNamed(groups.keys(), map),
+            groups.aggregates().stream().map(call -> Exprs.map(call, map)).toList());
+      }
+      case WINDOW -> {
+        Plan.Window window = (Plan.Window) plan;
+        yield new Plan.Window(
+            window.input(),
+            window.partition().stream().map(map).toList(),
+            Exprs.map(window.order(), map),
+            window.calls().stream().map(call -> call.map(map)).toList());
+      }
+      case REPEAT -> {
+        Plan.Repeat repeat = (Plan.Repeat) plan;
+        yield new Plan.Repeat(repeat.input(), map.apply(repeat.times()));
+      }
+      case SORT -> {
+        Plan.Sort sort = (Plan.Sort) plan;
+        yield new Plan.Sort(
+            sort.input(), Exprs.map(sort.order(), map), sort.offset(), sort.limit());
+      }
+      case EXPLODE -> {
+        Plan.Explode explode = (Plan.Explode) plan;
+        yield new Plan.Explode(explode.input(), map.apply(explode.collection()), explode.outer());
+      }
+    };
   }
 
   private static List<Named> mapNamed(List<Named> outputs, UnaryOperator<Expr> map) {
@@ -174,8 +218,8 @@ public final class Plans {
   }
 
   /**
-   * Whether it only picks and spells held rows, so that reading it again is cheap and gives the
-   * same.
+   * Whether it only filters and projects materialized rows, so that reading it again is cheap and
+   * gives the same.
    */
   public static boolean isAtHand(Plan plan) {
     return nodes(plan).stream()
@@ -186,5 +230,10 @@ public final class Plans {
                         || node instanceof Plan.Project
                         || node instanceof Plan.Union)
                     && expressions(node).stream().noneMatch(Exprs::isVolatile));
+  }
+
+  /** Whether it is {@link Plan#empty}. */
+  public static boolean isEmpty(Plan plan) {
+    return plan instanceof Plan.Values values && values.rows().isEmpty();
   }
 }

@@ -5,8 +5,8 @@ import java.util.List;
 /**
  * What the next refresh of a view or history would do.
  *
- * @param sql for a view, the statements of a refresh in the engine's dialect, with names in place
- *     of files
+ * @param sql for a view, each step of the refresh: a comment that says what it does, and then its
+ *     SQL, if it has any, in the engine's dialect and with names in place of files
  * @param stages for a history: window, boundary, transitions and intervals
  */
 public record Explanation(

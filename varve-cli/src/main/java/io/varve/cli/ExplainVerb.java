@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "explain",
-    description = "Say how the next refresh would go and why, with its SQL. Writes nothing.",
+    description = "Print the steps of the next refresh, with their SQL. Writes nothing.",
     footer = {"%nExample:", "  varve explain branch_totals"})
 @SuppressWarnings("NullAway.Init")
 final class ExplainVerb implements Verb {
@@ -35,7 +35,7 @@ final class ExplainVerb implements Verb {
     String sql =
         Stream.concat(
                 explanation.sql().stream(), explanation.stages().stream().map(ExplainVerb::text))
-            .map(statement -> statement + ";")
+            .map(step -> step.lines().allMatch(line -> line.startsWith("--")) ? step : step + ";")
             .collect(joining("\n\n"));
     if (output.isForPeople()) {
       output.line(

@@ -54,6 +54,13 @@ public final class Pins implements Tables {
         List.of(name, version), unused -> get(name).table().at(version.getAsLong()));
   }
 
+  /** Pins at which some tables have earlier versions. */
+  public Pins at(Map<String, Long> versions) {
+    Pins earlier = new Pins(catalog);
+    versions.forEach((name, version) -> earlier.pin(name, get(name, OptionalLong.of(version))));
+    return earlier;
+  }
+
   @Override
   public Optional<Plan.Source> find(String name, OptionalLong version) {
     if (!catalog.has(name)) {

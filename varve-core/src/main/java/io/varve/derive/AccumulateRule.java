@@ -12,7 +12,6 @@ import io.varve.plan.Scope;
 import io.varve.plan.Weighted;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -22,16 +21,16 @@ import java.util.stream.IntStream;
  */
 final class AccumulateRule {
   private final Plan.Aggregate aggregate;
-  private final Workbench bench;
+  private final DerivationContext context;
   private final int keys;
   private final int width;
 
   /** The positions, among the calls, of those that are MIN or MAX. */
   private final List<Integer> extremes;
 
-  AccumulateRule(Plan.Aggregate aggregate, Workbench bench) {
+  AccumulateRule(Plan.Aggregate aggregate, DerivationContext context) {
     this.aggregate = aggregate;
-    this.bench = bench;
+    this.context = context;
     keys = aggregate.keys().size();
     width = aggregate.columns().size();
     extremes =
@@ -45,14 +44,17 @@ final class AccumulateRule {
     return call.kind() == Kind.MIN || call.kind() == Kind.MAX;
   }
 
-  Optional<Change> change(Sides input, Plan stored) {
+  Change change(Sides input, Change change, Plan stored) {
     // An update of another column must not look as if it removed an extreme.
-    return input
-        .change()
-        .flatMap(
-            change -> extremes.isEmpty() ? change.safeFor(aggregate, bench) : change.settled(bench))
-        .flatMap(change -> bench.once(partials(change.rows())))
-        .map(partials -> update(partials, stored, input));
+    Change safe =
+        extremes.isEmpty() ? change.safeFor(aggregate, context) : change.consolidated(context);
+    Plan partials = partials(safe.rows());
+    if (keys == 0) {
+      // Without keys there is a row even for no change, and its count of rows is NULL.
+      partials = partials.filter(partials.scope().ref(0).isNotNull());
+    }
+    return update(
+        context.materialize("totals", "Aggregate the change by group.", partials), stored, input);
   }
 
   /**
@@ -91,27 +93,31 @@ final class AccumulateRule {
 
   private Change update(Plan partials, Plan stored, Sides input) {
     List<Expr> key = Accumulators.outputKeys(aggregate);
-    Plan before = new Keys(partials, key, bench).select(stored, key);
+    Keys touched = new Keys(partials, key, context);
+    Plan before = touched.select(stored, key);
     if (extremes.isEmpty()) {
-      return Change.between(before, results(merged(before, partials)));
+      return Change.between(before, results(touched.ifAny(merged(before, partials))));
     }
-    Plan old = bench.once(before).orElse(Plan.empty(aggregate.columns()));
-    Plan merged = bench.once(merged(old, partials)).orElseThrow();
+    Plan old =
+        context.materialize("old_groups", "Read the stored totals of the touched groups.", before);
+    Plan merged =
+        context.materialize(
+            "new_groups", "Add the change to those totals.", touched.ifAny(merged(old, partials)));
     Expr lost =
         Expr.any(
             IntStream.range(0, extremes.size()).mapToObj(i -> isLost(merged.scope(), i)).toList());
-    List<Plan> after = new ArrayList<>(List.of(results(merged.filter(lost.not()))));
-    bench
-        .once(results(merged.filter(lost)))
-        .ifPresent(
-            groups -> {
-              Plan rows =
-                  new Keys(groups, key, bench)
-                      .select(input.after(), Accumulators.inputKeys(aggregate));
-              bench.reach(rows, Workbench.Redo.NEW_SIDE);
-              after.add(Plans.mapInputs(aggregate, unused -> rows));
-            });
-    return Change.between(old, Plan.union(after));
+    Keys stale =
+        new Keys(
+            context.materialize(
+                "stale_groups",
+                "Find the groups that lost their MIN or MAX.",
+                results(merged.filter(lost))),
+            key,
+            context);
+    Plan rows = stale.select(input.after(), Accumulators.inputKeys(aggregate));
+    context.chargeRecompute(rows, DerivationContext.Redo.NEW_SIDE);
+    Plan recomputed = stale.ifAny(Plans.mapInputs(aggregate, unused -> rows));
+    return Change.between(old, Plan.union(List.of(results(merged.filter(lost.not())), recomputed)));
   }
 
   private Plan merged(Plan old, Plan partials) {

@@ -8,8 +8,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** A Z-set that need not be consolidated, and what is known of it. */
-public record Change(Weighted rows, Quality quality) {
+/**
+ * A Z-set, and what is known of it.
+ *
+ * @param isConsolidated whether a step has evaluated it, and left nothing to cancel
+ */
+public record Change(Weighted rows, Quality quality, boolean isConsolidated) {
+  public Change(Weighted rows, Quality quality) {
+    this(rows, quality, false);
+  }
+
   /** From the most to the least known. */
   public enum Quality {
     /** Every weight is positive. */
@@ -24,6 +32,9 @@ public record Change(Weighted rows, Quality quality) {
   }
 
   static Optional<Change> sum(List<Change> terms) {
+    if (terms.size() == 1) {
+      return Optional.of(terms.get(0));
+    }
     return terms.stream()
         .map(Change::quality)
         .max(Comparator.naturalOrder())
@@ -38,25 +49,25 @@ public record Change(Weighted rows, Quality quality) {
     return new Change(other, quality);
   }
 
-  /**
-   * The same change, evaluated once and with nothing left to cancel; nothing, if that leaves no
-   * row.
-   */
-  public Optional<Change> settled(Workbench bench) {
-    if (rows.plan() instanceof Plan.Held && quality != Quality.PHANTOMS) {
-      return Optional.of(this);
+  /** The same change, evaluated once and with nothing left to cancel. */
+  Change consolidated(DerivationContext context) {
+    if (isConsolidated) {
+      return this;
     }
-    boolean additions = quality == Quality.ADDITIONS;
-    return bench
-        .once((additions ? rows : rows.consolidate()).plan())
-        .map(held -> new Change(new Weighted(held), additions ? quality : Quality.REAL));
+    return quality == Quality.ADDITIONS
+        ? new Change(
+            new Weighted(
+                context.materialize("added", "Collect the rows that were added.", rows.plan())),
+            quality,
+            true)
+        : new Change(context.consolidate(rows), Quality.REAL, true);
   }
 
   /**
    * The same change, fit for an operator's expressions: a row that never existed must not fail one.
    */
-  Optional<Change> safeFor(Plan operator, Workbench bench) {
+  Change safeFor(Plan operator, DerivationContext context) {
     boolean mayFail = Plans.expressions(operator).stream().anyMatch(Exprs::mayFail);
-    return quality == Quality.PHANTOMS && mayFail ? settled(bench) : Optional.of(this);
+    return quality == Quality.PHANTOMS && mayFail ? consolidated(context) : this;
   }
 }

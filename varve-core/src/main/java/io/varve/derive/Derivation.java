@@ -17,30 +17,30 @@ import java.util.function.Supplier;
 /** Gives each operator of a plan its rule, from the leaves up. */
 public final class Derivation {
   private final ViewPlan view;
-  private final Workbench bench;
+  private final DerivationContext context;
   private final IdentityHashMap<Plan, Sides> derived = new IdentityHashMap<>();
   private final IdentityHashMap<Plan, Plan> old = new IdentityHashMap<>();
   private final Map<Integer, Weighted> stateChanges = new TreeMap<>();
 
-  private Derivation(ViewPlan view, Workbench bench) {
+  private Derivation(ViewPlan view, DerivationContext context) {
     this.view = view;
-    this.bench = bench;
+    this.context = context;
   }
 
   /**
-   * The view's change, settled, and those of its state.
+   * The view's change, consolidated, and those of its state.
    *
    * @param state by position in {@link ViewPlan#stored}; state that does not change is left out
    */
   public record Derived(Optional<Change> rows, Map<Integer, Weighted> state) {}
 
-  public static Derived of(ViewPlan view, Workbench bench) {
-    Derivation derivation = new Derivation(view, bench);
+  public static Derived of(ViewPlan view, DerivationContext context) {
+    Derivation derivation = new Derivation(view, context);
     for (Plan node : Plans.nodes(view.plan())) {
       derivation.derived.put(node, derivation.derive(node));
     }
     return new Derived(
-        derivation.sides(view.plan()).change().flatMap(change -> change.settled(bench)),
+        derivation.sides(view.plan()).change().map(change -> change.consolidated(context)),
         derivation.stateChanges);
   }
 
@@ -50,7 +50,7 @@ public final class Derivation {
 
   private Sides derive(Plan node) {
     if (node instanceof Plan.Source source) {
-      return source.version().isPresent() ? Sides.unchanged(source) : bench.source(source);
+      return source.version().isPresent() ? Sides.unchanged(source) : context.source(source);
     }
     boolean changed =
         Plans.inputs(node).stream().anyMatch(input -> sides(input).change().isPresent());
@@ -76,11 +76,11 @@ public final class Derivation {
 
   /** Its old side is what was stored, so it need not be a function of its input. */
   private Sides stored(Plan node, int index, boolean changed) {
-    List<Weighted> terms = new ArrayList<>(bench.state(index));
+    List<Weighted> terms = new ArrayList<>(context.state(index));
     Plan before = bag(node, terms);
     Optional<Change> change =
         changed
-            ? change(node, () -> before).flatMap(rows -> rows.settled(bench))
+            ? change(node, () -> before).map(rows -> rows.consolidated(context))
             : Optional.empty();
     if (change.isEmpty()) {
       return Sides.unchanged(before);
@@ -95,25 +95,36 @@ public final class Derivation {
     return node instanceof Plan.Aggregate ? sum.withoutWeights() : sum.positivePart();
   }
 
+  /** The change of an operator, at least one of whose inputs has one. */
   private Optional<Change> change(Plan node, Supplier<Plan> before) {
     List<Sides> inputs = Plans.inputs(node).stream().map(this::sides).toList();
-    if (node instanceof Plan.Union) {
-      return Change.sum(inputs.stream().flatMap(input -> input.change().stream()).toList());
-    } else if (node instanceof Plan.Join join) {
-      return join.kind() == Plan.Join.Kind.INNER
-          ? InnerJoinRule.change(join, inputs.get(0), inputs.get(1), bench)
-          : PreservedJoinRule.change(join, inputs.get(0), inputs.get(1), bench);
-    } else if (node instanceof Plan.Aggregate aggregate && Accumulators.suffice(aggregate)) {
-      return new AccumulateRule(aggregate, bench).change(inputs.get(0), before.get());
-    } else if (node instanceof Plan.Aggregate
-        || node instanceof Plan.Window
-        || node instanceof Plan.Sort) {
-      return RecomputeRule.change(
-          node,
-          inputs.get(0),
-          view.indexOfStored(node).isPresent() ? Optional.of(before.get()) : Optional.empty(),
-          bench);
+    Sides first = inputs.get(0);
+    return switch (node.tag()) {
+      case FILTER, PROJECT, EXPLODE, REPEAT ->
+          first.change().map(change -> LinearRule.change(node, change, context));
+      case UNION -> Change.sum(inputs.stream().flatMap(input -> input.change().stream()).toList());
+      case JOIN -> join((Plan.Join) node, first, inputs.get(1));
+      case AGGREGATE, WINDOW, SORT ->
+          first.change().map(change -> grouped(node, first, change, before));
+      case SOURCE, SCAN, MATERIALIZED, PLACEHOLDER, VALUES, PREVIOUS, DIFFERENCES, RECURSIVE ->
+          throw new IllegalArgumentException("no change rule for " + node.tag());
+    };
+  }
+
+  private Optional<Change> join(Plan.Join join, Sides left, Sides right) {
+    return switch (join.kind()) {
+      case INNER -> InnerJoinRule.change(join, left, right, context);
+      case LEFT, SEMI, ANTI -> PreservedJoinRule.change(join, left, right, context);
+      case FULL -> throw new IllegalArgumentException("a full join that was not restated");
+    };
+  }
+
+  private Change grouped(Plan node, Sides input, Change change, Supplier<Plan> before) {
+    if (node instanceof Plan.Aggregate aggregate && Accumulators.suffice(aggregate)) {
+      return new AccumulateRule(aggregate, context).change(input, change, before.get());
     }
-    return inputs.get(0).change().flatMap(change -> LinearRule.change(node, change, bench));
+    Optional<Plan> stored =
+        view.indexOfStored(node).isPresent() ? Optional.of(before.get()) : Optional.empty();
+    return RecomputeRule.change(node, input, change, stored, context);
   }
 }

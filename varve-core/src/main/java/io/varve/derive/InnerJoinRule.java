@@ -15,16 +15,17 @@ import java.util.Optional;
 final class InnerJoinRule {
   private InnerJoinRule() {}
 
-  static Optional<Change> change(Plan.Join join, Sides left, Sides right, Workbench bench) {
-    JoinParts parts = new JoinParts(join, bench);
+  static Optional<Change> change(
+      Plan.Join join, Sides left, Sides right, DerivationContext context) {
+    JoinParts parts = new JoinParts(join, context);
     List<Change> terms = new ArrayList<>();
     left.change()
-        .flatMap(change -> change.settled(bench))
+        .map(change -> change.consolidated(context))
         .ifPresent(
             change -> terms.add(change.with(parts.ofWeightedLeft(change.rows(), right.after()))));
     right
         .change()
-        .flatMap(change -> change.settled(bench))
+        .map(change -> change.consolidated(context))
         .ifPresent(
             change ->
                 terms.add(

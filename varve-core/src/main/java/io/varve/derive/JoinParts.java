@@ -10,7 +10,7 @@ import java.util.function.Function;
 import java.util.function.IntPredicate;
 
 /** A join with a change on one side. The change's keys are pushed into the other side. */
-record JoinParts(Plan.Join join, Workbench bench) {
+record JoinParts(Plan.Join join, DerivationContext context) {
   /** Two expressions, each over its own input, that the condition holds equal. */
   record Equality(Expr left, Expr right) {}
 
@@ -68,7 +68,7 @@ record JoinParts(Plan.Join join, Workbench bench) {
         equalities(join).stream()
             .filter(each -> each.left() instanceof Expr.Ref && each.right() instanceof Expr.Ref)
             .toList();
-    return new Keys(change, usable.stream().map(ofChange).toList(), bench)
+    return new Keys(change, usable.stream().map(ofChange).toList(), context)
         .narrow(rows, usable.stream().map(ofRows).toList());
   }
 }

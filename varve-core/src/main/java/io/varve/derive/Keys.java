@@ -1,24 +1,23 @@
 package io.varve.derive;
 
-import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
-import io.varve.plan.ValueRange;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The keys that a change touches. NULL is a key like any other. */
 final class Keys {
-  private final Plan keys;
-  private final Workbench bench;
-  private @Nullable List<ValueRange> ranges;
+  private final Plan touched;
+  private final List<Expr> values;
+  private final DerivationContext context;
+  private @Nullable Plan measured;
 
-  /** The values that these expressions take over rows that are cheap to read again. */
-  Keys(Plan rows, List<Expr> values, Workbench bench) {
-    this.keys = rows.project(values.stream().map(value -> value.as("(key)")).toList());
-    this.bench = bench;
+  /** The values that these expressions take over the rows of an earlier step. */
+  Keys(Plan touched, List<Expr> values, DerivationContext context) {
+    this.touched = touched;
+    this.values = values;
+    this.context = context;
   }
 
   /** A column of some plan, and the position of the key that it must match. */
@@ -36,7 +35,7 @@ final class Keys {
   Plan select(Plan rows, List<Expr> columns) {
     Plan narrowed = narrow(rows, columns);
     return Narrowing.isExact(rows, matches(columns))
-        ? narrowed
+        ? ifAny(narrowed)
         : semiJoin(narrowed, matches(columns));
   }
 
@@ -46,37 +45,29 @@ final class Keys {
         .toList();
   }
 
-  Plan semiJoin(Plan rows, List<Match> matches) {
-    return rows.join(
+  /**
+   * The plan's rows if there is any key, and none otherwise. A semi join does that where there are
+   * columns to match; without any, all rows are one group, which the change may have left alone.
+   */
+  Plan ifAny(Plan plan) {
+    return values.isEmpty()
+        ? new Plan.Join(Plan.Join.Kind.SEMI, plan, touched, Expr.of(true))
+        : plan;
+  }
+
+  Plan semiJoin(Plan plan, List<Match> matches) {
+    if (measured == null) {
+      measured =
+          context.measureKeys(
+              touched.project(values.stream().map(value -> value.as("(key)")).toList()));
+    }
+    return plan.join(
         Plan.Join.Kind.SEMI,
-        keys,
+        measured,
         (l, r) ->
             Expr.all(
                 matches.stream()
-                    .map(match -> range(match).matching(l.ref(match.column()), r.ref(match.key())))
+                    .map(match -> l.ref(match.column()).matches(r.ref(match.key())))
                     .toList()));
-  }
-
-  /** A condition on a plan's columns that every match meets, and that statistics can rule out. */
-  Expr within(Plan rows, List<Match> matches) {
-    return Expr.all(
-        matches.stream()
-            .map(match -> range(match).contains(rows.scope().ref(match.column())))
-            .toList());
-  }
-
-  private ValueRange range(Match match) {
-    if (ranges == null) {
-      List<Aggregation> measures =
-          keys.scope().named().stream()
-              .flatMap(key -> ValueRange.measures(key.value(), Expr.of(true)).stream())
-              .toList();
-      ranges =
-          bench
-              .peek(new Plan.Aggregate(keys, List.of(), measures))
-              .map(row -> ValueRange.read(row, 0))
-              .orElse(Collections.nCopies(keys.columns().size(), ValueRange.UNKNOWN));
-    }
-    return ranges.get(match.key());
   }
 }

@@ -6,16 +6,14 @@ import io.varve.plan.Plans;
 import io.varve.plan.Weighted;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** {@code Δop(I) = op(ΔI)}, for filter, project, explode and repeat: each row keeps its weight. */
 final class LinearRule {
   private LinearRule() {}
 
-  static Optional<Change> change(Plan operator, Change input, Workbench bench) {
-    return input
-        .safeFor(operator, bench)
-        .map(change -> change.with(apply(operator, change.rows())));
+  static Change change(Plan operator, Change input, DerivationContext context) {
+    Change safe = input.safeFor(operator, context);
+    return safe.with(apply(operator, safe.rows()));
   }
 
   private static Weighted apply(Plan operator, Weighted input) {

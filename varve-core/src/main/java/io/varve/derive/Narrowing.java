@@ -45,11 +45,9 @@ final class Narrowing {
   private Plan push(Plan plan, List<Match> matches) {
     if (matches.isEmpty()) {
       return plan;
-    } else if (plan instanceof Plan.Filter filter && filter.input() instanceof Plan.Source source) {
-      return keys.semiJoin(
-          source.filter(filter.condition().and(keys.within(source, matches))), matches);
-    } else if (plan instanceof Plan.Leaf) {
-      return keys.semiJoin(plan.filter(keys.within(plan, matches)), matches);
+    } else if (plan instanceof Plan.Leaf
+        || (plan instanceof Plan.Filter filter && filter.input() instanceof Plan.Source)) {
+      return keys.semiJoin(plan, matches);
     } else if (plan instanceof Plan.Join join) {
       return join(join, matches);
     }
@@ -82,23 +80,28 @@ final class Narrowing {
 
   /** The input column on which a column may be narrowed, if there is one. */
   private static Optional<Expr> origin(Plan plan, int column) {
-    if (plan instanceof Plan.Project project) {
-      return Optional.of(project.outputs().get(column).value());
-    } else if (plan instanceof Plan.Aggregate aggregate) {
-      return aggregate.keys().stream().skip(column).findFirst().map(Named::value);
-    }
     Expr same = plan.scope().ref(column);
-    if (plan instanceof Plan.Window window) {
-      return Optional.of(same).filter(window.partition()::contains);
-    } else if (plan instanceof Plan.Explode explode) {
-      return Optional.of(same).filter(unused -> column < explode.input().columns().size());
-    }
-    return Optional.of(same)
-        .filter(
-            unused ->
-                plan instanceof Plan.Filter
-                    || plan instanceof Plan.Union
-                    || plan instanceof Plan.Repeat);
+    return switch (plan.tag()) {
+      case PROJECT -> Optional.of(((Plan.Project) plan).outputs().get(column).value());
+      case AGGREGATE ->
+          ((Plan.Aggregate) plan).keys().stream().skip(column).findFirst().map(Named::value);
+      case WINDOW -> Optional.of(same).filter(((Plan.Window) plan).partition()::contains);
+      case EXPLODE ->
+          Optional.of(same)
+              .filter(unused -> column < ((Plan.Explode) plan).input().columns().size());
+      case FILTER, UNION, REPEAT -> Optional.of(same);
+      case SOURCE,
+          SCAN,
+          MATERIALIZED,
+          PLACEHOLDER,
+          VALUES,
+          PREVIOUS,
+          JOIN,
+          DIFFERENCES,
+          RECURSIVE,
+          SORT ->
+          Optional.empty();
+    };
   }
 
   private static List<Match> translated(List<Match> matches, IntFunction<Optional<Expr>> origin) {

@@ -18,24 +18,28 @@ import java.util.Optional;
 final class PreservedJoinRule {
   private PreservedJoinRule() {}
 
-  static Optional<Change> change(Plan.Join join, Sides left, Sides right, Workbench bench) {
-    JoinParts parts = new JoinParts(join, bench);
+  static Optional<Change> change(
+      Plan.Join join, Sides left, Sides right, DerivationContext context) {
+    JoinParts parts = new JoinParts(join, context);
     Optional<Weighted> touched =
         right
             .change()
-            .flatMap(change -> change.settled(bench))
-            .flatMap(
+            .map(change -> change.consolidated(context))
+            .map(
                 change ->
-                    bench.once(
+                    context.materialize(
+                        "matched",
+                        "Find the left rows of a join whose matches changed.",
                         parts.leftMeeting(Plan.Join.Kind.SEMI, left.before().get(), change.rows())))
             .map(Weighted::of);
-    touched.ifPresent(rows -> bench.reach(rows.plan(), Workbench.Redo.BOTH_SIDES));
+    touched.ifPresent(
+        rows -> context.chargeRecompute(rows.plan(), DerivationContext.Redo.BOTH_SIDES));
 
     List<Change> current = new ArrayList<>(left.change().stream().toList());
     touched.ifPresent(rows -> current.add(new Change(rows, Quality.ADDITIONS)));
     List<Change> terms = new ArrayList<>();
     Change.sum(current)
-        .flatMap(sum -> sum.settled(bench))
+        .map(sum -> sum.consolidated(context))
         .ifPresent(sum -> terms.add(sum.with(parts.ofWeightedLeft(sum.rows(), right.after()))));
     touched.ifPresent(
         rows ->

@@ -15,33 +15,33 @@ final class RecomputeRule {
   private RecomputeRule() {}
 
   /** The old side is taken from the operator's stored rows, if it has them. */
-  static Optional<Change> change(
-      Plan operator, Sides input, Optional<Plan> stored, Workbench bench) {
-    return input
-        .change()
-        .flatMap(change -> change.settled(bench))
-        .map(change -> change(operator, input, change.rows(), stored, bench));
-  }
-
-  private static Change change(
-      Plan operator, Sides input, Weighted change, Optional<Plan> stored, Workbench bench) {
+  static Change change(
+      Plan operator,
+      Sides input,
+      Change unconsolidated,
+      Optional<Plan> stored,
+      DerivationContext context) {
+    Weighted change = unconsolidated.consolidated(context).rows();
     List<Expr> columns = partition(operator);
-    Keys touched = new Keys(change.plan(), columns, bench);
+    Keys touched = new Keys(change.plan(), columns, context);
     Plan reached = touched.select(input.after(), columns);
     if (stored.isPresent()) {
-      bench.reach(reached, Workbench.Redo.NEW_SIDE);
+      context.chargeRecompute(reached, DerivationContext.Redo.NEW_SIDE);
       List<Expr> keys =
           operator instanceof Plan.Aggregate aggregate
               ? Accumulators.outputKeys(aggregate)
               : columns;
-      return Change.between(touched.select(stored.get(), keys), over(operator, reached));
+      return Change.between(
+          touched.select(stored.get(), keys), touched.ifAny(over(operator, reached)));
     } else if (columns.isEmpty()) {
-      bench.reach(reached, Workbench.Redo.BOTH_SIDES);
-      return Change.between(over(operator, input.before().get()), over(operator, reached));
+      context.chargeRecompute(reached, DerivationContext.Redo.BOTH_SIDES);
+      return Change.between(
+          over(operator, touched.ifAny(input.before().get())), over(operator, reached));
     }
     // All of the change lies in K, so the input is searched once: I(old) ⋉ K = I(new) ⋉ K − ΔI.
-    Plan after = bench.once(reached).orElse(Plan.empty(reached.columns()));
-    bench.reach(after, Workbench.Redo.BOTH_SIDES);
+    Plan after =
+        context.materialize("partitions", "Read the partitions that the change touches.", reached);
+    context.chargeRecompute(after, DerivationContext.Redo.BOTH_SIDES);
     Plan before = Weighted.of(after).minus(change).consolidate().positivePart();
     return Change.between(over(operator, before), over(operator, after));
   }

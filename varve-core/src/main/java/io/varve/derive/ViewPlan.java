@@ -96,22 +96,9 @@ public final class ViewPlan {
                 .anyMatch(call -> call.aggregate().isEmpty() && !Ties.isRepeatable(call)));
   }
 
-  /**
-   * Text that is the same for two plans just when they are, and so when one's state serves the
-   * other.
-   */
-  public String description() {
-    IdentityHashMap<Plan, Integer> numbers = indexes(nodes);
-    StringBuilder text = new StringBuilder();
-    for (Plan node : nodes) {
-      // Each input stands for its number, so that the text grows with the plan's nodes and not with
-      // its paths.
-      text.append(
-              Plans.mapInputs(
-                  node, input -> new Plan.Held("#" + numbers.get(input), input.columns(), 0)))
-          .append('\n');
-    }
-    return text.toString();
+  /** Text that is the same for two plans just when one's state serves the other. */
+  public String encoding() {
+    return PlanEncoding.of(plan);
   }
 
   /** Columns in which no two rows agree, or none if the plan proves none. */

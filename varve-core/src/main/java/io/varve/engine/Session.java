@@ -8,6 +8,7 @@ import io.varve.Rows;
 import io.varve.plan.Aggregation;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
+import io.varve.plan.Plans;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -85,6 +86,9 @@ public interface Session extends AutoCloseable {
   }
 
   default long count(Plan plan) {
+    if (Plans.isEmpty(plan)) {
+      return 0;
+    }
     return plan instanceof Plan.Held held
         ? held.rows()
         : (Long) requireNonNull(only(plan.groupBy(List.of(), Aggregation.count("(rows)"))).get(0));

@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.toSet;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Pins;
+import io.varve.engine.Run;
 import io.varve.history.StoredHistory;
 import io.varve.table.Role;
 import io.varve.view.StoredView;
+import io.varve.view.ViewRun;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,7 +19,6 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Which views and histories read which tables, from their stored progress. No SQL is parsed. */
@@ -112,9 +113,9 @@ public record Graph(Catalog catalog, Pins pins) {
         || inOrder(List.of(reader)).stream().anyMatch(each -> sources(each).contains(name));
   }
 
-  /** Asked only when it matters, since the answer takes every table's log. */
-  BooleanSupplier hasReaders(String name) {
-    return () -> !readers(name).isEmpty();
+  ViewRun view(String name, Run run) {
+    // Readers are looked for only when that matters, since the answer takes every table's log.
+    return new ViewRun(catalog.table(name), pins, run, () -> !readers(name).isEmpty());
   }
 
   /** The given names, each of which must be a view or a history; or, given none, all that are. */

@@ -19,7 +19,6 @@ import io.varve.table.Erasures;
 import io.varve.table.Lease;
 import io.varve.table.Role;
 import io.varve.table.TableVersion;
-import io.varve.view.Decision;
 import io.varve.view.StoredView;
 import io.varve.view.ViewRun;
 import java.time.Duration;
@@ -112,7 +111,7 @@ final class GraphRun implements AutoCloseable {
   private Outcome refreshView(String name, boolean full, Run run) {
     StoredView view = StoredView.of(name, graph.pins().get(name));
     return dry
-        ? Decision.of(view, graph.pins(), full, graph.hasReaders(name)).foreseen(view, waiting())
+        ? view(name, run).foresee(view, full, waiting())
         : view(name, run).refresh(view, full);
   }
 
@@ -149,7 +148,7 @@ final class GraphRun implements AutoCloseable {
   }
 
   ViewRun view(String name, Run run) {
-    return new ViewRun(catalog.place(name), graph.pins(), run, graph.hasReaders(name));
+    return graph.view(name, run);
   }
 
   /** Does one table's work under its lease, pins what that made, and reports it. */

@@ -20,8 +20,6 @@ import io.varve.plan.Plan;
 import io.varve.plan.Plans;
 import io.varve.table.Role;
 import io.varve.table.TableVersion;
-import io.varve.view.Decision;
-import io.varve.view.Sketch;
 import io.varve.view.StoredView;
 import io.varve.view.ViewCheck;
 import java.util.HashMap;
@@ -104,8 +102,9 @@ public final class Inspector {
   }
 
   private Outcome foreseen(String name, StoredView view) {
-    return Decision.of(view, graph.pins(), false, graph.hasReaders(name))
-        .foreseen(view, waiting(name));
+    try (Run run = runner.start()) {
+      return graph.view(name, run).foresee(view, false, waiting(name));
+    }
   }
 
   /** The views and histories behind a view that are themselves stale. */
@@ -150,14 +149,8 @@ public final class Inspector {
       }
     }
     StoredView view = StoredView.of(name, graph.pins().get(name));
-    Outcome next = foreseen(name, view);
     try (Run run = runner.start()) {
-      return new Explanation(
-          name,
-          next.strategy(),
-          next.reason(),
-          Sketch.of(view.compile(graph.pins()), next.strategy(), run.session()),
-          List.of());
+      return graph.view(name, run).explain(view, waiting(name));
     }
   }
 

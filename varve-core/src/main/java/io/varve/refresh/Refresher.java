@@ -87,6 +87,7 @@ public record Refresher(Catalog catalog, Runner runner) {
       Pins pins = run.graph().pins();
       CompiledView view = CompiledView.of(name, definition, query, pins);
       view.requirePolicyFits();
+      catalog.place(name);
       run.graph().requireAcyclic(name, view.sources());
       Readers.requireFit(name, view.columns(), run.graph());
       run.refresh(view.sources(), Set.of());

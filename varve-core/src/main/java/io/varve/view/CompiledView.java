@@ -65,7 +65,7 @@ public record CompiledView(
   }
 
   String fingerprint() {
-    return Progress.fingerprint(plan.description());
+    return Progress.fingerprint(plan.encoding());
   }
 
   Layout layout() {

@@ -63,9 +63,7 @@ public final class Constraints {
    */
   Map<String, Long> check(Weighted change, Session session) {
     Map<String, Long> counts = new LinkedHashMap<>();
-    if (isEmpty()) {
-      return counts;
-    }
+
     Weighted added = change.filter(Expr.of(0).lessThan(change.weight()));
     List<Aggregation> calls =
         broken.values().stream()

@@ -4,8 +4,8 @@ import io.varve.Refresh.Strategy;
 import io.varve.VarveException;
 import io.varve.catalog.Outcome;
 import io.varve.catalog.Pins;
+import io.varve.program.Program;
 import io.varve.sql.ViewDefinition.Policy;
-import io.varve.table.Applied;
 import io.varve.table.Changes;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,15 +18,51 @@ import java.util.function.BooleanSupplier;
  * How a view is to be refreshed, decided from the logs: no engine runs, and no SQL is parsed for a
  * view that is current.
  */
-public sealed interface Decision {
-  record Current() implements Decision {}
+sealed interface Decision {
+  Strategy strategy();
+
+  String reason();
+
+  /** The steps that carry it out. */
+  Program<Outcome> program(ViewPrograms programs, StoredView stored);
+
+  /** Refuses a refresh that the view's policy forbids. */
+  default void requireAllowed() {}
+
+  record Current() implements Decision {
+    @Override
+    public Strategy strategy() {
+      return Strategy.NONE;
+    }
+
+    @Override
+    public String reason() {
+      return "no source changed";
+    }
+
+    @Override
+    public Program<Outcome> program(ViewPrograms programs, StoredView stored) {
+      return programs.nothing(stored, reason());
+    }
+  }
 
   /**
    * A full refresh. It is {@code forced} if the view could otherwise have been refreshed
    * incrementally.
    */
   record Full(CompiledView view, String reason, boolean forced) implements Decision {
-    void requireAllowed() {
+    @Override
+    public Strategy strategy() {
+      return Strategy.FULL;
+    }
+
+    @Override
+    public Program<Outcome> program(ViewPrograms programs, StoredView stored) {
+      return programs.full(view, reason, stored);
+    }
+
+    @Override
+    public void requireAllowed() {
       if (forced && view.definition().policy() == Policy.INCREMENTAL_STRICT) {
         throw VarveException.data(
             view.name() + " is INCREMENTAL STRICT, and needs a full refresh: " + reason,
@@ -36,18 +72,41 @@ public sealed interface Decision {
   }
 
   /** The change rules apply. The changes are those of the sources that have one, by name. */
-  record Incremental(CompiledView view, Map<String, Changes.Available> changes, Price price)
+  record Incremental(
+      CompiledView view, Map<String, Changes.Available> changes, ViewState state, Price price)
       implements Decision {
-    String reason() {
+    @Override
+    public Strategy strategy() {
+      return Strategy.INCREMENTAL;
+    }
+
+    @Override
+    public String reason() {
       return changes.isEmpty()
           ? "a source's columns changed"
           : String.join(", ", changes.keySet()) + " changed";
     }
+
+    @Override
+    public Program<Outcome> program(ViewPrograms programs, StoredView stored) {
+      return programs.incremental(this, stored);
+    }
   }
 
-  static Decision of(StoredView stored, Pins pins, boolean requested, BooleanSupplier hasReaders) {
+  /**
+   * Decides.
+   *
+   * @param requested whether the user asked for a full refresh
+   * @param expected sources to take as changed, to see what a later refresh would do
+   */
+  static Decision of(
+      StoredView stored,
+      Pins pins,
+      boolean requested,
+      Set<String> expected,
+      BooleanSupplier hasReaders) {
     Progress progress = stored.progress();
-    SourceChanges sources = SourceChanges.of(stored, pins);
+    SourceChanges sources = SourceChanges.of(stored, pins, expected);
     Map<String, Changes.Available> changes = sources.changes();
     List<String> obstacles = new ArrayList<>(sources.obstacles());
     if (stored.table().changedByOthers()) {
@@ -66,12 +125,14 @@ public sealed interface Decision {
     CompiledView view = stored.compile(pins);
     if (requested || view.alwaysFull().isPresent()) {
       return new Full(view, view.alwaysFull().orElse("on request"), false);
-    } else if (!view.fingerprint().equals(progress.plan())
-        || view.columnsRead().anyMatch(sources.altered()::contains)) {
-      obstacles.add(
-          sources.columnsChanged()
-              ? "the columns that it reads changed"
-              : "this version of Varve plans it otherwise");
+    }
+    boolean replanned = !view.fingerprint().equals(progress.plan());
+    if (view.columnsRead().anyMatch(sources.altered()::contains)
+        || (replanned && sources.columnsChanged() && !stored.wasPlannedAs(view, pins))) {
+      obstacles.add("the columns that it reads changed");
+    } else if (replanned && obstacles.isEmpty()) {
+      // No user has done anything that a strict policy is there to catch.
+      return new Full(view, "this version of Varve plans it otherwise", false);
     } else if (!view.columns().equals(stored.table().columns())) {
       obstacles.add("another tool changed its columns");
     }
@@ -88,29 +149,6 @@ public sealed interface Decision {
     Optional<String> dearer = price.ofChanges(changes.values(), view.plan());
     return dearer.isPresent()
         ? new Full(view, dearer.get(), false)
-        : new Incremental(view, changes, price);
-  }
-
-  /**
-   * What a refresh would report.
-   *
-   * @param waiting views and histories that would be refreshed before it
-   */
-  default Outcome foreseen(StoredView stored, Set<String> waiting) {
-    long version = stored.table().version();
-    Applied nothing = new Applied(0, 0);
-    if (this instanceof Full full) {
-      full.requireAllowed();
-      return new Outcome(Strategy.FULL, full.reason(), nothing, version);
-    } else if (this instanceof Incremental incremental) {
-      return new Outcome(Strategy.INCREMENTAL, incremental.reason(), nothing, version);
-    }
-    List<String> behind = stored.sources().stream().filter(waiting::contains).toList();
-    Strategy strategy =
-        stored.definition().policy() == Policy.FULL ? Strategy.FULL : Strategy.INCREMENTAL;
-    return behind.isEmpty()
-        ? Outcome.none("no source changed", version)
-        : new Outcome(
-            strategy, String.join(", ", behind) + " must be refreshed first", nothing, version);
+        : new Incremental(view, changes, state.get(), price);
   }
 }

@@ -1,8 +1,8 @@
 package io.varve.view;
 
 import io.varve.catalog.Pins;
+import io.varve.derive.DerivationContext;
 import io.varve.derive.ViewPlan;
-import io.varve.derive.Workbench;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
 import io.varve.sql.ViewDefinition.Policy;
@@ -65,19 +65,23 @@ public record Price(long read, long written, BooleanSupplier isRead) {
         rows);
   }
 
-  /** The same for rows that a rule has found, and will go on with. */
-  Optional<String> ofFound(long rows) {
-    return against((double) MATCH * rows, "a change of", rows);
+  /** Ends the refresh if a step has found so many rows that a full one is cheaper than going on. */
+  void chargeFound(long rows) {
+    against((double) MATCH * rows, "a change of", rows).ifPresent(Price::giveUp);
   }
 
-  /** The same for rows to be computed over again: six groups may be all of a table. */
-  Optional<String> ofReach(long rows, Workbench.Redo redo) {
+  /** The same for rows to be computed again: six groups may be all of a table. */
+  void chargeRecompute(long rows, DerivationContext.Redo redo) {
     double each =
         switch (redo) {
           case NEW_SIDE -> 2;
           case BOTH_SIDES -> 12;
         };
-    return against(each * rows, "a change that reaches", rows);
+    against(each * rows, "a change that reaches", rows).ifPresent(Price::giveUp);
+  }
+
+  private static void giveUp(String reason) {
+    throw new FullRefreshIsCheaper(reason);
   }
 
   private Optional<String> against(double cost, String what, long rows) {

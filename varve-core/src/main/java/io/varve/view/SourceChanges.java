@@ -25,7 +25,8 @@ record SourceChanges(
     Set<String> altered,
     boolean columnsChanged) {
 
-  static SourceChanges of(StoredView stored, Pins pins) {
+  /** Those that are expected to change are listed even if they have not yet. */
+  static SourceChanges of(StoredView stored, Pins pins, Set<String> expected) {
     Map<String, Changes.Available> changes = new TreeMap<>();
     List<String> obstacles = new ArrayList<>();
     Set<String> altered = new HashSet<>();
@@ -35,14 +36,14 @@ record SourceChanges(
       columnsChanged |= !Progress.Read.of(now).schema().equals(each.getValue().schema());
       if (!now.id().equals(each.getValue().id()) || now.version() < each.getValue().version()) {
         obstacles.add(each.getKey() + " was dropped and made again");
-      } else if (now.version() > each.getValue().version()) {
+      } else if (now.version() > each.getValue().version() || expected.contains(each.getKey())) {
         Changes change = Changes.since(each.getValue().version(), now);
         if (change instanceof Changes.Unavailable unavailable) {
           obstacles.add(
               "the change of " + each.getKey() + " cannot be read: " + unavailable.reason());
         } else if (change instanceof Changes.Available available) {
           available.alteredColumns().forEach(column -> altered.add(each.getKey() + "." + column));
-          if (!available.isEmpty()) {
+          if (!available.isEmpty() || expected.contains(each.getKey())) {
             changes.put(each.getKey(), available);
           }
         }

@@ -17,9 +17,11 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One Delta version of a view. */
@@ -129,6 +131,25 @@ public final class StoredView {
       throw VarveException.usage(
           "the query of " + name + " no longer fits its sources: " + e.problems().get(0).fact(),
           "restore the source, or CREATE OR REPLACE MATERIALIZED VIEW " + name);
+    }
+  }
+
+  /**
+   * Whether the columns that its sources had at the last refresh lead to the same plan. It is false
+   * if those versions are gone.
+   */
+  boolean wasPlannedAs(CompiledView view, Pins pins) {
+    try {
+      Pins then =
+          pins.at(
+              progress.sources().entrySet().stream()
+                  .collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().version())));
+      return compile(then).fingerprint().equals(view.fingerprint());
+    } catch (VarveException gone) {
+      if (gone.kind() == VarveException.Kind.RETRY) {
+        throw gone;
+      }
+      return false;
     }
   }
 }

@@ -106,7 +106,7 @@ record ViewState(List<List<Run>> operators) {
     }
   }
 
-  private static Weighted read(Plan operator, DeltaTable table, Run run) {
+  static Weighted read(Plan operator, DeltaTable table, Run run) {
     List<Column> columns = Weighted.of(operator).plan().columns();
     Plan scan =
         Plan.Scan.of(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.varve.KeptLakes;
 import io.varve.Lake;
 import io.varve.Listener;
 import io.varve.Problem;
@@ -24,8 +25,6 @@ import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -154,13 +153,6 @@ abstract class LakeFixture {
   }
 
   void unpack(String kept) throws IOException {
-    try (ZipInputStream zip =
-        new ZipInputStream(getClass().getResourceAsStream("/lakes/" + kept + ".zip"))) {
-      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-        Path file = folder.resolve("lake").resolve(entry.getName());
-        Files.createDirectories(file.getParent());
-        Files.copy(zip, file);
-      }
-    }
+    KeptLakes.unpack(kept, folder.resolve("lake"));
   }
 }

@@ -11,6 +11,7 @@ import io.varve.Refresh;
 import io.varve.RefreshOption;
 import io.varve.Settings;
 import io.varve.Status;
+import io.varve.Verification;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Pins;
 import io.varve.engine.Run;
@@ -23,6 +24,8 @@ import io.varve.table.TableVersion;
 import io.varve.table.Transaction;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -119,7 +122,7 @@ class LifecycleTest extends ViewFixture {
     lake.sql(
         "INSERT INTO t VALUES ('c', 3); REFRESH MATERIALIZED VIEW v; OPTIMIZE t; VACUUM t RETAIN 0 HOURS; ALTER TABLE t SET TBLPROPERTIES (a = 1)");
     Pins pins = new Pins(new Catalog(folder.resolve("lake")));
-    assertThat(Decision.of(StoredView.of("v", pins.get("v")), pins, false, () -> false))
+    assertThat(Decision.of(StoredView.of("v", pins.get("v")), pins, false, Set.of(), () -> false))
         .isEqualTo(new Decision.Current());
     assertThat(refresh()).containsExactly("v NONE");
   }
@@ -172,6 +175,42 @@ class LifecycleTest extends ViewFixture {
     assertThat(lake.refresh())
         .map(Refresh::reason)
         .containsExactly("calls current_date()", "is recursive");
+  }
+
+  @Test
+  void explainPrintsTheProgramOfTheNextRefresh() {
+    lake.sql("CREATE TABLE u AS SELECT 'a' AS g");
+    strict("v", "SELECT x FROM t JOIN u USING (g)");
+    lake.sql(
+        "CREATE MATERIALIZED VIEW w REFRESH POLICY FULL AS SELECT g, sum(x) AS s FROM t GROUP BY g");
+    assertThat(steps("v")).contains("t_change", "u_change");
+
+    lake.sql("INSERT INTO t VALUES ('a', 3)");
+    assertThat(steps("v"))
+        .containsExactly("begin", "t_change", "added", "keys", "added_2", "write", "commit");
+    assertThat(steps("w")).containsExactly("begin", "write", "commit");
+    assertThat(refresh()).containsExactly("v INCREMENTAL", "w FULL");
+  }
+
+  private List<String> steps(String view) {
+    return lake.explain(view).sql().stream()
+        .map(step -> step.substring("-- ".length(), step.indexOf(':')))
+        .toList();
+  }
+
+  @Test
+  void aChangeThatCancelsLeavesGroupsWithoutKeysAlone() {
+    strict("top", "SELECT g FROM t ORDER BY g LIMIT 1");
+    strict("whole", "SELECT max(g) AS m, count(*) AS n FROM t");
+    strict("distinct_ones", "SELECT count(DISTINCT g) AS n FROM t");
+    strict("ranked", "SELECT g, rank() OVER (ORDER BY g) AS r FROM t");
+    lake.sql("UPDATE t SET x = x + 1");
+
+    assertThat(lake.refresh())
+        .hasSize(4)
+        .allMatch(each -> each.rowsAdded() + each.rowsRemoved() == 0);
+    assertThat(rows("TABLE whole")).containsExactly("{b, 2}");
+    assertThat(lake.verify()).flatMap(Verification::problems).isEmpty();
   }
 
   @Test

@@ -1,0 +1,124 @@
+package io.varve.program;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.varve.Column;
+import io.varve.Row;
+import io.varve.Settings;
+import io.varve.Type;
+import io.varve.engine.Run;
+import io.varve.engine.Runner;
+import io.varve.engine.Session;
+import io.varve.plan.Aggregation;
+import io.varve.plan.Expr;
+import io.varve.plan.Plan;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class ProgramExecutorTest {
+  private static final List<Column> KEY = List.of(new Column("k", Type.BIGINT));
+
+  private final Runner runner = new Runner(Settings.defaults());
+  private final Run run = runner.start();
+  private final ProgramBuilder program = new ProgramBuilder();
+
+  /** The SQL of each plan that reached the engine. */
+  private final List<String> statements = new ArrayList<>();
+
+  @AfterEach
+  void close() {
+    run.close();
+    runner.close();
+  }
+
+  private static Plan keys(Long... values) {
+    return Plan.Values.of(KEY, Stream.of(values).map(value -> Row.of(KEY, value)).toList());
+  }
+
+  private <T> T execute(Step<T> result) {
+    Session recording =
+        (Session)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Session.class},
+                (proxy, method, arguments) -> {
+                  statements.add(run.session().spell((Plan) arguments[0]));
+                  return method.invoke(run.session(), arguments);
+                });
+    return ProgramExecutor.run(program.build(result), () -> recording, plan -> plan);
+  }
+
+  private Step<List<String>> rows(Plan plan) {
+    return program.action(
+        "read",
+        "Read.",
+        List.of(plan),
+        List.of(),
+        inputs ->
+            run.session().query(inputs.plan(0)).toList().stream()
+                .map(Row::toString)
+                .sorted()
+                .toList());
+  }
+
+  @Test
+  void aStepWhoseInputIsEmptyRunsNoStatement() {
+    Plan none = program.materialize("none", "Filter.", keys(1L).filter(Expr.of(false)));
+    Plan joined =
+        program.materialize(
+            "joined",
+            "Join.",
+            keys(1L).joinMatching(Plan.Join.Kind.SEMI, none, List.of("k")).groupBy(List.of("k")));
+    Plan count = Plan.union(List.of(joined, none)).groupBy(List.of(), Aggregation.count("n"));
+
+    assertThat(execute(rows(count))).containsExactly("{0}");
+    assertThat(statements).hasSize(1);
+  }
+
+  @Test
+  void aJoinOnMeasuredKeysIsFilteredByTheirRange() {
+    Plan measured = program.measureKeys("keys", "Measure.", keys(20L, null, 40L));
+    Plan found =
+        program.materialize(
+            "found",
+            "Join.",
+            keys(10L, 20L, 30L, null).joinMatching(Plan.Join.Kind.SEMI, measured, List.of("k")));
+
+    assertThat(execute(rows(found))).containsExactly("{20}", "{null}");
+    assertThat(statements.get(1)).containsPattern("WHERE .*20.*<=.*40");
+  }
+
+  @Test
+  void whatIsPrintedIsWhatRuns() {
+    Plan first = program.materialize("step", "Group.", keys(1L, 1L).groupBy(List.of("k")));
+    Step<List<String>> last =
+        rows(
+            program.materialize(
+                "step", "Count.", first.groupBy(List.of(), Aggregation.count("n"))));
+    List<String> printed = ProgramPrinter.print(program.build(last), run.session());
+    assertThat(statements).isEmpty();
+
+    assertThat(execute(last)).containsExactly("{1}");
+    assertThat(printed.get(0)).isEqualTo("-- step: Group.\n" + statements.get(0));
+    assertThat(printed.get(1))
+        .isEqualTo(
+            "-- step_2: Count.\n" + statements.get(1).replaceAll("FROM \\S+ t", "FROM step t"));
+  }
+
+  @Test
+  void aStepGetsOnlyWhatItSaidItNeedsAndResultsAreClosed() {
+    List<String> closed = new ArrayList<>();
+    Step<AutoCloseable> opened =
+        program.action("open", "Open.", List.of(), List.of(), inputs -> () -> closed.add("open"));
+    Step<AutoCloseable> user =
+        program.action("use", "Use.", List.of(), List.of(), inputs -> inputs.get(opened));
+
+    assertThatThrownBy(() -> execute(user)).hasMessage("use did not say that it needs open");
+    assertThat(closed).containsExactly("open");
+  }
+}

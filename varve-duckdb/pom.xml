@@ -33,6 +33,13 @@
 
   <build>
     <plugins>
+      <!-- Every later module waits for these tests, so they take two cores. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
       <!-- varve-conformance runs some of these tests again, on Spark. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

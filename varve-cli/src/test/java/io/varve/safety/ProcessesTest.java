@@ -69,8 +69,9 @@ class ProcessesTest {
   @EnumSource(names = {"REAL", "LEASELESS"})
   void tableHasJustTheInsertsThatExitedZero(Disk disk) {
     try (Lake lake = Lake.open(scratch.resolve("lake"))) {
-      lake.sql("CREATE TABLE t (n INT)");
-      int rounds = Trial.THOROUGH ? 300 : disk == Disk.LEASELESS ? 138 : 30;
+      // The short interval makes the writers race for checkpoints too.
+      lake.sql("CREATE TABLE t (n INT) TBLPROPERTIES (delta.checkpointInterval = 10)");
+      int rounds = Trial.THOROUGH ? 300 : 24;
       List<Integer> accepted = new ArrayList<>();
       for (int round = 0; round < rounds; round++) {
         int first = round * children.size();

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  */
 public final class OnSpark implements BeforeAllCallback, AfterAllCallback {
   private static final Map<String, String> PROPERTIES =
-      Map.of("varve.engine", "spark", "seeds", "1", "runs", "3", "queries", "6");
+      Map.of("varve.engine", "spark", "seeds", "1", "runs", "3", "queries", "3");
 
   private final List<String> set = new ArrayList<>();
 

@@ -37,7 +37,18 @@ public final class Spark {
           .config("spark.databricks.delta.snapshotPartitions", 1)
           .config("spark.sql.codegen.wholeStage", false)
           .config("spark.buffer.pageSize", "2m")
+          // With a class loader for each session, no generated code would be used twice.
+          .config("spark.sql.artifact.isolation.enabled", false)
+          .config("spark.sql.codegen.cache.maxEntries", 2000)
+          // Spark prints each plan for a UI that is not there.
+          .config("spark.sql.ui.explainMode", "simple")
+          .config("spark.shuffle.compress", false)
+          .config("spark.broadcast.compress", false)
           .getOrCreate();
+
+  /** For Spark's own statements only, so that Varve's engine still meets Spark's defaults. */
+  private static final Map<String, String> FOR_FEW_ROWS =
+      Map.of("spark.sql.codegen.factoryMode", "NO_CODEGEN", "spark.sql.adaptive.enabled", "false");
 
   private Spark() {}
 
@@ -52,7 +63,12 @@ public final class Spark {
 
   /** Runs a statement and returns its rows. */
   public static List<Row> sql(String statement) {
-    return rows(SESSION.sql(statement));
+    FOR_FEW_ROWS.forEach(SESSION.conf()::set);
+    try {
+      return rows(SESSION.sql(statement));
+    } finally {
+      FOR_FEW_ROWS.keySet().forEach(SESSION.conf()::unset);
+    }
   }
 
   /** The latest rows of the Delta table in a folder. */

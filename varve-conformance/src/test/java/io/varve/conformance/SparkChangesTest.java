@@ -12,8 +12,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Whatever Spark does to a table, one version plus our change is the other. */
 class SparkChangesTest extends TableFixture {
@@ -35,13 +35,20 @@ class SparkChangesTest extends TableFixture {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "PARTITIONED BY (zone) TBLPROPERTIES (delta.columnMapping.mode = 'name')",
-        "TBLPROPERTIES (delta.enableDeletionVectors = true, delta.checkpointPolicy = 'v2', delta.checkpointInterval = 4)"
-      })
-  void changesAddUpBetweenAnyTwoVersions(String clauses) {
+  @Test
+  void withDeletionVectorsAndCheckpoints() {
+    changesAddUpBetweenAnyTwoVersions(
+        "TBLPROPERTIES (delta.enableDeletionVectors = true, delta.checkpointPolicy = 'v2', delta.checkpointInterval = 4)");
+  }
+
+  @Test
+  @Tag("long")
+  void withPartitionsAndColumnMapping() {
+    changesAddUpBetweenAnyTwoVersions(
+        "PARTITIONED BY (zone) TBLPROPERTIES (delta.columnMapping.mode = 'name')");
+  }
+
+  private void changesAddUpBetweenAnyTwoVersions(String clauses) {
     Random random = new Random(SEED + clauses.length());
     List<Kind> kinds = new ArrayList<>(List.of(Kind.values()));
     if (!clauses.contains("columnMapping")) {

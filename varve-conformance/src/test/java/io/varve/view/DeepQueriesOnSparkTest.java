@@ -2,6 +2,7 @@ package io.varve.view;
 
 import io.varve.VarveException;
 import io.varve.conformance.OnSpark;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -18,5 +19,19 @@ class DeepQueriesOnSparkTest extends DeepQueriesTest {
         "SELECT v" + " + k".repeat(700) + " FROM t",
         VarveException.Kind.USAGE,
         "too deep for Spark");
+  }
+
+  @Test
+  @Tag("long")
+  @Override
+  void aViewOfALongChain() {
+    super.aViewOfALongChain();
+  }
+
+  @Test
+  @Tag("long")
+  @Override
+  void aChainThatReadsEachLinkTwice() {
+    super.aChainThatReadsEachLinkTwice();
   }
 }

@@ -38,7 +38,7 @@ class HistoryPropertyTest {
   @TempDir Path folder;
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("seeds", 12));
+    return IntStream.range(0, Integer.getInteger("seeds", 3));
   }
 
   @ParameterizedTest

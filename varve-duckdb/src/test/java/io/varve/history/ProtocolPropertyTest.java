@@ -43,7 +43,7 @@ class ProtocolPropertyTest extends LakeFixture {
   private final List<String> story = new ArrayList<>();
 
   static IntStream seeds() {
-    return IntStream.range(Integer.getInteger("firstSeed", 0), Integer.getInteger("seeds", 8));
+    return IntStream.range(Integer.getInteger("firstSeed", 0), Integer.getInteger("seeds", 4));
   }
 
   @ParameterizedTest

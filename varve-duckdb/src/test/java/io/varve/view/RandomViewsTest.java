@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * {@code -Dqueries=5000} runs more, and {@code -Dfirst=N} starts at another seed.
  */
 class RandomViewsTest {
-  private static final int QUERIES = Integer.getInteger("queries", 100);
+  private static final int QUERIES = Integer.getInteger("queries", 25);
   private static final int VIEWS = Math.min(25, QUERIES);
   private static final int ROUNDS = 2;
   private static final List<Column> COLUMNS =

@@ -32,7 +32,12 @@ public final class Export {
    * @throws VarveException if the file has another extension, or its folder does not exist
    */
   public static Export to(Path file) {
-    return new Export(ResultFile.at(file), new Listener() {});
+    return new Export(ResultFile.at(Location.of(file), file.toString()), new Listener() {});
+  }
+
+  /** As {@link #to(Path)}, for a file that need not be on a local disk. */
+  public static Export to(Location file) {
+    return new Export(ResultFile.at(file, file.toString()), new Listener() {});
   }
 
   /** The same, telling a listener how many cells of a {@code .csv} file got a leading {@code '}. */

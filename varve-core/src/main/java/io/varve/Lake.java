@@ -12,12 +12,14 @@ import io.varve.refresh.Inspector;
 import io.varve.refresh.Refresher;
 import io.varve.statement.Executor;
 import io.varve.statement.ZSets;
+import io.varve.storage.Storage;
 import io.varve.zset.ZSet;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * A folder of Delta tables, views and histories.
@@ -38,22 +40,27 @@ public final class Lake implements AutoCloseable {
   private final Refresher refresher;
   private final Executor executor;
 
-  private Lake(Path folder, Runner runner) {
+  private Lake(Location folder, Runner runner, Function<Location, Storage> storages) {
     runner.requireReaches(folder);
-    catalog = new Catalog(folder);
+    catalog = new Catalog(folder, storages);
     this.runner = runner;
     refresher = new Refresher(catalog, runner);
     executor = new Executor(catalog, runner);
   }
 
-  /** Opens a lake. The folder is made by the first write. {@link Location} names one on HDFS. */
+  /** Opens a lake. The folder is made by the first write. */
   public static Lake open(Path folder) {
     return open(folder, Settings.defaults());
   }
 
   /** As {@link #open(Path)}, with another engine, memory limit or listener. */
   public static Lake open(Path folder, Settings settings) {
-    return new Lake(folder, new Runner(settings));
+    return open(Location.of(folder), settings);
+  }
+
+  /** As {@link #open(Path, Settings)}, for a lake that need not be on a local disk. */
+  public static Lake open(Location folder, Settings settings) {
+    return new Lake(folder, new Runner(settings), Storage::of);
   }
 
   /**
@@ -63,8 +70,9 @@ public final class Lake implements AutoCloseable {
    */
   @Internal
   @SuppressWarnings("InvalidBlockTag") // Error Prone does not know that one of the JDK's.
-  public static Lake open(Path folder, Settings settings, EngineProvider provider) {
-    return new Lake(folder, new Runner(settings, provider));
+  public static Lake open(
+      Location folder, Settings settings, EngineProvider provider, Storage storage) {
+    return new Lake(folder, new Runner(settings, provider), unused -> storage);
   }
 
   /** Creates a history from snapshot files, or adds the snapshots that are new, in one commit. */

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Track {
   private final String name;
-  private final List<Path> paths = new ArrayList<>();
-  private final List<Path> forgotten = new ArrayList<>();
+  private final List<Location> paths = new ArrayList<>();
+  private final List<Location> forgotten = new ArrayList<>();
   private final List<String> key = new ArrayList<>();
   private final Map<String, Type> types = new LinkedHashMap<>();
   private final Map<String, String> renames = new LinkedHashMap<>();
@@ -56,13 +57,25 @@ public final class Track {
 
   /** Adds files, or folders to search at any depth. */
   public Track from(Path... paths) {
-    this.paths.addAll(List.of(paths));
+    Stream.of(paths).map(Location::of).forEach(this::from);
+    return this;
+  }
+
+  /** Adds a file or folder that need not be on a local disk. */
+  public Track from(Location path) {
+    paths.add(path);
     return this;
   }
 
   /** Stops following files or folders that were given before. What they delivered stays. */
   public Track forget(Path... paths) {
-    forgotten.addAll(List.of(paths));
+    Stream.of(paths).map(Location::of).forEach(this::forget);
+    return this;
+  }
+
+  /** Stops following a file or folder that need not be on a local disk. */
+  public Track forget(Location path) {
+    forgotten.add(path);
     return this;
   }
 

@@ -1,5 +1,6 @@
 package io.varve.bench;
 
+import io.varve.Location;
 import io.varve.Settings;
 import io.varve.engine.Run;
 import io.varve.engine.Runner;
@@ -23,7 +24,8 @@ final class Agreement {
     try (Runner runner = new Runner(Settings.defaults());
         Run run = runner.start()) {
       if (run.session()
-          .write(DeltaTable.at(table).latest().orElseThrow().scan(), folder)
+          .write(
+              DeltaTable.at(Location.of(table)).latest().orElseThrow().scan(), Location.of(folder))
           .isEmpty()) {
         return "";
       }
@@ -36,7 +38,7 @@ final class Agreement {
    * SQL that reads a table's files where they lie, less their masked rows; empty if it has none.
    */
   private static String rowsOf(Duck duck, Path table, String masked) throws SQLException {
-    Plan.Scan scan = (Plan.Scan) DeltaTable.at(table).latest().orElseThrow().scan();
+    Plan.Scan scan = (Plan.Scan) DeltaTable.at(Location.of(table)).latest().orElseThrow().scan();
     duck.fill(
         masked,
         LongStream.range(0, scan.files().size())
@@ -45,7 +47,7 @@ final class Agreement {
                     IntStream.of(scan.files().get((int) file).positions().toArray())
                         .mapToLong(row -> file << Integer.SIZE | row)));
     return scan.files().stream()
-        .map(file -> Duck.quoted(file.path()))
+        .map(file -> Duck.quoted(file.path().toPath()))
         .reduce((a, b) -> a + ", " + b)
         .map(
             paths ->

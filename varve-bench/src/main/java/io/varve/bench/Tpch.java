@@ -7,6 +7,7 @@ import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Type;
 import io.varve.engine.RowSink;
 import io.varve.engine.Session;
@@ -41,11 +42,11 @@ public final class Tpch {
   }
 
   /** Generates a table as Parquet files in a folder. Scale 1 has six million line items. */
-  public static List<Path> write(Session session, String table, double scale, Path folder) {
+  public static List<Location> write(Session session, String table, double scale, Path folder) {
     Plan.Held rows =
         session.load(columns(table), sink -> generate(TpchTable.getTable(table), scale, sink));
     try {
-      return session.write(rows, folder).stream().map(WrittenFile::path).toList();
+      return session.write(rows, Location.of(folder)).stream().map(WrittenFile::path).toList();
     } finally {
       session.release(rows);
     }

@@ -2,6 +2,7 @@ package io.varve.bench;
 
 import io.varve.Column;
 import io.varve.Lake;
+import io.varve.Location;
 import io.varve.Row;
 import io.varve.Type;
 import io.varve.Verification;
@@ -93,7 +94,8 @@ final class WearBenchmark {
     void measure() {
       nanos += refresh();
       for (String name : List.of("t", "v")) {
-        TableVersion table = DeltaTable.at(folder.resolve(name)).latest().orElseThrow();
+        TableVersion table =
+            DeltaTable.at(Location.of(folder.resolve(name))).latest().orElseThrow();
         files += table.size().files() + table.state().files().size();
       }
     }

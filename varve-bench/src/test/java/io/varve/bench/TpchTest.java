@@ -3,6 +3,7 @@ package io.varve.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.varve.Location;
 import io.varve.Row;
 import io.varve.Settings;
 import io.varve.Type;
@@ -39,13 +40,13 @@ class TpchTest {
     tables = new BoundTables(engine.open(), new HashMap<>());
     duck = new Duck(folder);
     for (String table : Tpch.tables()) {
-      List<Path> files = Tpch.write(tables.session(), table, 0.01, folder);
+      List<Location> files = Tpch.write(tables.session(), table, 0.01, folder);
       tables.plans().put(table, Plan.Scan.of(files, Tpch.columns(table)));
       duck.run(
           "CREATE TABLE "
               + table
               + " AS FROM read_parquet("
-              + files.stream().map(Duck::quoted).toList()
+              + files.stream().map(file -> Duck.quoted(file.toPath())).toList()
               + ")");
     }
   }

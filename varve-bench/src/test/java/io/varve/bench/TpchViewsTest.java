@@ -3,6 +3,7 @@ package io.varve.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.Lake;
+import io.varve.Location;
 import io.varve.Refresh;
 import io.varve.Settings;
 import io.varve.engine.Run;
@@ -81,11 +82,11 @@ class TpchViewsTest {
       for (String name : Tpch.tables()) {
         try (Transaction commit =
             Transaction.create(
-                DeltaTable.at(folder.resolve("lake").resolve(name)),
+                DeltaTable.at(Location.of(folder.resolve("lake").resolve(name))),
                 Tpch.columns(name),
                 run.listener())) {
           commit.setProperty(TableProperties.DELETION_VECTORS, String.valueOf(name.length() > 6));
-          List<Path> files = Tpch.write(run.session(), name, 0.01, folder.resolve(name));
+          List<Location> files = Tpch.write(run.session(), name, 0.01, folder.resolve(name));
           commit.overwrite(run.session(), Plan.Scan.of(files, Tpch.columns(name)), Layout.plain());
           commit.commit("CREATE TABLE AS SELECT");
         }

@@ -7,7 +7,6 @@ import io.varve.Track;
 import io.varve.Type;
 import io.varve.VarveException;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -157,13 +156,9 @@ final class TrackVerb implements Verb {
   }
 
   private Track track() {
-    Track track =
-        Track.of(name)
-            .from(Stream.of(paths).map(Location::parse).toArray(Path[]::new))
-            .forget(Stream.of(forget).map(Location::parse).toArray(Path[]::new))
-            .key(key)
-            .per(per)
-            .ignore(ignore);
+    Track track = Track.of(name).key(key).per(per).ignore(ignore);
+    Stream.of(paths).map(Location::of).forEach(track::from);
+    Stream.of(forget).map(Location::of).forEach(track::forget);
     if (events) {
       track.events();
     }

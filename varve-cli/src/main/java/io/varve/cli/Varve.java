@@ -106,7 +106,7 @@ final class Varve {
       settings = settings.withMaster(master);
     }
     return Lake.open(
-        Location.parse(lake),
+        Location.of(lake),
         memoryLimit.isEmpty() ? settings : settings.withMemoryLimit(bytes(memoryLimit)));
   }
 

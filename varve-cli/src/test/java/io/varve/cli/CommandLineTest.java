@@ -123,8 +123,7 @@ class CommandLineTest {
             CommandRun.of(
                 List.of("--lake", "file:" + folder, "track", "h", "hdfs:///in", "--key", "id")))) {
       assertThat(ran.code()).isEqualTo(2);
-      assertThat(ran.err())
-          .contains("hdfs:///", "not on a local or mounted disk", "--engine spark");
+      assertThat(ran.err()).contains("hdfs:/", "not on a local or mounted disk", "--engine spark");
     }
   }
 

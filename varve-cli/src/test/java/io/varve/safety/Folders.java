@@ -1,5 +1,6 @@
 package io.varve.safety;
 
+import io.varve.Location;
 import io.varve.storage.LocalDisk;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,7 +17,7 @@ final class Folders {
   /** Makes one folder what another is. */
   static void mirror(Path from, Path to) {
     try {
-      new LocalDisk().deleteTree(to);
+      new LocalDisk().deleteTree(Location.of(to));
       for (Path path : contents(from)) {
         Files.copy(from.resolve(path), to.resolve(path), StandardCopyOption.COPY_ATTRIBUTES);
       }

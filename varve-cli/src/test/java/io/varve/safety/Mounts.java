@@ -1,5 +1,6 @@
 package io.varve.safety;
 
+import io.varve.Location;
 import io.varve.storage.Storage;
 import io.varve.storage.StorageProvider;
 import java.nio.file.Path;
@@ -22,14 +23,9 @@ public final class Mounts implements StorageProvider {
   }
 
   @Override
-  public Optional<Path> path(String uri) {
-    return Optional.empty();
-  }
-
-  @Override
-  public Optional<Storage> storage(Path path) {
+  public Optional<Storage> storage(Location location) {
     return DISKS.entrySet().stream()
-        .filter(mount -> path.startsWith(mount.getKey()))
+        .filter(mount -> location.isWithin(Location.of(mount.getKey())))
         .map(Map.Entry::getValue)
         .findAny();
   }

@@ -1,12 +1,13 @@
 package io.varve.safety;
 
+import io.varve.Location;
 import io.varve.storage.LocalDisk;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -26,7 +27,9 @@ final class WatchedDisk extends LocalDisk {
 
   record Write(Kind kind, Path path) {
     boolean isCommit() {
-      return kind == Kind.LINK && path.toString().endsWith(".json");
+      return kind == Kind.LINK
+          && path.getParent().endsWith("_delta_log")
+          && path.toString().endsWith(".json");
     }
   }
 
@@ -87,19 +90,19 @@ final class WatchedDisk extends LocalDisk {
   }
 
   @Override
-  public void createFolder(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      createFolder(folder.getParent());
-      watcher.before(new Write(Kind.FOLDER, folder));
-    }
-    super.createFolder(folder);
+  protected void makeFolder(Path folder) throws IOException {
+    watcher.before(new Write(Kind.FOLDER, folder));
+    super.makeFolder(folder);
   }
 
   @Override
-  public void create(Path file, byte[] content) throws IOException {
+  protected void create(Path file, Content source) throws IOException {
+    ByteArrayOutputStream whole = new ByteArrayOutputStream();
+    source.writeTo(whole);
+    byte[] content = whole.toByteArray();
     watcher.before(new Write(Kind.CREATE, file));
     int half = content.length / 2;
-    super.create(file, Arrays.copyOf(content, half));
+    super.create(file, out -> out.write(content, 0, half));
     try (var rest = Files.newOutputStream(file, StandardOpenOption.APPEND)) {
       watcher.before(new Write(Kind.APPEND, file));
       rest.write(content, half, content.length - half);
@@ -113,28 +116,28 @@ final class WatchedDisk extends LocalDisk {
   }
 
   @Override
-  public void move(Path from, Path to) throws IOException {
+  protected void replace(Path from, Path to) throws IOException {
     watcher.before(new Write(Kind.MOVE, to));
-    super.move(from, to);
+    super.replace(from, to);
   }
 
   /** No test here cuts the power, so none waits for the device. */
   @Override
-  public void force(Path path) throws IOException {
+  protected void force(Path path) throws IOException {
     watcher.before(new Write(Kind.FORCE, path));
     Files.size(path);
   }
 
   @Override
-  public boolean delete(Path path) throws IOException {
+  protected boolean remove(Path path) throws IOException {
     if (Files.exists(path)) {
       watcher.before(new Write(Kind.DELETE, path));
     }
-    return super.delete(path);
+    return super.remove(path);
   }
 
   @Override
-  public Optional<Lock> tryLock(Path file) throws IOException {
+  public Optional<Lock> tryLock(Location file) throws IOException {
     return switch (locks) {
       case REAL -> super.tryLock(file);
       case OPEN -> Optional.of(() -> {});

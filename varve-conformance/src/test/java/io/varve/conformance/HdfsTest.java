@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.varve.Column;
 import io.varve.Export;
 import io.varve.Lake;
 import io.varve.Location;
@@ -13,10 +14,12 @@ import io.varve.Result;
 import io.varve.Row;
 import io.varve.Settings;
 import io.varve.Track;
+import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.VarveException.Kind;
 import io.varve.Verification;
 import io.varve.spark.SparkLake;
+import io.varve.storage.FileInfo;
 import io.varve.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -68,16 +71,18 @@ class HdfsTest {
         .collect(joining(", "));
   }
 
-  private static Path put(String location, byte[] content) throws IOException {
-    Path file = Location.parse(location);
-    Storage.of(file).create(file, content);
-    return file;
+  private static void put(String location, byte[] content) throws IOException {
+    Location file = Location.of(location);
+    Storage.of(file).putIfAbsent(file, content, Storage.Guard.NONE);
+  }
+
+  private static List<String> names(String location) throws IOException {
+    Location folder = Location.of(location);
+    return Storage.of(folder).list(folder).stream().map(FileInfo::name).toList();
   }
 
   private static List<String> parquetFiles(String table) throws IOException {
-    try (Stream<Path> files = Files.list(Location.parse(table))) {
-      return files.map(Path::toString).filter(name -> name.endsWith(".parquet")).toList();
-    }
+    return names(table).stream().filter(name -> name.endsWith(".parquet")).toList();
   }
 
   private static void assertRefused(ThrowingCallable work, Kind kind, String... words) {
@@ -102,7 +107,7 @@ class HdfsTest {
       assertThat(lake.refresh())
           .singleElement()
           .matches(each -> each.strategy() == Refresh.Strategy.INCREMENTAL);
-      assertThat(Location.parse(folder + "/s/t/_delta_log/_last_checkpoint")).exists();
+      assertThat(names(folder + "/s/t/_delta_log")).contains("_last_checkpoint");
 
       List<String> before = parquetFiles(folder + "/v");
       lake.sql("VACUUM v RETAIN 0 HOURS; VACUUM s.t RETAIN 0 HOURS");
@@ -114,10 +119,7 @@ class HdfsTest {
           .isEqualTo("a/b: c 10, a/b: c 2, d 3");
 
       lake.sql("DROP MATERIALIZED VIEW v; DROP TABLE s.t; DROP SCHEMA s");
-      assertThat(Storage.list(Location.parse(folder)))
-          .map(path -> path.getFileName().toString())
-          .containsExactlyInAnyOrder("_varve", "varve_batches");
-      assertThat(Storage.list(Location.parse(folder + "/_varve"))).isEmpty();
+      assertThat(names(folder)).containsExactly("varve_batches");
     }
   }
 
@@ -125,7 +127,7 @@ class HdfsTest {
   void historyOfFilesThatLieThereToo() throws IOException {
     put(root + "/extracts/2026-01-01.csv", "id,v\n1,a\n2,b\n".getBytes(UTF_8));
     try (Lake lake = SparkLake.open(Spark.session(), root + "/histories")) {
-      lake.track(Track.of("h").from(Location.parse(root + "/extracts")).key("id"));
+      lake.track(Track.of("h").from(Location.of(root + "/extracts")).key("id"));
       put(root + "/extracts/2026-01-02.xlsx", saved("SELECT '1' AS id, 'c' AS v", "a.xlsx"));
       put(
           root + "/extracts/2026-01-03/a.parquet",
@@ -139,6 +141,22 @@ class HdfsTest {
       assertThat(text(lake.sql("SELECT id, v, day(validfrom), day(validto) FROM h")))
           .isEqualTo("1 a 1 2, 1 c 2 3, 1 d 3 null, 2 b 1 2");
     }
+  }
+
+  @Test
+  void aSavedResultReplacesItsFileOnlyOnceItIsWhole() throws IOException {
+    put(root + "/results/a.csv", "old".getBytes(UTF_8));
+    Location file = Location.of(root + "/results/a.csv");
+    List<Column> columns = List.of(new Column("n", Type.INT));
+    Iterable<Row> failing = () -> Stream.of(1, 0).map(n -> Row.of(columns, 1 / n)).iterator();
+
+    assertThatThrownBy(() -> Export.to(file).write(columns, failing))
+        .isInstanceOf(ArithmeticException.class);
+    assertThat(Storage.of(file).readAll(file)).asString(UTF_8).isEqualTo("old");
+    Export.to(file).write(columns, List.of(Row.of(columns, 7)));
+
+    assertThat(Storage.of(file).readAll(file)).asString(UTF_8).isEqualToIgnoringNewLines("n7");
+    assertThat(names(root + "/results")).containsExactly("a.csv");
   }
 
   private byte[] saved(String query, String name) throws IOException {
@@ -218,25 +236,25 @@ class HdfsTest {
 
   @Test
   void putLosesToWhatHappensAfterItsLastCheck() throws IOException {
-    Path log = Location.parse(root + "/put/log");
+    Location log = Location.of(root + "/put/_delta_log");
     Storage storage = Storage.of(log);
     storage.createFolder(log);
     byte[] ours = "ours\n".getBytes(UTF_8);
 
-    Path taken = log.resolve("1.json");
+    Location taken = log.resolve("1.json");
     Rival commit = () -> storage.putIfAbsent(taken, "theirs\n".getBytes(UTF_8), Storage.Guard.NONE);
     assertThatThrownBy(() -> storage.putIfAbsent(taken, ours, meanwhile(commit)))
         .isInstanceOf(FileAlreadyExistsException.class);
-    assertThat(Files.readString(taken)).isEqualTo("theirs\n");
+    assertThat(storage.readAll(taken)).asString(UTF_8).isEqualTo("theirs\n");
 
     Rival recreate =
         () -> {
-          storage.move(log, log.resolveSibling("dropped"));
+          storage.deleteTree(log);
           storage.createFolder(log);
         };
     assertThatThrownBy(() -> storage.putIfAbsent(log.resolve("2.json"), ours, meanwhile(recreate)))
         .isInstanceOf(IOException.class);
-    assertThat(Storage.list(log)).isEmpty();
+    assertThat(storage.list(log)).isEmpty();
   }
 
   @Test
@@ -273,7 +291,7 @@ class HdfsTest {
       assertThat(lake.sql("CREATE TABLE t (n INT); SHOW TABLES")).hasSize(1);
     }
     assertRefused(
-        () -> Lake.open(Location.parse(root), Settings.defaults().withEngine("duckdb")),
+        () -> Lake.open(Location.of(root), Settings.defaults().withEngine("duckdb")),
         Kind.USAGE,
         "not on a local or mounted disk",
         "--engine spark");

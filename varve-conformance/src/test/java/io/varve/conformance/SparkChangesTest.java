@@ -63,7 +63,8 @@ class SparkChangesTest extends TableFixture {
         new ArrayList<>(List.of(new Seen(latest(), dml.reached(0), ZSet.fromBag(List.<Row>of()))));
     for (Kind kind : kinds) {
       spark(dml.next(kind));
-      versions.add(new Seen(latest(), dml.reached(latest().version()), Spark.read(table.folder())));
+      versions.add(
+          new Seen(latest(), dml.reached(latest().version()), Spark.read(table.folder().toPath())));
     }
 
     for (Seen to : versions) {

@@ -70,7 +70,7 @@ class SparkLayoutsTest extends TableFixture {
                 .format("delta")
                 .option("readChangeFeed", true)
                 .option("startingVersion", 6)
-                .load(table.folder().toString())
+                .load(table.folder().toPath().toString())
                 .count())
         .isEqualTo(2);
 
@@ -81,7 +81,7 @@ class SparkLayoutsTest extends TableFixture {
                       transaction.columns().stream(), columns("`new one` STRUCT<q: INT>").stream())
                   .toList());
         });
-    assertThat(rows(latest().scan())).isEqualTo(Spark.read(table.folder()));
+    assertThat(rows(latest().scan())).isEqualTo(Spark.read(table.folder().toPath()));
   }
 
   @Test
@@ -94,7 +94,7 @@ class SparkLayoutsTest extends TableFixture {
     } finally {
       Spark.session().conf().unset("spark.databricks.delta.checkpoint.partSize");
     }
-    Path log = table.folder().resolve("_delta_log");
+    Path log = table.folder().toPath().resolve("_delta_log");
     Files.delete(log.resolve("%020d.json".formatted(0)));
     assertThat(log).isDirectoryContaining("glob:**.checkpoint.0000000002.*.parquet");
 

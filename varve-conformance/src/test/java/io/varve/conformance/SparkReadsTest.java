@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.Bytes;
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Row;
 import io.varve.plan.Plan;
 import io.varve.plan.ScanFile;
@@ -95,10 +96,14 @@ class SparkReadsTest extends TableFixture {
 
     change(List.of(LOW), List.of(HIGH));
     for (int version = 0; version < 3; version++) {
-      Files.delete(table.folder().resolve("_delta_log/%020d.json".formatted(version)));
+      Files.delete(table.folder().toPath().resolve("_delta_log/%020d.json".formatted(version)));
     }
     // Under another name, so that Spark cannot use what it remembers of the log.
-    table = DeltaTable.at(Files.move(table.folder(), table.folder().resolveSibling("moved")));
+    table =
+        DeltaTable.at(
+            Location.of(
+                Files.move(
+                    table.folder().toPath(), table.folder().toPath().resolveSibling("moved"))));
     assertBothRead(List.of(LOW, LOW, HIGH, NULLS));
     assertThat(spark("SELECT count(*) FROM $t").get(0).get(0)).isEqualTo(4L);
   }
@@ -112,12 +117,12 @@ class SparkReadsTest extends TableFixture {
     change(List.of(LOW), List.of());
     assertThat(spark("SELECT * FROM $t WHERE s IS NULL AND day IS NULL")).containsExactly(NULLS);
 
-    Files.writeString(onlyNulls.get(0).path(), "unreadable");
+    Files.writeString(onlyNulls.get(0).path().toPath(), "unreadable");
     assertThat(spark("SELECT * FROM $t WHERE " + equalTo(HIGH))).containsExactly(HIGH);
     assertThat(spark("SELECT * FROM $t WHERE " + equalTo(LOW))).containsExactly(LOW);
 
     for (ScanFile file : ((Plan.Scan) latest().scan()).files()) {
-      Files.writeString(file.path(), "unreadable");
+      Files.writeString(file.path().toPath(), "unreadable");
     }
     assertThat(
             spark(
@@ -154,7 +159,7 @@ class SparkReadsTest extends TableFixture {
                 .format("delta")
                 .option("readChangeFeed", true)
                 .option("startingVersion", 2)
-                .load(table.folder().toString())
+                .load(table.folder().toPath().toString())
                 .selectExpr("concat(_commit_version, _change_type, id)"));
     assertThat(feed.stream().map(row -> row.text(0)))
         .containsExactlyInAnyOrder(

@@ -66,7 +66,7 @@ class SparkWritesTest extends TableFixture {
             + " TBLPROPERTIES (delta.checkpointInterval = 1)");
     spark(
         "INSERT INTO $t SELECT id, TIMESTAMP '2026-01-31 09:00:00.000999' FROM range(0, 2, 1, 1)");
-    Files.delete(table.folder().resolve("_delta_log/%020d.json".formatted(0)));
+    Files.delete(table.folder().toPath().resolve("_delta_log/%020d.json".formatted(0)));
     List<Column> columns = latest().columns();
     Instant at = Instant.parse("2026-01-31T09:00:00.000999Z");
     assertThat(latest().changedByOthers()).isTrue();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.Column;
 import io.varve.Listener;
+import io.varve.Location;
 import io.varve.Row;
 import io.varve.Settings;
 import io.varve.Type;
@@ -45,7 +46,7 @@ abstract class TableFixture {
 
   @BeforeEach
   void placeTable(@TempDir Path lake) {
-    table = DeltaTable.at(lake.resolve("my table é"));
+    table = DeltaTable.at(Location.of(lake.resolve("my table é")));
   }
 
   @AfterEach
@@ -60,7 +61,7 @@ abstract class TableFixture {
 
   /** Runs a statement in Spark, with {@code $t} for the table. */
   List<Row> spark(String statement) {
-    return Spark.sql(statement.replace("$t", Spark.table(table.folder())));
+    return Spark.sql(statement.replace("$t", Spark.table(table.folder().toPath())));
   }
 
   TableVersion latest() {
@@ -121,6 +122,6 @@ abstract class TableFixture {
 
   void assertBothRead(List<Row> expected) {
     assertThat(rows(latest().scan())).as("Varve").isEqualTo(ZSet.fromBag(expected));
-    assertThat(Spark.read(table.folder())).as("Spark").isEqualTo(ZSet.fromBag(expected));
+    assertThat(Spark.read(table.folder().toPath())).as("Spark").isEqualTo(ZSet.fromBag(expected));
   }
 }

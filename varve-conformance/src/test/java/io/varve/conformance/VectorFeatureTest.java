@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.varve.Location;
 import io.varve.Option;
 import io.varve.Track;
 import io.varve.Verification;
@@ -22,7 +23,7 @@ class VectorFeatureTest extends BothEngines {
       "ALTER TABLE t SET TBLPROPERTIES (delta.enableDeletionVectors = %s)";
 
   private long version(String name) {
-    return DeltaTable.at(table(name)).latest().orElseThrow().version();
+    return DeltaTable.at(Location.of(table(name))).latest().orElseThrow().version();
   }
 
   private JsonNode protocol(String name) throws IOException {

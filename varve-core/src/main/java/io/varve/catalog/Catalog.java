@@ -1,19 +1,23 @@
 package io.varve.catalog;
 
+import io.varve.Location;
 import io.varve.VarveException;
+import io.varve.storage.FileInfo;
 import io.varve.storage.Storage;
 import io.varve.table.DeltaTable;
+import io.varve.table.Lease;
 import io.varve.table.Role;
 import io.varve.table.TableVersion;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Names to tables. There is nothing to it but the folders. */
 public final class Catalog {
@@ -23,19 +27,64 @@ public final class Catalog {
   private static final String PART = "[\\p{L}\\p{N}][\\p{L}\\p{N}\\p{M}_-]{0,127}";
   private static final Pattern NAME = Pattern.compile(PART + "(\\." + PART + ")?");
 
-  private final Path lake;
+  private final Location lake;
+  private final Function<Location, Storage> storages;
 
-  public Catalog(Path lake) {
-    this.lake = lake.toAbsolutePath().normalize();
-    Storage.of(this.lake).requireAtomicPut(this.lake);
-    if (Files.exists(lake) && !Files.isDirectory(lake)) {
+  /** Whether the maps below keep what has been looked up. */
+  private final boolean remembers;
+
+  private final Map<Location, DeltaTable> tables = new HashMap<>();
+  private final Map<Location, List<Location>> subfolders = new HashMap<>();
+  private final Map<Location, Optional<Location>> links = new HashMap<>();
+
+  public Catalog(Location lake) {
+    this(lake, Storage::of);
+  }
+
+  /** Takes the way to reach the lake's own folders, which may have settings of its own. */
+  public Catalog(Location lake, Function<Location, Storage> storages) {
+    this(lake, storages, false);
+    storages.apply(lake).requireAtomicPut(lake);
+    if (lookUp(lake).filter(found -> !found.isFolder()).isPresent()) {
       throw VarveException.usage("the lake " + lake + " is a file", "give --lake a folder");
     }
   }
 
+  private Catalog(Location lake, Function<Location, Storage> storages, boolean remembers) {
+    this.lake = lake;
+    this.storages = storages;
+    this.remembers = remembers;
+  }
+
+  /**
+   * The catalog for one run, by one thread. It lists each folder and log once, and sees later
+   * changes to a table only after it has taken that table's lease or committed to it.
+   */
+  public Catalog forOneRun() {
+    return remembers ? this : new Catalog(lake, storages, true);
+  }
+
+  private <T> T remembered(Map<Location, T> known, Location key, Function<Location, T> look) {
+    return remembers ? known.computeIfAbsent(key, look) : look.apply(key);
+  }
+
+  private Optional<FileInfo> lookUp(Location location) {
+    return storages.apply(location).lookUp(location);
+  }
+
+  private DeltaTable at(Location folder) {
+    return remembered(tables, folder, unused -> new DeltaTable(folder, storages.apply(folder)));
+  }
+
+  private Optional<Location> linkTarget(DeltaTable table) {
+    return table.existedWhenListed()
+        ? Optional.empty()
+        : remembered(links, table.folder(), folder -> Links.target(storages.apply(folder), folder));
+  }
+
   /** Refuses work on the whole lake if there is none, so that a mistyped path is no success. */
   public Catalog existing() {
-    if (!Files.exists(lake)) {
+    if (folders(lake).isEmpty() && lookUp(lake).isEmpty()) {
       throw VarveException.usage(
           "there is no lake at " + lake, "check --lake; a lake is made with its first table");
     }
@@ -54,26 +103,26 @@ public final class Catalog {
 
   /** The place of a table, which need not exist. */
   public DeltaTable table(String name) {
-    Path folder = lake;
+    Location folder = lake;
     for (String part : canonical(name).split("\\.", -1)) {
-      if (!folder.equals(lake) && isTaken(folder)) {
+      if (!folder.equals(lake) && isTaken(at(folder))) {
         throw VarveException.usage(
-            name + " would lie inside the table " + folder.getFileName(), "choose another schema");
+            name + " would lie inside the table " + folder.name(), "choose another schema");
       }
       folder = child(folder, part);
     }
-    return DeltaTable.at(folder);
+    return at(folder);
   }
 
   /** The name of every table, in order. */
   public List<String> names() {
     List<String> names = new ArrayList<>();
-    for (Path folder : folders(lake)) {
-      if (isTaken(folder)) {
+    for (Location folder : folders(lake)) {
+      if (isTaken(at(folder))) {
         names.add(nameOf(folder));
       } else {
         folders(folder).stream()
-            .filter(Catalog::isTaken)
+            .filter(inner -> isTaken(at(inner)))
             .forEach(inner -> names.add(nameOf(folder) + "." + nameOf(inner)));
       }
     }
@@ -82,35 +131,70 @@ public final class Catalog {
 
   /** The latest version of a table that must exist. */
   public TableVersion latest(String name) {
-    return readable(name).latest().orElseThrow(() -> unknown(name));
+    return readable(name).latestWhenListed().orElseThrow(() -> unknown(name));
   }
 
   /** Whether there is a table or a link of this name. */
   public boolean has(String name) {
-    return NAME.matcher(name).matches() && isTaken(table(name).folder());
+    return NAME.matcher(name).matches() && isTaken(table(name));
   }
 
   public boolean isLink(String name) {
-    return Links.target(table(name).folder()).isPresent();
+    return linkTarget(table(name)).isPresent();
   }
 
   /** A table that must exist, or the one that it links to. */
   public DeltaTable readable(String name) {
-    if (!has(canonical(name))) {
-      throw unknown(name);
-    }
     DeltaTable own = table(name);
-    return Links.target(own.folder()).map(target -> Links.follow(name, target)).orElse(own);
+    if (own.existedWhenListed()) {
+      return own;
+    }
+    Location target = linkTarget(own).orElseThrow(() -> unknown(name));
+    return Links.require(name, remembered(tables, target, DeltaTable::at));
   }
 
-  /** The folder of a schema, which need not exist. */
-  public Path schema(String name) {
-    Path folder = table(name).folder();
-    if (name.contains(".") || isTaken(folder)) {
+  private Location schema(String name) {
+    DeltaTable place = table(name);
+    if (name.contains(".") || isTaken(place)) {
       throw VarveException.usage(
           name + " cannot be a schema", "give a name without a dot that no table has");
     }
-    return folder;
+    return place.folder();
+  }
+
+  /** Whether a schema exists. It refuses a name that cannot be a schema's. */
+  public boolean hasSchema(String name) {
+    Location folder = schema(name);
+    return lookUp(folder).filter(FileInfo::isFolder).isPresent() && !at(folder).isHalfDropped();
+  }
+
+  /** Makes a schema's folder, if there is none. */
+  public void createSchema(String name) {
+    Location folder = schema(name);
+    finishDrop(at(folder));
+    try {
+      storages.apply(folder).createFolder(folder);
+    } catch (IOException e) {
+      throw VarveException.retry("cannot make " + folder + ": " + e, e);
+    }
+  }
+
+  /** Makes a name lead to a Delta table elsewhere. Call it under the name's lease. */
+  public void createLink(String name, Location target) {
+    DeltaTable own = table(name);
+    Links.require(name, DeltaTable.at(target));
+    own.finishDrop();
+    Links.create(storages.apply(own.folder()), own.folder(), target);
+    links.remove(own.folder());
+  }
+
+  /** A folder can become a schema's only when the table that was dropped there is gone. */
+  private static void finishDrop(DeltaTable table) {
+    if (table.isHalfDropped()) {
+      try (Lease lease = table.lease()) {
+        table.finishDrop();
+      }
+    }
   }
 
   /** The place for a new table: not a schema's. */
@@ -123,11 +207,15 @@ public final class Catalog {
     if (names().stream().anyMatch(other -> other.startsWith(inside))) {
       throw VarveException.usage(name + " is a schema, with tables in it", "choose another name");
     }
-    return table(name);
+    DeltaTable table = table(name);
+    if (name.contains(".")) {
+      finishDrop(at(table.folder().parent()));
+    }
+    return table;
   }
 
-  private static boolean isTaken(Path folder) {
-    return DeltaTable.at(folder).exists() || Links.target(folder).isPresent();
+  private boolean isTaken(DeltaTable table) {
+    return table.existedWhenListed() || linkTarget(table).isPresent();
   }
 
   /** A link is a plain table, whatever it leads to. */
@@ -157,27 +245,38 @@ public final class Catalog {
   }
 
   /** Another tool may have made the folder in another letter case. */
-  private static Path child(Path parent, String name) {
-    Path own = parent.resolve(name);
-    return Files.exists(own)
-        ? own
-        : folders(parent).stream()
-            .filter(folder -> nameOf(folder).equals(name))
-            .findFirst()
-            .orElse(own);
-  }
-
-  private static String nameOf(Path folder) {
-    return folder.getFileName().toString().toLowerCase(Locale.ROOT);
-  }
-
-  private static List<Path> folders(Path parent) {
-    if (!Files.isDirectory(parent)) {
-      return List.of();
+  private Location child(Location parent, String name) {
+    Location own = parent.resolve(name);
+    // Without a listing to reuse, one look at the usual name is cheaper than a listing.
+    if (!remembers && lookUp(own).isPresent()) {
+      return own;
     }
-    try (Stream<Path> children = Files.list(parent)) {
-      return children.filter(Files::isDirectory).filter(Files::isReadable).sorted().toList();
+    List<Location> folders = folders(parent);
+    return folders.contains(own)
+        ? own
+        : folders.stream().filter(folder -> nameOf(folder).equals(name)).findFirst().orElse(own);
+  }
+
+  private static String nameOf(Location folder) {
+    return folder.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The folders whose names could be those of tables or schemas, in order. */
+  private List<Location> folders(Location parent) {
+    return remembered(subfolders, parent, this::listFolders);
+  }
+
+  private List<Location> listFolders(Location parent) {
+    try {
+      return storages.apply(parent).list(parent).stream()
+          .filter(file -> NAME.matcher(file.name()).matches() && file.isFolder())
+          .map(FileInfo::location)
+          .sorted()
+          .toList();
     } catch (IOException e) {
+      if (e instanceof AccessDeniedException && !parent.equals(lake)) {
+        return List.of();
+      }
       throw VarveException.retry("cannot list " + parent + ": " + e, e);
     }
   }

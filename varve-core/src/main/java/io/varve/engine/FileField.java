@@ -1,8 +1,8 @@
 package io.varve.engine;
 
+import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.plan.ParquetField;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -94,7 +94,7 @@ public record FileField(Type parquet, Shape shape, List<FileField> parts) {
   }
 
   /** Refuses a file that is to be read by ids and has none, which would give nothing but NULL. */
-  public void requireIds(Path file) {
+  public void requireIds(Location file) {
     if (parts.stream().allMatch(part -> part.parquet.getId() == null)) {
       throw VarveException.data(
           file + " has no field ids, by which its table finds columns",

@@ -1,12 +1,11 @@
 package io.varve.engine;
 
 import io.varve.Listener;
+import io.varve.Location;
 import io.varve.Rows;
 import io.varve.Settings;
 import io.varve.VarveException;
 import io.varve.plan.Plan;
-import io.varve.storage.LocalPaths;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
@@ -48,9 +47,9 @@ public final class Runner implements AutoCloseable {
   }
 
   /** Refuses a lake that the engine cannot reach. */
-  public void requireReaches(Path lake) {
+  public void requireReaches(Location lake) {
     if (provider.isEmbedded()) {
-      LocalPaths.require(lake);
+      lake.toPath();
     }
   }
 

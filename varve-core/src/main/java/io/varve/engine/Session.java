@@ -3,13 +3,13 @@ package io.varve.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Row;
 import io.varve.Rows;
 import io.varve.plan.Aggregation;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -42,40 +42,33 @@ public interface Session extends AutoCloseable {
    * What a Parquet file holds, from its footer. Only columns of nanoseconds are read, since they
    * are supported if microseconds hold their values.
    */
-  ParquetFooter describe(Path file);
+  ParquetFooter describe(Location file);
 
   /**
-   * Writes a plan's rows as Parquet files with new, unique names. A sorted plan gives sorted row
-   * groups, though not always in their order. No rows make no file. The files are not yet synced to
-   * disk.
-   */
-  default List<WrittenFile> write(Plan plan, Path folder, List<ParquetField> fields) {
-    return writeGroups(plan, 1, folder, fields).getOrDefault(0L, List.of());
-  }
-
-  /** Writes the columns under their own names. */
-  default List<WrittenFile> write(Plan plan, Path folder) {
-    return write(plan, folder, ParquetField.of(plan.columns()));
-  }
-
-  /**
-   * As {@link #write}, with files of their own for each value of the last column: a BIGINT that is
-   * never NULL, has no field and is not written. Without that column, all rows are in group 0. The
-   * files may lie in subfolders.
+   * Writes a plan's rows as Parquet files, and returns them by group. If the plan has one more
+   * column than there are fields, that is each row's group: a BIGINT that is never NULL and is not
+   * written. Otherwise all rows are in group 0.
    *
-   * @param groups how many values that column has at most
+   * <p>A sorted plan gives sorted row groups, though not always in their order. No rows make no
+   * file. The files are not yet synced to disk.
    */
-  Map<Long, List<WrittenFile>> writeGroups(
-      Plan plan, int groups, Path folder, List<ParquetField> fields);
+  Map<Long, List<WrittenFile>> write(Plan plan, List<ParquetField> fields, FileTarget target);
+
+  /** Writes the columns under their own names, into one folder. */
+  default List<WrittenFile> write(Plan plan, Location folder) {
+    return write(plan, ParquetField.of(plan.columns()), FileTarget.in(folder, 1))
+        .getOrDefault(0L, List.of());
+  }
 
   /**
-   * Writes a deletion vector for each data file that a plan names, into files with new, unique
-   * names. They are not yet synced to disk.
+   * Writes a deletion vector for each data file that a plan names, into the folder of group 0. The
+   * files are not yet synced to disk.
    *
    * @param positions two BIGINT columns: a data file's number, and the index of a row in it
    * @param masked by number, the rows that each vector masks besides; never modified
    */
-  Map<Long, WrittenVector> writeVectors(Plan positions, List<RoaringBitmap> masked, Path folder);
+  Map<Long, WrittenVector> writeVectors(
+      Plan positions, List<RoaringBitmap> masked, FileTarget target);
 
   @Override
   void close();

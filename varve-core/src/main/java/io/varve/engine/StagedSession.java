@@ -1,10 +1,10 @@
 package io.varve.engine;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Rows;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -47,20 +47,20 @@ record StagedSession(Session engine) implements Session {
   }
 
   @Override
-  public ParquetFooter describe(Path file) {
+  public ParquetFooter describe(Location file) {
     return engine.describe(file);
   }
 
   @Override
-  public Map<Long, List<WrittenFile>> writeGroups(
-      Plan plan, int groups, Path folder, List<ParquetField> fields) {
-    return staged(plan, last -> engine.writeGroups(last, groups, folder, fields));
+  public Map<Long, List<WrittenFile>> write(
+      Plan plan, List<ParquetField> fields, FileTarget target) {
+    return staged(plan, last -> engine.write(last, fields, target));
   }
 
   @Override
   public Map<Long, WrittenVector> writeVectors(
-      Plan positions, List<RoaringBitmap> masked, Path folder) {
-    return staged(positions, last -> engine.writeVectors(last, masked, folder));
+      Plan positions, List<RoaringBitmap> masked, FileTarget target) {
+    return staged(positions, last -> engine.writeVectors(last, masked, target));
   }
 
   @Override

@@ -1,10 +1,10 @@
 package io.varve.engine;
 
+import io.varve.Location;
 import java.io.ByteArrayOutputStream;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Path;
 import java.util.zip.CRC32;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -15,7 +15,7 @@ public final class VectorFile {
 
   /** Where a vector lies in the content. */
   public record Entry(int offset, int bytes, long rows) implements Serializable {
-    public WrittenVector in(Path file) {
+    public WrittenVector in(Location file) {
       return new WrittenVector(file, offset, bytes, rows);
     }
   }

@@ -6,7 +6,7 @@ import io.varve.Column;
 import io.varve.Row;
 import io.varve.VarveException;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,7 +16,8 @@ import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.io.OutputFile;
+import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.io.api.RecordConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,13 +28,13 @@ final class ParquetResult extends ParquetWriter.Builder<Row, ParquetResult> {
 
   private final List<Column> columns;
 
-  private ParquetResult(Path file, List<Column> columns) {
-    super(new LocalOutputFile(file));
+  private ParquetResult(OutputStream file, List<Column> columns) {
+    super(new StreamFile(file));
     this.columns = columns;
   }
 
   /** Writes to {@code file}, which errors call {@code name}. */
-  static void write(Path name, List<Column> columns, Iterable<Row> rows, Path file)
+  static void write(String name, List<Column> columns, Iterable<Row> rows, OutputStream file)
       throws IOException {
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (Column column : columns) {
@@ -82,5 +83,47 @@ final class ParquetResult extends ParquetWriter.Builder<Row, ParquetResult> {
         requireNonNull(records).write(row, columns);
       }
     };
+  }
+
+  /** Parquet writes a file from its start to its end, and only asks how far it has come. */
+  private record StreamFile(OutputStream out) implements OutputFile {
+    @Override
+    public PositionOutputStream create(long blockSize) {
+      return new PositionOutputStream() {
+        private long position;
+
+        @Override
+        public long getPos() {
+          return position;
+        }
+
+        @Override
+        public void write(int value) throws IOException {
+          out.write(value);
+          position++;
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+          out.write(bytes, offset, length);
+          position += length;
+        }
+      };
+    }
+
+    @Override
+    public PositionOutputStream createOrOverwrite(long blockSize) {
+      return create(blockSize);
+    }
+
+    @Override
+    public boolean supportsBlockSize() {
+      return false;
+    }
+
+    @Override
+    public long defaultBlockSize() {
+      return 0;
+    }
   }
 }

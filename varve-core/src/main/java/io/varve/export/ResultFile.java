@@ -1,25 +1,24 @@
 package io.varve.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import io.varve.Column;
 import io.varve.Listener;
+import io.varve.Location;
 import io.varve.Row;
 import io.varve.VarveException;
+import io.varve.storage.Storage;
 import io.varve.text.Words;
+import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Locale;
-import java.util.UUID;
 
-/** A file that a result is to become. It is written under another name, and then renamed. */
+/** A file that a result is to become. It replaces any file of its name only once it is whole. */
 public final class ResultFile {
   private enum Format {
     CSV,
@@ -27,68 +26,57 @@ public final class ResultFile {
     XLSX
   }
 
-  private final Path path;
+  private final Location file;
+  private final String name;
   private final Format format;
 
-  private ResultFile(Path path, Format format) {
-    this.path = path;
+  private ResultFile(Location file, String name, Format format) {
+    this.file = file;
+    this.name = name;
     this.format = format;
   }
 
-  public static ResultFile at(Path path) {
-    Path folder = path.toAbsolutePath().getParent();
-    if (Files.isDirectory(path)) {
-      throw VarveException.usage(path + " is a folder", "give the name of a file");
-    } else if (folder == null || !Files.isDirectory(folder)) {
-      throw VarveException.usage("there is no folder " + folder, "make it, or check the path");
+  /** Takes the file, and what messages are to call it. */
+  public static ResultFile at(Location file, String name) {
+    if (Storage.isFolder(file)) {
+      throw VarveException.usage(name + " is a folder", "give the name of a file");
+    } else if (!Storage.isFolder(file.parent())) {
+      throw VarveException.usage(
+          "there is no folder " + file.parent(), "make it, or check the path");
     }
     for (Format format : Format.values()) {
-      if (path.toString().toUpperCase(Locale.ROOT).endsWith("." + format)) {
-        return new ResultFile(path, format);
+      if (file.name().toUpperCase(Locale.ROOT).endsWith("." + format)) {
+        return new ResultFile(file, name, format);
       }
     }
     throw VarveException.usage(
-        path + " is of no format that Varve writes", "end its name in .csv, .parquet or .xlsx");
+        name + " is of no format that Varve writes", "end its name in .csv, .parquet or .xlsx");
   }
 
   public void write(List<Column> columns, Iterable<Row> rows, Listener listener) {
+    Storage.Content content =
+        switch (format) {
+          case CSV -> out -> writeCsv(columns, rows, out, listener);
+          case PARQUET -> out -> ParquetResult.write(name, columns, rows, out);
+          case XLSX -> out -> WorkbookResult.write(name, columns, rows, out);
+        };
     try {
-      boolean exists = Files.exists(path);
-      Path target = exists ? path.toRealPath() : path;
-      Path draft = Files.createFile(target.resolveSibling(".varve-" + UUID.randomUUID() + ".tmp"));
-      try {
-        // Whoever could not read the old file must not get to read the new one.
-        if (exists && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-          Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
-        }
-        fill(draft, columns, rows, listener);
-        try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
-          written.force(true);
-        }
-        Files.move(draft, target, ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
+      Storage.of(file).put(file, content, Storage.Guard.NONE);
     } catch (IOException | UncheckedIOException e) {
-      throw VarveException.retry("cannot write " + path + ": " + e, e);
+      throw VarveException.retry("cannot write " + name + ": " + e, e);
     }
   }
 
-  private void fill(Path draft, List<Column> columns, Iterable<Row> rows, Listener listener)
+  private void writeCsv(
+      List<Column> columns, Iterable<Row> rows, OutputStream out, Listener listener)
       throws IOException {
-    switch (format) {
-      case CSV -> {
-        try (Writer out = Files.newBufferedWriter(draft, UTF_8)) {
-          long marked = CsvText.writeForSpreadsheets(columns, rows, out);
-          if (marked > 0) {
-            listener.note(
-                "%s of %s got a leading ', so that no spreadsheet runs a formula; .xlsx, .parquet and --format csv are exact"
-                    .formatted(Words.count(marked, "cell"), path));
-          }
-        }
+    try (Writer text = new BufferedWriter(new OutputStreamWriter(out, UTF_8.newEncoder()))) {
+      long marked = CsvText.writeForSpreadsheets(columns, rows, text);
+      if (marked > 0) {
+        listener.note(
+            "%s of %s got a leading ', so that no spreadsheet runs a formula; .xlsx, .parquet and --format csv are exact"
+                .formatted(Words.count(marked, "cell"), name));
       }
-      case PARQUET -> ParquetResult.write(path, columns, rows, draft);
-      case XLSX -> WorkbookResult.write(path, columns, rows, draft);
     }
   }
 }

@@ -8,8 +8,6 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -39,21 +37,21 @@ final class WorkbookResult {
       Pattern.compile(
           "[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\\x{d800}-\\x{dfff}\\x{fffe}\\x{ffff}]|_(?=x\\p{XDigit}{4})");
 
-  private final Path name;
+  private final String name;
   private final List<Column> columns;
   private final Worksheet sheet;
   private int row;
 
-  private WorkbookResult(Path name, List<Column> columns, Worksheet sheet) {
+  private WorkbookResult(String name, List<Column> columns, Worksheet sheet) {
     this.name = name;
     this.columns = columns;
     this.sheet = sheet;
   }
 
   /** Writes to {@code file}, which errors call {@code name}. */
-  static void write(Path name, List<Column> columns, Iterable<Row> rows, Path file)
+  static void write(String name, List<Column> columns, Iterable<Row> rows, OutputStream file)
       throws IOException {
-    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
+    try (OutputStream out = new BufferedOutputStream(file)) {
       Workbook book = new Workbook(out, "Varve", null);
       WorkbookResult result = new WorkbookResult(name, columns, book.newWorksheet("Result"));
       result.header();

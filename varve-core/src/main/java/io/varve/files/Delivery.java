@@ -7,12 +7,11 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.varve.Location;
 import io.varve.VarveException;
+import io.varve.storage.FileInfo;
+import io.varve.storage.Storage;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.ReadableByteChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
@@ -43,8 +42,10 @@ public record Delivery(
   private static final String UNNAMED = "(erased)";
 
   /** Looks at a file, given earlier deliveries from the same path. It has no folder columns yet. */
-  public static Delivery of(Path file, Collection<Delivery> earlier) {
-    String stamp = stamp(file);
+  public static Delivery of(ListedFile listed, Collection<Delivery> earlier) {
+    Location file = listed.path();
+    FileInfo info = listed.info().filter(FileInfo::isFile).orElseGet(() -> look(file));
+    String stamp = info.stamp();
     return earlier.stream()
         .filter(delivery -> delivery.stamp().equals(stamp))
         .findFirst()
@@ -56,7 +57,7 @@ public record Delivery(
                     checksum(file),
                     stamp,
                     Map.of(),
-                    FinalLineEnd.of(file).orElse(null)));
+                    FinalLineEnd.of(file, info.bytes()).orElse(null)));
   }
 
   /** The same, in folders that give these columns. */
@@ -78,8 +79,8 @@ public record Delivery(
     return HexFormat.of().formatHex(sha256().digest(text.getBytes(UTF_8)));
   }
 
-  public Path file() {
-    return Location.parse(path);
+  public Location file() {
+    return Location.of(path);
   }
 
   /**
@@ -106,8 +107,8 @@ public record Delivery(
 
   /** Whether it ended with a line end, if that was noted or the file is still there to tell. */
   public Optional<Boolean> endsWithLineEnd() {
-    return ended == null && Files.isRegularFile(file()) && isUnchanged()
-        ? FinalLineEnd.of(file())
+    return ended == null && Storage.isFile(file()) && isUnchanged()
+        ? FinalLineEnd.of(file(), size())
         : Optional.ofNullable(ended);
   }
 
@@ -128,7 +129,7 @@ public record Delivery(
         && (isLenient()
             || path.equals(other.path)
             || own.equals(others)
-            || (own.entrySet().containsAll(others.entrySet()) && !Files.exists(file())));
+            || (own.entrySet().containsAll(others.entrySet()) && !Storage.exists(file())));
   }
 
   /** Refuses a file that was still being written while it was read. */
@@ -140,30 +141,25 @@ public record Delivery(
   }
 
   private boolean isUnchanged() {
-    return stamp(file()).equals(stamp);
+    return look(file()).stamp().equals(stamp);
   }
 
-  private static String stamp(Path file) {
+  private static FileInfo look(Location file) {
     try {
-      BasicFileAttributes facts = Files.readAttributes(file, BasicFileAttributes.class);
-      // Copying tools preserve the modification time, but none can set the time of the last change.
-      boolean unix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
-      return facts.size()
-          + " "
-          + facts.lastModifiedTime()
-          + " "
-          + (unix ? Files.getAttribute(file, "unix:ctime") : facts.creationTime());
+      return Storage.of(file)
+          .find(file)
+          .orElseThrow(() -> new NoSuchFileException(file.toString()));
     } catch (IOException e) {
       throw unreadable(file, e);
     }
   }
 
-  private static String checksum(Path file) {
-    try (ReadableByteChannel bytes = Files.newByteChannel(file)) {
+  private static String checksum(Location file) {
+    try (InputStream bytes = Storage.of(file).read(file)) {
       MessageDigest digest = sha256();
-      ByteBuffer buffer = ByteBuffer.allocate(1 << 17);
-      while (bytes.read(buffer.clear()) >= 0) {
-        digest.update(buffer.flip());
+      byte[] buffer = new byte[1 << 17];
+      for (int count = bytes.read(buffer); count >= 0; count = bytes.read(buffer)) {
+        digest.update(buffer, 0, count);
       }
       return HexFormat.of().formatHex(digest.digest());
     } catch (IOException e) {
@@ -179,7 +175,7 @@ public record Delivery(
     }
   }
 
-  private static VarveException unreadable(Path file, IOException cause) {
+  private static VarveException unreadable(Location file, IOException cause) {
     return VarveException.retry("cannot read " + file + ": " + cause, cause);
   }
 }

@@ -2,6 +2,7 @@ package io.varve.files;
 
 import static java.util.stream.Collectors.joining;
 
+import io.varve.Location;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
@@ -63,10 +64,10 @@ public final class Exclusions {
   }
 
   /** Whether a glob matches the name, or with its slashes the end of the path. */
-  public boolean exclude(Path path) {
-    int names = path.getNameCount();
-    for (int first = names - 1; first >= 0 && !globs.isEmpty(); first--) {
-      String end = path.subpath(first, names).toString();
+  public boolean exclude(Location path) {
+    List<String> names = globs.isEmpty() ? List.of() : path.names();
+    for (int first = names.size() - 1; first >= 0; first--) {
+      String end = String.join("/", names.subList(first, names.size()));
       if (globs.contains(end) || matchers.stream().anyMatch(glob -> glob.matches(Path.of(end)))) {
         return true;
       }

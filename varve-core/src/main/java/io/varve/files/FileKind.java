@@ -1,6 +1,6 @@
 package io.varve.files;
 
-import java.nio.file.Path;
+import io.varve.Location;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -21,8 +21,8 @@ enum FileKind {
     this.endings = List.of(endings);
   }
 
-  static FileKind of(Path file) {
-    return named(name(file));
+  static FileKind of(Location file) {
+    return named(file.name());
   }
 
   static FileKind named(String path) {
@@ -37,11 +37,11 @@ enum FileKind {
     return this != PARQUET && this != WORKBOOK;
   }
 
-  static boolean isGzipped(Path file) {
+  static boolean isGzipped(Location file) {
     return name(file).endsWith(".gz");
   }
 
-  private static String name(Path file) {
-    return String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
+  private static String name(Location file) {
+    return file.name().toLowerCase(Locale.ROOT);
   }
 }

@@ -1,18 +1,16 @@
 package io.varve.files;
 
+import io.varve.Location;
 import io.varve.VarveException;
+import io.varve.storage.FileInfo;
+import io.varve.storage.Storage;
 import java.io.IOException;
-import java.nio.file.FileSystemLoopException;
-import java.nio.file.FileVisitOption;
-import java.nio.file.FileVisitResult;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The files that a path stands for, sorted.
@@ -23,85 +21,88 @@ import java.util.function.Predicate;
 public record FileListing(List<ListedFile> files, List<ListedFile> others) {
   /**
    * A file itself, or the files in and below a folder. Links are followed. Hidden, temporary and
-   * excluded files, and Delta tables, are passed over.
+   * excluded files, and Delta tables, are skipped.
+   *
+   * @throws VarveException if there is no such file or folder
    */
-  public static FileListing under(Path fileOrFolder, Exclusions exclusions) {
-    if (!Files.exists(fileOrFolder)) {
-      throw VarveException.usage("there is no file or folder " + fileOrFolder, "check the path");
-    } else if (!Files.isDirectory(fileOrFolder)) {
-      // A shell's *.xlsx also names the lock of each workbook that is open.
-      boolean passed = isLock(fileOrFolder) || exclusions.exclude(fileOrFolder);
-      return new FileListing(
-          passed ? List.of() : List.of(new ListedFile(fileOrFolder, fileOrFolder)), List.of());
-    } else if (isDeltaTable(fileOrFolder)) {
-      throw VarveException.usage(
-          fileOrFolder + " is a Delta table, whose files are not snapshots",
-          "give a folder of extracts");
-    }
-    Walk walk = new Walk(fileOrFolder, exclusions);
-    try {
-      Files.walkFileTree(
-          fileOrFolder, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, walk);
-    } catch (IOException e) {
-      throw VarveException.retry("cannot list " + fileOrFolder + ": " + e, e);
-    }
-    List<ListedFile> all =
-        walk.files.stream().sorted().map(file -> new ListedFile(file, fileOrFolder)).toList();
-    Predicate<ListedFile> other = file -> FileKind.of(file.path()) == FileKind.OTHER;
-    return new FileListing(
-        all.stream().filter(other.negate()).toList(), all.stream().filter(other).toList());
+  public static FileListing under(Location fileOrFolder, Exclusions exclusions) {
+    return find(fileOrFolder, exclusions)
+        .orElseThrow(
+            () ->
+                VarveException.usage(
+                    "there is no file or folder " + fileOrFolder, "check the path"));
   }
 
-  private static boolean isDeltaTable(Path folder) {
-    return Files.isDirectory(folder.resolve("_delta_log"));
+  /** As {@link #under}, but empty if there is no such file or folder. */
+  public static Optional<FileListing> find(Location root, Exclusions exclusions) {
+    Storage storage = Storage.of(root);
+    Walk walk = new Walk(storage, root, exclusions, new ArrayList<>());
+    try {
+      List<FileInfo> top = storage.list(root);
+      if (top.isEmpty()) {
+        return storage.lookUp(root).map(found -> alone(found, exclusions));
+      } else if (isDeltaTable(top)) {
+        throw VarveException.usage(
+            root + " is a Delta table, whose files are not snapshots", "give a folder of extracts");
+      }
+      walk.visit(top, List.of(storage.canonical(root)));
+    } catch (IOException e) {
+      throw VarveException.retry("cannot list " + root + ": " + e, e);
+    }
+    List<ListedFile> all =
+        walk.found().stream().sorted(Comparator.comparing(ListedFile::path)).toList();
+    Predicate<ListedFile> other = file -> FileKind.of(file.path()) == FileKind.OTHER;
+    return Optional.of(
+        new FileListing(
+            all.stream().filter(other.negate()).toList(), all.stream().filter(other).toList()));
+  }
+
+  /** The listing of a file that was named itself, or of an empty folder. */
+  private static FileListing alone(FileInfo file, Exclusions exclusions) {
+    // A shell's *.xlsx also names the lock of each workbook that is open.
+    boolean skipped = file.isFolder() || isLock(file.name()) || exclusions.exclude(file.location());
+    return new FileListing(
+        skipped
+            ? List.of()
+            : List.of(new ListedFile(file.location(), file.location(), Optional.of(file))),
+        List.of());
+  }
+
+  private static boolean isDeltaTable(List<FileInfo> folder) {
+    return folder.stream().anyMatch(file -> file.name().equals("_delta_log") && file.isFolder());
   }
 
   /** Spark and Hadoop mark their own files with an underscore, but a column may start with one. */
-  private static boolean isHidden(Path path) {
-    String name = String.valueOf(path.getFileName());
-    return name.startsWith(".") || (name.startsWith("_") && !name.contains("=")) || isLock(path);
+  private static boolean isHidden(String name) {
+    return name.startsWith(".") || (name.startsWith("_") && !name.contains("=")) || isLock(name);
   }
 
-  private static boolean isLock(Path path) {
-    return String.valueOf(path.getFileName()).startsWith("~$");
+  private static boolean isLock(String name) {
+    return name.startsWith("~$");
   }
 
-  private static final class Walk extends SimpleFileVisitor<Path> {
-    private final Path root;
-    private final Exclusions exclusions;
-    private final List<Path> files = new ArrayList<>();
-
-    Walk(Path root, Exclusions exclusions) {
-      this.root = root;
-      this.exclusions = exclusions;
-    }
-
-    private boolean isPassedOver(Path path) {
-      return !path.equals(root) && (isHidden(path) || exclusions.exclude(path));
-    }
-
-    @Override
-    public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-      return isPassedOver(folder) || isDeltaTable(folder)
-          ? FileVisitResult.SKIP_SUBTREE
-          : FileVisitResult.CONTINUE;
-    }
-
-    @Override
-    public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-      if (!isPassedOver(file)) {
-        files.add(file);
+  private record Walk(
+      Storage storage, Location root, Exclusions exclusions, List<ListedFile> found) {
+    /**
+     * @param above the canonical locations of the folder and of those through which it was reached
+     */
+    void visit(List<FileInfo> folder, List<Location> above) throws IOException {
+      for (FileInfo file : folder) {
+        if (isHidden(file.name()) || exclusions.exclude(file.location())) {
+          continue;
+        } else if (!file.isFolder()) {
+          found.add(new ListedFile(file.location(), root, Optional.of(file)));
+          continue;
+        }
+        Location canonical = storage.canonical(file.location());
+        // A link to a folder above it leads only to files that are listed anyway.
+        if (!above.contains(canonical)) {
+          List<FileInfo> inner = storage.list(file.location());
+          if (!isDeltaTable(inner)) {
+            visit(inner, Stream.concat(above.stream(), Stream.of(canonical)).toList());
+          }
+        }
       }
-      return FileVisitResult.CONTINUE;
-    }
-
-    @Override
-    public FileVisitResult visitFileFailed(Path path, IOException failure) throws IOException {
-      // A link to a folder above it leads only to files that are listed anyway.
-      if (failure instanceof FileSystemLoopException || isPassedOver(path)) {
-        return FileVisitResult.CONTINUE;
-      }
-      throw failure;
     }
   }
 }

@@ -3,12 +3,12 @@ package io.varve.files;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import io.varve.Location;
 import io.varve.Option;
 import io.varve.Problem;
 import io.varve.Time;
 import io.varve.VarveException;
 import io.varve.text.Words;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -146,11 +146,11 @@ public final class FileTimes {
   }
 
   /** Whether two paths have the same numbers, and so the same time however they are read. */
-  public static boolean spellTheSame(Path a, Path b) {
+  public static boolean spellTheSame(Location a, Location b) {
     return !numbers(a).isEmpty() && numbers(a).equals(numbers(b));
   }
 
-  private static List<String> numbers(Path path) {
+  private static List<String> numbers(Location path) {
     return new ListedFile(path, path)
         .names().stream().filter(name -> name.chars().anyMatch(Character::isDigit)).toList();
   }
@@ -211,7 +211,7 @@ public final class FileTimes {
   }
 
   private static int below(Level level, ListedFile file) {
-    return file.path().getNameCount() - 1 - level.last();
+    return file.names().size() - 1 - level.last();
   }
 
   private ShardCounters counters() {

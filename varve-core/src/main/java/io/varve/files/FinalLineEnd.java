@@ -1,9 +1,9 @@
 package io.varve.files;
 
+import io.varve.Location;
+import io.varve.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Optional;
 
 /**
@@ -16,14 +16,14 @@ final class FinalLineEnd {
   private FinalLineEnd() {}
 
   /** Empty if it is not text, or cannot be read, which reading its rows will report. */
-  static Optional<Boolean> of(Path file) {
+  static Optional<Boolean> of(Location file, long size) {
     if (!FileKind.of(file).isText()) {
       return Optional.empty();
     }
-    try (InputStream bytes = TextSource.bytes(file)) {
-      if (!FileKind.isGzipped(file)) {
-        bytes.skipNBytes(Math.max(0, Files.size(file) - TAIL));
-      }
+    try (InputStream bytes =
+        FileKind.isGzipped(file)
+            ? TextSource.bytes(file)
+            : Storage.of(file).read(file, Math.max(0, size - TAIL), TAIL)) {
       byte[] buffer = new byte[1 << 13];
       int last = 0;
       for (int count = bytes.read(buffer); count >= 0; count = bytes.read(buffer)) {

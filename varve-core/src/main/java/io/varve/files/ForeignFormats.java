@@ -2,10 +2,10 @@ package io.varve.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.varve.Location;
 import io.varve.VarveException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -60,7 +60,7 @@ final class ForeignFormats {
   private ForeignFormats() {}
 
   /** Refuses a file that is named as text, and starts as something else does. */
-  static void refuse(Path path) {
+  static void refuse(Location path) {
     FileKind kind = FileKind.of(path);
     if (!kind.isText()) {
       return;

@@ -1,11 +1,11 @@
 package io.varve.files;
 
+import io.varve.Location;
 import io.varve.VarveException;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
 import java.io.StringWriter;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -45,7 +45,7 @@ record HeaderLine(long number, int offset, char separator, Naming naming)
   }
 
   /** The whole lines at the start of the file. */
-  private static String head(Path file, Reader text) throws IOException {
+  private static String head(Location file, Reader text) throws IOException {
     StringWriter start = new StringWriter();
     IOUtils.copyLarge(text, start, 0, Limits.HEAD_CHARACTERS);
     String head = start.toString();
@@ -63,7 +63,7 @@ record HeaderLine(long number, int offset, char separator, Naming naming)
   }
 
   /** The likeliest first, which is the one that a file of one column gets. */
-  private static String separators(Path file, String head) {
+  private static String separators(Location file, String head) {
     Matcher stated = STATED.matcher(head);
     String usual = FileKind.of(file) == FileKind.TSV ? "\t,;|" : ",;\t|";
     return stated.lookingAt() && usual.contains(stated.group(1)) ? stated.group(1) + usual : usual;
@@ -117,7 +117,7 @@ record HeaderLine(long number, int offset, char separator, Naming naming)
     return naming.headers().stream().anyMatch(header -> QUOTE_OPENING.matcher(header).find());
   }
 
-  private static VarveException noHeader(Path file, String head) {
+  private static VarveException noHeader(Location file, String head) {
     return VarveException.data(
         file
             + (head.isBlank()

@@ -1,11 +1,14 @@
 package io.varve.files;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.engine.Session;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import io.varve.storage.Storage;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,11 +32,9 @@ public sealed interface InputFile permits RecordFile, ParquetFile {
    * @throws VarveException if the file is unreadable or empty, has a name twice, or lacks a
    *     required column
    */
-  static InputFile open(Path path, ReadOptions options, List<String> required, Session session) {
-    if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
-      throw VarveException.data(
-          path + " is not a readable file", "check its permissions, and where it links to");
-    }
+  static InputFile open(
+      Location path, ReadOptions options, List<String> required, Session session) {
+    requireReadable(path);
     ForeignFormats.refuse(path);
     return switch (FileKind.of(path)) {
       case CSV, TSV, OTHER ->
@@ -45,7 +46,7 @@ public sealed interface InputFile permits RecordFile, ParquetFile {
     };
   }
 
-  Path path();
+  Location path();
 
   List<Header> headers();
 
@@ -81,4 +82,19 @@ public sealed interface InputFile permits RecordFile, ParquetFile {
 
   /** Types for the text columns whose first rows all convert, in the file's order. */
   Map<String, Type> suggestTypes();
+
+  private static void requireReadable(Location path) {
+    try {
+      if (Storage.isFile(path)) {
+        Storage.of(path).read(path, 0, 0).close();
+        return;
+      }
+    } catch (AccessDeniedException | NoSuchFileException ignored) {
+      // The message below fits these too.
+    } catch (IOException e) {
+      throw VarveException.retry("cannot read " + path + ": " + e, e);
+    }
+    throw VarveException.data(
+        path + " is not a readable file", "check its permissions, and where it links to");
+  }
 }

@@ -2,8 +2,8 @@ package io.varve.files;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.varve.Location;
 import io.varve.VarveException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -58,7 +58,7 @@ final class JsonLines implements Records {
   }
 
   @Override
-  public Path path() {
+  public Location path() {
     return source.path();
   }
 

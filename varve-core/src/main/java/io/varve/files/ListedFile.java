@@ -1,31 +1,34 @@
 package io.varve.files;
 
 import io.varve.Location;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import io.varve.storage.FileInfo;
 import java.util.List;
+import java.util.Optional;
 
 /**
- * A file, and the path that the user gave to find it: the file itself, or a folder above it. Both
- * are absolute.
+ * A file, and the path that the user gave to find it: the file itself, or a folder above it.
+ *
+ * @param info what the listing said of it; empty if only its path is known
  */
-public record ListedFile(Path path, Path root) {
+public record ListedFile(Location path, Location root, Optional<FileInfo> info) {
+  public ListedFile(Location path, Location root) {
+    this(path, root, Optional.empty());
+  }
+
   /** A file that was seen before, of which only the path is known. */
   public static ListedFile alone(String path) {
-    return new ListedFile(Location.parse(path), Location.parse(path));
+    return new ListedFile(Location.of(path), Location.of(path));
   }
 
   /** Its folders from the top down, and then its own name. */
   List<String> names() {
-    List<String> names = new ArrayList<>();
-    path.forEach(name -> names.add(name.toString()));
-    return names;
+    return path.names();
   }
 
   /**
    * Where the given folder is among the names. For a file that was given alone, that is its own.
    */
   int top() {
-    return Math.max(0, root.getNameCount() - (root.equals(path) ? 2 : 1));
+    return Math.max(0, root.names().size() - (root.equals(path) ? 2 : 1));
   }
 }

@@ -1,12 +1,10 @@
 package io.varve.files;
 
-import io.varve.storage.LocalPaths;
+import io.varve.Location;
+import io.varve.storage.Storage;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /** Lets a library that opens only local files open one that lies elsewhere. */
 final class LocalCopy {
@@ -17,19 +15,16 @@ final class LocalCopy {
   private LocalCopy() {}
 
   /** The copy loses its name at once, and lasts until what was opened is closed. */
-  static <T> T open(Path path, Opener<T> opener) throws IOException {
-    if (LocalPaths.isLocal(path)) {
-      return opener.open(path.toFile());
+  static <T> T open(Location file, Opener<T> opener) throws IOException {
+    if (file.isLocal()) {
+      return opener.open(file.toPath().toFile());
     }
-    Path copy = Files.createTempFile("varve-", null);
-    try {
-      try (InputStream from = Files.newInputStream(path);
-          OutputStream to = Files.newOutputStream(copy)) {
-        from.transferTo(to);
-      }
-      return opener.open(copy.toFile());
-    } finally {
-      Files.delete(copy);
+    Storage storage = Storage.of(file);
+    try (Storage.Scratch scratch = storage.scratch(file);
+        InputStream from = storage.read(file)) {
+      Location copy = Location.of(scratch.folder()).resolve("copy");
+      scratch.disk().put(copy, from::transferTo, Storage.Guard.NONE);
+      return opener.open(copy.toPath().toFile());
     }
   }
 }

@@ -3,6 +3,7 @@ package io.varve.files;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Problem;
 import io.varve.Rows;
 import io.varve.Type;
@@ -15,7 +16,6 @@ import io.varve.plan.Operator;
 import io.varve.plan.Plan;
 import io.varve.plan.ScanFile;
 import io.varve.plan.Scope;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -32,7 +32,7 @@ import org.roaringbitmap.RoaringBitmap;
  * A Parquet file. The engine reads it where it lies, and Java sees only cells that need converting.
  */
 final class ParquetFile implements InputFile {
-  private final Path path;
+  private final Location path;
   private final ReadOptions options;
   private final Session opener;
   private final ParquetFooter footer;
@@ -41,7 +41,7 @@ final class ParquetFile implements InputFile {
   /** By Varve's name, each column that has a type, as the file stores it. */
   private final Map<String, Column> stored = new LinkedHashMap<>();
 
-  ParquetFile(Path path, ReadOptions options, List<String> required, Session session) {
+  ParquetFile(Location path, ReadOptions options, List<String> required, Session session) {
     this.path = path;
     this.options = options;
     this.opener = session;
@@ -77,7 +77,7 @@ final class ParquetFile implements InputFile {
   }
 
   @Override
-  public Path path() {
+  public Location path() {
     return path;
   }
 

@@ -1,8 +1,8 @@
 package io.varve.files;
 
+import io.varve.Location;
 import io.varve.Problem;
 import io.varve.text.Words;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -40,7 +40,7 @@ public final class ProblemList {
   }
 
   /** Two files' problems have one cause if they are worded alike. */
-  public void addOfFile(Path file, Problem problem) {
+  public void addOfFile(Location file, Problem problem) {
     String wording =
         PARTICULARS.matcher(problem.fact().replace(file.toString(), "")).replaceAll("");
     add(problem, wording, "file", file.toString());

@@ -1,11 +1,11 @@
 package io.varve.files;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Type;
 import io.varve.engine.RowSink;
 import io.varve.engine.Session;
 import io.varve.plan.Plan;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -22,7 +22,7 @@ record RecordFile(Records records, ReadOptions options) implements InputFile {
   private static final int SAMPLE_ROWS = 1000;
 
   @Override
-  public Path path() {
+  public Location path() {
     return records.path();
   }
 

@@ -1,12 +1,12 @@
 package io.varve.files;
 
-import java.nio.file.Path;
+import io.varve.Location;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The table in a file that Java reads record by record. Its header has been found. */
 sealed interface Records permits SeparatedText, JsonLines, SheetTable {
-  Path path();
+  Location path();
 
   Naming naming();
 

@@ -1,6 +1,6 @@
 package io.varve.files;
 
-import java.nio.file.Path;
+import io.varve.Location;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -17,7 +17,7 @@ final class SeparatedText implements Records {
   }
 
   @Override
-  public Path path() {
+  public Location path() {
     return source.path();
   }
 

@@ -2,11 +2,11 @@ package io.varve.files;
 
 import static java.util.Objects.requireNonNull;
 
+import io.varve.Location;
 import io.varve.Option;
 import io.varve.VarveException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -27,7 +27,7 @@ final class SheetTable implements Records {
   private final ReadOptions options;
   private final HeaderRow header;
 
-  SheetTable(Path path, ReadOptions options, List<String> required) {
+  SheetTable(Location path, ReadOptions options, List<String> required) {
     this.archive = WorkbookArchive.check(path);
     this.options = options;
     header = withWorkbook(book -> find(book, required));
@@ -96,7 +96,7 @@ final class SheetTable implements Records {
   }
 
   @Override
-  public Path path() {
+  public Location path() {
     return archive.path();
   }
 

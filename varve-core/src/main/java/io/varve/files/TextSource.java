@@ -3,8 +3,10 @@ package io.varve.files;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.varve.Location;
 import io.varve.Option;
 import io.varve.VarveException;
+import io.varve.storage.Storage;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,8 +18,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.OptionalLong;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
@@ -28,7 +28,7 @@ import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
 
 /** A file's text: in the encoding that its byte order mark states, else in the given one. */
-record TextSource(Path path, ReadOptions options) {
+record TextSource(Location path, ReadOptions options) {
   private static final int BUFFER = 1 << 16;
   private static final String NO_CHARACTER = "\uffff";
 
@@ -75,8 +75,8 @@ record TextSource(Path path, ReadOptions options) {
   }
 
   /** A file's bytes, unpacked if it is gzipped. */
-  static InputStream bytes(Path path) throws IOException {
-    InputStream file = Files.newInputStream(path);
+  static InputStream bytes(Location path) throws IOException {
+    InputStream file = Storage.of(path).read(path);
     try {
       return FileKind.isGzipped(path) ? unpacked(file) : file;
     } catch (IOException e) {

@@ -1,9 +1,9 @@
 package io.varve.files;
 
+import io.varve.Location;
 import io.varve.Option;
 import io.varve.Problem;
 import io.varve.Time;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -35,7 +35,7 @@ public final class UnreadFiles {
       Set<Time> loaded,
       FileTimes times,
       Spelling spelling,
-      BiConsumer<Path, List<Problem>> report) {
+      BiConsumer<Location, List<Problem>> report) {
     Set<Time> covered = new HashSet<>();
     boolean alone = !others.isEmpty() && read.get().findAny().isEmpty();
     for (ListedFile file : others) {
@@ -47,7 +47,7 @@ public final class UnreadFiles {
       if (possible.isEmpty()
           ? alone && DATA.matcher(file.path().toString()).matches()
           : Collections.disjoint(covered, possible)) {
-        String name = String.valueOf(file.path().getFileName());
+        String name = file.path().name();
         String extension = name.contains(".") ? name.substring(name.lastIndexOf('.')) : "";
         report.accept(
             file.path(),

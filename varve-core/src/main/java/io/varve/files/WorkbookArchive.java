@@ -2,12 +2,13 @@ package io.varve.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.varve.Location;
 import io.varve.VarveException;
+import io.varve.storage.FileInfo;
+import io.varve.storage.Storage;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -27,14 +28,15 @@ import org.dhatim.fastexcel.reader.ReadingOptions;
  * @param uncalculated whether its writer left the formulas for a spreadsheet program to calculate
  * @param hasTextResults whether any formula has text as its result
  */
-record WorkbookArchive(Path path, boolean styled, boolean uncalculated, boolean hasTextResults) {
+record WorkbookArchive(
+    Location path, boolean styled, boolean uncalculated, boolean hasTextResults) {
   private static final String STYLES = "spreadsheetml.styles+xml";
   private static final String TEXT_RESULT = " t=\"str\"";
   private static final List<String> MARKS =
       List.of(STYLES, TEXT_RESULT, "fullCalcOnLoad=\"1\"", "fullCalcOnLoad=\"true\"");
   private static final int MARK_LENGTH = 32;
 
-  static WorkbookArchive check(Path path) {
+  static WorkbookArchive check(Location path) {
     try (ZipFile zip = LocalCopy.open(path, file -> new ZipFile(file, ISO_8859_1))) {
       List<? extends ZipEntry> parts = zip.stream().filter(WorkbookArchive::isXml).toList();
       requireWithinLimits(path, parts);
@@ -64,7 +66,7 @@ record WorkbookArchive(Path path, boolean styled, boolean uncalculated, boolean 
     return part.getName().toLowerCase(Locale.ROOT);
   }
 
-  private static void requireWithinLimits(Path path, List<? extends ZipEntry> parts)
+  private static void requireWithinLimits(Location path, List<? extends ZipEntry> parts)
       throws IOException {
     long total = 0;
     for (ZipEntry part : parts) {
@@ -78,17 +80,18 @@ record WorkbookArchive(Path path, boolean styled, boolean uncalculated, boolean 
     }
     if (total > Limits.WORKBOOK_BYTES) {
       throw tooBig(path, "unpacks to more than " + (Limits.WORKBOOK_BYTES >> 30) + " GB");
-    } else if (Limits.isTooPacked(Files.size(path), total)) {
+    } else if (Limits.isTooPacked(
+        Storage.of(path).lookUp(path).map(FileInfo::bytes).orElse(0L), total)) {
       throw tooBig(path, Limits.TOO_PACKED);
     }
   }
 
-  private static VarveException tooBig(Path path, String fact) {
+  private static VarveException tooBig(Location path, String fact) {
     return VarveException.data(path + " " + fact, "save the sheet as CSV");
   }
 
   /** Holds a part to its stated size and checksum, and notes which marks it has. */
-  private static void scan(Path path, ZipEntry part, InputStream bytes, Set<String> marks)
+  private static void scan(Location path, ZipEntry part, InputStream bytes, Set<String> marks)
       throws IOException {
     CRC32 checksum = new CRC32();
     byte[] buffer = new byte[1 << 16];
@@ -119,7 +122,7 @@ record WorkbookArchive(Path path, boolean styled, boolean uncalculated, boolean 
         path, file -> new ReadableWorkbook(file, new ReadingOptions(styled, true)));
   }
 
-  static VarveException damaged(Path path, Exception cause) {
+  static VarveException damaged(Location path, Exception cause) {
     return VarveException.data(
         "%s cannot be read as a workbook (%s)"
             .formatted(path, BadRows.shortened(String.valueOf(cause.getMessage()))),

@@ -1,8 +1,8 @@
 package io.varve.history;
 
+import io.varve.Location;
 import io.varve.Time;
 import io.varve.VarveException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param through the last version of the source to admit
  */
 public record Admission(
-    List<Path> paths,
+    List<Location> paths,
     @Nullable Time asOf,
     Set<Time> skipped,
     Set<Time> accepted,
@@ -26,7 +26,7 @@ public record Admission(
       new Admission(List.of(), null, Set.of(), Set.of(), Set.of(), false, null);
 
   public Admission {
-    paths = paths.stream().map(path -> path.toAbsolutePath().normalize()).distinct().toList();
+    paths = paths.stream().distinct().toList();
     if (asOf != null && paths.size() != 1) {
       throw VarveException.usage(
           "--as-of dates one file, and " + paths.size() + " were given",
@@ -41,7 +41,7 @@ public record Admission(
   }
 
   /** The paths that later runs look at again. A file that cannot tell its own time is not one. */
-  public List<Path> lasting() {
+  public List<Location> lasting() {
     return asOf == null ? paths : List.of();
   }
 

@@ -2,6 +2,7 @@ package io.varve.history;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.varve.Location;
 import io.varve.Option;
 import io.varve.Type;
 import io.varve.VarveException;
@@ -26,7 +27,6 @@ import io.varve.sql.query.QueryCompiler;
 import io.varve.table.TableProperties;
 import io.varve.table.TableVersion;
 import io.varve.text.Words;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -51,7 +51,7 @@ public record Amendment(
     Map<String, String> renames,
     List<String> ignored,
     Map<Option, String> options,
-    List<Path> forgotten,
+    List<Location> forgotten,
     Spelling spelling,
     boolean whole) {
 
@@ -67,7 +67,7 @@ public record Amendment(
           false);
 
   /** The definition that a history has after this. */
-  public Definition applyTo(Optional<StoredHistory> history, List<Path> paths, Pins pins) {
+  public Definition applyTo(Optional<StoredHistory> history, List<Location> paths, Pins pins) {
     Optional<Definition> stored = history.map(StoredHistory::definition);
     Definition old = stored.filter(unused -> !whole).orElseGet(() -> blank(stored));
     Loading before = old.loading();
@@ -133,15 +133,14 @@ public record Amendment(
     return table == null ? HeaderOptions.settled(next, history) : next;
   }
 
-  private List<String> followed(List<String> old, List<Path> added) {
+  private List<String> followed(List<String> old, List<Location> added) {
     Set<String> all = new LinkedHashSet<>(old);
-    for (Path path : forgotten) {
+    for (Location path : forgotten) {
       // A command that both forgets a path and names another may be run again.
-      if (!all.remove(path.toAbsolutePath().normalize().toString())
-          && !added.stream().map(Path::toString).collect(toSet()).containsAll(all)) {
+      if (!all.remove(path.toString())
+          && !added.stream().map(Location::toString).collect(toSet()).containsAll(all)) {
         throw VarveException.usage(
-            path.toAbsolutePath().normalize() + " is not followed, so it cannot be forgotten",
-            "name one of " + Words.some(old));
+            path + " is not followed, so it cannot be forgotten", "name one of " + Words.some(old));
       }
     }
     added.forEach(path -> all.add(path.toString()));

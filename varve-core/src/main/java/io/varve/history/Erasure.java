@@ -16,9 +16,9 @@ import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Plan;
 import io.varve.sql.query.RowCondition;
+import io.varve.storage.Storage;
 import io.varve.table.Erasures;
 import io.varve.text.Words;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -221,7 +221,7 @@ public final class Erasure {
     Optional.ofNullable(definition.adopt()).ifPresent(adopt -> sources.add(adopt.table()));
     ledger
         .files()
-        .filter(file -> Files.exists(file.file()))
+        .filter(file -> Storage.exists(file.file()))
         .map(Delivery::path)
         .distinct()
         .forEach(sources::add);

@@ -14,7 +14,6 @@ import io.varve.history.Ledger.Standing;
 import io.varve.plan.Plan;
 import io.varve.sql.HistoryClauses;
 import io.varve.text.Words;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -48,7 +47,7 @@ final class FileFeed implements Feed {
 
   @Override
   public Optional<String> waiting() {
-    List<Path> names = pending.stream().map(each -> each.file().file().getFileName()).toList();
+    List<String> names = pending.stream().map(each -> each.file().file().name()).toList();
     return names.isEmpty()
         ? Optional.empty()
         : Optional.of(Words.count(names.size(), "new file") + ": " + Words.some(names));

@@ -9,9 +9,8 @@ import io.varve.files.Delivery;
 import io.varve.files.Exclusions;
 import io.varve.files.FileListing;
 import io.varve.files.ListedFile;
+import io.varve.storage.Storage;
 import io.varve.text.Words;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -24,23 +23,23 @@ record FollowedPaths(Work work) {
   /** What they hold, each file once. */
   FileListing list() {
     Admission admission = work.admission();
-    List<Path> roots =
+    List<Location> roots =
         admission.asOf() != null
             ? admission.paths()
-            : work.definition().paths().stream().map(Location::parse).toList();
+            : work.definition().paths().stream().map(Location::of).toList();
     // A file that is given its time is plainly wanted.
     Exclusions exclusions =
-        admission.asOf() != null && !Files.isDirectory(roots.get(0))
+        admission.asOf() != null && !Storage.isFolder(roots.get(0))
             ? Exclusions.NONE
             : work.definition().loading().given().exclusions();
-    Set<Path> given = Set.copyOf(admission.paths());
+    Set<Location> given = Set.copyOf(admission.paths());
     Set<String> seen = work.ledger().files().map(Delivery::path).collect(toSet());
-    Map<Path, ListedFile> files = new LinkedHashMap<>();
-    Map<Path, ListedFile> others = new LinkedHashMap<>();
-    List<Path> gone = new ArrayList<>();
-    for (Path root : roots) {
-      if (Files.exists(root)) {
-        FileListing listing = FileListing.under(root, exclusions);
+    Map<Location, ListedFile> files = new LinkedHashMap<>();
+    Map<Location, ListedFile> others = new LinkedHashMap<>();
+    List<Location> gone = new ArrayList<>();
+    for (Location root : roots) {
+      FileListing listing = FileListing.find(root, exclusions).orElse(null);
+      if (listing != null) {
         listing.files().forEach(file -> files.putIfAbsent(file.path(), file));
         listing.others().forEach(file -> others.putIfAbsent(file.path(), file));
       } else if (given.contains(root)) {
@@ -50,13 +49,13 @@ record FollowedPaths(Work work) {
       }
     }
     if (!gone.isEmpty()) {
-      reportGone(gone, !given.isEmpty() || roots.stream().anyMatch(Files::isDirectory));
+      reportGone(gone, !given.isEmpty() || roots.stream().anyMatch(Storage::isFolder));
     }
     others.keySet().removeAll(files.keySet());
     return new FileListing(List.copyOf(files.values()), List.copyOf(others.values()));
   }
 
-  private void reportGone(List<Path> gone, boolean othersLeft) {
+  private void reportGone(List<Location> gone, boolean othersLeft) {
     String fact = "the folder " + Words.some(gone) + ", which " + work.name() + " follows, is gone";
     String forget = forget(gone.get(0).toString());
     if (!othersLeft) {
@@ -78,13 +77,13 @@ record FollowedPaths(Work work) {
         new LinkedHashSet<>(
             work.before().map(history -> history.definition().paths()).orElse(List.of()));
     List<String> all = work.definition().paths();
+    List<String> added = all.stream().filter(path -> !old.contains(path)).toList();
     List<String> kept =
         all.stream()
-            .filter(old::contains)
-            .filter(path -> Files.exists(Location.parse(path)))
+            .filter(path -> !added.isEmpty() && old.contains(path))
+            .filter(path -> Storage.exists(Location.of(path)))
             .toList();
-    List<String> added = all.stream().filter(path -> !old.contains(path)).toList();
-    if (!kept.isEmpty() && !added.isEmpty()) {
+    if (!kept.isEmpty()) {
       work.listener()
           .note(
               "%s reads %s, and still reads %s; to stop reading a path: %s"

@@ -2,6 +2,7 @@ package io.varve.history;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.varve.Location;
 import io.varve.Time;
 import io.varve.files.Delivery;
 import io.varve.files.FileListing;
@@ -15,8 +16,7 @@ import io.varve.history.Ledger.Passed;
 import io.varve.history.Ledger.Snapshot;
 import io.varve.history.Ledger.Standing;
 import io.varve.sql.HistoryClauses;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import io.varve.storage.Storage;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -41,7 +41,7 @@ final class Inbox {
   private final Problems problems;
   private final FileListing listing;
   private final FileTimes times;
-  private final Set<Path> named;
+  private final Set<Location> named;
   private final Predicate<String> isIgnored;
 
   /** The times whose retracted events are wanted again. */
@@ -119,7 +119,7 @@ final class Inbox {
 
   private Pending look(ListedFile file) {
     List<Sighting> here = byPath.getOrDefault(file.path().toString(), List.of());
-    Delivery delivery = Delivery.of(file.path(), here.stream().map(Sighting::file).toList());
+    Delivery delivery = Delivery.of(file, here.stream().map(Sighting::file).toList());
     Optional<Time> time = Optional.ofNullable(admission.asOf());
     if (time.isEmpty() && definition.loading().asOfColumn() == null) {
       // A file that was given its time keeps it, whatever its name says.
@@ -142,10 +142,10 @@ final class Inbox {
     return latestTimeOf(
         delivery,
         byChecksum.getOrDefault(delivery.checksum(), List.of()).stream()
-            .filter(seen -> seen.file().path().endsWith("/" + file.path().getFileName()))
+            .filter(seen -> seen.file().path().endsWith("/" + file.path().name()))
             .filter(
                 seen ->
-                    !Files.exists(seen.file().file())
+                    !Storage.exists(seen.file().file())
                         && FileTimes.spellTheSame(seen.file().file(), file.path()))
             .toList());
   }

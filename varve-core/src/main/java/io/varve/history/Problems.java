@@ -1,9 +1,9 @@
 package io.varve.history;
 
+import io.varve.Location;
 import io.varve.Problem;
 import io.varve.VarveException;
 import io.varve.files.ProblemList;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -28,7 +28,7 @@ final class Problems {
   }
 
   /** Notes a file's problems. Those that other files have too are reported once. */
-  void ofFile(Path file, List<Problem> problems) {
+  void ofFile(Location file, List<Problem> problems) {
     problems.forEach(problem -> found.addOfFile(file, problem));
   }
 
@@ -43,7 +43,7 @@ final class Problems {
   }
 
   /** The same, for a step that concerns one file. */
-  <T> Optional<T> attempt(Path file, Supplier<T> step) {
+  <T> Optional<T> attempt(Location file, Supplier<T> step) {
     return attempt(step, problems -> ofFile(file, problems));
   }
 

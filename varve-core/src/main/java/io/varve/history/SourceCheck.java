@@ -3,13 +3,14 @@ package io.varve.history;
 import io.varve.Time;
 import io.varve.catalog.Pins;
 import io.varve.files.Delivery;
+import io.varve.files.ListedFile;
 import io.varve.history.Inbox.Pending;
 import io.varve.history.Ledger.Part;
 import io.varve.history.Ledger.Snapshot;
 import io.varve.plan.Plan;
 import io.varve.sql.HistoryClauses;
+import io.varve.storage.Storage;
 import io.varve.text.Words;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -129,8 +130,10 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
   }
 
   private static boolean isStillThere(Delivery file) {
-    return Files.isRegularFile(file.file())
-        && Delivery.of(file.file(), List.of(file)).checksum().equals(file.checksum());
+    return Storage.isFile(file.file())
+        && Delivery.of(ListedFile.alone(file.path()), List.of(file))
+            .checksum()
+            .equals(file.checksum());
   }
 
   private void compareWithFiles(

@@ -3,9 +3,9 @@ package io.varve.plan;
 import static io.varve.plan.Positions.concat;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Row;
 import io.varve.Type;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -98,7 +98,7 @@ public sealed interface Plan {
     }
 
     /** Every row of these files. */
-    public static Scan of(List<Path> files, List<Column> stored) {
+    public static Scan of(List<Location> files, List<Column> stored) {
       return new Scan(files.stream().map(ScanFile::whole).toList(), stored, List.of(), false);
     }
 

@@ -2,6 +2,7 @@ package io.varve.refresh;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Pins;
@@ -10,8 +11,6 @@ import io.varve.history.StoredHistory;
 import io.varve.table.Role;
 import io.varve.view.StoredView;
 import io.varve.view.ViewRun;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -56,8 +55,7 @@ public record Graph(Catalog catalog, Pins pins) {
     return catalog.has(name)
         && !catalog.isLink(name)
         && pins.readable(name).isEmpty()
-        && BatchTable.lists(name, pins)
-            .orElseGet(() -> Files.exists(catalog.table(name).folder().resolve("_varve")));
+        && BatchTable.lists(name, pins).orElseGet(() -> catalog.table(name).hasStateFolder());
   }
 
   boolean isView(String name) {
@@ -78,7 +76,8 @@ public record Graph(Catalog catalog, Pins pins) {
   }
 
   private Set<String> withLinks(Set<String> tables) {
-    Set<Path> folders = tables.stream().map(name -> catalog.table(name).folder()).collect(toSet());
+    Set<Location> folders =
+        tables.stream().map(name -> catalog.table(name).folder()).collect(toSet());
     Stream<String> links =
         catalog.names().stream()
             .filter(catalog::isLink)

@@ -1,10 +1,10 @@
 package io.varve.statement;
 
 import io.varve.files.Delivery;
+import io.varve.files.ListedFile;
+import io.varve.storage.Storage;
 import io.varve.table.Documents;
 import io.varve.table.State;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -48,8 +48,8 @@ final class CopiedFiles {
     return file.checksum() + " " + file.path().substring(file.path().lastIndexOf('/') + 1);
   }
 
-  Delivery look(Path file) {
-    return Delivery.of(file, byPath.getOrDefault(file.toString(), List.of()));
+  Delivery look(ListedFile file) {
+    return Delivery.of(file, byPath.getOrDefault(file.path().toString(), List.of()));
   }
 
   /** A file that was moved is noted in its new place, so that its old one is free for another. */
@@ -72,7 +72,8 @@ final class CopiedFiles {
 
   /** Whether its path is gone, or holds another file now. */
   private boolean hasLeft(Delivery old) {
-    return !Files.exists(old.file()) || !look(old.file()).checksum().equals(old.checksum());
+    return !Storage.exists(old.file())
+        || !look(ListedFile.alone(old.path())).checksum().equals(old.checksum());
   }
 
   private Optional<Delivery> latest(String path) {

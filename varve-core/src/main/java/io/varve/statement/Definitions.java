@@ -5,7 +5,6 @@ import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Layouts;
-import io.varve.catalog.Links;
 import io.varve.catalog.Pins;
 import io.varve.engine.Run;
 import io.varve.history.Rejects;
@@ -96,7 +95,7 @@ record Definitions(Catalog catalog, Writes writes) {
       if (relink
           || mayCreate(
               link.name(), link.ifExists() == IfExists.KEEP ? IfExists.KEEP : IfExists.FAIL)) {
-        Links.create(link.name(), table.folder(), Location.parse(link.location()));
+        catalog.createLink(link.name(), Location.of(link.location()));
       }
     }
   }

@@ -30,7 +30,6 @@ import io.varve.plan.Scope;
 import io.varve.sql.Lexer;
 import io.varve.sql.Statement;
 import io.varve.text.Words;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * COPY INTO. The table remembers the files it has taken, so running it again adds only new ones.
  */
 final class FileCopy {
-  private final Path path;
+  private final Location path;
   private final Write write;
   private final Catalog catalog;
   private final CopyOptions options;
@@ -60,7 +59,7 @@ final class FileCopy {
   private final Scope wanted;
 
   FileCopy(Statement.CopyInto copy, Write write, Catalog catalog) {
-    this.path = Location.parse(copy.path()).toAbsolutePath().normalize();
+    this.path = Location.of(copy.path());
     this.write = write;
     this.catalog = catalog;
     options = new CopyOptions(copy.options());
@@ -103,7 +102,7 @@ final class FileCopy {
     List<Delivery> fresh = new ArrayList<>();
     List<String> twins = new ArrayList<>();
     for (ListedFile listed : listing.files()) {
-      attempt(listed.path(), () -> copied.look(listed.path()).in(folders(listed, times)))
+      attempt(listed.path(), () -> copied.look(listed).in(folders(listed, times)))
           .ifPresent(
               file -> {
                 switch (options.force()
@@ -148,7 +147,7 @@ final class FileCopy {
   }
 
   private Problem changed(ListedFile listed) {
-    Path file = listed.path();
+    Location file = listed.path();
     return new Problem(
         file + " has changed since " + write.name() + " took it",
         "pass over it with %s; or delete the rows that it replaces, and then take that file alone: COPY INTO %s FROM %s OPTIONS (force = true)"
@@ -254,7 +253,7 @@ final class FileCopy {
   }
 
   /** Runs a step. If a file's data stops it, that is noted and the statement can go on. */
-  private <T> Optional<T> attempt(Path file, Supplier<T> step) {
+  private <T> Optional<T> attempt(Location file, Supplier<T> step) {
     try {
       return Optional.of(step.get());
     } catch (VarveException e) {
@@ -266,7 +265,7 @@ final class FileCopy {
     }
   }
 
-  private void report(Path file, List<Problem> found) {
+  private void report(Location file, List<Problem> found) {
     found.forEach(problem -> problems.addOfFile(file, problem));
   }
 

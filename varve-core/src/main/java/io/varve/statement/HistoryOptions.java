@@ -13,7 +13,6 @@ import io.varve.history.Amendment;
 import io.varve.history.Request;
 import io.varve.sql.HistoryClauses;
 import io.varve.sql.Token;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -31,7 +30,7 @@ final class HistoryOptions {
   private final Map<String, String> renames = new LinkedHashMap<>();
   private final List<String> ignored = new ArrayList<>();
   private final Map<Option, String> options = new EnumMap<>(Option.class);
-  private final List<Path> forgotten = new ArrayList<>();
+  private final List<Location> forgotten = new ArrayList<>();
   private final Set<Time> skipped = new TreeSet<>();
   private final Set<Time> accepted = new TreeSet<>();
 
@@ -48,7 +47,7 @@ final class HistoryOptions {
       case "rename" -> pair(name, value, "OLD=NEW", renames::put);
       case "ignore" -> items.forEach(ignored::add);
       case "exclude" -> options.merge(Option.EXCLUDE, value, Exclusions::joined);
-      case "forget" -> forgotten.add(Location.parse(value));
+      case "forget" -> forgotten.add(Location.of(value));
       case "skip" -> items.map(Time::parse).forEach(skipped::add);
       case "accept" -> items.map(Time::parse).forEach(accepted::add);
       default ->
@@ -87,7 +86,7 @@ final class HistoryOptions {
     return new Request(
         new Amendment(clauses, types, renames, ignored, options, forgotten, Spelling.SQL, whole),
         new Admission(
-            paths.stream().map(Location::parse).toList(),
+            paths.stream().map(Location::of).toList(),
             null,
             skipped,
             accepted,

@@ -11,7 +11,6 @@ import io.varve.plan.Types;
 import io.varve.table.Role;
 import io.varve.table.TableVersion;
 import io.varve.view.StoredView;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -61,7 +60,7 @@ record Listings(Catalog catalog) {
   }
 
   private Stream<String> names(Optional<String> schema) {
-    if (schema.isPresent() && !Files.isDirectory(catalog.schema(schema.get()))) {
+    if (schema.isPresent() && !catalog.hasSchema(schema.get())) {
       throw VarveException.usage(
           "there is no schema " + schema.get(), "SHOW TABLES lists the tables of all");
     }

@@ -1,61 +1,180 @@
 package io.varve.storage;
 
+import io.varve.Location;
+import io.varve.VarveException;
+import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/** Every write to a lake, other than an engine's. Reading needs only {@link Files}. */
+/**
+ * Every read and write of a lake, a linked table, a source file or a saved result, other than an
+ * engine's own reading and writing of Parquet.
+ *
+ * <p>It has the operations of an object store, so nothing can be renamed, and a put makes the
+ * folders that it needs. The methods with a default are those that only a file system has to
+ * change.
+ */
 public interface Storage {
-  static Storage of(Path path) {
-    return StorageProvider.all().stream()
-        .flatMap(provider -> provider.storage(path).stream())
+  /**
+   * The storage that reaches a location.
+   *
+   * @throws VarveException if nothing on the classpath does
+   */
+  static Storage of(Location location) {
+    return Providers.ALL.stream()
+        .flatMap(provider -> provider.storage(location).stream())
         .findFirst()
-        .orElseGet(LocalDisk::new);
+        .orElseGet(() -> LocalDisk.reaching(location));
   }
 
-  /** Refuses to hold a lake, if two writers could both succeed in {@link #putIfAbsent}. */
-  void requireAtomicPut(Path lake);
+  /** What a folder holds directly, in any order. It is empty if there is no such folder. */
+  List<FileInfo> list(Location folder) throws IOException;
 
-  /** Makes a folder and its missing parents, so that they survive a power cut. */
-  void createFolder(Path folder) throws IOException;
-
-  /** Writes a file under a name that nobody else uses. It is not yet forced to disk. */
-  void create(Path file, byte[] content) throws IOException;
+  /** One file or folder, if it exists. Use it only where no listing or log has the answer. */
+  Optional<FileInfo> find(Location location) throws IOException;
 
   /**
-   * Makes a whole file appear, unless its name is taken.
+   * Reads a range of a file, which ends early if the file does.
+   *
+   * @throws NoSuchFileException if there is no such file
+   */
+  InputStream read(Location file, long offset, long length) throws IOException;
+
+  /** Makes a whole file appear, durably, in place of any that has its name. */
+  void put(Location file, Content content, Guard guard) throws IOException;
+
+  /**
+   * Makes a whole file appear, durably, unless its name is taken.
    *
    * @throws FileAlreadyExistsException if the name is taken
    * @throws UnansweredException if the file may yet appear
    */
-  void putIfAbsent(Path file, byte[] content, Guard guard) throws IOException;
+  void putIfAbsent(Location file, byte[] content, Guard guard) throws IOException;
 
-  /** Makes a whole file of lines of text appear in place of any that has its name. */
-  void replace(Path file, byte[] content, Guard guard) throws IOException;
-
-  /** Gives a file or folder a name that nobody else uses. */
-  void move(Path from, Path to) throws IOException;
-
-  /** Forces a file's content, or a folder's list of names, to disk. */
-  void force(Path path) throws IOException;
-
-  /** Deletes a file, or a folder that holds nothing. Returns whether it did. */
-  boolean delete(Path path) throws IOException;
+  /** Deletes a file, a link or an empty folder, and returns whether it did. */
+  boolean delete(Location location) throws IOException;
 
   /**
-   * Takes a lock that dies with its process. Empty if another has it, as far as storage can tell.
+   * Deletes a listed file, unless another has taken its name since. This default looks and then
+   * deletes, which is safe only under a lock. A store that has a conditional delete must use that.
    */
-  Optional<Lock> tryLock(Path file) throws IOException;
+  default void deleteIfUnchanged(FileInfo listed) throws IOException {
+    if (find(listed.location())
+        .filter(now -> now.bytes() == listed.bytes() && now.modified().equals(listed.modified()))
+        .isPresent()) {
+      delete(listed.location());
+    }
+  }
+
+  /** Makes a folder that exists even while it is empty, as a new schema does. */
+  void createFolder(Location folder) throws IOException;
+
+  /** Refuses to hold a lake if two writers could both succeed in {@link #putIfAbsent}. */
+  void requireAtomicPut(Location lake);
 
   /**
-   * A last check, which stops a put by throwing. It runs when a draft already lies in the file's
-   * folder, so if that folder is moved away afterwards, the put fails and cannot land in a new one.
+   * Takes a lock that dies with its process. It is empty if someone else holds the lock, as far as
+   * this storage can tell.
+   *
+   * @throws AccessDeniedException if the caller may not write
+   */
+  Optional<Lock> tryLock(Location file) throws IOException;
+
+  /**
+   * Makes a local folder in which an engine can write files before it {@linkplain #upload uploads}
+   * them.
+   *
+   * @param nearby an unused location to take for it, if this storage is itself local
+   */
+  default Scratch scratch(Location nearby) throws IOException {
+    return new LocalDisk().temporaryScratch();
+  }
+
+  /** Puts a finished file from a {@link Scratch} under a new name. {@link #sync} must follow. */
+  default void upload(Location file, Path finished) throws IOException {
+    put(
+        file,
+        out -> {
+          try (InputStream in = new LocalDisk().read(Location.of(finished))) {
+            in.transferTo(out);
+          }
+        },
+        Guard.NONE);
+  }
+
+  /** Makes durable the files that an engine wrote or uploaded, or the deletions in a folder. */
+  default void sync(Collection<Location> files) throws IOException {}
+
+  /** The same place with every link resolved, so that two names of one file are equal. */
+  default Location canonical(Location location) throws IOException {
+    return location;
+  }
+
+  default InputStream read(Location file) throws IOException {
+    return read(file, 0, Long.MAX_VALUE);
+  }
+
+  default byte[] readAll(Location file) throws IOException {
+    try (InputStream in = read(file)) {
+      return in.readAllBytes();
+    }
+  }
+
+  /** Whether there is a file or folder at a location that the caller may see. */
+  static boolean exists(Location location) {
+    return of(location).lookUp(location).isPresent();
+  }
+
+  static boolean isFile(Location location) {
+    return of(location).lookUp(location).filter(FileInfo::isFile).isPresent();
+  }
+
+  static boolean isFolder(Location location) {
+    return of(location).lookUp(location).filter(FileInfo::isFolder).isPresent();
+  }
+
+  /** As {@link #find}, for a caller to whom what it may not see is absent. */
+  default Optional<FileInfo> lookUp(Location location) {
+    try {
+      return find(location);
+    } catch (AccessDeniedException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw VarveException.retry("cannot look at " + location + ": " + e, e);
+    }
+  }
+
+  /** Deletes all that a folder holds, following no link, and returns how many files that was. */
+  default long deleteTree(Location folder) throws IOException {
+    long files = 0;
+    if (find(folder).filter(found -> !found.isLink()).isPresent()) {
+      for (FileInfo inner : list(folder)) {
+        if (inner.isFolder() && !inner.isLink()) {
+          files += deleteTree(inner.location());
+        } else if (delete(inner.location())) {
+          files++;
+        }
+      }
+    }
+    delete(folder);
+    return files;
+  }
+
+  /** Writes a file's bytes. It may close the stream. */
+  interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  /**
+   * A last check, which stops a put by throwing. It runs when a draft of the file already lies in
+   * its folder. So if the folder is emptied afterwards, as by DROP, the put fails and cannot land
+   * in a new table of the same name.
    */
   interface Guard {
     Guard NONE = () -> {};
@@ -68,28 +187,11 @@ public interface Storage {
     void release();
   }
 
-  /** Deletes a folder with all that it holds, following no link. Returns how many files went. */
-  default long deleteTree(Path folder) throws IOException {
-    long files = 0;
-    if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
-      return delete(folder) ? 1 : 0;
-    }
-    for (Path inner : list(folder)) {
-      files += deleteTree(inner);
-    }
-    delete(folder);
-    return files;
-  }
-
-  /** What a folder holds; nothing if there is no such folder. */
-  static List<Path> list(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      return List.of();
-    }
-    try (Stream<Path> paths = Files.list(folder)) {
-      return paths.toList();
-    } catch (NoSuchFileException deletedMeanwhile) {
-      return List.of();
+  /** A local folder that is deleted, with all that it holds, when it is closed. */
+  record Scratch(Path folder, LocalDisk disk) implements Closeable {
+    @Override
+    public void close() throws IOException {
+      disk.deleteTree(Location.of(folder));
     }
   }
 }

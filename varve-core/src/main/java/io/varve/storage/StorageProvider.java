@@ -1,7 +1,6 @@
 package io.varve.storage;
 
-import java.nio.file.Path;
-import java.util.List;
+import io.varve.Location;
 import java.util.Optional;
 
 /**
@@ -9,13 +8,6 @@ import java.util.Optional;
  * java.util.ServiceLoader}.
  */
 public interface StorageProvider {
-  static List<StorageProvider> all() {
-    return Providers.ALL;
-  }
-
-  /** The path that a URI names, in which nothing is escaped. Empty if it is not this provider's. */
-  Optional<Path> path(String uri);
-
-  /** Empty if the path is not this provider's. */
-  Optional<Storage> storage(Path path);
+  /** Empty if the location is not this provider's. */
+  Optional<Storage> storage(Location location);
 }

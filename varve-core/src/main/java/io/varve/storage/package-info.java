@@ -1,4 +1,4 @@
-/** Where a lake's files lie, and the few kinds of write that the commit protocol is made of. */
+/** The one interface through which files are listed, read, put and deleted, and the local disk. */
 @NullMarked
 package io.varve.storage;
 

@@ -1,6 +1,6 @@
 package io.varve.table;
 
-import java.nio.file.Path;
+import io.varve.Location;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -58,10 +58,10 @@ final class ChangeSearch {
     Optional<FileChange> walked =
         walk.filter(this::isSound)
             .map(w -> from <= to.version() ? w.files() : w.files().negate())
-            .filter(files -> files.missing(table).isEmpty());
+            .filter(files -> FileLocations.missing(table.files(), files.all()).isEmpty());
     if (walked.isPresent()) {
       return available(
-          walk.orElseThrow().moved(), term(walked.get(), new Scans(table, to.metadata())));
+          walk.orElseThrow().moved(), term(walked.get(), new Scans(table.files(), to.metadata())));
     }
     return start.get().map(this::subtract).orElseGet(() -> forgotten(table, from));
   }
@@ -84,20 +84,20 @@ final class ChangeSearch {
   private Changes subtract(TableVersion start) {
     FileChange both = new FileChange(to.files(), start.files());
     FileChange files = lineage.revives() ? both : both.consolidate();
-    Optional<Path> missing = files.missing(table);
+    Optional<Location> missing = FileLocations.missing(table.files(), files.all());
     if (missing.isPresent()) {
       return new Changes.Unavailable(
           "the change to %s from version %s to %s needs files that were vacuumed, such as %s"
-              .formatted(table.name(), from, to.version(), missing.get().getFileName()));
+              .formatted(table.name(), from, to.version(), missing.get().name()));
     }
-    Scans scans = new Scans(table, to.metadata());
+    Scans scans = new Scans(table.files(), to.metadata());
     return lineage.revives()
         ? available(
             false,
             term(new FileChange(files.added(), List.of()), scans),
             term(
                 new FileChange(List.of(), files.removed()),
-                new Scans(table, to.metadata(), lineage.inOldRows())))
+                new Scans(table.files(), to.metadata(), lineage.inOldRows())))
         : available(false, term(files, scans));
   }
 
@@ -110,6 +110,6 @@ final class ChangeSearch {
   }
 
   private static Changes forgotten(DeltaTable table, long version) {
-    return new Changes.Unavailable(table.lacks(version));
+    return new Changes.Unavailable(table.log().lacks(version));
   }
 }

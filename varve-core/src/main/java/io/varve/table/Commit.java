@@ -96,9 +96,11 @@ final class Commit {
 
   private void checkpoint(Metadata metadata) {
     try {
-      new Kernel(table, table.stillIs(metadata.id()))
+      Kernel.at(table.files(), version())
           .checkpoint(
-              version(), metadata, Instant.now().minus(TableProperties.retention(metadata)));
+              metadata,
+              Instant.now().minus(TableProperties.retention(metadata)),
+              table.stillIs(metadata.id()));
     } catch (IOException | RuntimeException e) {
       listener.warning(this + " is committed, but its checkpoint failed: " + e);
     }

@@ -4,13 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.util.VectorUtils;
-import io.varve.engine.Session;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.OptionalLong;
 
 /**
  * A Parquet file as one version sees it.
@@ -63,29 +59,13 @@ record DataFile(
     return vector.map(v -> uri + " " + v.getUniqueId()).orElse(uri);
   }
 
-  Path path(DeltaTable table) {
-    return table.resolve(uri);
-  }
-
-  /** The Parquet file, and that of its deletion vector if there is one. */
-  List<Path> paths(DeltaTable table) {
-    return Stream.concat(
-            Stream.of(path(table)), vector.flatMap(v -> VectorReader.file(table, v)).stream())
-        .toList();
-  }
-
-  /** One of its {@link #paths} that is gone, if any is. */
-  Optional<Path> missing(DeltaTable table) {
-    return paths(table).stream().filter(Files::notExists).findFirst();
+  /** Empty for a removal that leaves the size out. */
+  OptionalLong knownBytes() {
+    return bytes > 0 ? OptionalLong.of(bytes) : OptionalLong.empty();
   }
 
   long maskedRows() {
     return vector.map(DeletionVectorDescriptor::getCardinality).orElse(0L);
-  }
-
-  /** The rows in the Parquet file, masked or not. */
-  long storedRows(Session session, DeltaTable table) {
-    return statistics.rows().orElseGet(() -> session.describe(path(table)).rows());
   }
 
   DataFile maskedBy(DeletionVectorDescriptor newVector, long storedRows) {

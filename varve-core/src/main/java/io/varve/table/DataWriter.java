@@ -25,7 +25,7 @@ final class DataWriter {
   private static final int LEADING_COLUMNS = 6;
   private static final long UNCOUNTED = Long.MAX_VALUE / 2;
 
-  private final DeltaTable table;
+  private final TableFolder table;
   private final Metadata metadata;
   private final Masks masks;
   private final NewFiles newFiles;
@@ -37,7 +37,7 @@ final class DataWriter {
   record Result(List<DataFile> files, Applied applied) {}
 
   DataWriter(
-      DeltaTable table,
+      TableFolder table,
       Metadata metadata,
       Masks masks,
       NewFiles newFiles,
@@ -118,7 +118,8 @@ final class DataWriter {
         moved.entrySet().stream()
             .mapToLong(
                 file ->
-                    file.getKey().storedRows(session, table) - file.getValue().getLongCardinality())
+                    FileLocations.storedRows(table, file.getKey(), session)
+                        - file.getValue().getLongCardinality())
             .sum();
     return new Result(after, new Applied(rowsIn(written) - stayed, removed.count()));
   }
@@ -175,7 +176,7 @@ final class DataWriter {
         continue;
       }
       DataFile next = masked.getOrDefault(file, file);
-      long stored = next.storedRows(session, table);
+      long stored = FileLocations.storedRows(table, next, session);
       if (next.maskedRows() == stored) {
         continue;
       }
@@ -237,6 +238,8 @@ final class DataWriter {
   }
 
   private long rowsIn(List<DataFile> files) {
-    return files.stream().mapToLong(f -> f.storedRows(session, table) - f.maskedRows()).sum();
+    return files.stream()
+        .mapToLong(f -> FileLocations.storedRows(table, f, session) - f.maskedRows())
+        .sum();
   }
 }

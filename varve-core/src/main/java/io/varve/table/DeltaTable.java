@@ -1,57 +1,55 @@
 package io.varve.table;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.storage.Storage;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.URLDecoder;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.UUID;
-import java.util.regex.Pattern;
 
 /** The place of a Delta table, which need not exist yet. Safe to share between threads. */
 public final class DeltaTable {
-  /** Delta's tools, VACUUM among them, pass over folders whose name starts with an underscore. */
-  static final String OWN_FOLDER = "_varve";
-
-  static final String LOG_FOLDER = "_delta_log";
-
-  private static final String DROPPED = "dropped-";
-  private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*:/.*");
   private static final Duration LEASE_PATIENCE = Duration.ofSeconds(10);
 
-  private final Path folder;
-  private final Storage storage;
+  private final TableFolder files;
 
-  DeltaTable(Path folder, Storage storage) {
-    this.folder = folder.toAbsolutePath().normalize();
-    this.storage = storage;
+  public DeltaTable(Location folder, Storage storage) {
+    this.files = new TableFolder(folder, storage);
   }
 
-  public static DeltaTable at(Path folder) {
+  public static DeltaTable at(Location folder) {
     return new DeltaTable(folder, Storage.of(folder));
   }
 
-  /** An absolute path. */
-  public Path folder() {
-    return folder;
+  public Location folder() {
+    return files.location();
   }
 
-  /** Whether anything was ever committed. It looks at file names only. */
+  /** Whether anything was committed, and not dropped since. The log need not be readable. */
   public boolean exists() {
-    return log().exists();
+    return Drop.showsTable(log(), log().list());
+  }
+
+  /** As {@link #exists}, from the last listing of the log if there is one. */
+  public boolean existedWhenListed() {
+    return Drop.showsTable(log(), log().listed());
   }
 
   public Optional<TableVersion> latest() {
-    return exists() ? Optional.of(new Kernel(this).load(OptionalLong.empty())) : Optional.empty();
+    return latestIn(log().list());
+  }
+
+  /** As {@link #latest}, from the last listing of the log if there is one. */
+  public Optional<TableVersion> latestWhenListed() {
+    return latestIn(log().listed());
+  }
+
+  private Optional<TableVersion> latestIn(LogListing listing) {
+    return Drop.showsTable(log(), listing)
+        ? Optional.of(load(new Kernel(files, listing, OptionalLong.empty())))
+        : Optional.empty();
   }
 
   /**
@@ -60,7 +58,12 @@ public final class DeltaTable {
    * @throws VarveException if the log does not have it, or no longer does
    */
   public TableVersion at(long version) {
-    return new Kernel(this).load(OptionalLong.of(version));
+    return load(Kernel.at(files, version));
+  }
+
+  private TableVersion load(Kernel kernel) {
+    Kernel.Loaded loaded = kernel.load();
+    return new TableVersion(this, loaded.version(), loaded.metadata(), loaded.files());
   }
 
   /** Empty if the log does not have that version. */
@@ -68,7 +71,7 @@ public final class DeltaTable {
     try {
       return Optional.of(at(version));
     } catch (VarveException e) {
-      if (log().reaches(version)) {
+      if (log().listed().reaches(version)) {
         throw e;
       }
       return Optional.empty();
@@ -78,18 +81,6 @@ public final class DeltaTable {
   /** Empty if the log no longer has that version's entry. */
   public Optional<CommitFacts> facts(long version) {
     return log().actions(version).map(CommitFacts::of);
-  }
-
-  /** Says that the log lacks a version, and which it has. */
-  String lacks(long version) {
-    return "the log of %s has no version %s%s"
-        .formatted(
-            name(),
-            version,
-            log()
-                .versions()
-                .map(all -> ", only versions " + all.first() + " to " + all.last())
-                .orElse(""));
   }
 
   /**
@@ -113,30 +104,28 @@ public final class DeltaTable {
     if (!exists()) {
       throw absent();
     }
-    Path aside = folder.resolveSibling(OWN_FOLDER).resolve(DROPPED + UUID.randomUUID());
     try {
-      for (Path inner : Storage.list(folder)) {
-        if (Files.isDirectory(inner.resolve(LOG_FOLDER))) {
-          throw VarveException.usage(
-              "the folder of " + name() + " also holds the table " + inner.getFileName(),
-              "move that one elsewhere first");
-        }
-      }
-      storage.createFolder(requireNonNull(aside.getParent()));
-      storage.move(folder, aside);
-      storage.force(requireNonNull(folder.getParent()));
-      deleteDropped();
-    } catch (IOException | UncheckedIOException e) {
-      throw VarveException.retry("cannot drop " + name() + ": " + e, e);
+      Drop.run(files);
+      Drop.finishAllIn(folder().parent(), files.storage());
+    } catch (IOException e) {
+      throw cannotDrop(e);
     }
   }
 
-  /** Deletes what is left of the tables that lay beside this one. A drop may be killed halfway. */
-  void deleteDropped() throws IOException {
-    for (Path path : Storage.list(folder.resolveSibling(OWN_FOLDER))) {
-      if (String.valueOf(path.getFileName()).startsWith(DROPPED)) {
-        storage.deleteTree(path);
-      }
+  /** Whether the last listing of the log showed a drop that was interrupted. */
+  public boolean isHalfDropped() {
+    return Drop.isUnfinished(log(), log().listed());
+  }
+
+  /**
+   * Deletes what an interrupted drop has left here, which must precede any new use of the folder.
+   * Call it under the lease.
+   */
+  public void finishDrop() {
+    try {
+      Drop.finish(files);
+    } catch (IOException e) {
+      throw cannotDrop(e);
     }
   }
 
@@ -144,14 +133,22 @@ public final class DeltaTable {
    * Deletes a folder that holds no table, but at most Varve's own folder: a link's, or a schema's.
    */
   public void dropBareFolder() {
+    Storage storage = files.storage();
     try {
-      if (Storage.list(folder).stream().anyMatch(inner -> !inner.equals(stateFolder()))) {
-        throw VarveException.usage(folder + " is not empty", "move what it holds elsewhere first");
+      Drop.finishAllIn(folder(), storage);
+      if (storage.list(folder()).stream()
+          .anyMatch(inner -> !inner.name().equals(TableFolder.OWN_FOLDER))) {
+        throw VarveException.usage(
+            folder() + " is not empty", "move what it holds elsewhere first");
       }
-      storage.deleteTree(folder);
-    } catch (IOException | UncheckedIOException e) {
-      throw VarveException.retry("cannot drop " + name() + ": " + e, e);
+      storage.deleteTree(folder());
+    } catch (IOException e) {
+      throw cannotDrop(e);
     }
+  }
+
+  private VarveException cannotDrop(IOException cause) {
+    return VarveException.retry("cannot drop " + name() + ": " + cause, cause);
   }
 
   /** Stops a write that would land in a table made since this one was dropped. */
@@ -164,33 +161,7 @@ public final class DeltaTable {
   }
 
   private VarveException absent() {
-    return VarveException.usage("there is no Delta table at " + folder, "check the name");
-  }
-
-  /** The file that the log names by this URI, which is relative to the folder or absolute. */
-  Path resolve(String uri) {
-    try {
-      // Not java.net.URI, which refuses the bare spaces and brackets that some writers leave.
-      String path = URLDecoder.decode(uri.replace("+", "%2B"), UTF_8);
-      return SCHEME.matcher(uri).matches() ? locate(path) : folder.resolve(path);
-    } catch (IllegalArgumentException e) {
-      throw VarveException.data(
-          "the log of "
-              + name()
-              + " names the file "
-              + uri
-              + ", which is no path here: "
-              + e.getMessage(),
-          "use a UTF-8 locale, or rewrite the table with the tool that wrote it");
-    }
-  }
-
-  /** The file at a location. One inside the table keeps the settings of the table's storage. */
-  Path locate(String location) {
-    String inside = NioFileIO.name(folder) + "/";
-    return location.startsWith(inside)
-        ? folder.resolve(location.substring(inside.length()))
-        : Location.parse(location);
+    return VarveException.usage("there is no Delta table at " + folder(), "check the name");
   }
 
   /**
@@ -199,39 +170,42 @@ public final class DeltaTable {
    * @throws VarveException if another writer keeps it for ten seconds
    */
   public Lease lease() {
-    return Lease.take(this, LEASE_PATIENCE);
+    Lease lease = Lease.take(files, LEASE_PATIENCE);
+    // The last holder may have committed since the log was listed.
+    log().forgetListing();
+    return lease;
   }
 
   /** The state file that has this file name. */
-  public Path stateFile(String name) {
-    Path file = stateFolder().resolve(name).normalize();
-    if (!stateFolder().equals(file.getParent())) {
-      throw VarveException.data(
-          "the state of " + name() + " names " + name + ", which is outside " + stateFolder(),
-          "restore that folder from a backup");
-    }
-    return file;
+  public Location stateFile(String name) {
+    return files.stateFile(name);
   }
 
-  Path stateFolder() {
-    return folder.resolve(OWN_FOLDER);
+  /** Whether all of these files are still there. */
+  public boolean hasAll(Collection<Location> wanted) {
+    return files.missing(wanted).isEmpty();
+  }
+
+  /** Whether Varve has ever kept state for the table. The log need not be readable. */
+  public boolean hasStateFolder() {
+    return files.storage().lookUp(files.stateFolder()).isPresent();
+  }
+
+  TableFolder files() {
+    return files;
   }
 
   /** What messages call the table. */
   String name() {
-    return String.valueOf(folder.getFileName());
-  }
-
-  Storage storage() {
-    return storage;
+    return files.name();
   }
 
   Log log() {
-    return new Log(folder.resolve(LOG_FOLDER), storage);
+    return files.log();
   }
 
   @Override
   public String toString() {
-    return folder.toString();
+    return files.toString();
   }
 }

@@ -1,7 +1,6 @@
 package io.varve.table;
 
 import io.varve.plan.Expr;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -9,7 +8,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -36,11 +34,9 @@ record FileChange(List<DataFile> added, List<DataFile> removed) {
     return left;
   }
 
-  /** A data or deletion vector file that is gone, if any is. */
-  Optional<Path> missing(DeltaTable table) {
-    return Stream.concat(added.stream(), removed.stream())
-        .flatMap(file -> file.missing(table).stream())
-        .findFirst();
+  /** The added files, and then the removed ones. */
+  List<DataFile> all() {
+    return Stream.concat(added.stream(), removed.stream()).toList();
   }
 
   /**

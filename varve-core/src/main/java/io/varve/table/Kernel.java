@@ -23,51 +23,55 @@ import io.delta.kernel.internal.snapshot.LogSegment;
 import io.delta.kernel.internal.snapshot.SnapshotManager;
 import io.delta.kernel.internal.table.SnapshotFactory;
 import io.delta.kernel.utils.CloseableIterator;
+import io.varve.Location;
 import io.varve.Problem;
 import io.varve.VarveException;
 import io.varve.storage.Storage;
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.UUID;
+import java.util.function.Supplier;
 
 /**
  * What Delta Kernel does for one table, with its failures turned into ours. It uses Kernel's replay
  * rather than its snapshots, which parse the schema and refuse one with a VOID column.
  */
 final class Kernel {
-  private final DeltaTable table;
-  private final Storage.Guard guard;
+  private final TableFolder table;
+  private final OptionalLong version;
+  private final ByteArrayOutputStream written = new ByteArrayOutputStream();
   private final Engine engine;
   private final io.delta.kernel.internal.fs.Path location;
 
-  Kernel(DeltaTable table) {
-    this(table, Storage.Guard.NONE);
-  }
+  /** A version's number and metadata, and a way to read its list of files. */
+  record Loaded(long version, Metadata metadata, Supplier<List<DataFile>> files) {}
 
-  /** The guard is checked before each file that it publishes. */
-  Kernel(DeltaTable table, Storage.Guard guard) {
-    this.guard = guard;
+  /** For one version in a listing of the log, or else for the latest in it. */
+  Kernel(TableFolder table, LogListing listing, OptionalLong version) {
     this.table = table;
-    this.engine = DefaultEngine.create(new NioFileIO(table, guard));
-    this.location = new io.delta.kernel.internal.fs.Path(NioFileIO.name(table.folder()));
+    this.version = version;
+    this.engine = DefaultEngine.create(new KernelFiles(table, listing.neededFor(version), written));
+    this.location = new io.delta.kernel.internal.fs.Path(KernelFiles.name(table.location()));
   }
 
-  /** A version's metadata; the latest if none is given. */
-  TableVersion load(OptionalLong version) {
+  /** For one version of the log as it is now. */
+  static Kernel at(TableFolder table, long version) {
+    return new Kernel(table, table.log().list(), OptionalLong.of(version));
+  }
+
+  Loaded load() {
     LogSegment segment;
     Metadata metadata;
     try {
-      segment = segment(version);
+      segment = segment();
       SnapshotMetrics metrics = new SnapshotMetrics();
       Lazy<Optional<CRCInfo>> checksum =
           SnapshotFactory.createLazyChecksumFileLoaderWithMetrics(
@@ -81,20 +85,20 @@ final class Kernel {
           "cannot read " + table.name() + ": " + e.getMessage(),
           "drop that feature with the tool that added it, or copy the rows to a table without it");
     } catch (RuntimeException e) {
-      if (version.isPresent() && !table.log().reaches(version.getAsLong())) {
-        throw VarveException.usage(table.lacks(version.getAsLong()), "name a version that it has");
+      if (version.isPresent() && !table.log().list().reaches(version.getAsLong())) {
+        throw VarveException.usage(
+            table.log().lacks(version.getAsLong()), "name a version that it has");
       }
       throw unreadable("the log", e);
     }
-    return new TableVersion(
-        table,
+    return new Loaded(
         segment.getVersion(),
         metadata,
         () -> withStatistics(files(segment), new CheckpointActions(engine, segment, metadata)));
   }
 
   /** The checkpoint and the entries that make up a version. */
-  private LogSegment segment(OptionalLong version) {
+  private LogSegment segment() {
     return new SnapshotManager(location)
         .getLogSegmentForVersion(engine, version.stream().boxed().findFirst());
   }
@@ -148,14 +152,14 @@ final class Kernel {
     }
   }
 
-  private CheckpointActions actions(long version, Metadata metadata) {
-    return new CheckpointActions(engine, segment(OptionalLong.of(version)), metadata);
+  private CheckpointActions actions(Metadata metadata) {
+    return new CheckpointActions(engine, segment(), metadata);
   }
 
   /** The {@code remove} actions that a version still has, those of its checkpoint among them. */
-  List<JsonNode> tombstones(TableVersion version) {
+  List<JsonNode> tombstones(Metadata metadata) {
     try {
-      return actions(version.version(), version.metadata()).all().stream()
+      return actions(metadata).all().stream()
           .filter(action -> action.has("remove"))
           .map(action -> action.get("remove"))
           .toList();
@@ -165,12 +169,14 @@ final class Kernel {
   }
 
   /**
-   * Checkpoints a version, by way of a draft, so that a failure halfway publishes nothing.
+   * Checkpoints the version. The file is made in memory, so that a failure halfway publishes
+   * nothing.
    *
    * @param expired the time up to which tombstones are left out
    */
-  void checkpoint(long version, Metadata metadata, Instant expired) throws IOException {
-    CheckpointActions log = actions(version, metadata);
+  void checkpoint(Metadata metadata, Instant expired, Storage.Guard guard) throws IOException {
+    CheckpointActions log = actions(metadata);
+    long number = log.segment().getVersion();
     List<ObjectNode> actions =
         log.all().stream()
             .filter(
@@ -179,24 +185,27 @@ final class Kernel {
                         || action.get("remove").path("deletionTimestamp").asLong()
                             > expired.toEpochMilli())
             .toList();
-    Path draft = table.log().folder().resolve(".checkpoint." + UUID.randomUUID() + ".tmp");
+    Location file = table.log().checkpoint(number);
+    log.write(actions, KernelFiles.name(file));
+    byte[] content = written.toByteArray();
     try {
-      log.write(actions, NioFileIO.name(draft));
-      byte[] content = Files.readAllBytes(draft);
-      table.storage().putIfAbsent(table.log().checkpoint(version), content, guard);
+      table.storage().putIfAbsent(file, content, guard);
       ObjectNode pointer =
           Json.object()
-              .put("version", version)
+              .put("version", number)
               .put("size", actions.size())
               .put("sizeInBytes", content.length)
               .put("numOfAddFiles", actions.stream().filter(action -> action.has("add")).count());
       table
           .storage()
-          .replace(table.log().lastCheckpoint(), (pointer + "\n").getBytes(UTF_8), guard);
+          .put(
+              table.log().lastCheckpoint(),
+              out -> out.write((pointer + "\n").getBytes(UTF_8)),
+              guard);
     } catch (FileAlreadyExistsException ignored) {
       // Another tool was quicker, and its checkpoint says the same.
     } finally {
-      table.storage().delete(draft);
+      table.log().forgetListing();
     }
   }
 
@@ -217,7 +226,7 @@ final class Kernel {
     return damaged
         ? new VarveException(
             VarveException.Kind.DATA,
-            List.of(new Problem(fact, "restore " + table.folder() + " from a backup")),
+            List.of(new Problem(fact, "restore " + table.location() + " from a backup")),
             failure)
         : VarveException.retry(fact, failure);
   }

@@ -1,12 +1,10 @@
 package io.varve.table;
 
+import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.storage.Storage;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -25,10 +23,15 @@ public final class Lease implements AutoCloseable {
   }
 
   /** The lock lies beside the table, so that a first run that fails leaves no table folder. */
-  static Lease take(DeltaTable table, Duration patience) {
+  static Lease take(TableFolder table, Duration patience) {
     long start = System.nanoTime();
-    Path file =
-        table.folder().resolveSibling(DeltaTable.OWN_FOLDER).resolve("locks").resolve(table.name());
+    Location file =
+        table
+            .location()
+            .parent()
+            .resolve(TableFolder.OWN_FOLDER)
+            .resolve("locks")
+            .resolve(table.name());
     try {
       while (true) {
         Optional<Storage.Lock> lock = table.storage().tryLock(file);
@@ -39,14 +42,10 @@ public final class Lease implements AutoCloseable {
         }
         Thread.sleep(POLL_MILLIS);
       }
+    } catch (AccessDeniedException e) {
+      // Whoever may not write competes with nobody, and may still find that there is nothing to do.
+      return new Lease(() -> {});
     } catch (IOException e) {
-      // Whoever may not write has no rival, and may still find that there is nothing to do.
-      if (e instanceof AccessDeniedException
-          || (e instanceof FileSystemException
-              && table.exists()
-              && !Files.isWritable(table.folder()))) {
-        return new Lease(() -> {});
-      }
       throw VarveException.retry("cannot lock " + table.name() + ": " + e, e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

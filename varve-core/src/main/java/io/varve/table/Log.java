@@ -1,28 +1,35 @@
 package io.varve.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import io.varve.Location;
 import io.varve.VarveException;
+import io.varve.storage.FileInfo;
 import io.varve.storage.Storage;
 import io.varve.storage.UnansweredException;
 import java.io.IOException;
+import java.lang.ref.SoftReference;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.LongSummaryStatistics;
-import java.util.NavigableSet;
+import java.util.Map;
 import java.util.Optional;
-import java.util.TreeSet;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** The entries of a table's log, as files. */
-record Log(Path folder, Storage storage) {
-  private static final Pattern VERSIONED = Pattern.compile("\\d{20}\\.(json|checkpoint\\..*)");
+/**
+ * The files of a table's log. It remembers its last listing, and reads a file once for as long as
+ * the listings show it unchanged. Safe to share between threads.
+ */
+final class Log {
+  private final Location folder;
+  private final Storage storage;
+  private final Map<List<String>, SoftReference<byte[]>> contents = new ConcurrentHashMap<>();
+  private volatile @Nullable LogListing listing;
 
   /** What became of an attempt to put an entry. */
   sealed interface Outcome {
@@ -38,38 +45,72 @@ record Log(Path folder, Storage storage) {
     record Unknown(IOException cause) implements Outcome {}
   }
 
-  Path entry(long version) {
-    return folder.resolve(String.format(Locale.ROOT, "%020d.json", version));
+  Log(Location folder, Storage storage) {
+    this.folder = folder;
+    this.storage = storage;
   }
 
-  Path checkpoint(long version) {
-    return folder.resolve(String.format(Locale.ROOT, "%020d.checkpoint.parquet", version));
+  Location folder() {
+    return folder;
   }
 
-  Path lastCheckpoint() {
-    return folder.resolve("_last_checkpoint");
+  Location entry(long version) {
+    return folder.resolve(LogListing.entryName(version));
   }
 
-  boolean exists() {
-    if (Files.exists(entry(0))) {
-      return true;
-    } else if (!Files.isDirectory(folder)) {
-      return false;
-    }
-    try (Stream<Path> files = Files.list(folder)) {
-      return files.anyMatch(file -> VERSIONED.matcher(file.getFileName().toString()).matches());
-    } catch (NoSuchFileException e) {
-      return false;
+  Location checkpoint(long version) {
+    return folder.resolve(LogListing.checkpointName(version));
+  }
+
+  Location lastCheckpoint() {
+    return folder.resolve(LogListing.LAST_CHECKPOINT);
+  }
+
+  /** Lists the folder as it is now. */
+  LogListing list() {
+    try {
+      LogListing now = LogListing.of(storage.list(folder));
+      listing = now;
+      return now;
     } catch (IOException e) {
       throw VarveException.retry("cannot list " + folder + ": " + e, e);
     }
   }
 
+  /** The last listing, or a new one if this has written since. */
+  LogListing listed() {
+    LogListing last = listing;
+    return last == null ? list() : last;
+  }
+
+  /** Makes {@link #listed} list again. */
+  void forgetListing() {
+    listing = null;
+  }
+
+  /** The bytes of a listed file, which the caller must not modify. */
+  byte[] content(FileInfo file) throws IOException {
+    List<String> key = List.of(file.name(), file.stamp());
+    SoftReference<byte[]> known = contents.get(key);
+    byte[] content = known == null ? null : known.get();
+    if (content == null) {
+      content = storage.readAll(file.location());
+      contents.put(key, new SoftReference<>(content));
+    }
+    return content;
+  }
+
   /** An entry's actions, or empty if it has been cleaned up. */
   Optional<List<JsonNode>> actions(long version) {
     try {
+      Optional<FileInfo> listed = Optional.ofNullable(listing).flatMap(all -> all.entry(version));
+      byte[] content = listed.isPresent() ? content(listed.get()) : storage.readAll(entry(version));
       return Optional.of(
-          Files.readAllLines(entry(version)).stream()
+          UTF_8
+              .newDecoder()
+              .decode(ByteBuffer.wrap(content))
+              .toString()
+              .lines()
               .filter(line -> !line.isBlank())
               .<JsonNode>map(line -> Json.parse(line).orElseThrow(() -> damaged(version)))
               .toList());
@@ -90,43 +131,28 @@ record Log(Path folder, Storage storage) {
   /** When an entry with these actions was committed. A copied file has the time of the copy. */
   Instant time(long version, List<JsonNode> actions) throws IOException {
     Optional<Instant> stated = CommitFacts.of(actions).time();
-    return stated.isPresent()
-        ? stated.get()
-        : Files.getLastModifiedTime(entry(version)).toInstant();
+    return stated.isPresent() ? stated.get() : modified(version);
   }
 
-  /** The first and the last version that can be read. */
-  record Versions(long first, long last) {}
-
-  /** After a clean-up they start at a checkpoint. It lists the whole folder. */
-  Optional<Versions> versions() {
-    LongSummaryStatistics all = new LongSummaryStatistics();
-    LongSummaryStatistics entries = new LongSummaryStatistics();
-    NavigableSet<Long> starts = new TreeSet<>();
-    try {
-      for (Path file : Storage.list(folder)) {
-        String name = file.getFileName().toString();
-        if (VERSIONED.matcher(name).matches()) {
-          long version = Long.parseLong(name.substring(0, name.indexOf('.')));
-          all.accept(version);
-          if (version == 0 || name.contains(".checkpoint.")) {
-            starts.add(version);
-          }
-          if (file.equals(entry(version))) {
-            entries.accept(version);
-          }
-        }
-      }
-    } catch (IOException e) {
-      throw VarveException.retry("cannot list " + folder + ": " + e, e);
-    }
-    // A clean-up deletes entries before their checkpoints, which are of no use without them.
-    return Optional.ofNullable(starts.ceiling(entries.getCount() == 0 ? 0 : entries.getMin()))
-        .map(first -> new Versions(first, all.getMax()));
+  /** When an entry's file was written, by the storage's clock. */
+  Instant modified(long version) throws IOException {
+    return listed()
+        .entry(version)
+        .filter(FileInfo::isFile)
+        .orElseThrow(() -> new NoSuchFileException(entry(version).toString()))
+        .modified();
   }
 
-  boolean reaches(long version) {
-    return versions().filter(all -> all.first() <= version && version <= all.last()).isPresent();
+  /** Says that the log lacks a version, and which it has. */
+  String lacks(long version) {
+    return "the log of %s has no version %s%s"
+        .formatted(
+            folder.parent().name(),
+            version,
+            list()
+                .versions()
+                .map(all -> ", only versions " + all.first() + " to " + all.last())
+                .orElse(""));
   }
 
   /**
@@ -141,7 +167,7 @@ record Log(Path folder, Storage storage) {
     } catch (IOException failure) {
       // Even "already exists" proves nothing: a network disk may have repeated our own request.
       try {
-        return Arrays.equals(Files.readAllBytes(entry(version)), content)
+        return Arrays.equals(storage.readAll(entry(version)), content)
             ? new Outcome.Landed(Optional.of(failure))
             : new Outcome.Lost();
       } catch (NoSuchFileException absent) {
@@ -152,6 +178,8 @@ record Log(Path folder, Storage storage) {
         failure.addSuppressed(unreadable);
         return new Outcome.Unknown(failure);
       }
+    } finally {
+      forgetListing();
     }
   }
 }

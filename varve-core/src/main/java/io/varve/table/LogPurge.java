@@ -1,8 +1,8 @@
 package io.varve.table;
 
-import io.varve.storage.Storage;
+import io.varve.Location;
+import io.varve.storage.FileInfo;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.SortedMap;
@@ -41,7 +41,7 @@ final class LogPurge {
     if (!Erasures.awaitPurge(latest)) {
       return;
     }
-    long first = latest.table().log().versions().orElseThrow().first();
+    long first = latest.table().log().list().versions().orElseThrow().first();
     long from = Math.max(oldest, first);
     long count = latest.propertiesAt(from).map(Erasures::of).orElse(0L);
     long erasure = from;
@@ -64,16 +64,18 @@ final class LogPurge {
   }
 
   private void purge(long erasure, long count) throws IOException {
-    long first = log.versions().orElseThrow().first();
+    long first = log.list().versions().orElseThrow().first();
     // A log that starts with no tombstone has nothing from before its start.
-    boolean clean = first >= erasure && new Kernel(table).tombstones(table.at(first)).isEmpty();
+    boolean clean =
+        first >= erasure
+            && Kernel.at(table.files(), first).tombstones(table.at(first).metadata()).isEmpty();
     long start = clean ? first : Math.max(erasure, first) + 1;
     if (start > latest.version()) {
       latest = Commit.empty(latest, "VACUUM START", latest.metadata());
     }
     if (!clean) {
       Instant erased = log.time(start - 1, log.actions(start - 1).orElse(List.of()));
-      table.storage().delete(log.lastCheckpoint());
+      table.files().storage().delete(log.lastCheckpoint());
       delete(version -> version >= start, rest -> rest.startsWith("checkpoint."));
       checkpoint(start, erased);
     }
@@ -81,12 +83,9 @@ final class LogPurge {
     delete(version -> version < start, rest -> rest.equals("json"));
     delete(version -> version < start, rest -> true);
     // Only the checkpoints that went had sidecars, unless another tool has written one since.
-    if (Storage.list(log.folder()).stream()
-        .noneMatch(
-            file ->
-                String.valueOf(file.getFileName())
-                    .matches("\\d{20}\\.checkpoint\\.[^.]+-[^.]+\\.\\w+"))) {
-      table.storage().deleteTree(log.folder().resolve("_sidecars"));
+    if (log.list().files().keySet().stream()
+        .noneMatch(name -> name.matches("\\d{20}\\.checkpoint\\.[^.]+-[^.]+\\.\\w+"))) {
+      table.files().storage().deleteTree(log.folder().resolve("_sidecars"));
     }
     latest = Commit.empty(latest, "VACUUM END", Erasures.purgedThrough(count, latest.metadata()));
     if (latest.version() - start >= TableProperties.checkpointInterval(latest.metadata())) {
@@ -96,25 +95,26 @@ final class LogPurge {
   }
 
   private void checkpoint(long version, Instant expired) throws IOException {
-    new Kernel(table, table.stillIs(latest.id()))
-        .checkpoint(version, table.at(version).metadata(), expired);
+    Kernel.at(table.files(), version)
+        .checkpoint(table.at(version).metadata(), expired, table.stillIs(latest.id()));
   }
 
   /** From the oldest on, so that what is left has no gap. */
   private void delete(LongPredicate versions, Predicate<String> kinds) throws IOException {
-    SortedMap<String, Path> files = new TreeMap<>();
-    for (Path file : Storage.list(log.folder())) {
-      Matcher name = VERSIONED.matcher(String.valueOf(file.getFileName()));
+    SortedMap<String, Location> files = new TreeMap<>();
+    for (FileInfo file : log.list().files().values()) {
+      Matcher name = VERSIONED.matcher(file.name());
       if (name.matches()
           && versions.test(Long.parseLong(name.group(1)))
           && kinds.test(name.group(2))) {
-        files.put(name.group(1) + name.group(2) + " " + file.getFileName(), file);
+        files.put(name.group(1) + name.group(2) + " " + file.name(), file.location());
       }
     }
     table.stillIs(latest.id()).check();
-    for (Path file : files.values()) {
-      table.storage().delete(file);
+    for (Location file : files.values()) {
+      table.files().storage().delete(file);
     }
-    table.storage().force(log.folder());
+    log.forgetListing();
+    table.files().storage().sync(List.of(log.folder()));
   }
 }

@@ -4,33 +4,32 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.varve.Location;
 import io.varve.VarveException;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 
 /** A {@link State} as a file. It holds no folder names, so that a copied lake works. */
 final class Manifest {
   private Manifest() {}
 
-  static byte[] content(DeltaTable table, State state) {
+  static byte[] content(TableFolder table, State state) {
     ObjectNode manifest = Json.object().put("document", state.document());
     ArrayNode names = manifest.putArray("files");
-    for (Path file : state.files()) {
-      if (!table.stateFolder().equals(file.getParent())) {
+    for (Location file : state.files()) {
+      if (!table.stateFolder().equals(file.parent())) {
         throw new IllegalArgumentException(file + " is not a state file of " + table);
       }
-      names.add(file.getFileName().toString());
+      names.add(file.name());
     }
     return manifest.toString().getBytes(UTF_8);
   }
 
-  static State read(DeltaTable table, String name) {
-    Path file = table.stateFile(name);
+  static State read(TableFolder table, String name) {
+    Location file = table.stateFile(name);
     try {
       ObjectNode manifest =
-          Json.parse(new String(Files.readAllBytes(file), UTF_8))
+          Json.parse(new String(table.storage().readAll(file), UTF_8))
               .filter(json -> json.path("document").isTextual() && json.path("files").isArray())
               .orElseThrow(() -> lost(table, file, "damaged"));
       return new State(
@@ -43,7 +42,7 @@ final class Manifest {
     }
   }
 
-  private static VarveException lost(DeltaTable table, Path file, String how) {
+  private static VarveException lost(TableFolder table, Location file, String how) {
     return VarveException.data(
         "the state of " + table.name() + " is " + how + ": " + file,
         "restore " + table.stateFolder() + " from a backup; a copy of a table must include it");

@@ -6,10 +6,10 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** The masked rows of a table's files. Each deletion vector is read once. */
 final class Masks {
-  private final DeltaTable table;
+  private final TableFolder table;
   private final Map<String, RoaringBitmap> known = new ConcurrentHashMap<>();
 
-  Masks(DeltaTable table) {
+  Masks(TableFolder table) {
     this.table = table;
   }
 

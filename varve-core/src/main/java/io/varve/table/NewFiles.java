@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.deletionvectors.Base85Codec;
+import io.varve.Location;
 import io.varve.VarveException;
+import io.varve.engine.FileTarget;
 import io.varve.engine.Session;
 import io.varve.engine.WrittenFile;
-import io.varve.engine.WrittenVector;
+import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import io.varve.storage.Storage;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,129 +23,136 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Stream;
+import org.roaringbitmap.RoaringBitmap;
 
 /** The files that a transaction has written and that no version names yet. */
 final class NewFiles {
   static final String STAGING = "staging-";
 
   private final DeltaTable table;
+  private final TableFolder folder;
   private final Storage storage;
+  private final boolean tableIsNew;
   private final boolean folderIsNew;
-  private final Set<Path> written = new LinkedHashSet<>();
 
-  // An engine that fails does not say what it wrote, so it writes where nothing else is.
-  private final Path staging;
+  /** What the engine wrote, which is not durable until it is synced. */
+  private final Set<Location> written = new LinkedHashSet<>();
 
-  NewFiles(DeltaTable table) {
+  private final Set<Location> manifests = new HashSet<>();
+
+  NewFiles(DeltaTable table, boolean tableIsNew) {
     this.table = table;
-    this.storage = table.storage();
-    this.folderIsNew = !Files.exists(table.folder());
-    this.staging = table.stateFolder().resolve(STAGING + UUID.randomUUID());
+    this.folder = table.files();
+    this.storage = folder.storage();
+    this.tableIsNew = tableIsNew;
+    this.folderIsNew = tableIsNew && storage.lookUp(folder.location()).isEmpty();
   }
 
-  /** Moves files out of {@link #staging}, to be the table's. */
-  List<DataFile> placeData(List<WrittenFile> staged, Partition partition) {
+  private FileTarget target(Map<Long, Location> folders, String prefix, String suffix) {
+    return new FileTarget(
+        storage,
+        folders,
+        new FileTarget.Names(prefix, suffix),
+        folder.stateFolder().resolve(STAGING + UUID.randomUUID()),
+        written::add);
+  }
+
+  /**
+   * Writes rows as data files.
+   *
+   * @param partitions by the number of each group of rows, as {@link Session#write} takes it
+   */
+  List<DataFile> writeData(
+      Session session, Plan rows, List<ParquetField> fields, Map<Long, Partition> partitions) {
+    Map<Long, Location> folders = new HashMap<>();
+    partitions.forEach(
+        (group, partition) -> folders.put(group, folder.location().resolve(partition.folder())));
     List<DataFile> files = new ArrayList<>();
-    for (WrittenFile file : staged) {
-      String name = partition.folder() + "part-" + UUID.randomUUID() + ".parquet";
-      place(file.path(), table.folder().resolve(name));
-      files.add(
-          new DataFile(
-              name.replace("%", "%25"),
-              partition,
-              file.bytes(),
-              System.currentTimeMillis(),
-              Statistics.of(file),
-              Optional.empty(),
-              Map.of()));
-    }
+    session
+        .write(rows, fields, target(folders, "part-", ".parquet"))
+        .forEach(
+            (group, itsFiles) -> {
+              Partition partition = requireNonNull(partitions.get(group));
+              itsFiles.forEach(file -> files.add(dataFile(file, partition)));
+            });
     return files;
   }
 
-  /** The same for deletion vectors, by the numbers that the engine gave them. */
-  Map<Long, DeletionVectorDescriptor> placeVectors(Map<Long, WrittenVector> staged) {
-    Map<Path, UUID> ids = new HashMap<>();
+  private static DataFile dataFile(WrittenFile file, Partition partition) {
+    return new DataFile(
+        (partition.folder() + file.path().name()).replace("%", "%25"),
+        partition,
+        file.bytes(),
+        System.currentTimeMillis(),
+        Statistics.of(file),
+        Optional.empty(),
+        Map.of());
+  }
+
+  /** Writes deletion vectors as {@link Session#writeVectors} does, by their files' numbers. */
+  Map<Long, DeletionVectorDescriptor> writeVectors(
+      Session session, Plan positions, List<RoaringBitmap> masked) {
     Map<Long, DeletionVectorDescriptor> vectors = new TreeMap<>();
-    staged.forEach(
-        (number, vector) -> {
-          UUID id = ids.computeIfAbsent(vector.file(), file -> UUID.randomUUID());
-          vectors.put(
-              number,
-              new DeletionVectorDescriptor(
-                  DeletionVectorDescriptor.UUID_DV_MARKER,
-                  Base85Codec.encodeUUID(id),
-                  Optional.of(vector.offset()),
-                  vector.bytes(),
-                  vector.rows()));
-        });
-    ids.forEach((file, id) -> place(file, table.folder().resolve(VectorReader.fileName(id))));
+    session
+        .writeVectors(
+            positions,
+            masked,
+            target(Map.of(0L, folder.location()), VectorReader.PREFIX, VectorReader.SUFFIX))
+        .forEach(
+            (number, vector) ->
+                vectors.put(
+                    number,
+                    new DeletionVectorDescriptor(
+                        DeletionVectorDescriptor.UUID_DV_MARKER,
+                        Base85Codec.encodeUUID(VectorReader.id(vector.file())),
+                        Optional.of(vector.offset()),
+                        vector.bytes(),
+                        vector.rows())));
     return vectors;
   }
 
   StateFiles writeState(Session session, Plan rows) {
-    List<WrittenFile> staged = session.write(rows, staging());
-    List<Path> paths =
-        staged.stream()
-            .map(
-                file ->
-                    place(file.path(), table.stateFile("state-" + UUID.randomUUID() + ".parquet")))
-            .toList();
-    return new StateFiles(paths, staged.stream().mapToLong(WrittenFile::rows).sum());
+    List<WrittenFile> files =
+        session
+            .write(
+                rows,
+                ParquetField.of(rows.columns()),
+                target(Map.of(0L, folder.stateFolder()), "state-", ".parquet"))
+            .getOrDefault(0L, List.of());
+    return new StateFiles(
+        files.stream().map(WrittenFile::path).toList(),
+        files.stream().mapToLong(WrittenFile::rows).sum());
   }
 
-  void write(Path file, byte[] content) {
+  /** Writes a manifest, and returns its file name. */
+  String writeManifest(State state) {
+    Location file = folder.stateFile("manifest-" + UUID.randomUUID() + ".json");
+    byte[] content = Manifest.content(folder, state);
+    manifests.add(file);
     try {
-      storage.createFolder(requireNonNull(file.getParent()));
-      written.add(file);
-      storage.create(file, content);
+      storage.putIfAbsent(file, content, Storage.Guard.NONE);
     } catch (IOException e) {
       throw failed(e);
     }
-  }
-
-  /** Where the engine writes. */
-  Path staging() {
-    try {
-      storage.createFolder(staging);
-    } catch (IOException e) {
-      throw failed(e);
-    }
-    return staging;
-  }
-
-  private Path place(Path file, Path target) {
-    try {
-      storage.createFolder(requireNonNull(target.getParent()));
-      written.add(target);
-      storage.move(file, target);
-      return target;
-    } catch (IOException e) {
-      throw failed(e);
-    }
+    return file.name();
   }
 
   /**
-   * Gets everything onto the disk that a log entry is about to name, and makes room for that. Files
-   * that a later write of the same transaction replaced are deleted.
+   * Makes everything durable that a log entry is about to name. Files that a later write of the
+   * same transaction replaced are deleted.
    */
-  void force(List<DataFile> added) {
-    Set<Path> named = new HashSet<>();
-    added.forEach(file -> named.addAll(file.paths(table)));
+  void sync(List<DataFile> added) {
+    Set<Location> named = new HashSet<>();
+    added.forEach(file -> named.addAll(FileLocations.of(folder, file)));
     try {
-      storage.deleteTree(staging);
-      for (Path file : List.copyOf(written)) {
-        if (!named.contains(file) && !file.startsWith(table.stateFolder())) {
+      for (Location file : List.copyOf(written)) {
+        if (!named.contains(file) && !file.parent().equals(folder.stateFolder())) {
           delete(file);
         }
       }
-      storage.createFolder(table.log().folder());
-      Set<Path> folders = new LinkedHashSet<>();
-      for (Path file : written) {
-        storage.force(file);
-        folders.add(requireNonNull(file.getParent()));
-      }
-      for (Path folder : folders) {
-        storage.force(folder);
+      if (!written.isEmpty()) {
+        storage.sync(written);
       }
     } catch (IOException e) {
       throw failed(e);
@@ -154,32 +161,31 @@ final class NewFiles {
 
   /** Deletes them all, and the table's folder if they were all that it was made for. */
   void discard() throws IOException {
-    storage.deleteTree(staging);
-    for (Path file : List.copyOf(written)) {
+    for (Location file : Stream.concat(written.stream(), manifests.stream()).toList()) {
       delete(file);
     }
-    if (!table.exists()) {
-      storage.delete(table.stateFolder());
-      storage.delete(table.log().folder());
+    if (tableIsNew && !table.exists()) {
+      storage.delete(folder.stateFolder());
+      storage.delete(folder.log().folder());
       if (folderIsNew) {
-        storage.delete(table.folder());
+        storage.delete(folder.location());
       }
     }
   }
 
   /** Deletes a file, and the partition folders that held nothing else. */
-  private void delete(Path file) throws IOException {
+  private void delete(Location file) throws IOException {
     storage.delete(file);
     written.remove(file);
-    Path folder = requireNonNull(file.getParent());
-    while (!folder.equals(table.folder())
-        && !folder.equals(table.stateFolder())
-        && storage.delete(folder)) {
-      folder = requireNonNull(folder.getParent());
+    Location parent = file.parent();
+    while (!parent.equals(folder.location())
+        && !parent.equals(folder.stateFolder())
+        && storage.delete(parent)) {
+      parent = parent.parent();
     }
   }
 
   private VarveException failed(IOException cause) {
-    return VarveException.retry("cannot write to " + table.folder() + ": " + cause, cause);
+    return VarveException.retry("cannot write to " + folder + ": " + cause, cause);
   }
 }

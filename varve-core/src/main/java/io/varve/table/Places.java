@@ -31,7 +31,7 @@ public record Places(Plan rows, long count) {
    * @param explain may say why the rows do not come to the count, before that is taken for a bug
    */
   Map<DataFile, DataFile> mask(
-      DeltaTable table,
+      TableFolder table,
       List<DataFile> files,
       Masks masks,
       Session session,
@@ -42,14 +42,13 @@ public record Places(Plan rows, long count) {
     }
     Map<DataFile, DataFile> masked = new HashMap<>();
     newFiles
-        .placeVectors(
-            session.writeVectors(
-                rows.select(NAMES), files.stream().map(masks::of).toList(), newFiles.staging()))
+        .writeVectors(session, rows.select(NAMES), files.stream().map(masks::of).toList())
         .forEach(
             (number, vector) -> {
               DataFile file = files.get(Math.toIntExact(number));
               if (vector.getCardinality() > file.maskedRows()) {
-                masked.put(file, file.maskedBy(vector, file.storedRows(session, table)));
+                masked.put(
+                    file, file.maskedBy(vector, FileLocations.storedRows(table, file, session)));
               }
             });
     long found =

@@ -23,7 +23,7 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** Finds the rows that a change removes, as positions in files. */
 record Removals(
-    DeltaTable table, Scans scans, Masks masks, Weighted change, ChangeSummary summary) {
+    TableFolder table, Scans scans, Masks masks, Weighted change, ChangeSummary summary) {
 
   private static final String POSITION = Plan.Scan.POSITION.name();
   private static final String WANTED = "(wanted)";

@@ -90,18 +90,10 @@ record RowFiles(
     Expr number = numbered.ref(NUMBER);
     List<Named> outputs = new ArrayList<>(numbered.scope().named(data));
     outputs.add(new Expr.If(layout.isCold(numbered.scope()), number.negate(), number).as(NUMBER));
-    List<DataFile> files = new ArrayList<>();
-    session
-        .writeGroups(
-            sorted(numbered).project(outputs),
-            2 * partitions.size(),
-            newFiles.staging(),
-            fields(numbered, data))
-        .forEach(
-            (group, written) ->
-                files.addAll(
-                    newFiles.placeData(written, requireNonNull(partitions.get(Math.abs(group))))));
-    return files;
+    Map<Long, Partition> groups = new HashMap<>(partitions);
+    partitions.forEach((group, partition) -> groups.put(-group, partition));
+    return newFiles.writeData(
+        session, sorted(numbered).project(outputs), fields(numbered, data), groups);
   }
 
   private List<ParquetField> fields(Plan rows, List<String> names) {
@@ -110,9 +102,8 @@ record RowFiles(
   }
 
   private List<DataFile> writeAll(Plan rows) {
-    return newFiles.placeData(
-        session.write(sorted(rows), newFiles.staging(), ColumnMapping.fields(metadata)),
-        Partition.NONE);
+    return newFiles.writeData(
+        session, sorted(rows), ColumnMapping.fields(metadata), Map.of(0L, Partition.NONE));
   }
 
   private Plan sorted(Plan rows) {

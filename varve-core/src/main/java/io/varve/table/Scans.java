@@ -17,18 +17,18 @@ import java.util.stream.Stream;
 
 /** Reads a table's files as rows of one schema, whichever schema they were written under. */
 final class Scans {
-  private final DeltaTable table;
+  private final TableFolder table;
   private final List<Column> columns;
   private final List<ParquetField> fields;
   private final List<Column> stored;
   private final Doubts doubts;
 
-  Scans(DeltaTable table, Metadata metadata) {
+  Scans(TableFolder table, Metadata metadata) {
     this(table, metadata, ColumnMapping.fields(metadata));
   }
 
   /** Takes where to find each of the schema's columns. */
-  Scans(DeltaTable table, Metadata metadata, List<ParquetField> fields) {
+  Scans(TableFolder table, Metadata metadata, List<ParquetField> fields) {
     this.table = table;
     this.columns = metadata.schema().columns(table.name());
     this.fields =
@@ -84,7 +84,13 @@ final class Scans {
       List<Expr.Literal> values = new ArrayList<>();
       constant.forEach(i -> values.add(value(slice.file(), i)));
       values.addAll(slice.labels());
-      files.add(new ScanFile(slice.file().path(table), values, slice.positions(), slice.only()));
+      files.add(
+          new ScanFile(
+              table.resolve(slice.file().uri()),
+              slice.file().knownBytes(),
+              values,
+              slice.positions(),
+              slice.only()));
     }
     Plan scan =
         new Plan.Scan(

@@ -1,6 +1,6 @@
 package io.varve.table;
 
-import java.nio.file.Path;
+import io.varve.Location;
 import java.util.List;
 
 /**
@@ -9,7 +9,7 @@ import java.util.List;
  * @param document the owner's JSON, or "" if there is none
  * @param files the Parquet files that the version keeps, each from {@link Transaction#writeState}
  */
-public record State(String document, List<Path> files) {
+public record State(String document, List<Location> files) {
   public State {
     files = List.copyOf(files);
   }

@@ -1,12 +1,12 @@
 package io.varve.table;
 
-import java.nio.file.Path;
+import io.varve.Location;
 import java.util.List;
 
 /** Some rows that were written as state. */
-public record StateFiles(List<Path> paths, long rows) {
+public record StateFiles(List<Location> paths, long rows) {
   /** As {@link DeltaTable#stateFile} takes them. */
   public List<String> names() {
-    return paths.stream().map(path -> String.valueOf(path.getFileName())).toList();
+    return paths.stream().map(Location::name).toList();
   }
 }

@@ -1,18 +1,19 @@
 package io.varve.table;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,11 @@ public final class TableVersion {
   private final Metadata metadata;
   private final Supplier<List<DataFile>> replay;
   private final Masks masks;
+
+  /** The ids of the files that have been seen to exist. */
+  private final Set<String> present = ConcurrentHashMap.newKeySet();
+
+  private @Nullable State state;
   private @Nullable List<DataFile> files;
   private @Nullable Scans scans;
   private @Nullable List<ParquetField> fields;
@@ -34,7 +40,7 @@ public final class TableVersion {
     this.version = version;
     this.metadata = metadata;
     this.replay = replay;
-    this.masks = new Masks(table);
+    this.masks = new Masks(table.files());
   }
 
   public DeltaTable table() {
@@ -96,9 +102,12 @@ public final class TableVersion {
    *
    * @throws VarveException if the manifest is missing
    */
-  public State state() {
-    String manifest = properties().get(TableProperties.STATE);
-    return manifest == null ? State.empty() : Manifest.read(table, manifest);
+  public synchronized State state() {
+    if (state == null) {
+      String manifest = properties().get(TableProperties.STATE);
+      state = manifest == null ? State.empty() : Manifest.read(table.files(), manifest);
+    }
+    return state;
   }
 
   /** Every row. */
@@ -143,15 +152,16 @@ public final class TableVersion {
   private List<DataFile> toRead(Expr filter) {
     Features.requireReadable(table.name(), metadata);
     List<DataFile> read = filesFor(filter);
-    for (DataFile file : read) {
-      Optional<Path> missing = file.missing(table);
-      if (missing.isPresent()) {
-        throw VarveException.data(
-            "version %s of %s needs %s, which was vacuumed or deleted"
-                .formatted(version, table.name(), missing.get()),
-            "read a later version, or restore the file from a backup");
-      }
+    Optional<Location> missing =
+        FileLocations.missing(
+            table.files(), read.stream().filter(file -> !present.contains(file.id())).toList());
+    if (missing.isPresent()) {
+      throw VarveException.data(
+          "version %s of %s needs %s, which was vacuumed or deleted"
+              .formatted(version, table.name(), missing.get()),
+          "read a later version, or restore the file from a backup");
     }
+    read.forEach(file -> present.add(file.id()));
     return read;
   }
 
@@ -205,7 +215,7 @@ public final class TableVersion {
 
   private synchronized Scans scans() {
     if (scans == null) {
-      scans = new Scans(table, metadata);
+      scans = new Scans(table.files(), metadata);
     }
     return scans;
   }

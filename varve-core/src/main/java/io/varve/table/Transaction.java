@@ -10,7 +10,6 @@ import io.varve.plan.Weighted;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Supplier;
 
 /**
@@ -42,14 +41,15 @@ public final class Transaction implements AutoCloseable {
     this.base = base;
     this.metadata = metadata;
     this.listener = listener;
-    this.masks = base.map(TableVersion::masks).orElseGet(() -> new Masks(table));
+    this.masks = base.map(TableVersion::masks).orElseGet(() -> new Masks(table.files()));
     this.files = base.map(TableVersion::files).orElse(List.of());
-    this.newFiles = new NewFiles(table);
+    this.newFiles = new NewFiles(table, base.isEmpty());
     this.commit = new Commit(table, base, listener);
   }
 
   /** Starts version 0 of a new table. */
   public static Transaction create(DeltaTable table, List<Column> columns, Listener listener) {
+    table.finishDrop();
     return new Transaction(
         table,
         Optional.empty(),
@@ -264,7 +264,7 @@ public final class Transaction implements AutoCloseable {
   }
 
   private DataWriter writer(Metadata target, Session session, Layout layout) {
-    return new DataWriter(table, target, masks, newFiles, session, layout);
+    return new DataWriter(table.files(), target, masks, newFiles, session, layout);
   }
 
   private Applied accept(DataWriter.Result result) {
@@ -309,13 +309,11 @@ public final class Transaction implements AutoCloseable {
       Features.requireRoomForChangeFeed(table.name(), columns());
     }
     if (state.isPresent()) {
-      String manifest = "manifest-" + UUID.randomUUID() + ".json";
-      newFiles.write(table.stateFile(manifest), Manifest.content(table, state.get()));
-      metadata = metadata.withProperty(TableProperties.STATE, manifest);
+      metadata = metadata.withProperty(TableProperties.STATE, newFiles.writeManifest(state.get()));
     }
     FileChange change =
         new FileChange(files, base.map(TableVersion::files).orElse(List.of())).consolidate();
-    newFiles.force(change.added());
+    newFiles.sync(change.added());
     // Moving rows does not make another tool's changes to them ours.
     boolean foreign = optimized && !wrote && base.filter(TableVersion::changedByOthers).isPresent();
     Metadata next =

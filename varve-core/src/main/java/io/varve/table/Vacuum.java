@@ -1,14 +1,13 @@
 package io.varve.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.varve.Location;
 import io.varve.VarveException;
+import io.varve.storage.FileInfo;
 import io.varve.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
+import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,19 +25,21 @@ final class Vacuum {
   private static final String FEED_FOLDER = "_change_data";
 
   private final TableVersion latest;
-  private final DeltaTable table;
+  private final TableFolder table;
+  private final Storage storage;
   private final Instant cutoff;
-  private final Set<Path> needed = new HashSet<>();
+  private final Set<Location> needed = new HashSet<>();
   private final Set<String> manifests = new HashSet<>();
-  private final List<Path> unused = new ArrayList<>();
-  private final List<Path> emptied = new ArrayList<>();
+  private final List<FileInfo> unused = new ArrayList<>();
+  private final List<Location> emptied = new ArrayList<>();
 
   /** What lies under a temporary name. Without it, a writer that is still alive fails to commit. */
-  private final List<Path> drafts = new ArrayList<>();
+  private final List<FileInfo> drafts = new ArrayList<>();
 
   private Vacuum(TableVersion latest, Instant cutoff) {
     this.latest = latest;
-    this.table = latest.table();
+    this.table = latest.table().files();
+    this.storage = table.storage();
     this.cutoff = cutoff;
   }
 
@@ -51,7 +52,7 @@ final class Vacuum {
     Vacuum vacuum = new Vacuum(latest, forever ? Instant.EPOCH : now.minus(retention));
     try {
       long oldest = vacuum.keepVersions();
-      vacuum.findData(latest.table().folder());
+      vacuum.findData(vacuum.storage.list(latest.table().folder()));
       vacuum.findState();
       TableVersion fenced = vacuum.fenceOffWriters();
       long deleted = vacuum.delete();
@@ -67,7 +68,7 @@ final class Vacuum {
     for (DataFile file : latest.files()) {
       keep(file);
     }
-    for (Path file : latest.state().files()) {
+    for (Location file : latest.state().files()) {
       keep(file);
     }
     keepState(latest.metadata());
@@ -100,7 +101,7 @@ final class Vacuum {
 
   /** Where the entries have been cleaned up, only a checkpoint says when a file was removed. */
   private void keepTombstones() throws IOException {
-    for (JsonNode removal : new Kernel(table).tombstones(latest)) {
+    for (JsonNode removal : Kernel.at(table, latest.version()).tombstones(latest.metadata())) {
       if (removal.path("deletionTimestamp").asLong() > cutoff.toEpochMilli()) {
         keep(DataFile.of(removal));
       }
@@ -112,40 +113,48 @@ final class Vacuum {
     // An earlier VACUUM may have retained less.
     if (manifest != null
         && manifests.add(manifest)
-        && !Files.notExists(table.stateFile(manifest))) {
+        && storage.find(table.stateFile(manifest)).isPresent()) {
       keep(table.stateFile(manifest));
-      for (Path file : Manifest.read(table, manifest).files()) {
+      for (Location file : Manifest.read(table, manifest).files()) {
         keep(file);
       }
     }
   }
 
   private void keep(DataFile file) throws IOException {
-    for (Path path : file.paths(table)) {
+    for (Location path : FileLocations.of(table, file)) {
       keep(path);
     }
   }
 
   /** The log may reach a file by way of a link. One that cannot be looked at is not absent. */
-  private void keep(Path file) throws IOException {
-    if (!Files.notExists(file)) {
-      needed.add(file.toRealPath());
+  private void keep(Location file) throws IOException {
+    try {
+      needed.add(table.storageOf(file).canonical(file));
+    } catch (NoSuchFileException ignored) {
+      // An earlier VACUUM may have retained less.
     }
   }
 
-  private void findData(Path folder) throws IOException {
-    for (Path path : Storage.list(folder)) {
-      String name = String.valueOf(path.getFileName());
-      if (!Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+  private void findData(List<FileInfo> folder) throws IOException {
+    for (FileInfo file : folder) {
+      String name = file.name();
+      if (!file.isFolder() || file.isLink()) {
         if (DATA.matcher(name).matches()) {
-          consider(path);
+          consider(file);
+        } else if (name.startsWith(".varve-") && isDraft(file) && isOld(file)) {
+          drafts.add(file);
         }
-      } else if (holdsData(name) && !Files.exists(path.resolve(DeltaTable.LOG_FOLDER))) {
+      } else if (holdsData(name)) {
+        List<FileInfo> inner = storage.list(file.location());
+        if (inner.stream().anyMatch(each -> each.name().equals(TableFolder.LOG_FOLDER))) {
+          continue;
+        }
         int before = unused.size();
-        findData(path);
+        findData(inner);
         // A partition's name holds a value, also when a VACUUM that was cut off left it empty.
-        if (unused.size() > before || (name.contains("=") && isOld(path))) {
-          emptied.add(path);
+        if (unused.size() > before || (name.contains("=") && isOld(file))) {
+          emptied.add(file.location());
         }
       }
     }
@@ -158,30 +167,31 @@ final class Vacuum {
   }
 
   private void findState() throws IOException {
-    for (Path path : Storage.list(table.stateFolder())) {
-      String name = String.valueOf(path.getFileName());
-      if (STATE.matcher(name).matches()) {
-        consider(path);
-      } else if (name.startsWith(NewFiles.STAGING) && isOld(path)) {
-        drafts.add(path);
+    for (FileInfo file : storage.list(table.stateFolder())) {
+      if (STATE.matcher(file.name()).matches()) {
+        consider(file);
+      } else if ((file.name().startsWith(NewFiles.STAGING) || isDraft(file)) && isOld(file)) {
+        drafts.add(file);
       }
     }
-    for (Path path : Storage.list(table.log().folder())) {
-      if (DRAFT.matcher(String.valueOf(path.getFileName())).matches() && isOld(path)) {
-        drafts.add(path);
-      }
-    }
+    table.log().list().files().values().stream()
+        .filter(file -> isDraft(file) && isOld(file))
+        .forEach(drafts::add);
+  }
+
+  private static boolean isDraft(FileInfo file) {
+    return DRAFT.matcher(file.name()).matches();
   }
 
   /** A young file that no version names may belong to a commit that is being made. */
-  private void consider(Path file) throws IOException {
-    if (Files.isRegularFile(file) && !needed.contains(file.toRealPath()) && isOld(file)) {
+  private void consider(FileInfo file) throws IOException {
+    if (file.isFile() && isOld(file) && !needed.contains(storage.canonical(file.location()))) {
       unused.add(file);
     }
   }
 
-  private boolean isOld(Path path) throws IOException {
-    return !Files.getLastModifiedTime(path).toInstant().isAfter(cutoff);
+  private boolean isOld(FileInfo file) {
+    return !file.modified().isAfter(cutoff);
   }
 
   /**
@@ -189,29 +199,29 @@ final class Vacuum {
    * commit it when it wakes. Taking the next version makes that writer lose.
    */
   private TableVersion fenceOffWriters() throws IOException {
-    FileTime committed = Files.getLastModifiedTime(table.log().entry(latest.version()));
-    for (Path file : unused) {
-      if (Files.getLastModifiedTime(file).compareTo(committed) >= 0) {
-        return Commit.empty(latest, "VACUUM START", latest.metadata());
-      }
-    }
-    return latest;
+    Instant committed = table.log().modified(latest.version());
+    return unused.stream().anyMatch(file -> !file.modified().isBefore(committed))
+        ? Commit.empty(latest, "VACUUM START", latest.metadata())
+        : latest;
   }
 
   private long delete() throws IOException {
-    Storage storage = table.storage();
     long deleted = 0;
-    for (Path file : unused) {
-      deleted += storage.delete(file) ? 1 : 0;
-      storage.delete(file.resolveSibling("." + file.getFileName() + ".crc"));
+    for (FileInfo file : unused) {
+      deleted += storage.delete(file.location()) ? 1 : 0;
+      storage.delete(file.location().parent().resolve("." + file.name() + ".crc"));
     }
-    for (Path folder : emptied) {
+    for (Location folder : emptied) {
       storage.delete(folder);
     }
-    for (Path draft : drafts) {
-      deleted += storage.deleteTree(draft);
+    for (FileInfo draft : drafts) {
+      if (draft.isFolder()) {
+        deleted += storage.deleteTree(draft.location());
+      } else if (storage.delete(draft.location())) {
+        deleted++;
+      }
     }
-    table.deleteDropped();
+    Drop.finishAllIn(table.location().parent(), storage);
     return deleted;
   }
 }

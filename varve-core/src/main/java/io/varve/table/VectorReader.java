@@ -2,17 +2,17 @@ package io.varve.table;
 
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.deletionvectors.Base85Codec;
+import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.engine.VectorFile;
+import io.varve.storage.Storage;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.zip.CRC32;
@@ -20,6 +20,8 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** Reads deletion vectors, whether they lie in the log or in a file. */
 final class VectorReader {
+  static final String PREFIX = "deletion_vector_";
+  static final String SUFFIX = ".bin";
   private static final int UUID_LENGTH = 20;
 
   /** The older layout, in which each bitmap has a length before it rather than a key. */
@@ -28,11 +30,11 @@ final class VectorReader {
   private VectorReader() {}
 
   static String fileName(UUID id) {
-    return "deletion_vector_" + id + ".bin";
+    return PREFIX + id + SUFFIX;
   }
 
   /** Empty for a vector that lies in the log. */
-  static Optional<Path> file(DeltaTable table, DeletionVectorDescriptor vector) {
+  static Optional<Location> file(TableFolder table, DeletionVectorDescriptor vector) {
     String place = vector.getPathOrInlineDv();
     if (vector.getStorageType().equals(DeletionVectorDescriptor.INLINE_DV_MARKER)) {
       return Optional.empty();
@@ -41,17 +43,17 @@ final class VectorReader {
     }
     int cut = place.length() - UUID_LENGTH;
     String name = fileName(Base85Codec.decodeUUID(place.substring(cut)));
-    return Optional.of(table.folder().resolve(place.substring(0, cut)).resolve(name));
+    return Optional.of(table.location().resolve(place.substring(0, cut)).resolve(name));
   }
 
   /** The row indexes that a vector masks. */
-  static RoaringBitmap read(DeltaTable table, DeletionVectorDescriptor vector) {
-    Optional<Path> file = file(table, vector);
+  static RoaringBitmap read(TableFolder table, DeletionVectorDescriptor vector) {
+    Optional<Location> file = file(table, vector);
     try {
       RoaringBitmap rows =
           bitmap(
               file.isPresent()
-                  ? stored(file.get(), vector)
+                  ? stored(table.storageOf(file.get()), file.get(), vector)
                   : Base85Codec.decodeBytes(vector.getPathOrInlineDv(), vector.getSizeInBytes()));
       if (rows.getLongCardinality() != vector.getCardinality()) {
         throw new IllegalArgumentException("it does not mask as many rows as the log says");
@@ -68,15 +70,17 @@ final class VectorReader {
               + file.orElse(table.log().folder())
               + ": "
               + e,
-          "restore " + table.folder() + " from a backup");
+          "restore " + table.location() + " from a backup");
     } catch (IOException e) {
       throw VarveException.retry("cannot read a deletion vector of " + table.name() + ": " + e, e);
     }
   }
 
-  private static byte[] stored(Path file, DeletionVectorDescriptor vector) throws IOException {
-    try (DataInputStream in = new DataInputStream(Files.newInputStream(file))) {
-      in.skipNBytes(vector.getOffset().orElse(0));
+  private static byte[] stored(Storage storage, Location file, DeletionVectorDescriptor vector)
+      throws IOException {
+    long length = vector.getSizeInBytes() + 2L * Integer.BYTES;
+    try (DataInputStream in =
+        new DataInputStream(storage.read(file, vector.getOffset().orElse(0), length))) {
       int size = in.readInt();
       byte[] data = in.readNBytes(vector.getSizeInBytes());
       CRC32 checksum = new CRC32();
@@ -104,5 +108,10 @@ final class VectorReader {
       rows.deserialize(data);
     }
     return rows;
+  }
+
+  /** The id in the {@link #fileName} of a file. */
+  static UUID id(Location file) {
+    return UUID.fromString(file.name().substring(PREFIX.length()).replace(SUFFIX, ""));
   }
 }

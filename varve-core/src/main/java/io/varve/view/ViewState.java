@@ -1,6 +1,7 @@
 package io.varve.view;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.derive.ViewPlan;
 import io.varve.engine.Session;
@@ -11,8 +12,6 @@ import io.varve.table.Documents;
 import io.varve.table.State;
 import io.varve.table.StateFiles;
 import io.varve.table.Transaction;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +37,7 @@ record ViewState(List<List<Run>> operators) {
   static Optional<ViewState> of(StoredView view) {
     try {
       State state = view.table().state();
-      return state.files().stream().allMatch(Files::exists)
+      return view.table().table().hasAll(state.files())
           ? Optional.of(Documents.read(state.document(), ViewState.class, view.name()))
           : Optional.empty();
     } catch (VarveException e) {
@@ -54,7 +53,7 @@ record ViewState(List<List<Run>> operators) {
   }
 
   void record(Transaction commit, DeltaTable table) {
-    List<Path> files =
+    List<Location> files =
         operators.stream()
             .flatMap(List::stream)
             .flatMap(run -> run.files().stream())

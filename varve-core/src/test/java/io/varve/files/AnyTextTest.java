@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Time;
 import io.varve.Type;
 import io.varve.VarveException;
@@ -136,11 +137,12 @@ class AnyTextTest {
                   // No file's name has half a character.
                   ListedFile file =
                       new ListedFile(
-                          Path.of(
-                              "/in/"
-                                  + text.replaceAll("\\P{ASCII}", "x")
-                                  + "_1-2-2026.csv".substring(text.length() % 2 * 9)),
-                          Path.of("/in"));
+                          Location.of(
+                              Path.of(
+                                  "/in/"
+                                      + text.replaceAll("\\P{ASCII}", "x")
+                                      + "_1-2-2026.csv".substring(text.length() % 2 * 9))),
+                          Location.of(Path.of("/in")));
                   FileTimes times = new FileTimes(options, () -> Stream.of(file));
                   Set<Time> possible = times.possible(file);
                   Optional<Time> time = times.of(file);

@@ -3,6 +3,7 @@ package io.varve.files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.varve.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,10 +22,10 @@ class FileListingTest {
   }
 
   private List<String> listed(String name, String... excluded) {
-    return FileListing.under(folder.resolve(name), new Exclusions(List.of(excluded)))
+    return FileListing.under(Location.of(folder.resolve(name)), new Exclusions(List.of(excluded)))
         .files()
         .stream()
-        .map(file -> folder.relativize(file.path()).toString())
+        .map(file -> folder.relativize(file.path().toPath()).toString())
         .toList();
   }
 

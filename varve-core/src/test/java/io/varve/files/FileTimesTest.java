@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.varve.Location;
 import io.varve.Time;
 import io.varve.VarveException;
 import java.nio.file.Path;
@@ -29,14 +30,15 @@ class FileTimesTest {
     Supplier<Stream<ListedFile>> all =
         () ->
             Stream.concat(Stream.of(path), Stream.of(neighbours))
-                .map(each -> new ListedFile(ROOT.resolve(each), ROOT));
+                .map(each -> new ListedFile(Location.of(ROOT.resolve(each)), Location.of(ROOT)));
     return new FileTimes(new GivenOptions(Map.of("time_pattern", pattern)), all)
-        .of(new ListedFile(ROOT.resolve(path), ROOT))
+        .of(new ListedFile(Location.of(ROOT.resolve(path)), Location.of(ROOT)))
         .map(Time::toString);
   }
 
   private static Optional<Time> of(Path file, Path root) {
-    return new FileTimes(new GivenOptions(Map.of()), Stream::of).of(new ListedFile(file, root));
+    return new FileTimes(new GivenOptions(Map.of()), Stream::of)
+        .of(new ListedFile(Location.of(file), Location.of(root)));
   }
 
   @ParameterizedTest

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.varve.Location;
 import io.varve.VarveException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -17,7 +18,7 @@ class LeaseTest {
   @TempDir Path lake;
 
   private static void assertTaken(DeltaTable table) {
-    assertThatThrownBy(() -> Lease.take(table, Duration.ZERO))
+    assertThatThrownBy(() -> Lease.take(table.files(), Duration.ZERO))
         .hasMessageContaining("another writer is working on t")
         .isInstanceOfSatisfying(
             VarveException.class, e -> assertThat(e.kind()).isEqualTo(VarveException.Kind.RETRY));
@@ -25,29 +26,29 @@ class LeaseTest {
 
   @Test
   void excludesOthersInThisProcessAndLeavesNoTableFolder() {
-    DeltaTable table = DeltaTable.at(lake.resolve("t"));
+    DeltaTable table = DeltaTable.at(Location.of(lake.resolve("t")));
     Lease first = table.lease();
-    assertTaken(DeltaTable.at(lake.resolve("other/../t")));
-    DeltaTable.at(lake.resolve("u")).lease().close();
+    assertTaken(DeltaTable.at(Location.of(lake.resolve("other/../t"))));
+    DeltaTable.at(Location.of(lake.resolve("u"))).lease().close();
     first.close();
 
     Lease second = table.lease();
     first.close();
     assertTaken(table);
     second.close();
-    assertThat(table.folder()).doesNotExist();
+    assertThat(table.folder().toPath()).doesNotExist();
   }
 
   @Test
   void diesWithItsProcess() throws Exception {
-    DeltaTable table = DeltaTable.at(lake.resolve("t"));
+    DeltaTable table = DeltaTable.at(Location.of(lake.resolve("t")));
     Process holder =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-cp",
                 System.getProperty("java.class.path"),
                 Holder.class.getName(),
-                table.folder().toString())
+                table.folder().toPath().toString())
             .start();
     try (BufferedReader output = holder.inputReader(UTF_8)) {
       assertThat(output.readLine()).isEqualTo("held");
@@ -55,7 +56,7 @@ class LeaseTest {
     } finally {
       holder.destroyForcibly().waitFor();
     }
-    Lease.take(table, Duration.ZERO).close();
+    Lease.take(table.files(), Duration.ZERO).close();
   }
 
   /** Keeps a lease until its input ends. */
@@ -63,7 +64,7 @@ class LeaseTest {
     private Holder() {}
 
     public static void main(String[] args) throws IOException {
-      Lease lease = DeltaTable.at(Path.of(args[0])).lease();
+      Lease lease = DeltaTable.at(Location.of(Path.of(args[0]))).lease();
       System.out.println("held");
       System.in.transferTo(OutputStream.nullOutputStream());
       lease.close();

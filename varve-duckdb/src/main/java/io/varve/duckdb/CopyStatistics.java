@@ -1,6 +1,7 @@
 package io.varve.duckdb;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Type;
 import io.varve.engine.ColumnRange;
 import io.varve.engine.WrittenFile;
@@ -40,7 +41,7 @@ final class CopyStatistics {
       }
     }
     return new WrittenFile(
-        Path.of(row.getString("filename")),
+        Location.of(Path.of(row.getString("filename"))),
         row.getLong("file_size_bytes"),
         row.getLong("count"),
         ranges);

@@ -1,9 +1,10 @@
 package io.varve.duckdb;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Rows;
-import io.varve.VarveException;
 import io.varve.engine.Dialect;
+import io.varve.engine.FileTarget;
 import io.varve.engine.ParquetFooter;
 import io.varve.engine.Renderer;
 import io.varve.engine.RowSink;
@@ -13,8 +14,8 @@ import io.varve.engine.WrittenFile;
 import io.varve.engine.WrittenVector;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
+import io.varve.storage.Storage;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -24,7 +25,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -95,26 +95,28 @@ final class DuckDbSession implements Session, PositionFilters.Keeper {
   }
 
   @Override
-  public ParquetFooter describe(Path file) {
+  public ParquetFooter describe(Location file) {
     return ParquetFooters.read(this, files.pattern(file));
   }
 
   @Override
-  public Map<Long, List<WrittenFile>> writeGroups(
-      Plan plan, int groups, Path folder, List<ParquetField> fields) {
-    return ParquetWrites.write(
-        this,
-        Renderer.render(plan, dialect),
-        plan.columns(),
-        fields,
-        folder,
-        files.withoutBackslash(folder));
+  public Map<Long, List<WrittenFile>> write(
+      Plan plan, List<ParquetField> fields, FileTarget target) {
+    String query = Renderer.render(plan, dialect);
+    // DuckDB cannot be told the folders of partitions, and can write to no storage but a local one.
+    try (Storage.Scratch scratch = target.storage().scratch(target.staging())) {
+      Path folder = scratch.folder();
+      return ParquetWrites.write(
+          this, query, plan.columns(), fields, target, folder, files.withoutBackslash(folder));
+    } catch (IOException e) {
+      throw target.failure(e);
+    }
   }
 
   @Override
   public Map<Long, WrittenVector> writeVectors(
-      Plan positions, List<RoaringBitmap> masked, Path folder) {
-    Path file = folder.resolve("vectors-" + UUID.randomUUID() + ".bin");
+      Plan positions, List<RoaringBitmap> masked, FileTarget target) {
+    Location file = target.folder(0).resolve(target.names().next());
     VectorFile vectors = new VectorFile();
     Map<Long, WrittenVector> written = new HashMap<>();
     byFile(positions)
@@ -125,11 +127,11 @@ final class DuckDbSession implements Session, PositionFilters.Keeper {
             });
     try {
       if (!written.isEmpty()) {
-        Files.createDirectories(folder);
-        Files.write(file, vectors.content());
+        target.created().accept(file);
+        target.storage().putIfAbsent(file, vectors.content(), Storage.Guard.NONE);
       }
     } catch (IOException e) {
-      throw VarveException.retry("cannot write to " + folder + ": " + e, e);
+      throw target.failure(e);
     }
     return written;
   }

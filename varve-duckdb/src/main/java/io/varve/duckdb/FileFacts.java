@@ -2,14 +2,18 @@ package io.varve.duckdb;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.engine.FileField;
 import io.varve.engine.SparkNotes;
+import io.varve.storage.FileInfo;
+import io.varve.storage.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.NoSuchFileException;
+import java.util.Arrays;
 import java.util.Optional;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.format.converter.ParquetMetadataConverter.MetadataFilter;
@@ -21,13 +25,16 @@ record FileFacts(FileField columns, Optional<SparkNotes> spark) {
   private static final String MAGIC = "PAR1";
   private static final int TAIL_BYTES = 8;
 
+  /** Most footers fit into so many last bytes, and then take one request. */
+  private static final int USUAL_BYTES = 16 << 10;
+
   /**
    * Empty for a file that is missing or is no Parquet, which DuckDB then reports.
    *
    * @param ofAnyWriter false to decode the footer only if Spark wrote it
    */
-  static Optional<FileFacts> read(Path file, boolean ofAnyWriter) {
-    byte[] footer = footer(file);
+  static Optional<FileFacts> read(Location file, long bytes, boolean ofAnyWriter) {
+    byte[] footer = footer(file, bytes);
     if (footer.length == 0
         || !(ofAnyWriter || new String(footer, ISO_8859_1).contains(SparkNotes.VERSION))) {
       return Optional.empty();
@@ -42,32 +49,43 @@ record FileFacts(FileField columns, Optional<SparkNotes> spark) {
                 () -> decode(file, footer, ParquetMetadataConverter.NO_FILTER).getBlocks())));
   }
 
-  private static byte[] footer(Path file) {
-    if (!Files.isRegularFile(file)) {
+  private static byte[] footer(Location file, long bytes) {
+    Storage storage = Storage.of(file);
+    try {
+      long start = Math.max(0, bytes - USUAL_BYTES);
+      byte[] last = range(storage, file, start, USUAL_BYTES + 1L);
+      if (start + last.length != bytes) {
+        // A log may state a wrong size, and DuckDB would read the file all the same.
+        long real = storage.find(file).map(FileInfo::bytes).orElse(bytes);
+        return real == bytes ? new byte[0] : footer(file, real);
+      }
+      int end = last.length - TAIL_BYTES;
+      if (end < 0
+          || !new String(last, end + Integer.BYTES, MAGIC.length(), ISO_8859_1).equals(MAGIC)) {
+        return new byte[0];
+      }
+      int length = Integer.reverseBytes(ByteBuffer.wrap(last).getInt(end));
+      if (length < 0 || length > start + end) {
+        return new byte[0];
+      }
+      return length <= end
+          ? Arrays.copyOfRange(last, end - length, end)
+          : range(storage, file, start + end - length, length);
+    } catch (NoSuchFileException e) {
       return new byte[0];
-    }
-    try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
-      long end = in.length() - TAIL_BYTES;
-      if (end < 0) {
-        return new byte[0];
-      }
-      in.seek(end);
-      int length = Integer.reverseBytes(in.readInt());
-      byte[] magic = new byte[MAGIC.length()];
-      in.readFully(magic);
-      if (!new String(magic, ISO_8859_1).equals(MAGIC) || length < 0 || length > end) {
-        return new byte[0];
-      }
-      byte[] footer = new byte[length];
-      in.seek(end - length);
-      in.readFully(footer);
-      return footer;
     } catch (IOException e) {
       throw VarveException.retry("cannot read " + file + ": " + e, e);
     }
   }
 
-  private static ParquetMetadata decode(Path file, byte[] footer, MetadataFilter filter) {
+  private static byte[] range(Storage storage, Location file, long offset, long length)
+      throws IOException {
+    try (InputStream in = storage.read(file, offset, length)) {
+      return in.readAllBytes();
+    }
+  }
+
+  private static ParquetMetadata decode(Location file, byte[] footer, MetadataFilter filter) {
     try {
       return new ParquetMetadataConverter()
           .readParquetMetadata(new ByteArrayInputStream(footer), filter);

@@ -1,7 +1,7 @@
 package io.varve.duckdb;
 
+import io.varve.Location;
 import io.varve.VarveException;
-import io.varve.storage.LocalPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,8 +22,8 @@ final class FileNames implements AutoCloseable {
   private @Nullable Path folder;
 
   /** The SQL of a pattern that matches only this file. */
-  String pattern(Path file) {
-    Path path = LocalPaths.require(file).toAbsolutePath();
+  String pattern(Location file) {
+    Path path = file.toPath();
     Path named = WILDCARD.matcher(path.toString()).find() ? withoutBackslash(path) : path;
     return Quoting.text(WILDCARD.matcher(named.toString()).replaceAll("[$0]"));
   }

@@ -6,7 +6,8 @@ import io.varve.Column;
 import io.varve.engine.Renderer;
 import io.varve.plan.Plan;
 import io.varve.plan.ScanFile;
-import io.varve.storage.LocalPaths;
+import io.varve.storage.FileInfo;
+import io.varve.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -136,7 +137,15 @@ final class ParquetScans {
 
   private static long bytes(List<ScanFile> files) {
     return files.stream()
-        .mapToLong(file -> LocalPaths.require(file.path()).toFile().length())
+        .mapToLong(
+            file ->
+                file.bytes()
+                    .orElseGet(
+                        () ->
+                            Storage.of(file.path())
+                                .lookUp(file.path())
+                                .map(FileInfo::bytes)
+                                .orElse(0L)))
         .sum();
   }
 

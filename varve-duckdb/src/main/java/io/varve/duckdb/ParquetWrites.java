@@ -1,13 +1,13 @@
 package io.varve.duckdb;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Type;
-import io.varve.VarveException;
+import io.varve.engine.FileTarget;
 import io.varve.engine.Renderer;
 import io.varve.engine.WrittenFile;
 import io.varve.plan.ParquetField;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -28,6 +28,7 @@ final class ParquetWrites {
    * The files by group. If the query has one more column than there are fields, that is the number
    * of each row's group; otherwise all rows are in group 0.
    *
+   * @param folder the scratch folder, from which the files are uploaded
    * @param alias the absolute path by which DuckDB is to reach the folder
    */
   static Map<Long, List<WrittenFile>> write(
@@ -35,8 +36,10 @@ final class ParquetWrites {
       String query,
       List<Column> columns,
       List<ParquetField> fields,
+      FileTarget target,
       Path folder,
-      Path alias) {
+      Path alias)
+      throws IOException {
     List<Column> stored = ParquetField.columns(fields, columns);
     boolean grouped = columns.size() > fields.size();
     StringJoiner list = new StringJoiner(", ");
@@ -62,26 +65,20 @@ final class ParquetWrites {
                 fields.stream().anyMatch(f -> f.id().isPresent())
                     ? ", FIELD_IDS {" + ids(fields) + "}"
                     : "");
-    try {
-      Files.createDirectories(folder);
-      Map<Long, List<WrittenFile>> groups = new TreeMap<>();
-      for (var written :
-          session.fetch(
-              sql, row -> Map.entry(grouped ? group(row) : 0L, CopyStatistics.read(row, stored)))) {
-        WrittenFile file = written.getValue();
-        Path path = folder.toAbsolutePath().resolve(alias.relativize(file.path()));
-        if (file.rows() == 0) {
-          Files.delete(path);
-        } else {
-          groups
-              .computeIfAbsent(written.getKey(), group -> new ArrayList<>())
-              .add(new WrittenFile(path, file.bytes(), file.rows(), file.statistics()));
-        }
+    Map<Long, List<WrittenFile>> groups = new TreeMap<>();
+    for (var written :
+        session.fetch(
+            sql, row -> Map.entry(grouped ? group(row) : 0L, CopyStatistics.read(row, stored)))) {
+      WrittenFile file = written.getValue();
+      if (file.rows() > 0) {
+        Location uploaded =
+            target.upload(written.getKey(), folder.resolve(alias.relativize(file.path().toPath())));
+        groups
+            .computeIfAbsent(written.getKey(), group -> new ArrayList<>())
+            .add(new WrittenFile(uploaded, file.bytes(), file.rows(), file.statistics()));
       }
-      return groups;
-    } catch (IOException e) {
-      throw VarveException.retry("cannot write to " + folder + ": " + e, e);
     }
+    return groups;
   }
 
   private static long group(ResultSet row) throws SQLException {

@@ -1,13 +1,14 @@
 package io.varve.duckdb;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Type;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import io.varve.plan.ScanFile;
 import io.varve.plan.Types;
-import io.varve.storage.LocalPaths;
-import java.nio.file.Path;
+import io.varve.storage.FileInfo;
+import io.varve.storage.Storage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,8 +18,10 @@ import java.util.Optional;
 
 /** Sorts a scan's files by how they are read. A session looks at a file's footer once. */
 final class Readings {
-  /** A path may hold another file by the time it is read again. */
-  private record Look(Path file, long bytes, long modified, boolean ofAnyWriter) {}
+  /**
+   * @param stamp empty for a file from a log, which never changes. A source file may be replaced
+   */
+  private record Look(Location file, String stamp, boolean ofAnyWriter) {}
 
   private final Map<Look, Optional<FileFacts>> footers = new HashMap<>();
 
@@ -32,7 +35,7 @@ final class Readings {
     Map<Optional<FileFacts>, Reading> known = new HashMap<>();
     Map<Reading, List<ScanFile>> alike = new LinkedHashMap<>();
     for (ScanFile file : scan.files()) {
-      Optional<FileFacts> footer = footer(LocalPaths.require(file.path()), mapped);
+      Optional<FileFacts> footer = footer(file, mapped);
       if (scan.byId()) {
         footer.ifPresent(facts -> facts.columns().requireIds(file.path()));
       }
@@ -42,10 +45,14 @@ final class Readings {
     return alike;
   }
 
-  private Optional<FileFacts> footer(Path file, boolean ofAnyWriter) {
+  private Optional<FileFacts> footer(ScanFile file, boolean ofAnyWriter) {
+    Location path = file.path();
+    Optional<FileInfo> now =
+        file.bytes().isPresent() ? Optional.empty() : Storage.of(path).lookUp(path);
+    long bytes = file.bytes().orElse(now.map(FileInfo::bytes).orElse(0L));
     return footers.computeIfAbsent(
-        new Look(file, file.toFile().length(), file.toFile().lastModified(), ofAnyWriter),
-        look -> FileFacts.read(look.file(), look.ofAnyWriter()));
+        new Look(path, now.map(FileInfo::stamp).orElse(""), ofAnyWriter),
+        look -> FileFacts.read(path, bytes, ofAnyWriter));
   }
 
   private static boolean hasTime(Type type) {

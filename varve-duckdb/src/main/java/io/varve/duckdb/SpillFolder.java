@@ -1,6 +1,8 @@
 package io.varve.duckdb;
 
+import io.varve.Location;
 import io.varve.VarveException;
+import io.varve.storage.LocalDisk;
 import io.varve.storage.LockFile;
 import io.varve.storage.Storage;
 import java.io.IOException;
@@ -68,7 +70,7 @@ final class SpillFolder implements AutoCloseable {
       try {
         lock = tryLock(folder);
       } catch (IOException e) {
-        Storage.of(folder).deleteTree(folder);
+        new LocalDisk().deleteTree(Location.of(folder));
         throw e;
       }
       if (lock.isPresent() && Files.exists(folder.resolve(LOCK))) {
@@ -120,7 +122,7 @@ final class SpillFolder implements AutoCloseable {
   private void removeAtExit() {
     try {
       Path moved = Files.move(folder, folder.resolveSibling(folder.getFileName() + "-ended"));
-      Storage.of(moved).deleteTree(moved);
+      new LocalDisk().deleteTree(Location.of(moved));
     } catch (IOException stillThere) {
       // The lock ends with the process, so the next start removes what is left.
     }
@@ -128,7 +130,7 @@ final class SpillFolder implements AutoCloseable {
 
   private void remove() throws IOException {
     try {
-      Storage.of(folder).deleteTree(folder);
+      new LocalDisk().deleteTree(Location.of(folder));
     } finally {
       lock.release();
     }

@@ -3,6 +3,7 @@ package io.varve.duckdb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Row;
 import io.varve.Settings;
 import io.varve.Type;
@@ -30,7 +31,8 @@ class ParquetScansTest {
   @Test
   void bigFileIsProbedAndNotHashed(@TempDir Path folder) throws SQLException {
     Path file = folder.resolve("big.parquet");
-    Plan.Scan scan = Plan.Scan.of(List.of(file), List.of(new Column("n", Type.BIGINT)));
+    Plan.Scan scan =
+        Plan.Scan.of(List.of(Location.of(file)), List.of(new Column("n", Type.BIGINT)));
     try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = connection.createStatement()) {
       statement.execute("COPY (FROM range(200000) t(n)) TO " + Quoting.text(file.toString()));
@@ -53,7 +55,7 @@ class ParquetScansTest {
           session.load(
               List.of(new Column("file_row_number", Type.BIGINT)),
               sink -> new Random(1).longs(200_000).forEach(n -> sink.add(new Object[] {n})));
-      Path file = session.write(rows, folder).get(0).path();
+      Location file = session.write(rows, Location.of(folder)).get(0).path();
       ScanFile masked = new ScanFile(file, List.of(), RoaringBitmap.bitmapOf(0, 7), false);
 
       assertThat(session.count(new Plan.Scan(List.of(masked), List.of(), List.of(), false)))
@@ -72,7 +74,7 @@ class ParquetScansTest {
       Plan rows =
           session.load(
               columns, sink -> IntStream.range(0, 3).forEach(i -> sink.add(new Object[] {9L, 9L})));
-      Path file = session.write(rows, folder).get(0).path();
+      Location file = session.write(rows, Location.of(folder)).get(0).path();
       Plan scan =
           new Plan.Scan(
               List.of(

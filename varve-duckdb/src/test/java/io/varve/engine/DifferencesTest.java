@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.Bytes;
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Row;
 import io.varve.Settings;
 import io.varve.Type;
@@ -111,7 +112,8 @@ class DifferencesTest {
     Plan values =
         Plan.Values.of(columns, rows.stream().map(row -> Row.of(columns, row.toArray())).toList());
     return Plan.Scan.of(
-        session.write(values, folder).stream().map(WrittenFile::path).toList(), columns);
+        session.write(values, Location.of(folder)).stream().map(WrittenFile::path).toList(),
+        columns);
   }
 
   private static List<List<Object>> expected(
@@ -209,7 +211,7 @@ class DifferencesTest {
           new Expr.If(keys.ref("k").equalTo(Expr.of(500)), Expr.of(text + first), Expr.of(text));
       sides.add(
           Plan.Scan.of(
-              session.write(keys.extend(value.as("v")), folder).stream()
+              session.write(keys.extend(value.as("v")), Location.of(folder)).stream()
                   .map(WrittenFile::path)
                   .toList(),
               columns));

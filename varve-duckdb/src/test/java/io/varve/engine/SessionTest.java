@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.Bytes;
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Row;
 import io.varve.Rows;
 import io.varve.Settings;
@@ -31,6 +32,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -119,7 +121,7 @@ class SessionTest {
   void everyTypeSurvivesAFileWithAnAwkwardPath() {
     Row nulls = Row.of(EVERY_TYPE, new Object[EVERY_TYPE.size()]);
     WrittenFile file =
-        session.write(values(VALUES, nulls), folder.resolve("a=b [1] it's *")).get(0);
+        session.write(values(VALUES, nulls), Location.of(folder.resolve("a=b [1] it's *"))).get(0);
 
     assertThat(session.describe(file.path()))
         .isEqualTo(
@@ -141,6 +143,16 @@ class SessionTest {
         .containsExactly(Row.of(flat, row));
   }
 
+  /** A target with a folder of its own for each of the groups 3, 7, 11 and so on. */
+  private FileTarget target(int groups) {
+    FileTarget plain = FileTarget.in(Location.of(folder), 1);
+    Map<Long, Location> folders = new HashMap<>();
+    for (long group = 3; folders.size() < groups; group += 4) {
+      folders.put(group, Location.of(folder.resolve("k=%3A " + group)));
+    }
+    return new FileTarget(plain.storage(), folders, plain.names(), plain.staging(), file -> {});
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {2, 100})
   void eachGroupHasFilesOfItsOwn(int most) {
@@ -150,11 +162,12 @@ class SessionTest {
     Plan grouped = numbers.sortBy(List.of("n")).project(List.of(n.as("n"), group.as("group")));
 
     Map<Long, List<WrittenFile>> groups =
-        session.writeGroups(grouped, most, folder, ParquetField.of(NUMBER));
+        session.write(grouped, ParquetField.of(NUMBER), target(most));
 
     assertThat(groups).containsOnlyKeys(3L, 7L);
     assertThat(groups.get(7L)).singleElement().extracting(WrittenFile::rows).isEqualTo(1L);
-    Path file = groups.get(3L).get(0).path();
+    Location file = groups.get(3L).get(0).path();
+    assertThat(file.toPath()).hasParent(folder.resolve("k=%3A 3"));
     assertThat(session.describe(file).columns()).isEqualTo(NUMBER);
     assertThat(session.query(Plan.Scan.of(List.of(file), NUMBER)).toList())
         .map(row -> row.get(0))
@@ -166,7 +179,10 @@ class SessionTest {
     Plan numbers = numbers(30);
     Expr group = Functions.call("%", List.of(numbers.ref("n"), Expr.of(5)));
     Map<Long, List<WrittenFile>> groups =
-        session.writeGroups(numbers.extend(group.as("group")), 5, folder, ParquetField.of(NUMBER));
+        session.write(
+            numbers.extend(group.as("group")),
+            ParquetField.of(NUMBER),
+            FileTarget.in(Location.of(folder), 5));
 
     assertThat(groups)
         .hasSize(5)
@@ -184,7 +200,7 @@ class SessionTest {
 
   @Test
   void noRowsMakeNoFile() {
-    assertThat(session.write(Plan.empty(NUMBER), folder)).isEmpty();
+    assertThat(session.write(Plan.empty(NUMBER), Location.of(folder))).isEmpty();
     assertThat(folder).isEmptyDirectory();
   }
 
@@ -192,7 +208,7 @@ class SessionTest {
   void aSortedPlanIsWrittenInSortedRowGroups() {
     Plan numbers = numbers(500_000);
     Plan negated = numbers.project(List.of(numbers.ref("n").negate().as("n"))).sortBy(List.of("n"));
-    Path file = session.write(negated, folder).get(0).path();
+    Location file = session.write(negated, Location.of(folder)).get(0).path();
     Plan scan = new Plan.Scan(List.of(ScanFile.whole(file)), NUMBER, List.of(), true);
     SortKey position = SortKey.ascending(scan.ref(Plan.Scan.POSITION.name()));
     Plan pairs = scan.window(List.of(), List.of(position), WindowCall.lag("before", scan.ref("n")));
@@ -202,7 +218,8 @@ class SessionTest {
 
   @Test
   void aScanMasksRowsAndAddsConstantsAndMissingColumns() {
-    Path file = session.write(numbers(20).sortBy(List.of("n")), folder).get(0).path();
+    Location file =
+        session.write(numbers(20).sortBy(List.of("n")), Location.of(folder)).get(0).path();
     Plan scan =
         new Plan.Scan(
             List.of(
@@ -231,7 +248,10 @@ class SessionTest {
         List.of(RoaringBitmap.bitmapOf(5, 80_000), RoaringBitmap.bitmapOf(1), new RoaringBitmap());
 
     Map<Long, WrittenVector> vectors =
-        session.writeVectors(numbers.project(List.of(file.as("file"), n.as("n"))), before, folder);
+        session.writeVectors(
+            numbers.project(List.of(file.as("file"), n.as("n"))),
+            before,
+            FileTarget.in(Location.of(folder), 1));
 
     assertThat(vectors).containsOnlyKeys(0L, 2L);
     assertThat(stored(vectors.get(0L)))
@@ -245,7 +265,9 @@ class SessionTest {
   private static RoaringBitmap stored(WrittenVector vector) throws IOException {
     RoaringBitmap rows = new RoaringBitmap();
     rows.deserialize(
-        ByteBuffer.wrap(Files.readAllBytes(vector.file())).position(vector.offset() + 20).slice());
+        ByteBuffer.wrap(Files.readAllBytes(vector.file().toPath()))
+            .position(vector.offset() + 20)
+            .slice());
     return rows;
   }
 
@@ -254,9 +276,13 @@ class SessionTest {
     List<Column> narrow = columns("N INT, s STRUCT<a: FLOAT>");
     List<Column> wide = columns("n DECIMAL(12,1), s STRUCT<b: INT, a: DOUBLE>");
     Row inner = Row.of(columns("a FLOAT"), 0.5f);
-    Path old = session.write(values(Row.of(narrow, 7, inner)), folder).get(0).path();
-    Path recent =
-        session.write(values(Row.of(wide, new BigDecimal("1.5"), null)), folder).get(0).path();
+    Location old =
+        session.write(values(Row.of(narrow, 7, inner)), Location.of(folder)).get(0).path();
+    Location recent =
+        session
+            .write(values(Row.of(wide, new BigDecimal("1.5"), null)), Location.of(folder))
+            .get(0)
+            .path();
     assertThat(session.query(Plan.Scan.of(List.of(old, recent), wide)).toList())
         .map(Row::toString)
         .containsExactlyInAnyOrder("{7.0, {null, 0.5}}", "{1.5, null}");
@@ -269,7 +295,8 @@ class SessionTest {
   @Test
   void aColumnWithNaNHasNoUpperBound() {
     List<Column> x = columns("x DOUBLE");
-    WrittenFile file = session.write(values(Row.of(x, 1.0), Row.of(x, Double.NaN)), folder).get(0);
+    WrittenFile file =
+        session.write(values(Row.of(x, 1.0), Row.of(x, Double.NaN)), Location.of(folder)).get(0);
     assertThat(file.statistics().get("x").max()).isNull();
   }
 
@@ -282,7 +309,7 @@ class SessionTest {
             List.of(new Column(text, Type.STRING), new Column("s", named)),
             text,
             Row.of(((Type.Struct) named).fields(), text));
-    Path file = session.write(values(row), folder).get(0).path();
+    Location file = session.write(values(row), Location.of(folder)).get(0).path();
     assertThat(session.only(Plan.Scan.of(List.of(file), row.columns()))).isEqualTo(row);
   }
 
@@ -436,7 +463,8 @@ class SessionTest {
     Expr n = numbers.ref("n");
     Expr text = new Expr.If(n.equalTo(Expr.of(7)), Expr.of("seven"), n.castTo(Type.STRING));
     Plan rows = numbers.sortBy(List.of("n")).extend(text.as("text"));
-    List<Path> files = session.write(rows, folder).stream().map(WrittenFile::path).toList();
+    List<Location> files =
+        session.write(rows, Location.of(folder)).stream().map(WrittenFile::path).toList();
     Plan whole =
         new Plan.Scan(
             files.stream().map(ScanFile::whole).toList(), rows.columns(), List.of(), true);

@@ -9,6 +9,7 @@ import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
 import io.varve.Column;
 import io.varve.Export;
+import io.varve.Location;
 import io.varve.Row;
 import io.varve.Settings;
 import io.varve.duckdb.DuckDbProvider;
@@ -104,7 +105,8 @@ class DialectPropertyTest {
       String text = new Dialect(random).save(table, file, ending);
       List<String> key = List.of("loan_id");
       Contents contents =
-          InputFile.open(file, ReadOptions.defaults(), key, session).read(session, COLUMNS, key);
+          InputFile.open(Location.of(file), ReadOptions.defaults(), key, session)
+              .read(session, COLUMNS, key);
       assertThat(contents.problems()).as(text).isEmpty();
       Plan rows = contents.rows().sortBy(List.of(InputFile.LINE)).conformTo(COLUMNS);
       assertThat(session.query(rows).toList()).as(text).isEqualTo(table);

@@ -3,6 +3,7 @@ package io.varve.files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.varve.Location;
 import io.varve.Type;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Plan;
@@ -183,7 +184,7 @@ class ParquetFileTest extends ReadingTest {
     Path file =
         parquet(
             "SELECT i id, if(i = 250000, 'lots', if(i = 299999, '0,5', '1,234')) n FROM range(300000) t(i)");
-    Plan rows = Plan.Scan.of(List.of(file), columns("id BIGINT", "n"));
+    Plan rows = Plan.Scan.of(List.of(Location.of(file)), columns("id BIGINT", "n"));
     Contents contents =
         Conversion.of(session, rows, columns("n DECIMAL(9,3)", "id BIGINT"), options(), "loans");
     assertOneProblem(contents, "loans: n 'lots' is not a DECIMAL(9,3)");

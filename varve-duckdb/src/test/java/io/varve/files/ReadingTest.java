@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Row;
 import io.varve.Settings;
 import io.varve.Type;
@@ -91,7 +92,7 @@ abstract class ReadingTest {
   }
 
   InputFile open(Path file) {
-    return InputFile.open(file, options(), KEY, session);
+    return InputFile.open(Location.of(file), options(), KEY, session);
   }
 
   /** Columns such as "n INT", or just "id" for text. */

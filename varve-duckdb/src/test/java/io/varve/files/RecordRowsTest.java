@@ -2,6 +2,7 @@ package io.varve.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.varve.Location;
 import io.varve.Type;
 import java.nio.file.Path;
 import java.util.List;
@@ -58,7 +59,7 @@ class RecordRowsTest extends ReadingTest {
   void aKeyMayBePartlyNull() {
     List<String> key = List.of("a", "b");
     Contents contents =
-        InputFile.open(csv("a,b,v\n1,,x\n,\"\",y\n"), options(), key, session)
+        InputFile.open(Location.of(csv("a,b,v\n1,,x\n,\"\",y\n")), options(), key, session)
             .read(session, columns("a", "b"), key);
     assertThat(rows(contents)).containsExactly("{1, null}");
     assertOneProblem(contents, "line 3", "key a, b");

@@ -3,6 +3,7 @@ package io.varve.files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Row;
 import io.varve.plan.Plan;
 import java.util.List;
@@ -49,7 +50,8 @@ class RejectsTest extends ReadingTest {
   void aKeyIsReadableOnlyAsAWhole() {
     List<Column> wanted = columns("a INT", "b");
     Contents text =
-        InputFile.open(csv("a,b\nx,1\n"), options(), PAIR, session).read(session, wanted, PAIR);
+        InputFile.open(Location.of(csv("a,b\nx,1\n")), options(), PAIR, session)
+            .read(session, wanted, PAIR);
     List<Column> texts = columns("a", "b");
     Plan plan = Plan.Values.of(texts, List.of(Row.of(texts, "x", "1")));
     assertThat(rejected(text)).singleElement().asString().endsWith("\"1\"}, null, null}");

@@ -3,6 +3,7 @@ package io.varve.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.varve.Location;
 import io.varve.Type;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -227,10 +228,14 @@ class WorkbookTest extends ReadingTest {
   @Test
   void theLockOfAnOpenWorkbookIsPassedOver() {
     assertThat(
-            FileListing.under(write("~$in.xlsx", new byte[165]), Exclusions.NONE).files().stream()
+            FileListing.under(Location.of(write("~$in.xlsx", new byte[165])), Exclusions.NONE)
+                .files()
+                .stream()
                 .map(ListedFile::path))
         .isEmpty();
-    assertThat(FileListing.under(folder, Exclusions.NONE).files().stream().map(ListedFile::path))
+    assertThat(
+            FileListing.under(Location.of(folder), Exclusions.NONE).files().stream()
+                .map(ListedFile::path))
         .isEmpty();
   }
 }

@@ -4,6 +4,7 @@ import static io.varve.VarveException.Kind.DATA;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.Lake;
+import io.varve.Location;
 import io.varve.Option;
 import io.varve.Refresh;
 import io.varve.Refresh.Strategy;
@@ -122,14 +123,15 @@ class ColumnsTest extends LakeFixture {
     parquet("2026-02.parquet", "SELECT id, (id < 100)::INT AS n FROM range(1000) t(id)");
     lake.track(first().option(Option.DELETION_VECTORS, deletionVectors));
     StoredHistory history =
-        StoredHistory.of("h", DeltaTable.at(folder.resolve("lake/h")).latest().orElseThrow());
+        StoredHistory.of(
+            "h", DeltaTable.at(Location.of(folder.resolve("lake/h"))).latest().orElseThrow());
     Plan closed = history.versions().where(history.versions().row().ref("validto").isNotNull());
     while (!(closed instanceof Plan.Scan)) {
       closed =
           closed instanceof Plan.Filter filter ? filter.input() : ((Plan.Project) closed).input();
     }
     assertThat(((Plan.Scan) closed).files()).hasSize(1);
-    Path file = ((Plan.Scan) closed).files().get(0).path();
+    Path file = ((Plan.Scan) closed).files().get(0).path().toPath();
     Path away = Files.move(file, folder.resolve("away"));
 
     parquet("2026-03.parquet", "SELECT id, (id < 90)::INT AS n FROM range(1000) t(id)");

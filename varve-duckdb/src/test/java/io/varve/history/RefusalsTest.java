@@ -4,6 +4,7 @@ import static io.varve.VarveException.Kind.DATA;
 import static io.varve.VarveException.Kind.USAGE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.varve.Location;
 import io.varve.Option;
 import io.varve.Problem;
 import io.varve.Settings;
@@ -139,7 +140,8 @@ class RefusalsTest extends LakeFixture {
   void verifyNamesAKeyThatWasTamperedWith() throws IOException {
     csv("2026-01.csv", "id,c", "7,a", "8,a");
     lake.track(first());
-    TableVersion table = DeltaTable.at(folder.resolve("lake/h")).latest().orElseThrow();
+    TableVersion table =
+        DeltaTable.at(Location.of(folder.resolve("lake/h"))).latest().orElseThrow();
     Plan row = table.scan(table.scan().ref("id").equalTo(Expr.of("8")));
     List<Named> altered = new ArrayList<>(row.scope().named());
     altered.set(1, Expr.of("b").as("c"));

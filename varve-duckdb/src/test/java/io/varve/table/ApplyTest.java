@@ -90,7 +90,7 @@ class ApplyTest extends TableFixture {
       apply(closing(id), VERSIONS);
       Plan.Filter closed = (Plan.Filter) latest().scan(isOpen.not());
       for (ScanFile file : ((Plan.Scan) closed.input()).files()) {
-        Files.writeString(file.path(), "unreadable");
+        Files.writeString(file.path().toPath(), "unreadable");
       }
     }
     assertThat(session.count(latest().scan(isOpen))).isEqualTo(10);
@@ -146,7 +146,9 @@ class ApplyTest extends TableFixture {
     }
     Map<Object, Integer> filesByKind = new HashMap<>();
     for (DataFile file : files()) {
-      Plan kinds = Plan.Scan.of(List.of(file.path(table)), HISTORY).groupBy(List.of("open"));
+      Plan kinds =
+          Plan.Scan.of(List.of(table.files().resolve(file.uri())), HISTORY)
+              .groupBy(List.of("open"));
       List<Row> found = session.query(kinds).toList();
       assertThat(found).hasSize(1);
       filesByKind.merge(found.get(0).get(0), 1, Integer::sum);

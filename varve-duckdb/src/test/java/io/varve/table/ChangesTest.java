@@ -75,15 +75,15 @@ class ChangesTest extends TableFixture {
       apply(ids(id, id + 1));
     }
     for (long version : List.of(0, 1, 3)) {
-      Files.delete(table.log().entry(version));
+      Files.delete(table.log().entry(version).toPath());
     }
     assertThat(sum(since(2))).isEqualTo(ids(2, 6));
     assertThat(whyNotSince(1)).contains("no version 1, only versions 2 to 6");
     assertRefused(
         () -> table.at(7), VarveException.Kind.USAGE, "no version 7, only versions 2 to 6");
 
-    Files.writeString(table.log().checkpoint(2), "never read");
-    Files.writeString(table.log().checkpoint(4), "never read");
+    Files.writeString(table.log().checkpoint(2).toPath(), "never read");
+    Files.writeString(table.log().checkpoint(4).toPath(), "never read");
     assertThat(sum(since(4))).isEqualTo(ids(4, 6));
   }
 
@@ -92,7 +92,7 @@ class ChangesTest extends TableFixture {
     create(ID, "delta.checkpointInterval=2");
     apply(ids(0, 1));
     apply(ids(1, 2));
-    Files.writeString(table.log().entry(1), "{\"add\":{\"pa");
+    Files.writeString(table.log().entry(1).toPath(), "{\"add\":{\"pa");
     assertRefused(() -> since(0), VarveException.Kind.DATA, "is not JSON");
   }
 

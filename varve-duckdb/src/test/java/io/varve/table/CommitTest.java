@@ -6,6 +6,7 @@ import static io.varve.VarveException.Kind.USAGE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.varve.Location;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.plan.Expr;
@@ -58,7 +59,8 @@ class CommitTest extends TableFixture {
               @Override
               protected void link(Path draft, Path file) throws IOException {
                 try {
-                  if (file.toString().endsWith(".json")) {
+                  if (file.getParent().endsWith("_delta_log")
+                      && file.toString().endsWith(".json")) {
                     together.await();
                   }
                 } catch (InterruptedException | java.util.concurrent.BrokenBarrierException e) {
@@ -98,7 +100,7 @@ class CommitTest extends TableFixture {
   void staleWriterCannotCommitToARecreatedTable() throws IOException {
     create(ID);
     try (Transaction stale = begin()) {
-      Files.move(table.folder(), lake.resolve("dropped"));
+      Files.move(table.folder().toPath(), lake.resolve("dropped"));
       create(columns("other STRING"));
       assertRefused(() -> stale.commit("WRITE"), RETRY, "another writer");
     }
@@ -114,7 +116,7 @@ class CommitTest extends TableFixture {
       Plan failing = rows.project(List.of(Expr.of("x").castTo(Type.BIGINT).as("id")));
       assertRefused(() -> transaction.overwrite(session, failing, Layout.plain()), DATA, "'x'");
     }
-    assertThat(table.folder()).doesNotExist();
+    assertThat(table.folder().toPath()).doesNotExist();
     assertThat(table.latest()).isEmpty();
   }
 
@@ -122,19 +124,21 @@ class CommitTest extends TableFixture {
   @ValueSource(
       strings = {"a b", "50%", "%20", "a+b", "[x]*", "it's \"q\"", "履歴 é", "a:b#c?d", "k=v"})
   void copyWorksUnderAnyName(String name) throws IOException {
-    table = DeltaTable.at(lake.resolve(name).resolve(name));
+    table = DeltaTable.at(Location.of(lake.resolve(name).resolve(name)));
     create(ID, VECTORS, "delta.checkpointInterval=2");
     apply(ids(0, 9));
     try (Transaction transaction = begin()) {
       transaction.apply(session, weighted(ID, ids(0, 1).negate()), Layout.plain());
-      List<Path> kept =
+      List<Location> kept =
           transaction.writeState(session, weighted(ID, ids(7, 8)).positivePart()).paths();
       transaction.setState(new State("{\"é\": 1}", kept));
       transaction.commit("WRITE");
     }
     assertThat(rows()).isEqualTo(ids(1, 9));
 
-    table = DeltaTable.at(Files.move(table.folder(), lake.resolve("moved " + name)));
+    table =
+        DeltaTable.at(
+            Location.of(Files.move(table.folder().toPath(), lake.resolve("moved " + name))));
     apply(ids(1, 2).negate());
     assertThat(rows()).isEqualTo(ids(2, 9));
     assertThat(latest().state().document()).isEqualTo("{\"é\": 1}");
@@ -150,7 +154,7 @@ class CommitTest extends TableFixture {
       transaction.commit("WRITE");
     }
     String manifest = latest().properties().get(TableProperties.STATE);
-    Files.delete(table.stateFile(manifest));
+    Files.delete(table.stateFile(manifest).toPath());
     assertRefused(() -> latest().state(), DATA, "the state of t is missing", manifest);
   }
 
@@ -161,7 +165,7 @@ class CommitTest extends TableFixture {
     apply(ids(10, 20));
     apply(ids(0, 2).negate());
     for (int version = 0; version < 3; version++) {
-      Files.delete(table.log().entry(version));
+      Files.delete(table.log().entry(version).toPath());
     }
 
     assertThat(rows()).isEqualTo(ids(2, 20));
@@ -177,15 +181,17 @@ class CommitTest extends TableFixture {
   void checkpointKeepsExpiredEntriesAndDropsHadoopsStaleChecksum() throws IOException {
     create(ID, "delta.checkpointInterval=1");
     apply(ids(0, 1));
-    for (Path file : contents(table.log().folder())) {
-      Files.setLastModifiedTime(table.log().folder().resolve(file), FileTime.from(Instant.EPOCH));
+    for (Path file : contents(table.log().folder().toPath())) {
+      Files.setLastModifiedTime(
+          table.log().folder().toPath().resolve(file), FileTime.from(Instant.EPOCH));
     }
-    Path checksum = Files.createFile(table.log().folder().resolve("._last_checkpoint.crc"));
+    Path checksum =
+        Files.createFile(table.log().folder().toPath().resolve("._last_checkpoint.crc"));
     apply(ids(1, 2));
 
-    assertThat(table.log().entry(0)).exists();
+    assertThat(table.log().entry(0).toPath()).exists();
     assertThat(checksum).doesNotExist();
-    assertThat(table.log().folder().resolve("_last_checkpoint"))
+    assertThat(table.log().folder().toPath().resolve("_last_checkpoint"))
         .content(UTF_8)
         .contains("\"version\":2");
   }
@@ -195,16 +201,16 @@ class CommitTest extends TableFixture {
     create(ID, "delta.checkpointInterval=3");
     apply(ids(0, 1));
     apply(ids(1, 2));
-    byte[] entry = Files.readAllBytes(table.log().entry(1));
+    byte[] entry = Files.readAllBytes(table.log().entry(1).toPath());
     try (Transaction transaction = begin()) {
-      Files.writeString(table.log().entry(1), "unreadable for now");
+      Files.writeString(table.log().entry(1).toPath(), "unreadable for now");
       transaction.commit("WRITE");
     }
-    Files.write(table.log().entry(1), entry);
+    Files.write(table.log().entry(1).toPath(), entry);
 
     assertThat(warnings).singleElement().asString().contains("its checkpoint failed");
     assertThat(rows()).isEqualTo(ids(0, 2));
-    assertThat(contents(table.log().folder())).hasSize(4);
+    assertThat(contents(table.log().folder().toPath())).hasSize(4);
   }
 
   @Test
@@ -213,7 +219,7 @@ class CommitTest extends TableFixture {
     for (int id = 0; id < 3; id++) {
       apply(ids(id, id + 1));
     }
-    Files.writeString(table.log().checkpoint(2), "damaged");
+    Files.writeString(table.log().checkpoint(2).toPath(), "damaged");
 
     assertThat(latest().properties()).containsEntry("owner", "me");
     assertThat(latest().changedByOthers()).isFalse();

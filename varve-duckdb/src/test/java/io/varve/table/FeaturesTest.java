@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.deletionvectors.Base85Codec;
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Row;
 import io.varve.Type;
 import io.varve.plan.Expr;
@@ -72,19 +73,19 @@ class FeaturesTest extends TableFixture {
     long version = latest().version() + 1;
     FileChange change = new FileChange(List.of(edit.apply(old)), List.of(old));
     Files.write(
-        table.log().entry(version),
+        table.log().entry(version).toPath(),
         LogEntry.of("WRITE", version, 0, latest().metadata(), change, true));
   }
 
   @Test
   void readsInlineVectorsAndAbsolutePaths() throws IOException {
-    table = DeltaTable.at(lake.resolve("5% a+b"));
+    table = DeltaTable.at(Location.of(lake.resolve("5% a+b")));
     create(ID, TableProperties.DELETION_VECTORS + "=true");
     apply(ids(0, 10));
     apply(ids(0, 3).negate());
     DataFile file = latest().files().get(0);
     int size = file.vector().orElseThrow().getSizeInBytes();
-    Path vectors = file.paths(table).get(1);
+    Path vectors = FileLocations.of(table.files(), file).get(1).toPath();
     String inline =
         Base85Codec.encodeBytes(Arrays.copyOfRange(Files.readAllBytes(vectors), 5, 5 + size));
 
@@ -95,7 +96,7 @@ class FeaturesTest extends TableFixture {
       respell(
           old ->
               new DataFile(
-                  file.path(table).toUri().toString(),
+                  table.files().resolve(file.uri()).toPath().toUri().toString(),
                   Partition.NONE,
                   old.bytes(),
                   0,
@@ -164,7 +165,7 @@ class FeaturesTest extends TableFixture {
     apply(ids(0, 9).negate());
     assertThat(latest().files()).extracting(DataFile::maskedRows).containsExactly(9L);
 
-    table = DeltaTable.at(lake.resolve("u"));
+    table = DeltaTable.at(Location.of(lake.resolve("u")));
     create(ID, TableProperties.DELETION_VECTORS + "=false", TableProperties.CHANGE_FEED + "=true");
     apply(ids(0, 2));
     assertRefused(() -> apply(ids(0, 1).negate()), USAGE, "change data feed");
@@ -182,7 +183,7 @@ class FeaturesTest extends TableFixture {
       })
   void refusesAPropertyThatItCannotKeep(String property) {
     assertRefused(() -> create(ID, property), USAGE, property.substring(0, property.indexOf('=')));
-    assertThat(table.folder()).doesNotExist();
+    assertThat(table.folder().toPath()).doesNotExist();
   }
 
   @Test

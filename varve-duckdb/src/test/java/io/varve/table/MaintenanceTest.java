@@ -2,8 +2,10 @@ package io.varve.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.plan.Plan;
+import io.varve.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +36,7 @@ class MaintenanceTest extends TableFixture {
     apply(ids(0, 2));
     apply(ids(2, 4));
     assertThat(optimize()).isEqualTo(2);
-    assertThat(Files.readString(table.log().entry(3)))
+    assertThat(Files.readString(table.log().entry(3).toPath()))
         .contains("\"dataChange\":false")
         .doesNotContain("\"dataChange\":true");
     assertThat(rows()).isEqualTo(ids(0, 4));
@@ -66,13 +68,13 @@ class MaintenanceTest extends TableFixture {
     apply(ids(1, 2).negate());
     keepState(2);
     DeltaTable outer = table;
-    table = DeltaTable.at(outer.folder().resolve("inner"));
+    table = DeltaTable.at(Location.of(outer.folder().toPath().resolve("inner")));
     create(ID);
     apply(ids(0, 1));
-    Path staged = outer.stateFolder().resolve("staging-killed/part.parquet");
+    Path staged = outer.files().stateFolder().toPath().resolve("staging-killed/part.parquet");
     Files.createDirectories(staged.getParent());
     Files.writeString(staged, "");
-    Path readme = Files.writeString(outer.folder().resolve("README.txt"), "");
+    Path readme = Files.writeString(outer.folder().toPath().resolve("README.txt"), "");
 
     assertThat(outer.vacuum(Optional.empty())).isZero();
     // One each of data, deletion vector, manifest, state and staging.
@@ -93,20 +95,20 @@ class MaintenanceTest extends TableFixture {
     apply(ids(1, 2).minus(ids(0, 1)));
     keepState(1);
     for (long version = 0; version <= 3; version++) {
-      Path entry = table.log().entry(version);
+      Path entry = table.log().entry(version).toPath();
       Files.writeString(
           entry, Files.readString(entry).replaceFirst("\"timestamp\":\\d+", "\"timestamp\":1"));
     }
     keepState(2);
     apply(ids(1, 2).negate());
-    for (Path file : contents(table.folder())) {
+    for (Path file : contents(table.folder().toPath())) {
       Files.setLastModifiedTime(
-          table.folder().resolve(file), java.nio.file.attribute.FileTime.fromMillis(1));
+          table.folder().toPath().resolve(file), java.nio.file.attribute.FileTime.fromMillis(1));
     }
 
     assertThat(table.vacuum(Optional.empty())).isEqualTo(1);
     assertThat(rows(table.at(3).scan())).isEqualTo(ids(1, 2));
-    assertThat(table.at(3).state().files()).singleElement().matches(Files::exists);
+    assertThat(table.at(3).state().files()).singleElement().matches(Storage::exists);
   }
 
   @Test
@@ -114,7 +116,7 @@ class MaintenanceTest extends TableFixture {
     create(ID);
     apply(ids(0, 1));
     table.drop();
-    assertThat(table.folder()).doesNotExist();
+    assertThat(table.folder().toPath()).doesNotExist();
     assertThat(contents(lake)).isEmpty();
   }
 

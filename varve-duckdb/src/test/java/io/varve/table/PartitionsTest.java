@@ -9,7 +9,7 @@ import io.varve.VarveException;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
-import io.varve.storage.Storage;
+import io.varve.storage.LocalDisk;
 import io.varve.zset.ZSet;
 import java.io.IOException;
 import java.time.Duration;
@@ -82,7 +82,8 @@ class PartitionsTest extends TableFixture {
     assertRefused(() -> apply(row("", 1)), VarveException.Kind.DATA, "t.zone", "nullif");
     commit(transaction -> transaction.require(List.of("zone")));
     assertRefused(() -> apply(row(null, 1)), VarveException.Kind.DATA, "t.zone is NOT NULL");
-    assertThat(Storage.list(table.folder())).noneMatch(path -> path.toString().contains("zone="));
+    assertThat(new LocalDisk().list(table.folder()))
+        .noneMatch(file -> file.name().contains("zone="));
     assertRefused(
         () -> commit(t -> t.partitionBy(List.of("zone", "id"))),
         VarveException.Kind.USAGE,

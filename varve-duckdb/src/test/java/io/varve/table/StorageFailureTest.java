@@ -2,6 +2,7 @@ package io.varve.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
@@ -12,8 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -21,6 +24,7 @@ class StorageFailureTest extends TableFixture {
   /** Notes each write, and fails one of them after it has taken effect. */
   private static final class Failing extends LocalDisk {
     final List<String> writes = new ArrayList<>();
+    final Map<Path, Path> linked = new HashMap<>();
     private final int failAt;
 
     Failing(int failAt) {
@@ -28,26 +32,27 @@ class StorageFailureTest extends TableFixture {
     }
 
     @Override
-    public void create(Path file, byte[] content) throws IOException {
+    protected void create(Path file, Content content) throws IOException {
       super.create(file, content);
       wrote("create", file);
     }
 
     @Override
-    public void move(Path from, Path to) throws IOException {
-      super.move(from, to);
-      wrote("move", to);
+    protected void link(Path draft, Path file) throws IOException {
+      super.link(draft, file);
+      linked.put(file, draft);
+      wrote("link", file);
     }
 
     @Override
-    public void force(Path path) throws IOException {
+    protected void force(Path path) throws IOException {
       super.force(path);
       wrote("force", path);
     }
 
     @Override
-    public void putIfAbsent(Path file, byte[] content, Guard guard) throws IOException {
-      wrote("put", file);
+    public void putIfAbsent(Location file, byte[] content, Guard guard) throws IOException {
+      wrote("put", file.toPath());
       super.putIfAbsent(file, content, guard);
     }
 
@@ -60,7 +65,7 @@ class StorageFailureTest extends TableFixture {
   }
 
   private void prepare(String name) {
-    table = DeltaTable.at(lake.resolve(name));
+    table = DeltaTable.at(Location.of(lake.resolve(name)));
     create(ID, TableProperties.DELETION_VECTORS + "=true", "delta.checkpointInterval=2");
     apply(ids(0, 10));
   }
@@ -79,21 +84,24 @@ class StorageFailureTest extends TableFixture {
   @Test
   void everythingNamedIsOnDiskBeforeTheEntry() throws IOException {
     prepare("t");
-    Set<Path> old = contents(table.folder());
+    Set<Path> old = contents(table.folder().toPath());
     Failing storage = new Failing(0);
     update(storage);
 
-    List<String> expected =
-        contents(table.folder()).stream()
+    List<Path> added =
+        contents(table.folder().toPath()).stream()
             .filter(file -> !old.contains(file) && !file.startsWith("_delta_log"))
-            .map(file -> "force " + table.folder().resolve(file))
+            .map(table.folder().toPath()::resolve)
             .toList();
     int put = storage.writes.indexOf("put " + table.log().entry(2));
-    assertThat(expected).hasSize(4);
-    assertThat(storage.writes.subList(0, put))
-        .containsAll(expected)
-        .endsWith("force " + table.folder(), "force " + table.stateFolder());
-    assertThat(storage.writes.get(put + 3)).isEqualTo("force " + table.log().folder());
+    List<String> before = storage.writes.subList(0, put);
+    assertThat(added).hasSize(4);
+    for (Path file : added) {
+      // A link and its draft are one file, so either may be forced.
+      assertThat(before).containsAnyOf("force " + file, "force " + storage.linked.get(file));
+      assertThat(before).containsSubsequence("link " + file, "force " + file.getParent());
+    }
+    assertThat(storage.writes.get(put + 4)).isEqualTo("force " + table.log().folder().toPath());
   }
 
   @Test
@@ -105,7 +113,7 @@ class StorageFailureTest extends TableFixture {
     Set<Long> outcomes = new HashSet<>();
     for (int write = 1; write <= counted.writes.size(); write++) {
       prepare("t" + write);
-      Set<Path> before = contents(table.folder());
+      Set<Path> before = contents(table.folder().toPath());
       warnings.clear();
       try {
         update(new Failing(write));
@@ -114,7 +122,7 @@ class StorageFailureTest extends TableFixture {
         assertThat(warnings).singleElement().asString().contains("is committed, but");
       } catch (VarveException e) {
         assertThat(e.kind()).isEqualTo(VarveException.Kind.RETRY);
-        assertThat(contents(table.folder())).isEqualTo(before);
+        assertThat(contents(table.folder().toPath())).isEqualTo(before);
       }
       outcomes.add(latest().version());
     }
@@ -128,16 +136,20 @@ class StorageFailureTest extends TableFixture {
     Storage unreadable =
         new LocalDisk() {
           @Override
-          public void putIfAbsent(Path file, byte[] content, Guard guard) throws IOException {
-            create(hidden, content);
-            Files.createDirectory(file);
+          public void putIfAbsent(Location file, byte[] content, Guard guard) throws IOException {
+            if (!file.equals(table.log().entry(2))) {
+              super.putIfAbsent(file, content, guard);
+              return;
+            }
+            Files.write(hidden, content);
+            Files.createDirectory(file.toPath());
             throw new IOException("Connection timed out");
           }
         };
     assertRefused(
         () -> update(unreadable), VarveException.Kind.RETRY, "cannot tell whether version 2");
 
-    Files.move(hidden, table.log().entry(2), StandardCopyOption.REPLACE_EXISTING);
+    Files.move(hidden, table.log().entry(2).toPath(), StandardCopyOption.REPLACE_EXISTING);
     assertThat(rows()).isEqualTo(ids(1, 11));
   }
 }

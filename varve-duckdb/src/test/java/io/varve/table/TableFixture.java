@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.Column;
 import io.varve.Listener;
+import io.varve.Location;
 import io.varve.Row;
 import io.varve.Settings;
 import io.varve.Type;
@@ -63,7 +64,7 @@ abstract class TableFixture {
 
   @BeforeEach
   void placeTable() {
-    table = DeltaTable.at(lake.resolve("t"));
+    table = DeltaTable.at(Location.of(lake.resolve("t")));
   }
 
   @AfterEach
@@ -160,10 +161,11 @@ abstract class TableFixture {
   void commitEdited(UnaryOperator<String> edit) throws IOException {
     long version = latest().version();
     List<String> lines =
-        Files.readAllLines(table.log().entry(version)).stream()
+        Files.readAllLines(table.log().entry(version).toPath()).stream()
             .filter(line -> line.startsWith("{\"protocol") || line.startsWith("{\"metaData"))
             .toList();
-    Files.writeString(table.log().entry(version + 1), edit.apply(String.join("\n", lines)) + "\n");
+    Files.writeString(
+        table.log().entry(version + 1).toPath(), edit.apply(String.join("\n", lines)) + "\n");
   }
 
   static Set<Path> contents(Path folder) throws IOException {

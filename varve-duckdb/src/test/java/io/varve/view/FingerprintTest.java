@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.KeptLakes;
 import io.varve.Listener;
+import io.varve.Location;
 import io.varve.catalog.Catalog;
 import io.varve.table.Transaction;
 import java.io.IOException;
@@ -61,7 +62,8 @@ class FingerprintTest extends ViewFixture {
   private void planOtherwise() {
     lake.sql("CREATE TABLE t AS SELECT 1 AS x, 1 AS y");
     strict("v", "SELECT sum(x) AS total FROM t");
-    StoredView view = StoredView.of("v", new Catalog(folder.resolve("lake")).latest("v"));
+    StoredView view =
+        StoredView.of("v", new Catalog(Location.of(folder.resolve("lake"))).latest("v"));
     try (Transaction commit = Transaction.on(view.table(), new Listener() {})) {
       StoredView.record(
           commit,

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.Explanation;
+import io.varve.Location;
 import io.varve.Problem;
 import io.varve.Refresh;
 import io.varve.RefreshOption;
@@ -108,7 +109,7 @@ class LifecycleTest extends ViewFixture {
   @Test
   void theBatchTableIsMendedFromTheCommit() {
     strict("v", "TABLE t");
-    DeltaTable.at(folder.resolve("lake/varve_batches")).drop();
+    DeltaTable.at(Location.of(folder.resolve("lake/varve_batches"))).drop();
     lake.sql("INSERT INTO t VALUES ('c', 3)");
     lake.refresh();
     lake.refresh();
@@ -121,7 +122,7 @@ class LifecycleTest extends ViewFixture {
     strict("v", "TABLE t");
     lake.sql(
         "INSERT INTO t VALUES ('c', 3); REFRESH MATERIALIZED VIEW v; OPTIMIZE t; VACUUM t RETAIN 0 HOURS; ALTER TABLE t SET TBLPROPERTIES (a = 1)");
-    Pins pins = new Pins(new Catalog(folder.resolve("lake")));
+    Pins pins = new Pins(new Catalog(Location.of(folder.resolve("lake"))));
     assertThat(Decision.of(StoredView.of("v", pins.get("v")), pins, false, Set.of(), () -> false))
         .isEqualTo(new Decision.Current());
     assertThat(refresh()).containsExactly("v NONE");
@@ -142,11 +143,11 @@ class LifecycleTest extends ViewFixture {
         "CREATE MATERIALIZED VIEW wide AS SELECT * FROM t; ALTER TABLE t ADD COLUMN y INT; INSERT INTO t VALUES ('a', 1, 1)");
     assertThat(refresh()).containsExactly("narrow INCREMENTAL", "wide FULL");
     assertThat(rows("TABLE wide")).contains("{a, 1, 1}", "{a, 1, null}");
-    DeltaTable.at(folder.resolve("lake/t")).drop();
+    DeltaTable.at(Location.of(folder.resolve("lake/t"))).drop();
     assertThatThrownBy(lake::refresh).hasMessageContaining("narrow reads t, which is gone");
     lake.sql("CREATE TABLE t AS SELECT 'n' AS g");
     refused("REFRESH MATERIALIZED VIEW narrow", USAGE, "narrow no longer fits", "x");
-    DeltaTable.at(folder.resolve("lake/t")).drop();
+    DeltaTable.at(Location.of(folder.resolve("lake/t"))).drop();
     lake.sql("CREATE TABLE t AS SELECT 'n' AS g, 4 AS x");
     refused("REFRESH MATERIALIZED VIEW narrow", DATA, "STRICT", "dropped and made again", "--full");
     assertThat(rows("REFRESH MATERIALIZED VIEW narrow FULL; TABLE narrow"))
@@ -158,7 +159,13 @@ class LifecycleTest extends ViewFixture {
     lake.sql(
         "CREATE MATERIALIZED VIEW v AS SELECT sum(x) AS s FROM t; INSERT INTO t VALUES ('c', 3)");
     Files.delete(
-        DeltaTable.at(folder.resolve("lake/v")).latest().orElseThrow().state().files().get(0));
+        DeltaTable.at(Location.of(folder.resolve("lake/v")))
+            .latest()
+            .orElseThrow()
+            .state()
+            .files()
+            .get(0)
+            .toPath());
     assertThat(refresh()).containsExactly("v FULL");
     assertThat(lastReason()).isEqualTo("its state is missing");
   }
@@ -222,7 +229,7 @@ class LifecycleTest extends ViewFixture {
     assertThat(String.join("\n", explanation.sql())).contains("t_change", "state_0", "added to v");
     assertThat(lake.verify("v").get(0).problems()).isEmpty();
 
-    TableVersion view = DeltaTable.at(folder.resolve("lake/v")).latest().orElseThrow();
+    TableVersion view = DeltaTable.at(Location.of(folder.resolve("lake/v"))).latest().orElseThrow();
     try (Runner runner = new Runner(Settings.defaults());
         Run run = runner.start();
         Transaction commit = Transaction.on(view, runner.listener())) {

@@ -2,6 +2,7 @@ package io.varve.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.varve.Location;
 import io.varve.Refresh;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
@@ -108,7 +109,7 @@ class RulesTest extends ViewFixture {
           (NULL, NULL, 'p'), (2, double('NaN'), 'q'), (2, 1.5D, 'r')
         """);
     strict("v", query);
-    Pins pins = new Pins(new Catalog(folder.resolve("lake")));
+    Pins pins = new Pins(new Catalog(Location.of(folder.resolve("lake"))));
     assertThat(String.join(" ", StoredView.of("v", pins.get("v")).compile(pins).plan().uniqueKey()))
         .isEqualTo(key);
     for (String change :
@@ -216,7 +217,12 @@ class RulesTest extends ViewFixture {
     assertThat(refresh()).containsExactly("v INCREMENTAL");
     assertThat(rows("SELECT * FROM v WHERE k < 3 OR k > 60000"))
         .containsExactly("{0, 0}", "{2, 5}", "{70000, 200000}");
-    assertThat(DeltaTable.at(folder.resolve("lake/v")).latest().orElseThrow().state().files())
+    assertThat(
+            DeltaTable.at(Location.of(folder.resolve("lake/v")))
+                .latest()
+                .orElseThrow()
+                .state()
+                .files())
         .hasSize(2);
   }
 

@@ -1,23 +1,35 @@
 package io.varve.spark;
 
+import io.varve.Location;
+import io.varve.engine.FileTarget;
+import io.varve.storage.FileInfo;
+import java.io.IOException;
 import java.io.Serializable;
-import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 
 /**
- * A folder that tasks write to. Each attempt makes up its own file names, and the driver hears only
- * those of the attempt that Spark accepts, so no other's can be committed.
+ * The folders that tasks write to. Each attempt makes up its own file names, and the driver hears
+ * only those of the attempt that Spark accepts, so no other's can be committed.
  *
+ * @param folders by group
  * @param settings Hadoop's. They travel as a map, since its own form compresses each entry apart
  */
-record Destination(String folder, Map<String, String> settings) implements Serializable {
-  static Destination of(Path folder, Configuration hadoop) {
+record Destination(Map<Long, String> folders, FileTarget.Names names, Map<String, String> settings)
+    implements Serializable {
+  static Destination of(FileTarget target, Configuration hadoop) {
+    Map<Long, String> folders = new HashMap<>();
+    target.folders().forEach((group, folder) -> folders.put(group, Locations.of(folder)));
     Map<String, String> settings = new HashMap<>();
     hadoop.forEach(setting -> settings.put(setting.getKey(), setting.getValue()));
-    return new Destination(Locations.of(folder), settings);
+    return new Destination(folders, target.names(), settings);
   }
 
   Configuration hadoop() {
@@ -26,7 +38,42 @@ record Destination(String folder, Map<String, String> settings) implements Seria
     return hadoop;
   }
 
-  org.apache.hadoop.fs.Path newFile(String extension) {
-    return new org.apache.hadoop.fs.Path(folder, "part-" + UUID.randomUUID() + extension);
+  Path newFile(long group) {
+    return new Path(folders.get(group), names.next());
+  }
+
+  /**
+   * Runs a job that writes to a target, and deletes the files of the attempts that failed. If the
+   * job fails, that is all of them. What a task writes later still is left for VACUUM.
+   *
+   * @param fileOf gives the file that one of the job's results names
+   */
+  static <T> List<T> write(FileTarget target, Supplier<List<T>> job, Function<T, Location> fileOf) {
+    Set<Location> accepted = new LinkedHashSet<>();
+    try {
+      List<T> results = job.get();
+      results.forEach(result -> accepted.add(fileOf.apply(result)));
+      accepted.forEach(target.created());
+      return results;
+    } finally {
+      deleteOthers(target, accepted);
+    }
+  }
+
+  private static void deleteOthers(FileTarget target, Set<Location> accepted) {
+    try {
+      for (Location folder : Set.copyOf(target.folders().values())) {
+        for (FileInfo file : target.storage().list(folder)) {
+          // Hadoop's local file system puts a checksum beside each file, which no log names.
+          boolean checksum = file.name().startsWith(".");
+          if (target.names().includes(file.name().substring(checksum ? 1 : 0))
+              && !accepted.contains(file.location())) {
+            target.storage().delete(file.location());
+          }
+        }
+      }
+    } catch (IOException ignored) {
+      // No version names these files, so VACUUM deletes them.
+    }
   }
 }

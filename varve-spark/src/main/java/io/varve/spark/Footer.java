@@ -1,6 +1,7 @@
 package io.varve.spark;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Problem;
 import io.varve.Type;
 import io.varve.VarveException;
@@ -8,21 +9,23 @@ import io.varve.engine.ColumnRange;
 import io.varve.engine.FileField;
 import io.varve.engine.SparkNotes;
 import io.varve.engine.WrittenFile;
+import io.varve.plan.ScanFile;
 import io.varve.plan.Types;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.parquet.HadoopReadOptions;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -34,12 +37,12 @@ import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
 /** What a Parquet file says of itself. */
-record Footer(Path path, long bytes, ParquetMetadata metadata) {
+record Footer(Location path, long bytes, ParquetMetadata metadata) {
   /** Storage answers slowly, but to many at once. */
   private static final int READERS = 16;
 
   /** In the order of the files. */
-  static List<Footer> read(List<Path> files, Configuration hadoop) {
+  static List<Footer> read(List<ScanFile> files, Configuration hadoop) {
     if (files.size() < READERS) {
       return files.stream().map(file -> read(file, hadoop)).toList();
     }
@@ -55,9 +58,26 @@ record Footer(Path path, long bytes, ParquetMetadata metadata) {
     }
   }
 
-  private static Footer read(Path file, Configuration hadoop) {
+  private static Footer read(ScanFile file, Configuration hadoop) {
     try {
-      HadoopInputFile input = HadoopInputFile.fromPath(Locations.hadoop(file), hadoop);
+      return read(file.path(), file.bytes(), hadoop);
+    } catch (VarveException e) {
+      if (file.bytes().isEmpty()) {
+        throw e;
+      }
+      // A log may state a wrong size, and Spark would read the file all the same.
+      return read(file.path(), OptionalLong.empty(), hadoop);
+    }
+  }
+
+  private static Footer read(Location file, OptionalLong bytes, Configuration hadoop) {
+    try {
+      var path = Locations.hadoop(file);
+      HadoopInputFile input =
+          bytes.isPresent()
+              ? HadoopInputFile.fromStatus(
+                  new FileStatus(bytes.getAsLong(), false, 0, 0, 0, path), hadoop)
+              : HadoopInputFile.fromPath(path, hadoop);
       try (ParquetFileReader reader =
           ParquetFileReader.open(input, HadoopReadOptions.builder(hadoop).build())) {
         return new Footer(file, input.getLength(), reader.getFooter());

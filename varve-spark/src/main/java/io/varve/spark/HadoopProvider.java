@@ -1,10 +1,8 @@
 package io.varve.spark;
 
-import io.varve.VarveException;
+import io.varve.Location;
 import io.varve.storage.Storage;
 import io.varve.storage.StorageProvider;
-import java.net.URI;
-import java.nio.file.Path;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkConf;
@@ -14,29 +12,15 @@ import org.apache.spark.sql.SparkSession;
 /** Offers every URI to Hadoop, with the settings that Spark would give it. */
 public final class HadoopProvider implements StorageProvider {
   @Override
-  public Optional<Path> path(String location) {
-    try {
-      URI uri = new org.apache.hadoop.fs.Path(location).toUri();
-      return Optional.of(
-          new HadoopFileSystem(uri, HadoopProvider::settings).getPath(uri.getPath()));
-    } catch (IllegalArgumentException e) {
-      throw VarveException.usage(
-          location + " is not a URI: " + e.getMessage(), "give one such as hdfs://host:8020/lake");
-    }
+  public Optional<Storage> storage(Location location) {
+    return location.isLocal()
+        ? Optional.empty()
+        : Optional.of(new HadoopStorage(HadoopProvider::settings));
   }
 
-  @Override
-  public Optional<Storage> storage(Path path) {
-    return path instanceof HadoopPath ours
-        ? Optional.of(new HadoopStorage(ours.system()))
-        : Optional.empty();
-  }
-
-  /** The same path, reached with the settings of one session. */
-  static Path on(SparkSession spark, Path path) {
-    return path instanceof HadoopPath ours
-        ? new HadoopFileSystem(ours.toUri(), () -> settings(spark)).getPath(ours.toUri().getPath())
-        : path;
+  /** The storage of a location, with the settings of one session. */
+  static Storage on(SparkSession spark, Location location) {
+    return location.isLocal() ? Storage.of(location) : new HadoopStorage(() -> settings(spark));
   }
 
   /** Those of the JVM's session. Without one, they come from the properties that would start it. */

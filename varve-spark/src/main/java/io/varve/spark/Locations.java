@@ -1,22 +1,35 @@
 package io.varve.spark;
 
+import io.varve.Location;
+import io.varve.VarveException;
 import java.net.URI;
-import java.nio.file.Path;
+import org.apache.hadoop.fs.Path;
 
-/** Paths as Spark and Hadoop name them. */
+/** Locations as Spark and Hadoop name them. */
 final class Locations {
   private Locations() {}
 
   /** Hadoop's spelling, in which nothing is escaped. */
-  static String of(Path path) {
-    return hadoop(path).toString();
+  static String of(Location location) {
+    return hadoop(location).toString();
   }
 
-  static org.apache.hadoop.fs.Path hadoop(Path path) {
-    return new org.apache.hadoop.fs.Path(path.toUri());
+  static Path hadoop(Location location) {
+    try {
+      return location.isLocal()
+          ? new Path("file", null, location.toString())
+          : new Path(location.toString());
+    } catch (IllegalArgumentException e) {
+      throw VarveException.usage(
+          location + " is not a URI: " + e.getMessage(), "give one such as hdfs://host:8020/lake");
+    }
   }
 
-  /** What a file's URI has in common with Spark's {@code _metadata.file_path} for it. */
+  /** What a file's location has in common with Spark's {@code _metadata.file_path} for it. */
+  static String key(Location file) {
+    return key(hadoop(file).toUri());
+  }
+
   static String key(URI file) {
     return file.getPath();
   }

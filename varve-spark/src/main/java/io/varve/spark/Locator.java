@@ -46,8 +46,7 @@ final class Locator implements UDF2<byte[], Long, Integer> {
     Map<String, Mask> byFile = new HashMap<>();
     for (ScanFile file : files) {
       byFile.put(
-          Locations.key(file.path().toUri()),
-          new Mask(byFile.size(), file.positions(), file.only()));
+          Locations.key(file.path()), new Mask(byFile.size(), file.positions(), file.only()));
     }
     return new Locator(broadcasts.of(new Masks(byFile)));
   }

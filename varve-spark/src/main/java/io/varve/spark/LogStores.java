@@ -9,6 +9,7 @@ import io.delta.storage.HDFSLogStore;
 import io.delta.storage.LocalLogStore;
 import io.delta.storage.LogStore;
 import io.delta.storage.S3SingleDriverLogStore;
+import io.varve.Location;
 import io.varve.VarveException;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -44,9 +45,8 @@ final class LogStores {
   private LogStores() {}
 
   /** It does not connect to the storage. */
-  static Writer of(HadoopPath lake) {
-    String scheme = lake.toUri().getScheme().toLowerCase(Locale.ROOT);
-    Configuration settings = lake.system().settings();
+  static Writer of(Location lake, Configuration settings) {
+    String scheme = Locations.hadoop(lake).toUri().getScheme().toLowerCase(Locale.ROOT);
     String key = "spark.delta.logStore." + scheme + ".impl";
     String named = settings.get(key);
     if (named == null

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.engine.FileField;
@@ -13,9 +14,9 @@ import io.varve.function.Functions;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.ScanFile;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,11 +34,11 @@ final class ParquetScans {
   /** Files that Spark reads as one table. */
   private record Group(Reading reading, boolean whole, int repetition) {}
 
-  private record View(List<Path> files, List<Column> columns, boolean located) {}
+  private record View(List<Location> files, List<Column> columns, boolean located) {}
 
   private final Workspace workspace;
   private final Broadcasts broadcasts;
-  private final Map<Path, Footer> footers = new HashMap<>();
+  private final Map<Location, Footer> footers = new HashMap<>();
   private final Map<View, String> views = new HashMap<>();
   private final Map<Plan.Scan, String> spelled = new HashMap<>();
 
@@ -46,30 +47,31 @@ final class ParquetScans {
     this.broadcasts = broadcasts;
   }
 
-  private Footer footer(Path file) {
-    return footers(List.of(file)).get(0);
+  private Footer footer(Location file) {
+    return footers(List.of(ScanFile.whole(file))).get(0);
   }
 
-  private List<Footer> footers(List<Path> files) {
-    List<Path> unread = files.stream().filter(f -> !footers.containsKey(f)).distinct().toList();
+  private List<Footer> footers(List<ScanFile> files) {
+    Set<Location> known = new HashSet<>(footers.keySet());
+    List<ScanFile> unread = files.stream().filter(file -> known.add(file.path())).toList();
     Footer.read(unread, workspace.hadoop()).forEach(read -> footers.put(read.path(), read));
-    return files.stream().map(file -> requireNonNull(footers.get(file))).toList();
+    return files.stream().map(file -> requireNonNull(footers.get(file.path()))).toList();
   }
 
-  private static List<Path> paths(List<ScanFile> files) {
+  private static List<Location> paths(List<ScanFile> files) {
     return files.stream().map(ScanFile::path).toList();
   }
 
   long volume(Plan.Scan scan) {
-    return volume(paths(scan.files()));
+    return volume(scan.files());
   }
 
-  private long volume(List<Path> files) {
+  private long volume(List<ScanFile> files) {
     return footers(files).stream().mapToLong(f -> Volume.ofFile(f.bytes(), f.rows())).sum();
   }
 
   /** Takes a way to count a plan's rows. */
-  ParquetFooter describe(Path file, ToLongFunction<Plan> count) {
+  ParquetFooter describe(Location file, ToLongFunction<Plan> count) {
     footers.remove(file);
     Footer footer = footer(file);
     List<String> names = new ArrayList<>();
@@ -92,7 +94,7 @@ final class ParquetScans {
     return new ParquetFooter(footer.rows(), names, columns, unsupported);
   }
 
-  private static Plan finerThanMicroseconds(Path file, String column) {
+  private static Plan finerThanMicroseconds(Location file, String column) {
     Plan scan = Plan.Scan.of(List.of(file), List.of(new Column(column, Type.BIGINT)));
     Expr rest = Functions.call("%", List.of(scan.scope().ref(0), Expr.of(1000)));
     return scan.filter(rest.equalTo(Expr.of(0)).not());
@@ -103,7 +105,7 @@ final class ParquetScans {
   }
 
   private String union(Plan.Scan scan) {
-    List<Footer> all = footers(paths(scan.files()));
+    List<Footer> all = footers(scan.files());
     Map<String, Integer> seen = new HashMap<>();
     Map<Group, List<ScanFile>> groups = new LinkedHashMap<>();
     // Telling which file a row is from costs time. A big scan that need not know reads whole files
@@ -112,7 +114,7 @@ final class ParquetScans {
     for (int i = 0; i < all.size(); i++) {
       ScanFile file = scan.files().get(i);
       // Spark reads a file once, however often it is listed.
-      int repetition = seen.merge(Locations.key(file.path().toUri()), 1, Integer::sum);
+      int repetition = seen.merge(Locations.key(file.path()), 1, Integer::sum);
       groups
           .computeIfAbsent(
               new Group(Reading.of(all.get(i), scan), !located && file.isWhole(), repetition),
@@ -185,7 +187,10 @@ final class ParquetScans {
     Dataset<org.apache.spark.sql.Row> rows =
         read.select(columns.toArray(org.apache.spark.sql.Column[]::new));
     String name = workspace.name("files");
-    (Volume.isSmall(volume(view.files())) ? rows.coalesce(1) : rows).createOrReplaceTempView(name);
+    (Volume.isSmall(volume(view.files().stream().map(ScanFile::whole).toList()))
+            ? rows.coalesce(1)
+            : rows)
+        .createOrReplaceTempView(name);
     return name;
   }
 }

@@ -1,22 +1,24 @@
 package io.varve.spark;
 
 import io.varve.Column;
-import io.varve.VarveException;
+import io.varve.Location;
+import io.varve.engine.FileTarget;
 import io.varve.engine.Renderer;
 import io.varve.engine.WrittenFile;
 import io.varve.plan.Named;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
+import io.varve.plan.ScanFile;
 import io.varve.plan.SortKey;
 import io.varve.spark.WriteTask.Made;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.spark.api.java.JavaRDD;
@@ -31,7 +33,7 @@ import org.apache.spark.sql.types.StructType;
  * that is the number of each row's group; otherwise all rows are in group 0.
  */
 record ParquetWrites(
-    Workspace workspace, List<Column> columns, List<ParquetField> fields, Path folder) {
+    Workspace workspace, List<Column> columns, List<ParquetField> fields, FileTarget target) {
 
   /** Rows that are at hand take little computing, and more tasks would only make smaller files. */
   private static final long HELD_BYTES_PER_TASK = 64L << 20;
@@ -93,13 +95,17 @@ record ParquetWrites(
   }
 
   Map<Long, List<WrittenFile>> write(JavaRDD<InternalRow> rows) {
+    Function<Made, Location> fileOf = made -> target.folder(made.group()).resolve(made.name());
     List<Made> names =
-        rows.mapPartitions(task()).collect().stream()
-            .map(parcel -> Parcels.open(parcel, Made.class))
-            .toList();
+        Destination.write(
+            target,
+            () ->
+                rows.mapPartitions(task()).collect().stream()
+                    .map(parcel -> Parcels.open(parcel, Made.class))
+                    .toList(),
+            fileOf);
     List<Footer> footers =
-        Footer.read(
-            names.stream().map(file -> folder.resolve(file.name())).toList(), workspace.hadoop());
+        Footer.read(names.stream().map(fileOf).map(ScanFile::whole).toList(), workspace.hadoop());
     List<Column> stored = ParquetField.columns(fields, columns);
     Map<Long, List<WrittenFile>> groups = new TreeMap<>();
     for (int i = 0; i < names.size(); i++) {
@@ -119,9 +125,9 @@ record ParquetWrites(
               .prepareWrite(
                   workspace.spark(), job, scala.collection.immutable.Map$.MODULE$.empty(), schema);
       return new WriteTask(
-          Destination.of(folder, job.getConfiguration()), writers, schema, grouped());
+          Destination.of(target, job.getConfiguration()), writers, schema, grouped());
     } catch (IOException e) {
-      throw VarveException.retry("cannot write to " + folder + ": " + e, e);
+      throw target.failure(e);
     }
   }
 }

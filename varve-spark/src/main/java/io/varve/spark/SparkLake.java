@@ -27,9 +27,8 @@ public final class SparkLake {
 
   /** The same, with a listener. The settings' engine, master and memory limit play no part. */
   public static Lake open(SparkSession spark, String folder, Settings settings) {
+    Location lake = Location.of(folder);
     return Lake.open(
-        HadoopProvider.on(spark, Location.parse(folder)),
-        settings,
-        new SparkProvider(Optional.of(spark)));
+        lake, settings, new SparkProvider(Optional.of(spark)), HadoopProvider.on(spark, lake));
   }
 }

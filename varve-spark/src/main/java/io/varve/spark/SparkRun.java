@@ -1,8 +1,10 @@
 package io.varve.spark;
 
 import io.varve.Column;
+import io.varve.Location;
 import io.varve.Rows;
 import io.varve.engine.Dialect;
+import io.varve.engine.FileTarget;
 import io.varve.engine.ParquetFooter;
 import io.varve.engine.Renderer;
 import io.varve.engine.RowSink;
@@ -13,7 +15,6 @@ import io.varve.plan.ColumnPruning;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -134,16 +135,16 @@ final class SparkRun implements Session {
   }
 
   @Override
-  public ParquetFooter describe(Path file) {
+  public ParquetFooter describe(Location file) {
     return scans.describe(file, this::count);
   }
 
   @Override
-  public Map<Long, List<WrittenFile>> writeGroups(
-      Plan plan, int groups, Path folder, List<ParquetField> fields) {
-    ParquetWrites writes = new ParquetWrites(workspace, plan.columns(), fields, folder);
+  public Map<Long, List<WrittenFile>> write(
+      Plan plan, List<ParquetField> fields, FileTarget target) {
+    ParquetWrites writes = new ParquetWrites(workspace, plan.columns(), fields, target);
     return run(
-        writes.arranged(plan, groups),
+        writes.arranged(plan, target.folders().size()),
         (ready, bytes) ->
             bytes < LEAST_RANGED_BYTES
                 ? ParquetWrites.withinTasks(ready, bytes)
@@ -153,11 +154,11 @@ final class SparkRun implements Session {
 
   @Override
   public Map<Long, WrittenVector> writeVectors(
-      Plan positions, List<RoaringBitmap> masked, Path folder) {
+      Plan positions, List<RoaringBitmap> masked, FileTarget target) {
     Broadcast<byte[]> known = broadcasts.of(masked.toArray(RoaringBitmap[]::new));
     return run(
         positions,
-        (ready, rows) -> VectorWrites.write(rows, known, masked.size(), workspace, folder));
+        (ready, rows) -> VectorWrites.write(rows, known, masked.size(), workspace, target));
   }
 
   @Override

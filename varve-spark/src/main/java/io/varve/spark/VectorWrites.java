@@ -1,11 +1,12 @@
 package io.varve.spark;
 
+import io.varve.Location;
+import io.varve.engine.FileTarget;
 import io.varve.engine.VectorFile;
 import io.varve.engine.WrittenVector;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -13,6 +14,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
@@ -35,19 +37,26 @@ final class VectorWrites {
       Broadcast<byte[]> masked,
       int files,
       Workspace workspace,
-      Path folder) {
+      FileTarget target) {
     JavaPairRDD<Long, byte[]> parts = positions.mapPartitionsToPair(VectorWrites::gather);
     if (parts.getNumPartitions() > 1) {
       parts =
           parts.partitionBy(
               new HashPartitioner(Math.max(1, Math.min(files, parts.getNumPartitions()))));
     }
-    Destination destination = Destination.of(folder, workspace.hadoop());
+    JavaPairRDD<Long, byte[]> byFile = parts;
+    Destination destination = Destination.of(target, workspace.hadoop());
+    Function<Made, Location> fileOf = made -> target.folder(0).resolve(made.name());
+    List<Made> written =
+        Destination.write(
+            target,
+            () ->
+                byFile.mapPartitions(own -> write(own, masked, destination)).collect().stream()
+                    .map(parcel -> Parcels.open(parcel, Made.class))
+                    .toList(),
+            fileOf);
     Map<Long, WrittenVector> vectors = new HashMap<>();
-    for (byte[] parcel : parts.mapPartitions(own -> write(own, masked, destination)).collect()) {
-      Made made = Parcels.open(parcel, Made.class);
-      vectors.put(made.number(), made.entry().in(folder.resolve(made.name())));
-    }
+    written.forEach(made -> vectors.put(made.number(), made.entry().in(fileOf.apply(made))));
     return vectors;
   }
 
@@ -76,7 +85,7 @@ final class VectorWrites {
             after
                 .computeIfAbsent(part._1(), file -> before[Math.toIntExact(file)].clone())
                 .or(Parcels.open(part._2(), RoaringBitmap.class)));
-    org.apache.hadoop.fs.Path file = destination.newFile(".bin");
+    org.apache.hadoop.fs.Path file = destination.newFile(0);
     VectorFile vectors = new VectorFile();
     List<byte[]> made = new ArrayList<>();
     after.forEach(

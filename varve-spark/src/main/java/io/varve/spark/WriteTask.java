@@ -84,7 +84,7 @@ record WriteTask(
       if (open.size() == MOST_OPEN_FILES) {
         open.removeFirst().writer.close();
       }
-      Path file = destination.newFile(".parquet");
+      Path file = destination.newFile(group);
       open.add(
           new Open(
               group,

@@ -48,7 +48,16 @@ class ClusterTest {
           .map(Row::toString)
           .containsExactlyInAnyOrder(
               "{10, false, 30000, 600000000}", "{20, true, 10000, 199980000}");
-      assertThat(place.resolve("v/_varve")).isDirectoryNotContaining("glob:**/staging-*");
+      String log =
+          Files.readString(place.resolve("v/_delta_log/00000000000000000000.json"))
+              + Files.readString(place.resolve("v/_delta_log/00000000000000000001.json"));
+      assertThat(place.resolve("v"))
+          .as("the file of the lost task is gone")
+          .isDirectoryNotContaining(
+              file ->
+                  Files.isRegularFile(file)
+                      && !file.toString().endsWith(".bin")
+                      && !log.contains(file.getFileName().toString()));
     }
   }
 

@@ -44,9 +44,9 @@ public final class Saboteur implements SparkPlugin {
   }
 
   private static boolean isDue(File order) {
-    try (Stream<Path> files = Files.walk(Path.of(Files.readString(order.toPath())))) {
-      return files.anyMatch(
-          file -> file.toString().contains("staging-") && file.toString().endsWith(".parquet"));
+    try (Stream<Path> files = Files.list(Path.of(Files.readString(order.toPath())))) {
+      // The order names a view that had one data file before the refresh.
+      return files.filter(file -> file.toString().endsWith(".parquet")).count() > 1;
     } catch (IOException | UncheckedIOException carriedOut) {
       return false;
     }

@@ -1,0 +1,118 @@
+package io.varve.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.varve.Location;
+import io.varve.VarveException;
+import io.varve.storage.Storage;
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.nio.file.AccessDeniedException;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Where a table's files are, and the storage that reaches them. Safe to share between threads. */
+final class TableFolder {
+  /** Delta's tools, VACUUM among them, skip folders whose name starts with an underscore. */
+  static final String OWN_FOLDER = "_varve";
+
+  static final String LOG_FOLDER = "_delta_log";
+  private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*:/.*");
+
+  private final Location location;
+  private final Storage storage;
+  private final Log log;
+
+  TableFolder(Location location, Storage storage) {
+    this.location = location;
+    this.storage = storage;
+    this.log = new Log(location.resolve(LOG_FOLDER), storage);
+  }
+
+  Location location() {
+    return location;
+  }
+
+  /** What messages call the table. */
+  String name() {
+    return location.name();
+  }
+
+  Storage storage() {
+    return storage;
+  }
+
+  /** The storage of a file that the log names, which may lie outside the table. */
+  Storage storageOf(Location file) {
+    return file.isWithin(location) ? storage : Storage.of(file);
+  }
+
+  Log log() {
+    return log;
+  }
+
+  /** The file that the log names by this URI, which is relative to the folder or absolute. */
+  Location resolve(String uri) {
+    try {
+      // Not java.net.URI, which refuses the bare spaces and brackets that some writers leave.
+      String path = URLDecoder.decode(uri.replace("+", "%2B"), UTF_8);
+      return SCHEME.matcher(uri).matches() ? Location.of(path) : location.resolve(path);
+    } catch (IllegalArgumentException e) {
+      throw VarveException.data(
+          "the log of %s names the file %s, which is no path here: %s"
+              .formatted(name(), uri, e.getMessage()),
+          "use a UTF-8 locale, or rewrite the table with the tool that wrote it");
+    }
+  }
+
+  Location stateFolder() {
+    return location.resolve(OWN_FOLDER);
+  }
+
+  /** The state file that has this file name. */
+  Location stateFile(String name) {
+    Location file = stateFolder().resolve(name);
+    if (!stateFolder().equals(file.parent()) || name.equals(".") || name.equals("..")) {
+      throw VarveException.data(
+          "the state of " + name() + " names " + name + ", which is outside " + stateFolder(),
+          "restore that folder from a backup");
+    }
+    return file;
+  }
+
+  /** One of these files that is gone, if any is. Several in one folder take one listing. */
+  Optional<Location> missing(Collection<Location> files) {
+    Map<Location, Set<Location>> byFolder = new LinkedHashMap<>();
+    files.forEach(
+        file -> byFolder.computeIfAbsent(file.parent(), unused -> new LinkedHashSet<>()).add(file));
+    for (Set<Location> sought : byFolder.values()) {
+      Location first = sought.iterator().next();
+      Storage its = storageOf(first);
+      try {
+        if (sought.size() > 1) {
+          its.list(first.parent()).forEach(file -> sought.remove(file.location()));
+        }
+        for (Location file : sought) {
+          if (its.find(file).isEmpty()) {
+            return Optional.of(file);
+          }
+        }
+      } catch (AccessDeniedException ignored) {
+        // A file that may not be seen is not gone, and reading it will say what is wrong.
+      } catch (IOException e) {
+        throw VarveException.retry("cannot look at " + first + ": " + e, e);
+      }
+    }
+    return Optional.empty();
+  }
+
+  @Override
+  public String toString() {
+    return location.toString();
+  }
+}

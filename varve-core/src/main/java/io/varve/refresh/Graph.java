@@ -6,11 +6,8 @@ import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Pins;
-import io.varve.engine.Run;
-import io.varve.history.StoredHistory;
 import io.varve.table.Role;
 import io.varve.view.StoredView;
-import io.varve.view.ViewRun;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -22,44 +19,58 @@ import java.util.stream.Stream;
 
 /** Which views and histories read which tables, from their stored progress. No SQL is parsed. */
 public record Graph(Catalog catalog, Pins pins) {
-  /** The names that a table reads: none, unless it is a view or a history. */
-  Set<String> sources(String name) {
-    if (!isMaintained(name)) {
-      return Set.of();
+  CatalogEntry entry(String name) {
+    if (!catalog.has(name)) {
+      return new CatalogEntry.Missing();
+    } else if (catalog.isLink(name)) {
+      return new CatalogEntry.Link();
     }
     try {
-      return isView(name)
-          ? StoredView.of(name, pins.get(name)).sources()
-          : StoredHistory.of(name, pins.get(name)).definition().sources();
+      return switch (Role.of(pins.get(name))) {
+        case TABLE -> new CatalogEntry.Table();
+        case VIEW -> new MaintainedView(name, this);
+        case HISTORY -> new MaintainedHistory(name, this);
+      };
+    } catch (VarveException unreadable) {
+      boolean maintained =
+          BatchTable.lists(name, pins)
+              .orElseGet(() -> catalog.table(name).hasStateFolder());
+      return maintained ? new Maintained.Damaged(unreadable) : new CatalogEntry.Table();
+    }
+  }
+
+  /** The view or history of this name. */
+  Maintained maintained(String name) {
+    if (entry(name) instanceof Maintained maintained) {
+      return maintained;
+    }
+    // A name that is unknown says so, as does a plain table that is damaged.
+    catalog.readable(name);
+    pins.get(name);
+    throw VarveException.usage(
+        name + " is a table, and only views and histories have sources", "varve status lists them");
+  }
+
+  /** The names that a table reads: none, unless it is a view or a history. */
+  Set<String> sources(String name) {
+    CatalogEntry entry = entry(name);
+    try {
+      return entry.sources();
     } catch (VarveException damaged) {
       // Its own refresh reports that.
       return Set.of();
     }
   }
 
-  boolean isMaintained(String name) {
-    return catalog.has(name)
-        && !catalog.isLink(name)
-        && pins.readable(name).filter(table -> Role.of(table) != Role.TABLE).isPresent();
-  }
-
-  /**
-   * The views and histories whose logs cannot be opened. They fail themselves and their readers
-   * alone.
-   */
+  /** The views and histories whose logs cannot be opened. */
   public List<String> damaged() {
-    return catalog.names().stream().filter(this::isDamaged).toList();
-  }
-
-  boolean isDamaged(String name) {
-    return catalog.has(name)
-        && !catalog.isLink(name)
-        && pins.readable(name).isEmpty()
-        && BatchTable.lists(name, pins).orElseGet(() -> catalog.table(name).hasStateFolder());
+    return catalog.names().stream()
+        .filter(name -> entry(name) instanceof Maintained.Damaged)
+        .toList();
   }
 
   boolean isView(String name) {
-    return isMaintained(name) && Role.of(pins.get(name)) == Role.VIEW;
+    return entry(name) instanceof MaintainedView;
   }
 
   /** The views and histories that read a table directly. */
@@ -112,28 +123,15 @@ public record Graph(Catalog catalog, Pins pins) {
         || inOrder(List.of(reader)).stream().anyMatch(each -> sources(each).contains(name));
   }
 
-  ViewRun view(String name, Run run) {
-    // Readers are looked for only when that matters, since the answer takes every table's log.
-    return new ViewRun(catalog.table(name), pins, run, () -> !readers(name).isEmpty());
-  }
-
   /** The given names, each of which must be a view or a history; or, given none, all that are. */
-  List<String> maintained(List<String> names) {
-    for (String name : names) {
-      catalog.readable(name);
-      if (!isDamaged(Catalog.canonical(name)) && !isMaintained(Catalog.canonical(name))) {
-        // A plain table that is damaged says so.
-        pins.get(Catalog.canonical(name));
-        throw VarveException.usage(
-            name + " is a table, and only views and histories have sources",
-            "varve status lists them");
-      }
-    }
+  List<String> maintainedNames(List<String> names) {
+    List<String> canonical = names.stream().map(Catalog::canonical).distinct().toList();
+    canonical.forEach(this::maintained);
     return names.isEmpty()
         ? catalog.existing().names().stream()
-            .filter(name -> isMaintained(name) || isDamaged(name))
+            .filter(name -> entry(name) instanceof Maintained)
             .toList()
-        : names.stream().map(Catalog::canonical).distinct().toList();
+        : canonical;
   }
 
   /** The views and histories among these and behind them, each after all that it reads. */
@@ -157,7 +155,7 @@ public record Graph(Catalog catalog, Pins pins) {
               + " → "
               + name,
           "define one of them without the other");
-    } else if (!done.contains(name) && (isMaintained(name) || isDamaged(name))) {
+    } else if (!done.contains(name) && entry(name) instanceof Maintained) {
       path.add(name);
       sources(name).forEach(source -> visit(source, path, done));
       path.remove(name);

@@ -2,31 +2,23 @@ package io.varve.refresh;
 
 import io.varve.Refresh;
 import io.varve.Refresh.Strategy;
-import io.varve.RefreshOption;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Outcome;
 import io.varve.catalog.Pins;
 import io.varve.engine.Run;
 import io.varve.engine.Runner;
-import io.varve.history.HistoryRun;
 import io.varve.history.Rejects;
-import io.varve.history.Request;
-import io.varve.history.StoredHistory;
 import io.varve.table.Applied;
 import io.varve.table.DeltaTable;
 import io.varve.table.Erasures;
 import io.varve.table.Lease;
-import io.varve.table.Role;
 import io.varve.table.TableVersion;
-import io.varve.view.StoredView;
-import io.varve.view.ViewRun;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -105,33 +97,8 @@ final class GraphRun implements AutoCloseable {
   }
 
   private Outcome refresh(String name, boolean full, Run run) {
-    return graph.isView(name) ? refreshView(name, full, run) : refreshHistory(name, full, run);
-  }
-
-  private Outcome refreshView(String name, boolean full, Run run) {
-    StoredView view = StoredView.of(name, graph.pins().get(name));
-    return dry
-        ? view(name, run).foresee(view, full, waiting())
-        : view(name, run).refresh(view, full);
-  }
-
-  private Outcome refreshHistory(String name, boolean full, Run run) {
-    Set<RefreshOption> options = EnumSet.noneOf(RefreshOption.class);
-    if (full) {
-      options.add(RefreshOption.FULL);
-    }
-    if (dry) {
-      options.add(RefreshOption.DRY_RUN);
-    }
-    Outcome outcome = history(name, Request.refresh(options, null), run);
-    List<String> behind = graph.sources(name).stream().filter(waiting()::contains).toList();
-    return dry && outcome.strategy() == Strategy.NONE && !behind.isEmpty()
-        ? new Outcome(
-            Strategy.INCREMENTAL,
-            String.join(", ", behind) + " must be refreshed first",
-            outcome.applied(),
-            outcome.version())
-        : outcome;
+    Maintained table = graph.maintained(name);
+    return dry ? table.dryRun(full, waiting(), run) : table.refresh(full, run);
   }
 
   /** In a dry run, those that would have been refreshed so far. */
@@ -140,15 +107,6 @@ final class GraphRun implements AutoCloseable {
         .filter(each -> each.strategy() != Strategy.NONE)
         .map(Refresh::name)
         .collect(Collectors.toSet());
-  }
-
-  Outcome history(String name, Request request, Run run) {
-    return new HistoryRun(name, catalog, graph.pins(), request, run)
-        .execute(columns -> Readers.requireFit(name, columns, graph));
-  }
-
-  ViewRun view(String name, Run run) {
-    return graph.view(name, run);
   }
 
   /** Does one table's work under its lease, pins what that made, and reports it. */
@@ -189,8 +147,8 @@ final class GraphRun implements AutoCloseable {
         }
         TableVersion settled = Erasures.settled(graph.pins().get(name));
         graph.pins().pin(name, settled);
-        if (Role.of(settled) == Role.HISTORY) {
-          Rejects.copy(StoredHistory.of(name, graph.pins().get(name)), catalog, graph.pins(), run);
+        if (graph.entry(name) instanceof MaintainedHistory history) {
+          Rejects.copy(history.stored(), catalog, graph.pins(), run);
         }
         return new Outcome(
             outcome.strategy(), outcome.reason(), outcome.applied(), settled.version());

@@ -3,25 +3,16 @@ package io.varve.refresh;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.Explanation;
-import io.varve.Refresh;
 import io.varve.Status;
 import io.varve.VarveException;
 import io.varve.Verification;
 import io.varve.catalog.Catalog;
-import io.varve.catalog.Outcome;
 import io.varve.catalog.Pins;
 import io.varve.engine.Run;
 import io.varve.engine.Runner;
-import io.varve.history.HistoryCheck;
-import io.varve.history.HistorySketch;
-import io.varve.history.HistoryStatus;
-import io.varve.history.StoredHistory;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
-import io.varve.table.Role;
 import io.varve.table.TableVersion;
-import io.varve.view.StoredView;
-import io.varve.view.ViewCheck;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,50 +51,20 @@ public final class Inspector {
   }
 
   private Status inspect(String name) {
-    try {
-      TableVersion table = graph.pins().get(name);
-      if (!graph.isMaintained(name)) {
-        return new Status(name, Status.Kind.TABLE, table.version(), false, "", List.of());
-      }
-      return graph.isView(name)
-          ? viewStatus(name)
-          : historyStatus(StoredHistory.of(name, table), name);
+    CatalogEntry entry = graph.entry(name);
+    try (Run run = runner.start()) {
+      return entry instanceof Maintained table
+          ? table.status(waiting(name), run)
+          : new Status(
+              name, Status.Kind.TABLE, graph.pins().get(name).version(), false, "", List.of());
     } catch (VarveException e) {
-      Status.Kind kind =
-          graph.isMaintained(name)
-              ? Status.Kind.valueOf(Role.of(graph.pins().get(name)).name())
-              : Status.Kind.TABLE;
       return new Status(
           name,
-          kind,
-          kind == Status.Kind.TABLE ? -1 : graph.pins().get(name).version(),
+          entry instanceof Maintained table ? table.kind() : Status.Kind.TABLE,
+          graph.pins().readable(name).map(TableVersion::version).orElse(-1L),
           true,
           e.problems().get(0).fact(),
           List.copyOf(graph.sources(name)));
-    }
-  }
-
-  private Status historyStatus(StoredHistory history, String name) {
-    try (Run run = runner.start()) {
-      return HistoryStatus.of(history, graph.pins(), waiting(name), run);
-    }
-  }
-
-  private Status viewStatus(String name) {
-    StoredView view = StoredView.of(name, graph.pins().get(name));
-    Outcome next = foreseen(name, view);
-    return new Status(
-        name,
-        Status.Kind.VIEW,
-        next.version(),
-        next.strategy() != Refresh.Strategy.NONE,
-        next.reason(),
-        List.copyOf(view.sources()));
-  }
-
-  private Outcome foreseen(String name, StoredView view) {
-    try (Run run = runner.start()) {
-      return graph.view(name, run).foresee(view, false, waiting(name));
     }
   }
 
@@ -136,21 +97,9 @@ public final class Inspector {
   }
 
   public Explanation explain(String given) {
-    String name = graph.maintained(List.of(given)).get(0);
-    if (!graph.isView(name)) {
-      Status status = status(name);
-      try (Run run = runner.start()) {
-        return new Explanation(
-            name,
-            status.stale() ? Refresh.Strategy.INCREMENTAL : Refresh.Strategy.NONE,
-            status.reason(),
-            List.of(),
-            HistorySketch.of(StoredHistory.of(name, graph.pins().get(name)), graph.pins(), run));
-      }
-    }
-    StoredView view = StoredView.of(name, graph.pins().get(name));
+    String name = Catalog.canonical(given);
     try (Run run = runner.start()) {
-      return graph.view(name, run).explain(view, waiting(name));
+      return graph.maintained(name).explain(waiting(name), run);
     }
   }
 
@@ -158,22 +107,23 @@ public final class Inspector {
    * The batches of a view or history, oldest first, with any that a crash kept from being listed.
    */
   public Plan batches(String given) {
-    String name = graph.maintained(List.of(given)).get(0);
+    String name = graph.maintainedNames(List.of(given)).get(0);
     return new BatchTable(catalog, runner).of(name, graph.pins().get(name));
   }
 
   public List<Verification> verify(List<String> names) {
-    return graph.maintained(names).stream().map(this::verify).toList();
+    return graph.maintainedNames(names).stream().map(this::verify).toList();
   }
 
   private Verification verify(String name) {
     try (Run run = runner.start()) {
-      TableVersion table = graph.pins().get(name);
-      // A source that is damaged says so now, and fails its reader.
-      graph.sources(name).stream().filter(graph::isDamaged).forEach(graph.pins()::get);
-      return graph.isView(name)
-          ? new ViewCheck(StoredView.of(name, table), new Pins(catalog), run.session()).verify()
-          : new HistoryCheck(StoredHistory.of(name, table), graph.pins(), run).verify();
+      // A source that is damaged fails its reader.
+      for (String source : graph.sources(name)) {
+        if (graph.entry(source) instanceof Maintained.Damaged damaged) {
+          throw damaged.failure();
+        }
+      }
+      return graph.maintained(name).verify(run);
     } catch (VarveException e) {
       if (e.kind() != VarveException.Kind.DATA) {
         throw e;

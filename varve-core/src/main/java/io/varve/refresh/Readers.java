@@ -3,15 +3,9 @@ package io.varve.refresh;
 import io.varve.Column;
 import io.varve.VarveException;
 import io.varve.catalog.Pins;
-import io.varve.history.StoredHistory;
 import io.varve.plan.Plan;
-import io.varve.sql.HistoryClauses;
-import io.varve.sql.Lexer;
 import io.varve.sql.Tables;
-import io.varve.sql.query.QueryCompiler;
-import io.varve.table.TableVersion;
 import io.varve.text.Words;
-import io.varve.view.StoredView;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -53,7 +47,7 @@ public final class Readers {
         continue;
       }
       try {
-        List<Column> next = columnsOf(reader, changed, graph);
+        List<Column> next = graph.maintained(reader).columnsOver(changed);
         if (!next.equals(graph.pins().get(reader).columns())) {
           changed.columns().put(reader, next);
         }
@@ -83,27 +77,9 @@ public final class Readers {
   /** A reader that is broken already must not keep its sources from being mended step by step. */
   private static boolean fitsNow(String reader, Graph graph) {
     try {
-      return !columnsOf(reader, new Changed(Map.of(), graph.pins()), graph).isEmpty();
+      return !graph.maintained(reader).columnsOver(new Changed(Map.of(), graph.pins())).isEmpty();
     } catch (VarveException broken) {
       return false;
     }
-  }
-
-  private static List<Column> columnsOf(String reader, Tables tables, Graph graph) {
-    TableVersion table = graph.pins().get(reader);
-    if (graph.isView(reader)) {
-      return StoredView.of(reader, table).compile(tables).columns();
-    }
-    StoredHistory history = StoredHistory.of(reader, table);
-    Optional.ofNullable(history.definition().loading().version())
-        .map(HistoryClauses.Counter::through)
-        .ifPresent(query -> QueryCompiler.compile(Lexer.tokens(query), tables));
-    List<Column> source =
-        Optional.ofNullable(history.definition().table())
-            .flatMap(each -> tables.find(each, OptionalLong.empty()))
-            .map(Plan.Source::columns)
-            .orElse(List.of());
-    history.requireFits(source);
-    return history.columnsAfter(source);
   }
 }

@@ -45,7 +45,8 @@ public record Refresher(Catalog catalog, Runner runner) {
               .sources();
       graph.requireAcyclic(canonical, sources);
       run.refresh(sources, Set.of());
-      return run.step(canonical, work -> run.history(canonical, request, work));
+      return run.step(
+          canonical, work -> new MaintainedHistory(canonical, graph).run(request, work));
     }
   }
 
@@ -59,7 +60,7 @@ public record Refresher(Catalog catalog, Runner runner) {
 
   public List<Refresh> refresh(List<String> names, Set<RefreshOption> options) {
     try (GraphRun run = new GraphRun(catalog, runner, options.contains(RefreshOption.DRY_RUN))) {
-      List<String> named = run.graph().maintained(names);
+      List<String> named = run.graph().maintainedNames(names);
       return run.refresh(
           named, options.contains(RefreshOption.FULL) ? Set.copyOf(named) : Set.of());
     }
@@ -93,7 +94,11 @@ public record Refresher(Catalog catalog, Runner runner) {
       run.refresh(view.sources(), Set.of());
       // Refreshing may have changed the sources' columns.
       return run.step(
-          name, work -> run.view(name, work).build(CompiledView.of(name, definition, query, pins)));
+          name,
+          work ->
+              new MaintainedView(name, run.graph())
+                  .in(work)
+                  .build(CompiledView.of(name, definition, query, pins)));
     }
   }
 }

@@ -1,0 +1,104 @@
+package io.varve.refresh;
+
+import io.varve.Column;
+import io.varve.Explanation;
+import io.varve.Refresh;
+import io.varve.RefreshOption;
+import io.varve.Status;
+import io.varve.Verification;
+import io.varve.catalog.Outcome;
+import io.varve.engine.Run;
+import io.varve.history.HistoryCheck;
+import io.varve.history.HistoryRun;
+import io.varve.history.HistorySketch;
+import io.varve.history.HistoryStatus;
+import io.varve.history.Request;
+import io.varve.history.StoredHistory;
+import io.varve.plan.Plan;
+import io.varve.sql.HistoryClauses;
+import io.varve.sql.Lexer;
+import io.varve.sql.Tables;
+import io.varve.sql.query.QueryCompiler;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** A history in the refresh graph. */
+record MaintainedHistory(String name, Graph graph) implements Maintained {
+  StoredHistory stored() {
+    return StoredHistory.of(name, graph.pins().get(name));
+  }
+
+  /** Carries out a request, which may also create the history or change its definition. */
+  Outcome run(Request request, Run run) {
+    return new HistoryRun(name, graph.catalog(), graph.pins(), request, run)
+        .execute(columns -> Readers.requireFit(name, columns, graph));
+  }
+
+  @Override
+  public Set<String> sources() {
+    return stored().definition().sources();
+  }
+
+  @Override
+  public Status.Kind kind() {
+    return Status.Kind.HISTORY;
+  }
+
+  @Override
+  public Outcome refresh(boolean full, Run run) {
+    return run(Request.refresh(full ? Set.of(RefreshOption.FULL) : Set.of(), null), run);
+  }
+
+  @Override
+  public Outcome dryRun(boolean full, Set<String> waiting, Run run) {
+    Set<RefreshOption> options =
+        full ? Set.of(RefreshOption.DRY_RUN, RefreshOption.FULL) : Set.of(RefreshOption.DRY_RUN);
+    Outcome outcome = run(Request.refresh(options, null), run);
+    List<String> behind = sources().stream().filter(waiting::contains).toList();
+    return outcome.strategy() == Refresh.Strategy.NONE && !behind.isEmpty()
+        ? new Outcome(
+            Refresh.Strategy.INCREMENTAL,
+            String.join(", ", behind) + " must be refreshed first",
+            outcome.applied(),
+            outcome.version())
+        : outcome;
+  }
+
+  @Override
+  public Status status(Set<String> waiting, Run run) {
+    return HistoryStatus.of(stored(), graph.pins(), waiting, run);
+  }
+
+  @Override
+  public Explanation explain(Set<String> waiting, Run run) {
+    Status status = status(waiting, run);
+    return new Explanation(
+        name,
+        status.stale() ? Refresh.Strategy.INCREMENTAL : Refresh.Strategy.NONE,
+        status.reason(),
+        List.of(),
+        HistorySketch.of(stored(), graph.pins(), run));
+  }
+
+  @Override
+  public Verification verify(Run run) {
+    return new HistoryCheck(stored(), graph.pins(), run).verify();
+  }
+
+  @Override
+  public List<Column> columnsOver(Tables tables) {
+    StoredHistory history = stored();
+    Optional.ofNullable(history.definition().loading().version())
+        .map(HistoryClauses.Counter::through)
+        .ifPresent(query -> QueryCompiler.compile(Lexer.tokens(query), tables));
+    List<Column> source =
+        Optional.ofNullable(history.definition().table())
+            .flatMap(each -> tables.find(each, OptionalLong.empty()))
+            .map(Plan.Source::columns)
+            .orElse(List.of());
+    history.requireFits(source);
+    return history.columnsAfter(source);
+  }
+}

@@ -1,5 +1,7 @@
 package io.varve.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.varve.Row;
 import io.varve.Type;
 import io.varve.plan.Expr;
@@ -55,8 +57,8 @@ final class HeldStages implements AutoCloseable {
 
   private static List<String> heldIn(Plan stage) {
     return Plans.nodes(stage).stream()
-        .filter(Plan.Held.class::isInstance)
-        .map(node -> ((Plan.Held) node).name())
+        .filter(Plan.Placeholder.class::isInstance)
+        .map(node -> ((Plan.Placeholder) node).name())
         .toList();
   }
 
@@ -64,8 +66,8 @@ final class HeldStages implements AutoCloseable {
     return Plans.rewrite(
         stage,
         node ->
-            node instanceof Plan.Held leaf
-                ? held.getOrDefault(leaf.name(), leaf)
+            node instanceof Plan.Placeholder leaf
+                ? requireNonNull(held.get(leaf.name()))
                 : Plans.mapExpressions(node, this::atOneTime));
   }
 

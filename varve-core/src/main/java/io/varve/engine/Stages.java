@@ -31,7 +31,7 @@ final class Stages {
   private static final int MOST_CONDITIONS = 200;
 
   /** Rows to hold, and the leaf that stands for them in later stages. */
-  record Stage(Plan.Held leaf, Plan plan) {}
+  record Stage(Plan.Placeholder leaf, Plan plan) {}
 
   /**
    * An operator over what is left of its inputs.
@@ -172,7 +172,8 @@ final class Stages {
     if (!part.loops().isEmpty()) {
       return part;
     }
-    Plan.Held leaf = new Plan.Held("(stage " + earlier.size() + ")", part.plan().columns(), 0);
+    Plan.Placeholder leaf =
+        new Plan.Placeholder("(stage " + earlier.size() + ")", part.plan().columns());
     earlier.add(new Stage(leaf, part.plan()));
     return Part.of(leaf, List.of());
   }

@@ -60,7 +60,7 @@ public final class ColumnPruning {
     }
     BitSet read = new BitSet();
     Plans.expressions(trimmed(plan)).forEach(expr -> read.or(Positions.used(expr)));
-    if (!(plan instanceof Plan.Project || plan instanceof Plan.Aggregate)) {
+    if (passesColumnsOn(plan)) {
       read.or(own);
     }
     int start = 0;
@@ -69,6 +69,14 @@ public final class ColumnPruning {
       need(input).or(read.get(start, start + width));
       start += plan instanceof Plan.Join ? width : 0;
     }
+  }
+
+  /** Whether an operator's first columns are those of its inputs. */
+  private static boolean passesColumnsOn(Plan plan) {
+    return switch (plan.tag()) {
+      case FILTER, JOIN, DIFFERENCES, WINDOW, UNION, REPEAT, EXPLODE, RECURSIVE, SORT -> true;
+      case SOURCE, SCAN, MATERIALIZED, PLACEHOLDER, VALUES, PREVIOUS, PROJECT, AGGREGATE -> false;
+    };
   }
 
   /** The operator without the outputs that nothing reads. */
@@ -98,14 +106,24 @@ public final class ColumnPruning {
   }
 
   private Pruned rebuild(Plan plan) {
+    return switch (plan.tag()) {
+      case SOURCE, SCAN, MATERIALIZED, PLACEHOLDER, VALUES, PREVIOUS, DIFFERENCES -> whole(plan);
+      case UNION, RECURSIVE ->
+          new Pruned(
+              Plans.mapInputs(plan, input -> narrowed(input, need(plan)).plan()), need(plan));
+      case FILTER, PROJECT, JOIN, AGGREGATE, WINDOW, REPEAT, EXPLODE, SORT ->
+          overPrunedInputs(plan);
+    };
+  }
+
+  private static Pruned whole(Plan plan) {
+    BitSet all = new BitSet();
+    all.set(0, Positions.width(plan));
+    return new Pruned(plan, all);
+  }
+
+  private Pruned overPrunedInputs(Plan plan) {
     BitSet kept = new BitSet();
-    if (plan instanceof Plan.Leaf || plan instanceof Plan.Differences) {
-      kept.set(0, Positions.width(plan));
-      return new Pruned(plan, kept);
-    } else if (plan instanceof Plan.Union || plan instanceof Plan.Recursive) {
-      return new Pruned(
-          Plans.mapInputs(plan, input -> narrowed(input, need(plan)).plan()), need(plan));
-    }
     List<Plan> inputs = new ArrayList<>();
     int start = 0;
     for (Plan input : Plans.inputs(plan)) {

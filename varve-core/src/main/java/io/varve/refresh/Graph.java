@@ -33,8 +33,7 @@ public record Graph(Catalog catalog, Pins pins) {
       };
     } catch (VarveException unreadable) {
       boolean maintained =
-          BatchTable.lists(name, pins)
-              .orElseGet(() -> catalog.table(name).hasStateFolder());
+          BatchTable.lists(name, pins).orElseGet(() -> catalog.table(name).hasStateFolder());
       return maintained ? new Maintained.Damaged(unreadable) : new CatalogEntry.Table();
     }
   }

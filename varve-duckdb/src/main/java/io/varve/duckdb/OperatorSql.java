@@ -34,7 +34,7 @@ final class OperatorSql {
       case ADD -> NumberSql.arithmetic("+", call, operands);
       case SUBTRACT -> NumberSql.arithmetic("-", call, operands);
       case MULTIPLY -> NumberSql.arithmetic("*", call, operands);
-      case CANONICAL_TEXT -> CanonicalText.of(operands.get(0), first);
+      case CANONICAL_TEXT -> new CanonicalTextSql().of(operands.get(0), first);
       case ROW_HASH -> rowHash(call, operands);
     };
   }
@@ -63,6 +63,6 @@ final class OperatorSql {
       fields.add(new Column((String) Sql.constant(call, i), call.operands().get(i + 1).type()));
       values.add(operands.get(i + 1));
     }
-    return "sha256(" + CanonicalText.ofFields(fields, values) + ")";
+    return "sha256(" + new CanonicalTextSql().ofFields(fields, values) + ")";
   }
 }

@@ -53,7 +53,7 @@ record ScalarSql(Expr.Call call, List<String> operands) {
       case ADD -> arithmetic("+");
       case SUBTRACT -> arithmetic("-");
       case MULTIPLY -> arithmetic("*");
-      case CANONICAL_TEXT -> CanonicalText.of(operands.get(0), type(0));
+      case CANONICAL_TEXT -> new CanonicalTextSql().of(operands.get(0), type(0));
       case ROW_HASH -> rowHash();
     };
   }
@@ -160,7 +160,7 @@ record ScalarSql(Expr.Call call, List<String> operands) {
       fields.add(new Column((String) Sql.constant(call, i), type(i + 1)));
       values.add(operands.get(i + 1));
     }
-    return "sha2(" + CanonicalText.ofFields(fields, values) + ", 256)";
+    return "sha2(" + new CanonicalTextSql().ofFields(fields, values) + ", 256)";
   }
 
   private Type type(int operand) {

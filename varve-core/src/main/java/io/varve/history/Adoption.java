@@ -123,9 +123,13 @@ final class Adoption {
     return Shape.of(data, work.definition(), days ? Type.DATE : Type.TIMESTAMP, null);
   }
 
-  /** The versions as the history stores them. The draft gets them as frozen. */
-  Plan start(Shape shape) {
-    Plan checked = checked(converted(shape), shape);
+  /**
+   * The versions as the history stores them, with a ledger in which they are frozen.
+   *
+   * @param earlier the problems that the run has found, which end it here together with the table's
+   */
+  Past start(Shape shape, Problems earlier) {
+    Plan checked = checked(converted(shape, earlier), shape);
     Plan ends = checked.filter(checked.ref(TO).isNotNull()).select(shape.keyAnd(TO));
     Plan transitions =
         Plan.union(
@@ -144,13 +148,11 @@ final class Adoption {
                     List.of(),
                     Aggregation.of("(last)", Aggregation.Kind.MAX, transitions.ref(Observed.TIME))))
             .get(0);
-    if (last != null) {
-      freeze(Shape.time(last), checked, shape);
-    }
-    return versions;
+    Ledger ledger = last == null ? Ledger.EMPTY : frozen(Shape.time(last), checked, shape);
+    return new Past(work, ledger, Versions.of(shape, versions), shape);
   }
 
-  private Plan converted(Shape shape) {
+  private Plan converted(Shape shape, Problems earlier) {
     List<Column> columns = new ArrayList<>(shape.data());
     columns.addAll(
         List.of(
@@ -165,8 +167,7 @@ final class Adoption {
             shape.key(),
             work.definition().loading().readOptions().failingOnBadRows(),
             name);
-    work.problems().addAll(contents.problems());
-    work.problems().throwIfAny();
+    earlier.and(Problems.of(contents.problems())).throwIfAny();
     Plan all = contents.rows();
     Expr to = all.ref(TO);
     Expr open =
@@ -195,34 +196,37 @@ final class Adoption {
     Plan led =
         lasting.window(shape.key(), List.of(SortKey.ascending(from)), WindowCall.lead(NEXT, from));
     Expr next = led.ref(NEXT);
-    refuse(
-        led.filter(from.isNull().or(to.lessThan(from))),
-        "has no start, or ends before it starts",
-        shape);
-    refuse(
-        led.filter(from.isNotNull().and(next.isNotNull()).and(to.isNull().or(next.lessThan(to)))),
-        "overlaps the next",
-        shape);
-    work.problems().throwIfAny();
+    check(
+            led.filter(from.isNull().or(to.lessThan(from))),
+            "has no start, or ends before it starts",
+            shape)
+        .and(
+            check(
+                led.filter(
+                    from.isNotNull().and(next.isNotNull()).and(to.isNull().or(next.lessThan(to)))),
+                "overlaps the next",
+                shape))
+        .throwIfAny();
     return lasting;
   }
 
-  private void refuse(Plan faulty, String fault, Shape shape) {
-    work.first(faulty)
-        .ifPresent(
+  private Problems check(Plan faulty, String fault, Shape shape) {
+    return work.first(faulty)
+        .map(
             row ->
-                work.problems()
-                    .data(
-                        "%s, %s: its version from %s %s"
-                            .formatted(
-                                name,
-                                shape.keyOf(row),
-                                row.get(FROM) == null ? "NULL" : Shape.time(row.get(FROM)),
-                                fault),
-                        "correct " + name + ", or adopt a view that does"));
+                Problems.data(
+                    "%s, %s: its version from %s %s"
+                        .formatted(
+                            name,
+                            shape.keyOf(row),
+                            row.get(FROM) == null ? "NULL" : Shape.time(row.get(FROM)),
+                            fault),
+                    "correct " + name + ", or adopt a view that does"))
+        .orElse(Problems.NONE);
   }
 
-  private void freeze(Time last, Plan versions, Shape shape) {
+  private Ledger frozen(Time last, Plan versions, Shape shape) {
+    List<Snapshot> snapshots = new ArrayList<>();
     List<Slot> frontiers = new ArrayList<>();
     if (work.definition().kind() != HistoryClauses.Kind.EVENTS) {
       List<Part> parts = new ArrayList<>();
@@ -237,11 +241,11 @@ final class Adoption {
         frontiers.add(new Slot(last, per));
       }
       long open = parts.stream().mapToLong(Part::rows).sum();
-      work.draft()
-          .snapshots
-          .put(last, new Snapshot(last, open, List.of(), parts, Marks.NONE, List.of(), false));
+      snapshots.add(new Snapshot(last, open, List.of(), parts, Marks.NONE, List.of(), false));
     }
-    work.draft().freeze = new Freeze(true, frontiers, last, null);
+    return Ledger.EMPTY
+        .withSnapshots(snapshots)
+        .withFreeze(new Freeze(true, frontiers, last, null));
   }
 
   /** Adopted versions as the events that would give them. */
@@ -254,13 +258,13 @@ final class Adoption {
             .filter(points.ref(Intervals.OPENS).not())
             .select(place)
             .joinMatching(Plan.Join.Kind.ANTI, starts, place);
-    Named adopted = Expr.of(true).as(EventLog.ADOPTED);
+    Named adopted = Expr.of(true).as(Observed.ADOPTED);
     return Plan.union(
         List.of(
             starts
                 .extend(Observed.Kind.SEEN.literal().as(Observed.KIND), adopted)
-                .conformTo(EventLog.columns(shape)),
+                .conformTo(Observed.logged(shape)),
             gaps.extend(Observed.Kind.DELETED.literal().as(Observed.KIND), adopted)
-                .conformTo(EventLog.columns(shape))));
+                .conformTo(Observed.logged(shape))));
   }
 }

@@ -8,10 +8,8 @@ import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Pins;
-import io.varve.files.ColumnNames;
 import io.varve.files.Exclusions;
 import io.varve.files.GivenOptions;
-import io.varve.files.HeaderMatch;
 import io.varve.files.InputFile;
 import io.varve.files.Spelling;
 import io.varve.plan.Plan;
@@ -25,9 +23,7 @@ import io.varve.sql.HistoryClauses.Precedence;
 import io.varve.sql.Lexer;
 import io.varve.sql.query.QueryCompiler;
 import io.varve.table.TableProperties;
-import io.varve.table.TableVersion;
 import io.varve.text.Words;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -72,25 +68,14 @@ public record Amendment(
     Definition old = stored.filter(unused -> !whole).orElseGet(() -> blank(stored));
     Loading before = old.loading();
     String table = clauses.table() == null ? old.table() : Catalog.canonical(clauses.table());
-    UnaryOperator<String> normal =
-        table == null
-            ? given -> asInFiles(ColumnNames.of(given), given)
-            : asIn(history, pins.get(table));
-    Map<String, String> allRenames = new TreeMap<>(before.renames());
+    Kind kind = Objects.requireNonNullElse(clauses.kind(), old.kind());
     Loading known = stored.map(Definition::loading).orElse(before);
+    ColumnNaming naming =
+        ColumnNaming.of(SourceDefinition.of(kind, table, List.of()), history, known, pins);
+    Map<String, String> allRenames = new TreeMap<>(before.renames());
     renames.forEach(
-        (from, to) ->
-            allRenames.put(
-                table == null
-                    ? HeaderOptions.renamed(from, normal.apply(to), known)
-                    : normal.apply(from),
-                normal.apply(to)));
-    UnaryOperator<String> column =
-        given ->
-            table == null
-                ? asInFiles(HeaderMatch.column(given, allRenames), given)
-                : allRenames.getOrDefault(normal.apply(given), normal.apply(given));
-
+        (from, to) -> allRenames.put(naming.renamed(from, naming.normal(to)), naming.normal(to)));
+    UnaryOperator<String> column = given -> naming.column(given, allRenames);
     Map<String, Type> allTypes = new TreeMap<>(old.types());
     types.forEach((given, type) -> allTypes.put(column.apply(given), type));
     Adopt adopt = clauses.adopt() == null ? old.adopt() : clauses.adopt();
@@ -105,10 +90,7 @@ public record Amendment(
             precedence(column).orElse(before.precedence()),
             clauses.deleteWhen() == null ? before.deleteWhen() : clauses.deleteWhen(),
             allRenames,
-            Stream.concat(
-                    before.ignored().stream(),
-                    ignored.stream()
-                        .map(table == null ? given -> HeaderOptions.ignored(given, known) : normal))
+            Stream.concat(before.ignored().stream(), ignored.stream().map(naming::ignored))
                 .distinct()
                 .toList(),
             allOptions(before, adopt),
@@ -116,7 +98,7 @@ public record Amendment(
     loading.given().check();
     Definition next =
         new Definition(
-            Objects.requireNonNullElse(clauses.kind(), old.kind()),
+            kind,
             table,
             followed(old.paths(), paths),
             version == null || version.through() == null
@@ -130,7 +112,7 @@ public record Amendment(
             allTypes,
             loading,
             adopt);
-    return table == null ? HeaderOptions.settled(next, history) : next;
+    return naming.settled(next);
   }
 
   private List<String> followed(List<String> old, List<Location> added) {
@@ -222,25 +204,5 @@ public record Amendment(
   /** Whether this gives a history's Delta table a property that it does not have yet. */
   public boolean changesPropertiesOf(StoredHistory history) {
     return !history.table().properties().entrySet().containsAll(tableProperties().entrySet());
-  }
-
-  /** A column keeps the letter case that it has in the history, or else in the source. */
-  private static UnaryOperator<String> asIn(Optional<StoredHistory> history, TableVersion source) {
-    List<String> names = new ArrayList<>();
-    history.ifPresent(
-        found -> {
-          names.addAll(found.shape().dataNames());
-          names.addAll(found.definition().required());
-        });
-    source.columns().forEach(column -> names.add(column.name()));
-    return given -> names.stream().filter(given::equalsIgnoreCase).findFirst().orElse(given);
-  }
-
-  private static String asInFiles(String name, String given) {
-    if (name.isEmpty()) {
-      throw VarveException.usage(
-          "'" + given + "' cannot be a column's name", "give a name with a letter or a digit");
-    }
-    return name;
   }
 }

@@ -4,12 +4,16 @@ import io.varve.Time;
 import io.varve.files.Delivery;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** What one run has for one time of a history of snapshots. */
 sealed interface Arrival {
   Time time();
+
+  /** Calls the one of these that takes this kind of arrival. */
+  void match(
+      Consumer<Delivered> delivered, Consumer<Change> change, Consumer<Retraction> retraction);
 
   /**
    * Rows of that time.
@@ -17,16 +21,21 @@ sealed interface Arrival {
    * @param source what messages call them
    * @param columns the data columns that each of their files has; none, if they are a table's
    * @param lacking the data columns that it does not have at all
-   * @param reader gives {@link Observed} rows, duplicates and all; or nothing, if they have
-   *     problems, which are then noted
+   * @param reader gives {@link Observed} rows, which may have duplicates
    */
   record Delivered(
       Time time,
       String source,
       Map<Delivery, List<String>> columns,
       List<String> lacking,
-      Supplier<Optional<Population>> reader)
+      Supplier<Checked<Population>> reader)
       implements Arrival {
+    @Override
+    public void match(
+        Consumer<Delivered> delivered, Consumer<Change> change, Consumer<Retraction> retraction) {
+      delivered.accept(this);
+    }
+
     List<Delivery> files() {
       return List.copyOf(columns.keySet());
     }
@@ -37,9 +46,20 @@ sealed interface Arrival {
   }
 
   /** A commit, as the rows that it takes from the one before and those that it adds, one a key. */
-  record Change(Time time, String source, Population removed, Population added)
-      implements Arrival {}
+  record Change(Time time, String source, Population removed, Population added) implements Arrival {
+    @Override
+    public void match(
+        Consumer<Delivered> delivered, Consumer<Change> change, Consumer<Retraction> retraction) {
+      change.accept(this);
+    }
+  }
 
   /** The withdrawal of some of a loaded snapshot's parts. */
-  record Retraction(Time time, List<Ledger.Part> parts) implements Arrival {}
+  record Retraction(Time time, List<Ledger.Part> parts) implements Arrival {
+    @Override
+    public void match(
+        Consumer<Delivered> delivered, Consumer<Change> change, Consumer<Retraction> retraction) {
+      retraction.accept(this);
+    }
+  }
 }

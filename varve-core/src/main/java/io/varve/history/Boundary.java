@@ -56,16 +56,16 @@ record Boundary(Plan.Held changes, long added, long deleted, long marked, boolea
     boolean unique =
         after.count() - added == before.count() - deleted
             && (added < 2
-                || session.count(Duplicates.repeated(changes.filter(isNew), shape.key())) == 0);
+                || session.count(Observed.repeated(changes.filter(isNew), shape.key())) == 0);
     return new Boundary(changes, added, deleted, (Long) requireNonNull(counts.get(2)), unique);
   }
 
   static Plan changes(Plan before, Plan after, Shape shape) {
-    boolean open = before.scope().has(Past.OPENED);
+    boolean open = before.scope().has(Versions.OPENED);
     List<String> later =
         Stream.concat(shape.key().stream(), shape.dataNames().stream()).distinct().toList();
     List<String> earlier =
-        open ? Stream.concat(later.stream(), Past.OF_VERSION.stream()).toList() : later;
+        open ? Stream.concat(later.stream(), Versions.OF_VERSION.stream()).toList() : later;
     Plan.Differences pairs =
         new Plan.Differences(after.select(later), before.select(earlier), shape.key().size());
     Scope now = pairs.leftScope();
@@ -109,17 +109,25 @@ record Boundary(Plan.Held changes, long added, long deleted, long marked, boolea
   }
 
   /**
-   * The history's whole change, if the earlier population was the open versions. Hashing the closed
-   * ones again costs less than reading the table again.
+   * The whole change that one later snapshot makes to a history.
+   *
+   * @param removed where the versions that it closes are stored
    */
-  Optional<Edit> asEdit(Shape shape, Time time) {
-    if (!changes.scope().has(earlier(Past.OPENED))) {
+  record Append(Plan opening, Plan closing, Places removed, long rowsAdded) {}
+
+  /**
+   * The history's whole change, if the earlier rows were the open versions. Hashing the closed
+   * versions again costs less than reading the table again.
+   */
+  Optional<Append> asAppend(Shape shape, Time time) {
+    if (!changes.scope().has(earlier(Versions.OPENED))) {
       return Optional.empty();
     }
     List<Named> outputs = new ArrayList<>();
     shape.dataNames().forEach(name -> outputs.add(changes.ref(earlier(name)).as(name)));
-    outputs.add(changes.ref(earlier(Past.OPENED)).as(Observed.TIME));
+    outputs.add(changes.ref(earlier(Versions.OPENED)).as(Observed.TIME));
     outputs.add(Expr.of(true).as(Intervals.OPENS));
+    outputs.add(shape.literal(time).as(Intervals.NEXT));
 
     Expr closes = changes.ref(WAS).and(changes.ref(MOVED));
     Plan closed = changes.filter(closes).project(outputs);
@@ -131,9 +139,10 @@ record Boundary(Plan.Held changes, long added, long deleted, long marked, boolea
     Plan transitions = transitions(shape, time);
     Plan opened = transitions.filter(transitions.ref(IS));
     return Optional.of(
-        new Edit.Replace(
+        new Append(
+            opened.conformTo(Intervals.transition(shape)),
+            closed.conformTo(Intervals.closing(shape)),
             new Places(places, moved() - added),
-            new Intervals(shape).step(closed, opened, time),
             2 * moved() - added - deleted));
   }
 }

@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,33 +36,34 @@ record Censuses(Work work, Shape shape, Past past, Guards guards) {
         List.of());
   }
 
-  /** Empty if the arrival has problems, which are then noted. */
-  Optional<Census> with(@Nullable Snapshot loaded, Arrival.Delivered arrival) {
-    return arrival
-        .reader()
-        .get()
-        .flatMap(
-            rows -> {
-              List<Part> parts = parts(rows, arrival);
-              if (parts.isEmpty() && rows.count() == 0) {
-                guards.checkNotEmpty(arrival);
-              }
-              return loaded == null
-                  ? Optional.of(
-                      new Census(
-                          arrival.time(),
-                          arrival.source(),
-                          rows,
-                          arrival.allColumns(),
-                          arrival.lacking(),
-                          parts,
-                          parts,
-                          parts))
-                  : merge(loaded, arrival, rows, parts);
-            });
+  /** Reads what arrives, and refuses it if that has problems. */
+  Checked<Census> with(@Nullable Snapshot loaded, Arrival.Delivered arrival) {
+    return arrival.reader().get().flatMap(rows -> with(loaded, arrival, rows));
   }
 
-  private Optional<Census> merge(
+  private Checked<Census> with(
+      @Nullable Snapshot loaded, Arrival.Delivered arrival, Population rows) {
+    List<Part> found = parts(rows, arrival);
+    return Checked.of(
+            found,
+            found.isEmpty() && rows.count() == 0 ? guards.refuseEmpty(arrival) : Problems.NONE)
+        .flatMap(
+            parts ->
+                loaded == null
+                    ? Checked.of(
+                        new Census(
+                            arrival.time(),
+                            arrival.source(),
+                            rows,
+                            arrival.allColumns(),
+                            arrival.lacking(),
+                            parts,
+                            parts,
+                            parts))
+                    : merge(loaded, arrival, rows, parts));
+  }
+
+  private Checked<Census> merge(
       Snapshot loaded, Arrival.Delivered arrival, Population arrived, List<Part> parts) {
     Map<List<@Nullable String>, Part> all = new LinkedHashMap<>();
     loaded.parts().forEach(part -> all.put(part.per(), part));
@@ -88,18 +88,16 @@ record Censuses(Work work, Shape shape, Past past, Guards guards) {
       List<Part> gone =
           loaded.parts().stream().filter(part -> isDropped(part, parts, checksums)).toList();
       List<Part> replaced = Stream.concat(again.stream(), gone.stream()).toList();
-      Optional<Long> differing =
-          replaced.isEmpty()
-              ? Optional.of(0L)
-              : differing(old, arrived, replaced, arrival.source());
+      Checked<Long> differing =
+          replaced.isEmpty() ? Checked.of(0L) : differing(old, arrived, replaced, arrival.source());
       List<Delivery> superseded =
           again.stream()
               .flatMap(part -> requireNonNull(all.get(part.per())).files().stream())
               .toList();
-      if (differing.isEmpty()
-          || (differing.get() > 0 && !guards.mayReplace(arrival, superseded, differing.get()))) {
+      if (differing.value().isEmpty() || (differing.get() > 0 && !work.admission().replace())) {
         arrived.release(work.session());
-        return Optional.empty();
+        return differing.flatMap(
+            keys -> Checked.refused(guards.refuseReplacing(arrival, superseded, keys)));
       } else if (differing.get() == 0) {
         rows = except(arrived, again);
         altered = first;
@@ -123,7 +121,7 @@ record Censuses(Work work, Shape shape, Past past, Guards guards) {
             : Stream.concat(loaded.columns().stream(), arrival.allColumns().stream())
                 .distinct()
                 .toList();
-    return Optional.of(
+    return Checked.of(
         new Census(
             loaded.time(),
             arrival.source(),
@@ -190,7 +188,7 @@ record Censuses(Work work, Shape shape, Past past, Guards guards) {
   }
 
   /** In how many keys two deliveries of some parts differ; empty if one has conflicts. */
-  private Optional<Long> differing(
+  private Checked<Long> differing(
       Population old, Population arrived, List<Part> parts, String source) {
     Comparison comparison = new Comparison(work, shape, work.definition().loading());
     return comparison

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the column that a new snapshot would change for nearly every key, as broken extracts do.
  */
-record ColumnGuards(Work work, Shape shape, Census census, Population before, Step step) {
+record ColumnGuards(Work work, Shape shape, Census census, Population before, SnapshotStep step) {
   private static final String ROWS = "(rows)";
 
   /** The keys that differ are known, so most snapshots need no second look. */

@@ -1,13 +1,12 @@
 package io.varve.history;
 
-import static java.util.Objects.requireNonNull;
-
 import io.varve.Column;
 import io.varve.Time;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.engine.Session;
 import io.varve.engine.UnionBuilder;
+import io.varve.history.Feed.Reading;
 import io.varve.history.Observed.Kind;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
@@ -17,6 +16,8 @@ import io.varve.plan.Plan;
 import io.varve.plan.SortKey;
 import io.varve.plan.Weighted;
 import io.varve.plan.WindowCall;
+import io.varve.program.ProgramBuilder;
+import io.varve.program.Step;
 import io.varve.table.Changes;
 import io.varve.table.CommitFacts;
 import java.time.Instant;
@@ -28,7 +29,6 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a table's commits as snapshots. While the table has one row a key, a commit's change says
@@ -43,20 +43,26 @@ final class CommitFeed implements Feed {
    */
   private record Commit(long version, long lastAlike, Time time, boolean afterGap) {}
 
+  /**
+   * The commits that have not been read.
+   *
+   * @param end the time of the table's last commit, whether or not that changed rows
+   */
+  private record Unread(List<Commit> commits, Time end) {}
+
   private static final String NET = "(net)";
 
   private final Work work;
   private final SourceTable source;
 
-  private @Nullable Time time;
-  private boolean inStep;
+  private final boolean inStep;
 
   CommitFeed(Work work, SourceTable source) {
     this.work = work;
     this.source = source;
-    Optional<Position.Clock> clock = source.position().map(Position::clock);
-    inStep = clock.map(Position.Clock::inStep).orElse(false) && !work.readsOtherwise();
-    time = clock.map(Position.Clock::time).or(() -> work.ledger().last()).orElse(null);
+    inStep =
+        source.position().map(Position::clock).map(Position.Clock::inStep).orElse(false)
+            && !work.readsOtherwise();
   }
 
   @Override
@@ -65,24 +71,44 @@ final class CommitFeed implements Feed {
   }
 
   @Override
-  public List<Offer> offers() {
-    return List.of(source.offer());
+  public Columns columns(Problems earlier) {
+    return new Columns(List.of(source.offer()), Type.TIMESTAMP, earlier);
   }
 
   @Override
-  public Type timeType() {
-    return Type.TIMESTAMP;
+  public Step<Reading> addSteps(
+      ProgramBuilder program, Shape shape, Columns columns, Step<Past> past) {
+    return program.action(
+        "read",
+        "Reads each new commit of "
+            + source.name()
+            + (inStep
+                ? " as its change, or whole if a key has several rows or the change is gone."
+                : " whole."),
+        List.of(),
+        List.of(past),
+        inputs -> read(shape, columns, inputs.get(past)));
   }
 
-  @Override
-  public Window read(Shape shape, Intake intake, Past past, Publication publication) {
-    Guards guards = new Guards(work);
-    guards.checkColumns(shape, offers(), past.versions().shape().parts());
-    work.problems().throwIfAny();
-    List<Commit> commits = commits();
+  private Reading read(Shape shape, Columns columns, Past past) {
+    Intake intake = intake(shape);
+    columns
+        .problems()
+        .and(
+            new Guards(work).checkColumns(shape, columns.offers(), past.versions().shape().parts()))
+        .throwIfAny();
+    Unread unread = unread();
+    if (unread.commits().isEmpty()) {
+      return reading(
+          new TreeMap<>(),
+          past.ledger(),
+          new Position.Clock(unread.end(), inStep),
+          intake,
+          Problems.NONE);
+    }
     boolean regular =
         inStep
-            && commits.stream()
+            && unread.commits().stream()
                 .noneMatch(
                     commit ->
                         commit.afterGap() || work.admission().skipped().contains(commit.time()))
@@ -90,20 +116,37 @@ final class CommitFeed implements Feed {
                 .skip(Math.max(0, past.snapshots().size() - 1))
                 .noneMatch(Ledger.Snapshot::spares)
             && shape.merelyExtends(past.versions().shape());
-    NavigableMap<Time, Arrival> arrivals =
-        commits.isEmpty()
-            ? new TreeMap<>()
-            : (regular
-                    ? changes(commits, shape, intake)
-                    : Optional.<NavigableMap<Time, Arrival>>empty())
-                .orElseGet(() -> whole(commits, shape, intake));
-    guards.checkTimes(arrivals.keySet());
-    return new Window.Snapshots(arrivals);
+    return (regular ? changes(unread, shape, past.ledger()) : Optional.<Reading>empty())
+        .orElseGet(() -> whole(unread, shape, past.ledger(), intake));
+  }
+
+  private Intake intake(Shape shape) {
+    return new Intake(work, shape, work.definition().loading(), List.of(source.offer()));
+  }
+
+  private Reading reading(
+      NavigableMap<Time, Arrival> arrivals,
+      Ledger ledger,
+      Position.Clock clock,
+      Intake intake,
+      Problems problems) {
+    return new Reading(
+        new Window.Snapshots(arrivals),
+        SourceProgress.of(ledger.withPosition(source.reached(null, clock))),
+        List.of(),
+        intake,
+        problems.and(new Guards(work).checkTimes(ledger, arrivals.keySet())));
   }
 
   /** A history starts at the version that is current when it first reads the table. */
-  private List<Commit> commits() {
+  private Unread unread() {
     long last = source.table().version();
+    Optional<Time> time =
+        source
+            .position()
+            .map(Position::clock)
+            .map(Position.Clock::time)
+            .or(() -> work.ledger().last());
     List<Commit> commits = new ArrayList<>();
     boolean gap = false;
     for (long version = source.position().map(at -> at.version() + 1).orElse(last);
@@ -112,9 +155,9 @@ final class CommitFeed implements Feed {
       Optional<CommitFacts> facts = source.table().table().facts(version);
       gap |= facts.isEmpty();
       if (facts.isPresent()) {
-        tick(facts.get().time(), version);
+        time = Optional.of(timeOf(version, facts.get().time(), time));
         if (facts.get().changesRows() || gap || (commits.isEmpty() && !inStep)) {
-          commits.add(new Commit(version, version, requireNonNull(time), gap));
+          commits.add(new Commit(version, version, time.get(), gap));
           gap = false;
         } else if (!commits.isEmpty()) {
           Commit same = commits.remove(commits.size() - 1);
@@ -122,25 +165,26 @@ final class CommitFeed implements Feed {
         }
       }
     }
-    return commits;
+    return new Unread(commits, time.orElseThrow());
   }
 
-  private void tick(Optional<Instant> stated, long version) {
-    Optional<Instant> earliest =
-        Optional.ofNullable(time).map(before -> before.instant().plusMillis(1));
-    time =
-        Stream.concat(stated.stream(), earliest.stream())
-            .max(Comparator.naturalOrder())
-            .map(Time::of)
-            .orElseThrow(
-                () ->
-                    VarveException.data(
-                        "version "
-                            + version
-                            + " of "
-                            + source.name()
-                            + " does not say when it was committed",
-                        "commit to it with a tool that does"));
+  /**
+   * Writers' clocks may disagree, so a commit is at least a millisecond after the one before it.
+   */
+  private Time timeOf(long version, Optional<Instant> stated, Optional<Time> previous) {
+    return Stream.concat(
+            stated.stream(), previous.map(before -> before.instant().plusMillis(1)).stream())
+        .max(Comparator.naturalOrder())
+        .map(Time::of)
+        .orElseThrow(
+            () ->
+                VarveException.data(
+                    "version "
+                        + version
+                        + " of "
+                        + source.name()
+                        + " does not say when it was committed",
+                    "commit to it with a tool that does"));
   }
 
   private String describe(Commit commit) {
@@ -152,8 +196,8 @@ final class CommitFeed implements Feed {
   }
 
   /** Empty if the changes do not say all. */
-  private Optional<NavigableMap<Time, Arrival>> changes(
-      List<Commit> commits, Shape shape, Intake intake) {
+  private Optional<Reading> changes(Unread unread, Shape shape, Ledger ledger) {
+    List<Commit> commits = unread.commits();
     Session session = work.session();
     Plan now = source.rows();
     if (!now.select(shape.key()).columns().equals(shape.columns(shape.key()))) {
@@ -178,16 +222,14 @@ final class CommitFeed implements Feed {
     if (repeatsKeys(net, now, shape)) {
       return Optional.empty();
     }
-    Work trial = work.quietly();
-    Intake strict = new Intake(trial, shape, work.definition().loading(), offers());
-    NavigableMap<Time, Population> added =
-        seen(strict.observe(SourceTable.side(net, true), source.name()));
-    NavigableMap<Time, Population> removed =
-        seen(intake.quiet().observe(SourceTable.side(net, false), source.name()));
-    if (!trial.problems().isEmpty() || strict.rejects().isPresent()) {
+    Intake intake = intake(shape);
+    Checked<Population> gained = intake.observe(SourceTable.side(net, true), source.name());
+    if (!gained.problems().isEmpty() || intake.rejects().isPresent()) {
       return Optional.empty();
     }
-    intake.countKeptOut(strict);
+    NavigableMap<Time, Population> added = seen(gained.get());
+    NavigableMap<Time, Population> removed =
+        seen(intake.rereading().observe(SourceTable.side(net, false), source.name()).get());
     Population none = Population.of(Plan.empty(Observed.located(shape)), 0);
     NavigableMap<Time, Arrival> arrivals = new TreeMap<>();
     for (Commit commit : commits) {
@@ -197,7 +239,8 @@ final class CommitFeed implements Feed {
           new Arrival.Change(
               at, describe(commit), removed.getOrDefault(at, none), added.getOrDefault(at, none)));
     }
-    return Optional.of(arrivals);
+    return Optional.of(
+        reading(arrivals, ledger, new Position.Clock(unread.end(), true), intake, Problems.NONE));
   }
 
   private NavigableMap<Time, Population> seen(Population rows) {
@@ -239,24 +282,28 @@ final class CommitFeed implements Feed {
     return session.count(counts.filter(Expr.of(1).lessThan(counts.ref("(count)")))) > 0;
   }
 
-  private NavigableMap<Time, Arrival> whole(List<Commit> commits, Shape shape, Intake intake) {
+  private Reading whole(Unread unread, Shape shape, Ledger ledger, Intake intake) {
+    List<Commit> commits = unread.commits();
+    List<Ledger.Withdrawn> skipped = new ArrayList<>();
+    Problems problems = Problems.NONE;
     NavigableMap<Time, Arrival> arrivals = new TreeMap<>();
     boolean gap = false;
     for (Commit commit : commits) {
       Optional<Plan> rows = rowsOf(commit);
       gap |= commit.afterGap() || rows.isEmpty();
       if (work.admission().skipped().contains(commit.time())) {
-        work.draft().withdraw(new Ledger.Slot(commit.time(), List.of()));
+        skipped.add(Ledger.Withdrawn.withoutRows(new Ledger.Slot(commit.time(), List.of())));
       } else if (rows.isPresent()) {
         if (gap && !work.admission().accepted().contains(commit.time())) {
           Guards guards = new Guards(work);
-          work.problems()
-              .data(
-                  "commits of %s before %s were vacuumed, so %s would miss what they changed"
-                      .formatted(source.name(), describe(commit), work.name()),
-                  "restore their files, or go on from there with "
-                      + guards.option("accept", commit.time())
-                      + guards.where());
+          problems =
+              problems.and(
+                  Problems.data(
+                      "commits of %s before %s were vacuumed, so %s would miss what they changed"
+                          .formatted(source.name(), describe(commit), work.name()),
+                      "restore their files, or go on from there with "
+                          + guards.option("accept", commit.time())
+                          + guards.where()));
         }
         gap = false;
         arrivals.put(
@@ -266,19 +313,18 @@ final class CommitFeed implements Feed {
                 describe(commit),
                 Map.of(),
                 List.of(),
-                () ->
-                    Optional.of(
-                        intake.observe(timed(rows.get(), commit, shape), describe(commit)))));
+                () -> intake.observe(timed(rows.get(), commit, shape), describe(commit))));
       }
     }
-    inStep =
-        arrivals.containsKey(time(commits))
-            && work.session().count(Duplicates.repeated(source.rows(), shape.key())) == 0;
-    return arrivals;
-  }
-
-  private static Time time(List<Commit> commits) {
-    return commits.get(commits.size() - 1).time();
+    boolean endsInStep =
+        arrivals.containsKey(commits.get(commits.size() - 1).time())
+            && work.session().count(Observed.repeated(source.rows(), shape.key())) == 0;
+    return reading(
+        arrivals,
+        ledger.withdrawing(skipped),
+        new Position.Clock(unread.end(), endsInStep),
+        intake,
+        problems);
   }
 
   /** Empty if its files have been vacuumed. */
@@ -290,12 +336,7 @@ final class CommitFeed implements Feed {
         .table()
         .table()
         .find(commit.lastAlike())
-        .flatMap(version -> new Problems().attempt(version::scan))
+        .flatMap(version -> Checked.attempt(version::scan).value())
         .map(source::named);
-  }
-
-  @Override
-  public void finish(Shape shape) {
-    work.draft().position = source.reached(null, new Position.Clock(requireNonNull(time), inStep));
   }
 }

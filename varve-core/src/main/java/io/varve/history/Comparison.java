@@ -5,21 +5,20 @@ import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** Compares two deliveries of one time by what they say of each key. */
 record Comparison(Work work, Shape shape, Loading loading) {
-  /** Within some parts. Empty if either has conflicts, which are then noted. */
-  Optional<Plan.Held> keysThatDiffer(
+  /** Compares only the given parts. It refuses a delivery that has conflicts. */
+  Checked<Plan.Held> keysThatDiffer(
       Population a, Population b, List<Ledger.Part> parts, String source) {
     // Nearly always they are the same row for row, and then nothing needs resolving.
     Plan.Held unlike = keysOf(delivered(a, parts).minus(delivered(b, parts)));
     if (unlike.rows() == 0) {
-      return Optional.of(unlike);
+      return Checked.of(unlike);
     }
     work.session().release(unlike);
     List<Plan.Held> held = new ArrayList<>();
-    Optional<Plan.Held> keys =
+    Checked<Plan.Held> keys =
         said(a, parts, source, held)
             .flatMap(first -> said(b, parts, source, held).map(first::minus))
             .map(this::keysOf);
@@ -37,7 +36,7 @@ record Comparison(Work work, Shape shape, Loading loading) {
             .conformTo(Observed.columns(shape)));
   }
 
-  private Optional<Weighted> said(
+  private Checked<Weighted> said(
       Population delivery, List<Ledger.Part> parts, String source, List<Plan.Held> held) {
     Plan rows = Slots.ofParts(Plan.Join.Kind.SEMI, delivery.rows(), parts, shape);
     return new Duplicates(work, shape, loading)

@@ -34,17 +34,22 @@ public record Definition(
     Loading loading,
     @Nullable Adopt adopt) {
 
+  /** Ask this, rather than the stored fields, which kind of source it is. */
+  public SourceDefinition source() {
+    return SourceDefinition.of(kind, table, paths);
+  }
+
   /** The tables that a refresh reads. */
   public Set<String> sources() {
     Set<String> sources = new TreeSet<>(controls);
-    Optional.ofNullable(table).ifPresent(sources::add);
+    source().table().ifPresent(sources::add);
     return sources;
   }
 
   /** Whether rows that come later can compete with those of a loaded time. */
   boolean keepsPrecedence() {
     return loading.precedence() != null
-        && (kind == Kind.EVENTS || !per.isEmpty() || (kind == Kind.SNAPSHOTS && table != null));
+        && (kind == Kind.EVENTS || !per.isEmpty() || source().addsToSnapshots());
   }
 
   /** Whether the user has named a column anywhere but in {@code ignore}. */

@@ -19,33 +19,7 @@ final class DefinitionRules {
 
   static void check(String name, Definition definition, Admission admission) {
     Loading loading = definition.loading();
-    boolean files = definition.table() == null;
-    if (definition.kind() == Kind.COMMITS) {
-      refuseIf(files, "COMMITS are those of a Delta table", "use SNAPSHOTS for files");
-      refuseIf(
-          loading.asOfColumn() != null || loading.version() != null || !definition.per().isEmpty(),
-          "the commits of "
-              + definition.table()
-              + " have their own times and versions, and each is complete",
-          "leave out AS OF, VERSION and PER");
-    } else {
-      refuseIf(
-          !files && loading.asOfColumn() == null,
-          "nothing says when the rows of " + definition.table() + " were observed",
-          "add AS OF and the column that does; or use FROM COMMITS, if it holds only the current state");
-    }
-    refuseIf(
-        files && loading.version() != null,
-        "files are told apart by their content, not by a VERSION",
-        "leave VERSION out");
-    refuseIf(
-        admission.through() != null && files,
-        name + " reads files, which have no versions",
-        "leave THROUGH out");
-    refuseIf(
-        !files && (!admission.paths().isEmpty() || admission.replace()),
-        name + " reads the table " + definition.table() + ", not files",
-        "put the rows there; to correct a time, ALTER HISTORY " + name + " RETRACT it first");
+    definition.source().check(name, definition, admission);
     refuseIf(
         admission.asOf() != null && loading.asOfColumn() != null,
         "the times of " + name + " come from the column " + loading.asOfColumn(),
@@ -75,8 +49,8 @@ final class DefinitionRules {
               + (old.per().isEmpty()
                   ? "not PER any column"
                   : "PER " + String.join(",", old.per())));
-    } else if (old.table() != null
-        && old.table().equals(next.table())
+    } else if (old.source().table().isPresent()
+        && old.source().equals(next.source())
         && !Objects.equals(before.asOfColumn(), next.loading().asOfColumn())) {
       return Optional.of("its times come from " + before.asOfColumn());
     } else if (old.keepsPrecedence()
@@ -114,7 +88,7 @@ final class DefinitionRules {
     return parts;
   }
 
-  private static void refuseIf(boolean wrong, String fact, String next) {
+  static void refuseIf(boolean wrong, String fact, String next) {
     if (wrong) {
       throw VarveException.usage(fact, next);
     }

@@ -29,15 +29,7 @@ public final class DefinitionText {
     Loading loading = definition.loading();
     StringJoiner lines = new StringJoiner("\n");
     lines.add("CREATE HISTORY " + Lexer.tableName(name));
-    lines.add(
-        "FROM "
-            + definition.kind()
-            + " "
-            + (definition.table() != null
-                ? Lexer.tableName(definition.table())
-                : definition.paths().stream()
-                    .map(Lexer::string)
-                    .collect(joining(", ", "FILES ", ""))));
+    lines.add("FROM " + definition.kind() + " " + definition.source().sql());
     lines.add("KEY " + names(definition.key()));
     if (loading.asOfColumn() != null) {
       lines.add("AS OF " + Lexer.name(loading.asOfColumn()));

@@ -6,7 +6,6 @@ import io.varve.Rows;
 import io.varve.Time;
 import io.varve.engine.Session;
 import io.varve.files.Spelling;
-import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.sql.HistoryClauses;
@@ -25,7 +24,7 @@ import java.util.StringJoiner;
  */
 final class Duplicates {
   private static final int KEYS_SHOWN = 3;
-  private static final String COUNT = "(count)";
+
   private static final String RANK = "(rank)";
 
   private final Work work;
@@ -46,20 +45,20 @@ final class Duplicates {
   }
 
   /**
-   * Nothing, if there are conflicts, which are then noted. The result has the columns of the given
-   * rows but for their places, and takes over what they hold.
+   * Refuses rows that conflict. The result has the columns of the given rows except their file and
+   * line, and takes over their materialized rows.
    */
-  Optional<Resolved> resolve(Population observations, String source) {
+  Checked<Resolved> resolve(Population observations, String source) {
     Plan rows = observations.mixed() ? Observed.real(observations.rows()) : observations.rows();
     List<String> values = new ArrayList<>(rows.scope().names());
     values.removeAll(List.of(Observed.FILE, Observed.LINE));
-    Plan.Held repeated = session.hold(repeated(rows, slot));
+    Plan.Held repeated = session.hold(Observed.repeated(rows, slot));
     List<Plan.Held> held = new ArrayList<>(observations.held());
     held.add(repeated);
     if (repeated.rows() == 0) {
       long count = observations.mixed() ? session.count(rows) : observations.count();
       Plan all = rows.select(values);
-      return Optional.of(
+      return Checked.of(
           new Resolved(
               new Population(all, count, held, observations.mixed()), Plan.empty(all.columns())));
     }
@@ -68,9 +67,11 @@ final class Duplicates {
         loading.precedence() == null || shape.precedence() == null
             ? Optional.empty()
             : Optional.of(new PrecedenceOrder(work, shape, loading));
-    if (!order.map(found -> found.decides(rows, sharing, source)).orElse(true)) {
+    Problems ties =
+        order.map(found -> found.checkTies(rows, sharing, source)).orElse(Problems.NONE);
+    if (!ties.isEmpty()) {
       session.release(repeated);
-      return Optional.empty();
+      return Checked.refused(ties);
     }
     Plan.Held rivals =
         session.hold(
@@ -81,27 +82,21 @@ final class Duplicates {
     Plan.Held resolved = session.hold(Observed.distinct(rivals.filter(wins).select(values)));
     held.addAll(List.of(rivals, resolved));
     if (resolved.rows() != repeated.rows()) {
-      report(repeated(resolved, slot), rivals.filter(wins), source);
+      Problems conflicts = report(Observed.repeated(resolved, slot), rivals.filter(wins), source);
       held.forEach(session::release);
-      return Optional.empty();
+      return Checked.refused(conflicts);
     }
     Plan all =
         Plan.union(
             List.of(
                 rows.joinMatching(Plan.Join.Kind.ANTI, repeated, slot).select(values), resolved));
-    return Optional.of(
+    return Checked.of(
         new Resolved(
             new Population(all, session.count(all), held, observations.mixed()),
             Observed.distinct(rivals.filter(wins.not()).select(values))));
   }
 
-  /** The values of these columns that more than one row has. */
-  static Plan repeated(Plan rows, List<String> columns) {
-    Plan counted = rows.groupBy(columns, Aggregation.count(COUNT));
-    return counted.filter(Expr.of(1).lessThan(counted.ref(COUNT))).select(columns);
-  }
-
-  private void report(Plan conflicts, Plan candidates, String source) {
+  private Problems report(Plan conflicts, Plan candidates, String source) {
     long total = session.count(conflicts);
     List<Row> keys = session.query(conflicts.sortBy(slot).limit(KEYS_SHOWN)).toList();
     StringJoiner examples = new StringJoiner("; for ", source + " has rows that differ for ", "");
@@ -125,15 +120,14 @@ final class Duplicates {
       examples.add(Words.count(total - KEYS_SHOWN, "more key") + " too");
     }
     String next = next(Shape.time(keys.get(0).get(Observed.TIME)));
-    work.problems()
-        .ofCause(
-            List.of("conflict", next), "snapshot", source, new Problem(examples.toString(), next));
+    return Problems.ofCause(
+        List.of("conflict", next), "snapshot", source, new Problem(examples.toString(), next));
   }
 
   private String next(Time time) {
     Precedence precedence = loading.precedence();
     String correct =
-        work.definition().table() == null ? "correct the file" : "delete the wrong row";
+        work.definition().source().hasLines() ? "correct the file" : "delete the wrong row";
     if (work.definition().kind() == HistoryClauses.Kind.COMMITS) {
       correct += " and pass over the commit with " + new Guards(work).option("skip", time);
     }

@@ -1,16 +1,49 @@
 package io.varve.history;
 
+import io.varve.engine.Session;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
+import io.varve.table.Applied;
 import io.varve.table.Places;
+import io.varve.table.Transaction;
+import java.util.function.Supplier;
 
 /** What a run does to a history's rows. */
 sealed interface Edit {
-  record None() implements Edit {}
+  /** Writes it into a transaction. The engine is asked for only if there are rows to write. */
+  Applied applyTo(Transaction commit, Shape shape, Supplier<Session> session);
 
-  record Change(Weighted change, boolean consolidated) implements Edit {}
+  record None() implements Edit {
+    @Override
+    public Applied applyTo(Transaction commit, Shape shape, Supplier<Session> session) {
+      commit.addColumns(shape.columns());
+      return new Applied(0, 0);
+    }
+  }
 
-  record Replace(Places removed, Plan added, long rowsAdded) implements Edit {}
+  record Change(Weighted change, boolean consolidated) implements Edit {
+    @Override
+    public Applied applyTo(Transaction commit, Shape shape, Supplier<Session> session) {
+      commit.addColumns(shape.columns());
+      return consolidated
+          ? commit.applyConsolidated(session.get(), change, shape.layout())
+          : commit.apply(session.get(), change, shape.layout());
+    }
+  }
 
-  record Overwrite(Plan rows) implements Edit {}
+  /** A change whose removed rows are known by their positions, so they need no search. */
+  record Replace(Places removed, Plan added, long rowsAdded) implements Edit {
+    @Override
+    public Applied applyTo(Transaction commit, Shape shape, Supplier<Session> session) {
+      commit.addColumns(shape.columns());
+      return commit.replace(session.get(), removed, added, rowsAdded, shape.layout());
+    }
+  }
+
+  record Overwrite(Plan rows) implements Edit {
+    @Override
+    public Applied applyTo(Transaction commit, Shape shape, Supplier<Session> session) {
+      return commit.overwrite(session.get(), rows, shape.layout());
+    }
+  }
 }

@@ -3,7 +3,6 @@ package io.varve.history;
 import io.varve.Column;
 import io.varve.Refresh;
 import io.varve.Time;
-import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.catalog.Outcome;
 import io.varve.engine.Run;
@@ -25,13 +24,13 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /**
  * ERASE: takes keys out of the rows and of all state, which are written anew so that no file that
  * the history still names has their values. Only a hash of each key stays, to keep it out.
  */
 public final class Erasure {
-  private static final Column HASH = new Column("(key hash)", Type.STRING);
 
   private static final int MOST_NAMED = 20;
 
@@ -86,22 +85,6 @@ public final class Erasure {
             .orElse("");
   }
 
-  /** These rows, less those of erased keys. */
-  static Plan without(Plan rows, Shape shape, Work work) {
-    return work.ledger().erased().isEmpty() ? rows : join(Plan.Join.Kind.ANTI, rows, shape, work);
-  }
-
-  static Plan among(Plan rows, Shape shape, Work work) {
-    return join(Plan.Join.Kind.SEMI, rows, shape, work);
-  }
-
-  private static Plan join(Plan.Join.Kind kind, Plan rows, Shape shape, Work work) {
-    return rows.join(
-        kind,
-        work.state(work.ledger().erased(), List.of(HASH)),
-        (row, erased) -> Shape.hash(row.named(shape.key())).equalTo(erased.ref(HASH.name())));
-  }
-
   /**
    * Erases the keys that have a version which meets a condition.
    *
@@ -126,11 +109,15 @@ public final class Erasure {
     }
     Outcome outcome;
     try (Publication publication = Publication.on(history, work)) {
-      erasure.rewriteState(publication);
+      Ledger ledger = erasure.rewriteState(publication);
+      if (!Objects.equals(ledger.position(), history.ledger().position())) {
+        publication.forgetEarlierBound();
+      }
       Erasures.record(publication.transaction(), history.table());
       outcome =
           publication.publish(
               new Edit.Overwrite(erasure.others(history.versions().all())),
+              ledger,
               Refresh.Strategy.FULL,
               "erased " + erasure.extent());
     }
@@ -166,58 +153,68 @@ public final class Erasure {
     return rows.joinMatching(Plan.Join.Kind.ANTI, keys, shape.key());
   }
 
-  private void rewriteState(Publication publication) {
-    Draft draft = work.draft();
+  /**
+   * Writes every state file anew without the keys, and returns the ledger that names the new files.
+   */
+  private Ledger rewriteState(StateWriter writer) {
+    Ledger old = history.ledger();
     BiFunction<List<String>, List<Column>, List<String>> rewrite =
         (files, columns) ->
-            files.isEmpty() ? files : publication.keep(others(work.state(files, columns)));
-
+            files.isEmpty() ? files : writer.write(others(work.state(files, columns)));
     NavigableMap<Time, Long> counts =
         Growth.of(
             history.versions(),
             rows -> rows.joinMatching(Plan.Join.Kind.SEMI, keys, shape.key()),
             work.session());
-    draft.snapshots.replaceAll(
-        (time, old) -> {
-          Marks marks = old.marks();
-          List<String> marked = rewrite.apply(marks.files(), shape.marked());
-          return new Snapshot(
-              time,
-              old.rows() - Growth.keysAt(counts, time),
-              old.columns(),
-              old.parts(),
+    List<Snapshot> snapshots = new ArrayList<>();
+    for (Snapshot snapshot : old.snapshots()) {
+      Marks marks = snapshot.marks();
+      List<String> marked = rewrite.apply(marks.files(), shape.marked());
+      snapshots.add(
+          new Snapshot(
+              snapshot.time(),
+              snapshot.rows() - Growth.keysAt(counts, snapshot.time()),
+              snapshot.columns(),
+              snapshot.parts(),
               new Marks(marked, marked.isEmpty() ? 0 : marks.rows(), marks.complete()),
-              rewrite.apply(old.notes(), Observed.columns(shape)),
-              old.spares());
-        });
-    draft.withdrawn.replaceAll(
-        (slot, old) ->
-            new Ledger.Withdrawn(
-                slot, old.fate(), rewrite.apply(old.rows(), Observed.columns(shape))));
-    new EventLog(work, shape, publication).filter(run -> true, this::others);
-    ErasedValues values = new ErasedValues(history, work, keys);
-    List<String> rejects =
-        draft.rejects.isEmpty()
-            ? List.of()
-            : publication.keep(
-                values.withoutTheirs(
-                    others(work.state(List.copyOf(draft.rejects), Rejects.columns(shape)))));
-    LedgerScrub.of(work, shape, values).apply();
-    if (!Objects.equals(draft.position, history.ledger().position())) {
-      publication.forgetEarlierBound();
+              rewrite.apply(snapshot.notes(), Observed.columns(shape)),
+              snapshot.spares()));
     }
-    draft.rejects.clear();
-    draft.rejects.addAll(rejects);
-    draft.erased.addAll(
-        publication.keep(
-            keys.project(List.of(Shape.hash(keys.scope().named(shape.key())).as(HASH.name())))));
+    ErasedValues values = new ErasedValues(history, work, keys);
+    Ledger rewritten =
+        old.withSnapshots(snapshots)
+            .withWithdrawn(
+                old.withdrawn().stream()
+                    .map(
+                        each ->
+                            new Ledger.Withdrawn(
+                                each.slot(),
+                                each.fate(),
+                                rewrite.apply(each.rows(), Observed.columns(shape))))
+                    .toList())
+            .withEvents(
+                EventLog.of(work, shape, Past.of(history, work), writer)
+                    .filter(run -> true, this::others)
+                    .events())
+            .withRejects(
+                old.rejects().isEmpty()
+                    ? List.of()
+                    : writer.write(
+                        values.withoutTheirs(
+                            others(work.state(old.rejects(), Rejects.columns(shape))))))
+            .withErased(
+                Stream.concat(
+                        old.erased().stream(),
+                        writer.write(ErasedKeys.hashes(keys, shape)).stream())
+                    .toList());
+    return LedgerScrub.of(work, shape, values).applyTo(rewritten);
   }
 
   private void nameSources() {
     Definition definition = history.definition();
     Ledger ledger = history.ledger();
     List<String> sources = new ArrayList<>();
-    Optional.ofNullable(definition.table()).ifPresent(sources::add);
+    definition.source().table().ifPresent(sources::add);
     Optional.ofNullable(definition.adopt()).ifPresent(adopt -> sources.add(adopt.table()));
     ledger
         .files()

@@ -1,14 +1,15 @@
 package io.varve.history;
 
-import io.varve.Column;
 import io.varve.Row;
+import io.varve.Time;
 import io.varve.Type;
 import io.varve.history.Ledger.Events;
+import io.varve.history.Ledger.Slot;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
+import io.varve.table.Tiers;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -17,79 +18,111 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Every distinct event admitted, in runs of state files. A run that has grown to half of the one
- * before it is merged into it, so there are few; events that come in order read none of them.
+ * Every distinct event that was admitted, in a few runs of state files. Events that come in order
+ * read none of them. Each change writes its files and returns a new log.
  */
-final class EventLog {
-  /** Whether the event is the start or the end of an adopted version, which is never squashed. */
-  static final String ADOPTED = "(adopted)";
+record EventLog(Work work, Shape shape, StateWriter writer, List<Run> runs) {
+  private static final Tiers TIERS = new Tiers(2, 0);
 
-  private final Work work;
-  private final Shape shape;
-  private final Publication publication;
-  private final List<Events> runs;
+  /**
+   * One run of the log.
+   *
+   * @param written its rows if this refresh made it, since a dry run has no files to read them from
+   */
+  record Run(Events events, Optional<Plan> written) {}
 
-  /** The rows of the runs that this run wrote, or in a dry run would have. */
-  private final IdentityHashMap<Events, Plan> written = new IdentityHashMap<>();
-
-  EventLog(Work work, Shape shape, Publication publication) {
-    this.work = work;
-    this.shape = shape;
-    this.publication = publication;
-    runs = work.draft().events;
+  /** The stored log, written anew if the history's columns need converting. */
+  static EventLog of(Work work, Shape shape, Past past, StateWriter writer) {
+    EventLog log =
+        new EventLog(
+            work,
+            shape,
+            writer,
+            past.ledger().events().stream()
+                .map(events -> new Run(events, Optional.empty()))
+                .toList());
+    return shape.merelyExtends(past.versions().shape())
+        ? log
+        : log.replace(events -> true, run -> past.events(List.of(run.events())));
   }
 
-  static List<Column> columns(Shape shape) {
-    List<Column> columns = Observed.columns(shape);
-    columns.add(new Column(Intervals.ID, Type.STRING));
-    columns.add(new Column(ADOPTED, Type.BOOLEAN));
-    return columns;
+  /** What the ledger keeps of it. */
+  List<Events> events() {
+    return runs.stream().map(Run::events).toList();
   }
 
   Plan rows(Predicate<Events> wanted) {
-    List<Plan> parts = new ArrayList<>(List.of(Plan.empty(columns(shape))));
-    runs.stream().filter(wanted).forEach(run -> parts.add(rows(run)));
+    List<Plan> parts = new ArrayList<>(List.of(Plan.empty(Observed.logged(shape))));
+    runs.stream().filter(run -> wanted.test(run.events())).forEach(run -> parts.add(rows(run)));
     return Plan.union(parts);
   }
 
-  private Plan rows(Events run) {
-    return written.getOrDefault(run, work.state(run.files(), columns(shape)));
+  private Plan rows(Run run) {
+    return run.written().orElseGet(() -> work.state(run.events().files(), Observed.logged(shape)));
   }
 
-  void append(Plan events, boolean frozen) {
-    write(events, frozen).ifPresent(runs::add);
-    for (int i = runs.size() - 1; i > 0; i--) {
-      Events earlier = runs.get(i - 1);
-      Events later = runs.get(i);
-      if (earlier.frozen() == later.frozen() && earlier.rows() <= 2 * later.rows()) {
-        runs.remove(i);
-        runs.set(
-            i - 1,
-            write(Plan.union(List.of(rows(earlier), rows(later))), later.frozen()).orElseThrow());
+  /** The events from a time on, of the runs that are wanted. */
+  Plan since(Time time, Predicate<Events> wanted) {
+    Plan rows = rows(wanted.and(run -> run.last().compareTo(time) >= 0));
+    return rows.filter(shape.literal(time).atMost(rows.ref(Observed.TIME)));
+  }
+
+  /** The PER values that have events at a time. */
+  List<Slot> slots(Time time) {
+    Plan rows = rows(run -> run.covers(time));
+    Expr at = new Expr.Literal(time.instant(), Type.TIMESTAMP);
+    return Slots.of(
+        rows.filter(rows.ref(Observed.TIME).castTo(Type.TIMESTAMP).equalTo(at)),
+        shape,
+        work.session());
+  }
+
+  /** Adds a run, and merges the small ones. A frozen run is merged only with frozen ones. */
+  EventLog append(Plan events, boolean frozen) {
+    List<Run> all = new ArrayList<>(runs);
+    write(events, frozen).ifPresent(all::add);
+    for (int end = all.size(); end > 1; ) {
+      Events newest = all.get(end - 1).events();
+      int start =
+          TIERS.kept(
+              all.subList(0, end - 1),
+              run ->
+                  run.events().frozen() == newest.frozen() ? run.events().rows() : Long.MAX_VALUE,
+              newest.rows());
+      List<Run> group = all.subList(start, end);
+      if (group.size() > 1) {
+        Run merged =
+            write(Plan.union(group.stream().map(this::rows).toList()), newest.frozen())
+                .orElseThrow();
+        group.clear();
+        group.add(merged);
       }
+      end = start;
     }
+    return new EventLog(work, shape, writer, List.copyOf(all));
   }
 
   /** Leaves some runs with just the rows that the filter keeps. */
-  void filter(Predicate<Events> affected, UnaryOperator<Plan> filter) {
-    replace(affected, run -> filter.apply(rows(run)));
+  EventLog filter(Predicate<Events> affected, UnaryOperator<Plan> filter) {
+    return replace(affected, run -> filter.apply(rows(run)));
   }
 
-  void replace(Predicate<Events> affected, Function<Events, Plan> rows) {
-    List<Events> next =
+  private EventLog replace(Predicate<Events> affected, Function<Run, Plan> rows) {
+    return new EventLog(
+        work,
+        shape,
+        writer,
         runs.stream()
             .flatMap(
                 run ->
-                    affected.test(run)
-                        ? write(rows.apply(run), run.frozen()).stream()
+                    affected.test(run.events())
+                        ? write(rows.apply(run), run.events().frozen()).stream()
                         : Stream.of(run))
-            .toList();
-    runs.clear();
-    runs.addAll(next);
+            .toList());
   }
 
-  private Optional<Events> write(Plan events, boolean frozen) {
-    Plan.Held rows = work.session().hold(events.conformTo(columns(shape)));
+  private Optional<Run> write(Plan events, boolean frozen) {
+    Plan.Held rows = work.session().hold(events.conformTo(Observed.logged(shape)));
     if (rows.rows() == 0) {
       return Optional.empty();
     }
@@ -101,14 +134,11 @@ final class EventLog {
                     List.of(),
                     Aggregation.of("(first)", Aggregation.Kind.MIN, time),
                     Aggregation.of("(last)", Aggregation.Kind.MAX, time)));
-    Events run =
-        new Events(
-            publication.keep(rows.sortBy(shape.keyAnd(Observed.TIME))),
-            rows.rows(),
-            Shape.time(span.get(0)),
-            Shape.time(span.get(1)),
-            frozen);
-    written.put(run, rows);
-    return Optional.of(run);
+    List<String> files = writer.write(rows.sortBy(shape.keyAnd(Observed.TIME)));
+    return Optional.of(
+        new Run(
+            new Events(
+                files, rows.rows(), Shape.time(span.get(0)), Shape.time(span.get(1)), frozen),
+            Optional.of(rows)));
   }
 }

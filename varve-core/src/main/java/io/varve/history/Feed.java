@@ -1,43 +1,100 @@
 package io.varve.history;
 
+import io.varve.Time;
 import io.varve.Type;
 import io.varve.catalog.Pins;
-import io.varve.sql.HistoryClauses;
+import io.varve.plan.Plan;
+import io.varve.program.ProgramBuilder;
+import io.varve.program.Step;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
-/** One run's reading of a history's source. */
+/**
+ * One run's reading of a history's source. It writes nothing: it returns the new observations and
+ * how far it has read, and the run commits both.
+ */
 sealed interface Feed permits FileFeed, TableFeed, CommitFeed {
   /**
    * Finds out what is new, without the engine.
    *
    * @param redefined whether the user has just named this source, so that it may be another table
    *     than last time
+   * @param skipped the times that the request skips, including those that the history has settled
    */
-  static Feed of(Work work, Pins pins, Request request) {
-    if (work.definition().table() == null) {
-      return new FileFeed(work);
+  static Checked<Feed> of(Work work, Pins pins, boolean redefined, Set<Time> skipped) {
+    return work.definition()
+        .source()
+        .accept(
+            new SourceDefinition.Visitor<Checked<Feed>>() {
+              @Override
+              public Checked<Feed> files(SourceDefinition.Files files) {
+                return Inbox.pending(work).map(pending -> new FileFeed(work, pending));
+              }
+
+              @Override
+              public Checked<Feed> table(SourceDefinition.Table table) {
+                return Checked.of(
+                    new TableFeed(
+                        work, SourceTable.pin(work, table.name(), pins, redefined), pins, skipped));
+              }
+
+              @Override
+              public Checked<Feed> commits(SourceDefinition.Commits commits) {
+                return Checked.of(
+                    new CommitFeed(work, SourceTable.pin(work, commits.name(), pins, redefined)));
+              }
+            });
+  }
+
+  /**
+   * The columns of what is new.
+   *
+   * @param offers in order of time
+   * @param timeType TIMESTAMP if some new time has a time of day, else DATE
+   * @param problems all that the run has found so far
+   */
+  record Columns(List<Offer> offers, Type timeType, Problems problems) {}
+
+  /**
+   * What was read.
+   *
+   * @param window the new observations, without those that have problems
+   * @param progress how far the source has been read once they are admitted
+   * @param skipped the observations that the user skips, for the run to remember
+   * @param intake has the rejected rows, once all of the window has been read
+   * @param problems all that the run has found so far
+   */
+  record Reading(
+      Window window,
+      SourceProgress progress,
+      List<Skipped> skipped,
+      Intake intake,
+      Problems problems) {}
+
+  /** Some slots that are skipped, and observations that include theirs. */
+  record Skipped(List<Ledger.Slot> slots, Plan rows) {
+    List<Ledger.Withdrawn> withdrawn() {
+      return slots.stream().map(Ledger.Withdrawn::withoutRows).toList();
     }
-    SourceTable source = SourceTable.pin(work, pins, request.amendment().whole());
-    return work.definition().kind() == HistoryClauses.Kind.COMMITS
-        ? new CommitFeed(work, source)
-        : new TableFeed(work, source, pins, request.admission().skipped());
   }
 
   /** What is new, in words; empty if nothing is. */
   Optional<String> waiting();
 
-  /** The columns of what is new, in order of time. */
-  List<Offer> offers();
+  Columns columns(Problems earlier);
 
-  /** TIMESTAMP if some new time is more than a day, else DATE. */
-  Type timeType();
+  /** Adds the steps that read what is new. Adding them touches no row. */
+  Step<Reading> addSteps(ProgramBuilder program, Shape shape, Columns columns, Step<Past> past);
 
-  /** Problems are noted, and what has them is left out. */
-  Window read(Shape shape, Intake intake, Past past, Publication publication);
-
-  /** Notes in the draft how far the source has been read, once the window is admitted. */
-  void finish(Shape shape);
+  /**
+   * Ends the reading, after the window has been merged. It throws the run's problems, if there are
+   * any, and returns the ledger to commit.
+   */
+  default Ledger finish(Ledger merged, Shape shape, Problems problems) {
+    problems.throwIfAny();
+    return merged;
+  }
 
   /** Names the file behind a failure, if the engine did not. */
   default void explainFailure() {}

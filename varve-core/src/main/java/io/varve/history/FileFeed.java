@@ -8,17 +8,19 @@ import io.varve.VarveException;
 import io.varve.files.Delivery;
 import io.varve.files.OpenedFile;
 import io.varve.files.ReadOptions;
+import io.varve.history.Feed.Reading;
+import io.varve.history.Feed.Skipped;
 import io.varve.history.Inbox.Pending;
 import io.varve.history.Ledger.Passed;
 import io.varve.history.Ledger.Standing;
 import io.varve.plan.Plan;
+import io.varve.program.ProgramBuilder;
+import io.varve.program.Step;
 import io.varve.sql.HistoryClauses;
 import io.varve.text.Words;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
@@ -31,18 +33,24 @@ import org.jspecify.annotations.Nullable;
 /** Reads the files that a history has not seen. */
 final class FileFeed implements Feed {
   private final Work work;
-  private final Draft draft;
+
   private final boolean events;
   private final List<Pending> pending;
-  private final List<Pending> wanted = new ArrayList<>();
+
+  /** The pending files, less those whose names give a time that is skipped. */
+  private final List<Pending> wanted;
+
+  /** The files that turned out to have rows of some time. */
   private final Set<Delivery> timed = new HashSet<>();
+
   private @Nullable OpenFiles files;
 
-  FileFeed(Work work) {
+  FileFeed(Work work, List<Pending> pending) {
     this.work = work;
-    draft = work.draft();
+
     events = work.definition().kind() == HistoryClauses.Kind.EVENTS;
-    pending = new Inbox(work).pending();
+    this.pending = pending;
+    wanted = pending.stream().filter(file -> !isSkipped(file.time())).toList();
   }
 
   @Override
@@ -55,9 +63,7 @@ final class FileFeed implements Feed {
 
   private OpenFiles files() {
     if (files == null) {
-      pending.stream()
-          .filter(file -> !skip(file.time(), List.of(file.file())))
-          .forEach(wanted::add);
+
       files = new OpenFiles(work, wanted, work.definition().loading());
     }
     return files;
@@ -68,44 +74,65 @@ final class FileFeed implements Feed {
   }
 
   @Override
-  public List<Offer> offers() {
+  public Columns columns(Problems earlier) {
+    Problems problems = earlier.and(files().problems());
     if (isFirst() && files().files().isEmpty()) {
       if (files().lackOnlyRequiredColumns()) {
-        throw new VarveException(VarveException.Kind.USAGE, work.problems().list(), null);
+        throw new VarveException(VarveException.Kind.USAGE, problems.list(), null);
       }
-      work.problems().throwIfAny();
+      problems.throwIfAny();
       throw nothingToLoad();
     }
-    return files().offers();
+    Checked<Type> timeType = files().timeType();
+    return new Columns(files().offers(), timeType.get(), problems.and(timeType.problems()));
+  }
+
+  private boolean isSkipped(@Nullable Time time) {
+    return time != null && work.admission().skipped().contains(time);
   }
 
   @Override
-  public Type timeType() {
-    return files().timeType();
+  public Step<Reading> addSteps(
+      ProgramBuilder program, Shape shape, Columns columns, Step<Past> past) {
+    String purpose =
+        "Reads "
+            + waiting().orElse("the new files")
+            + "."
+            + (events || work.definition().loading().asOfColumn() != null
+                ? ""
+                : " The rows of each snapshot are read when it is compared.");
+    return program.action(
+        "read",
+        purpose,
+        List.of(),
+        List.of(past),
+        inputs -> read(shape, columns, inputs.get(past)));
   }
 
-  private boolean skip(@Nullable Time time, List<Delivery> its) {
-    boolean skipped = time != null && work.admission().skipped().contains(time);
-    if (skipped) {
-      its.forEach(file -> draft.passed.add(new Passed(time, file, Standing.SKIPPED)));
+  private Reading read(Shape shape, Columns columns, Past past) {
+    Intake intake = new Intake(work, shape, work.definition().loading(), columns.offers());
+    Problems folders = checkFoldersAskedFor();
+    if (!folders.isEmpty()) {
+      columns.problems().and(folders).throwIfAny();
     }
-    return skipped;
-  }
-
-  @Override
-  public Window read(Shape shape, Intake intake, Past past, Publication publication) {
+    Ledger ledger =
+        past.ledger()
+            .passing(
+                pending.stream()
+                    .filter(file -> isSkipped(file.time()))
+                    .map(file -> new Passed(file.time(), file.file(), Standing.SKIPPED))
+                    .toList());
     Set<Time> named =
         wanted.stream().flatMap(file -> Stream.ofNullable(file.time())).collect(Collectors.toSet());
-    requireFoldersAskedFor();
     return events
-        ? readEvents(named, shape, intake, past)
-        : readSnapshots(named, shape, intake, past, publication);
+        ? readEvents(named, shape, intake, past, ledger, columns.problems())
+        : readSnapshots(named, shape, intake, past, ledger, columns.problems());
   }
 
   /**
    * Lenient loads passed over the folders' columns, so taking one up would make versions unasked.
    */
-  private void requireFoldersAskedFor() {
+  private Problems checkFoldersAskedFor() {
     Set<String> keys = new TreeSet<>();
     ReadOptions options = work.definition().loading().readOptions();
     for (OpenedFile file : files().files()) {
@@ -135,10 +162,11 @@ final class FileFeed implements Feed {
                 || work.ledger()
                     .files()
                     .noneMatch(file -> file.isLenient() && file.path().contains("/" + key + "=")));
-    for (String key : keys) {
-      String column = options.columnOf(key).orElseThrow();
-      work.problems()
-          .data(
+    return Problems.ofEach(
+        keys,
+        key -> {
+          String column = options.columnOf(key).orElseThrow();
+          return Problems.data(
               "the folders named %s=… give the column %s, which the earlier loads of %s left out; it would make a new version of each key"
                   .formatted(key, column, work.name()),
               "%s to go on without it, or %s to keep it from now on (%s does that too)"
@@ -146,41 +174,48 @@ final class FileFeed implements Feed {
                       work.spelling().of("ignore", column),
                       TypeHints.option(column, Type.STRING, work.spelling()),
                       work.spelling().of("accept", "TIME")));
-    }
-    if (!keys.isEmpty()) {
-      work.problems().throwIfAny();
-    }
+        });
   }
 
-  private Window readEvents(Set<Time> named, Shape shape, Intake intake, Past past) {
+  private Reading readEvents(
+      Set<Time> named, Shape shape, Intake intake, Past past, Ledger ledger, Problems earlier) {
     Guards guards = new Guards(work);
-    guards.checkTimes(named);
+    List<Problems> found = new ArrayList<>(List.of(earlier, guards.checkTimes(ledger, named)));
     Set<@Nullable Time> known =
-        draft.passed.stream()
+        ledger.passed().stream()
             .filter(old -> old.standing() == Standing.LOADED)
             .map(Passed::time)
             .collect(Collectors.toCollection(HashSet::new));
     for (Pending file : wanted) {
       Time time = file.time();
       if (time != null && known.add(time)) {
-        guards.admitsTime(time, file.file().path());
+        found.add(guards.checkNotAhead(time, file.file().path()));
       }
     }
     String source = Words.some(wanted.stream().map(file -> file.file().path()).toList());
-    Plan rows = files().rows(shape, intake);
-    guards.checkColumns(
-        shape, withValues(rows, shape), isFirst() ? List.of() : past.versions().shape().parts());
+    Plan rows = files().rows(shape, intake).reportTo(found::add).orElseThrow();
+    found.add(
+        guards.checkColumns(
+            shape,
+            withValues(rows, shape),
+            isFirst() ? List.of() : past.versions().shape().parts()));
     Set<String> seen =
         work.admission().replace()
             ? Set.of()
-            : draft.passed.stream().map(old -> old.file().path()).collect(toSet());
+            : ledger.passed().stream().map(old -> old.file().path()).collect(toSet());
     List<String> readBefore =
         wanted.stream().map(file -> file.file().path()).filter(seen::contains).toList();
-    draft.withdrawn.keySet().removeIf(slot -> work.admission().accepted().contains(slot.time()));
-    return new Window.Events(
-        new WithdrawnRows(work, shape, past).events(rows, readBefore),
-        source,
-        work.admission().replace() ? named : Set.of());
+    Ledger restored =
+        ledger.withWithdrawn(
+            ledger.withdrawn().stream()
+                .filter(each -> !work.admission().accepted().contains(each.slot().time()))
+                .toList());
+    Window window =
+        new Window.Events(
+            new WithdrawnRows(work, shape, past).events(rows, readBefore),
+            source,
+            work.admission().replace() ? named : Set.of());
+    return new Reading(window, SourceProgress.of(restored), List.of(), intake, Problems.all(found));
   }
 
   /** The files that have more than deletions, which need no column but the key. */
@@ -198,112 +233,107 @@ final class FileFeed implements Feed {
     return offers.stream().filter(offer -> sources.contains(offer.source())).toList();
   }
 
-  private Window readSnapshots(
-      Set<Time> named, Shape shape, Intake intake, Past past, Publication publication) {
-    Guards guards = new Guards(work);
+  private Reading readSnapshots(
+      Set<Time> named, Shape shape, Intake intake, Past past, Ledger before, Problems earlier) {
     WithdrawnRows withdrawn = new WithdrawnRows(work, shape, past);
-    NavigableMap<Time, Arrival.Delivered> arrivals = files().byTime(shape, intake);
-    arrivals.values().forEach(arrival -> timed.addAll(arrival.files()));
-    for (Arrival.Delivered arrival : List.copyOf(arrivals.values())) {
-      if (skip(arrival.time(), arrival.files())) {
-        arrivals.remove(arrival.time());
-        arrival
-            .reader()
-            .get()
-            .ifPresent(
-                rows ->
-                    withdrawn.add(
-                        Slots.of(Observed.real(rows.rows()), shape, work.session()),
-                        rows::rows,
-                        publication));
-      } else if (withdrawn.has(arrival.time())) {
-        arrivals.compute(
-            arrival.time(), (time, same) -> withoutWithdrawn(arrival, withdrawn, shape));
+    List<Problems> found = new ArrayList<>(List.of(earlier));
+    List<Passed> passed = new ArrayList<>();
+    List<Skipped> skipped = new ArrayList<>();
+    NavigableMap<Time, Arrival.Delivered> arrivals = new TreeMap<>();
+    for (Arrival.Delivered arrival :
+        files().byTime(shape, intake).reportTo(found::add).orElseThrow().values()) {
+      Time time = arrival.time();
+      timed.addAll(arrival.files());
+      Optional<Population> rows =
+          isSkipped(time) || withdrawn.has(time)
+              ? arrival.reader().get().reportTo(found::add)
+              : Optional.empty();
+      if (isSkipped(time)) {
+        rows.ifPresent(
+            its ->
+                skipped.add(
+                    new Skipped(
+                        Slots.of(Observed.real(its.rows()), shape, work.session()), its.rows())));
+      } else {
+        List<Ledger.Part> same = rows.map(its -> withdrawn.unchanged(time, its)).orElse(List.of());
+        if (same.isEmpty()) {
+          arrivals.put(time, arrival);
+          continue;
+        }
+        without(same, arrival, rows.orElseThrow(), shape)
+            .ifPresent(rest -> arrivals.put(time, rest));
       }
+      arrival.files().forEach(file -> passed.add(new Passed(time, file, Standing.SKIPPED)));
     }
-    guards.checkTimes(
-        Stream.concat(named.stream(), arrivals.keySet().stream()).collect(Collectors.toSet()));
-    guards.checkColumns(arrivals);
-    return new Window.Snapshots(new TreeMap<>(arrivals));
+    Ledger ledger =
+        before
+            .passing(passed)
+            .withdrawing(skipped.stream().flatMap(each -> each.withdrawn().stream()).toList());
+    Guards guards = new Guards(work);
+    found.add(
+        guards.checkTimes(
+            ledger,
+            Stream.concat(named.stream(), arrivals.keySet().stream()).collect(Collectors.toSet())));
+    found.add(guards.checkColumns(ledger, arrivals));
+    return new Reading(
+        new Window.Snapshots(new TreeMap<>(arrivals)),
+        SourceProgress.of(ledger),
+        skipped,
+        intake,
+        Problems.all(found));
   }
 
-  /** Null if it has nothing else. */
-  private Arrival.@Nullable Delivered withoutWithdrawn(
-      Arrival.Delivered arrival, WithdrawnRows withdrawn, Shape shape) {
-    Optional<Population> rows = arrival.reader().get();
-    List<Ledger.Part> same =
-        rows.map(found -> withdrawn.unchanged(arrival.time(), found)).orElse(List.of());
-    if (same.isEmpty()) {
-      return arrival;
-    }
-    arrival
-        .files()
-        .forEach(file -> draft.passed.add(new Passed(arrival.time(), file, Standing.SKIPPED)));
-    Plan others = Slots.ofParts(Plan.Join.Kind.ANTI, rows.orElseThrow().rows(), same, shape);
+  /** What is left of a snapshot without some of its parts, if anything is. */
+  private Optional<Arrival.Delivered> without(
+      List<Ledger.Part> parts, Arrival.Delivered arrival, Population rows, Shape shape) {
+    Plan others = Slots.ofParts(Plan.Join.Kind.ANTI, rows.rows(), parts, shape);
     Population rest = new Population(others, work.session().count(others), List.of(), true);
     return rest.count() == 0
-        ? null
-        : new Arrival.Delivered(
-            arrival.time(),
-            arrival.source(),
-            arrival.columns(),
-            arrival.lacking(),
-            () -> Optional.of(rest));
+        ? Optional.empty()
+        : Optional.of(
+            new Arrival.Delivered(
+                arrival.time(),
+                arrival.source(),
+                arrival.columns(),
+                arrival.lacking(),
+                () -> Checked.of(rest)));
   }
 
   @Override
-  public void finish(Shape shape) {
+  public Ledger finish(Ledger merged, Shape shape, Problems problems) {
+    // A file that is still being written explains its own problems, and is worth another try.
     pending.forEach(file -> file.file().checkUnchanged());
-    work.problems().throwIfAny();
-    if (events) {
-      noteEvents();
-    } else {
-      draft.supersedeFiles(work.ledger(), work.definition().loading().asOfColumn() != null);
-      noteUnused();
-    }
-    if (isFirst() && !events && draft.snapshots.isEmpty()) {
+    problems.throwIfAny();
+    Ledger ledger =
+        events
+            ? SeenFiles.afterEvents(merged, wanted, work.admission().replace())
+            : withUnused(
+                SeenFiles.afterSnapshots(
+                    work.ledger(), merged, work.definition().loading().asOfColumn() != null));
+    if (isFirst() && !events && ledger.snapshots().isEmpty()) {
       throw nothingToLoad();
     } else if (isFirst()) {
       List<OpenedFile> all = files().files();
       TypeHints.offer(work, all.get(all.size() - 1).file(), shape);
     }
     new FollowedPaths(work).announce();
-  }
-
-  /** A file takes the place of what its path had for its time; with {@code replace}, of all. */
-  private void noteEvents() {
-    Map<@Nullable Time, Set<String>> paths = new HashMap<>();
-    wanted.forEach(
-        file ->
-            paths.computeIfAbsent(file.time(), unused -> new HashSet<>()).add(file.file().path()));
-    for (Passed old : List.copyOf(draft.passed)) {
-      Set<String> ofItsTime = paths.get(old.time());
-      boolean samePath = ofItsTime != null && ofItsTime.contains(old.file().path());
-      if (samePath || (ofItsTime != null && work.admission().replace())) {
-        draft.passed.remove(old);
-        // A lenient load is remembered, since its rows stay as it read them.
-        if (!samePath || old.file().isLenient()) {
-          draft.passed.add(new Passed(old.time(), old.file(), Standing.SUPERSEDED));
-        }
-      }
-    }
-    wanted.forEach(file -> draft.passed.add(new Passed(file.time(), file.file(), Standing.LOADED)));
+    return ledger;
   }
 
   /** A file that gave no snapshot a row is not read again either. */
-  private void noteUnused() {
-    Set<Delivery> known = new HashSet<>();
-    draft.snapshots.values().forEach(snapshot -> known.addAll(snapshot.files()));
-    draft.passed.forEach(passed -> known.add(passed.file()));
+  private Ledger withUnused(Ledger ledger) {
+    Set<Delivery> known = ledger.files().collect(toSet());
+    List<Passed> unused = new ArrayList<>();
     for (Pending file : wanted) {
       if (!known.contains(file.file())) {
         if (!timed.contains(file.file())) {
           work.listener()
               .warning(file.file().path() + " has no rows, and so no time; it is passed over");
         }
-        draft.passed.add(new Passed(file.time(), file.file(), Standing.SUPERSEDED));
+        unused.add(new Passed(file.time(), file.file(), Standing.SUPERSEDED));
       }
     }
+    return ledger.passing(unused);
   }
 
   @Override

@@ -21,7 +21,8 @@ import java.util.Set;
 /** The files and folders that a history follows. */
 record FollowedPaths(Work work) {
   /** What they hold, each file once. */
-  FileListing list() {
+  Checked<FileListing> list() {
+    List<Problems> missing = new ArrayList<>();
     Admission admission = work.admission();
     List<Location> roots =
         admission.asOf() != null
@@ -43,7 +44,7 @@ record FollowedPaths(Work work) {
         listing.files().forEach(file -> files.putIfAbsent(file.path(), file));
         listing.others().forEach(file -> others.putIfAbsent(file.path(), file));
       } else if (given.contains(root)) {
-        work.problems().usage("there is no file or folder " + root, "check the path");
+        missing.add(Problems.usage("there is no file or folder " + root, "check the path"));
       } else if (!seen.contains(root.toString()) && !exclusions.exclude(root)) {
         gone.add(root);
       }
@@ -52,7 +53,9 @@ record FollowedPaths(Work work) {
       reportGone(gone, !given.isEmpty() || roots.stream().anyMatch(Storage::isFolder));
     }
     others.keySet().removeAll(files.keySet());
-    return new FileListing(List.copyOf(files.values()), List.copyOf(others.values()));
+    return Checked.of(
+        new FileListing(List.copyOf(files.values()), List.copyOf(others.values())),
+        Problems.all(missing));
   }
 
   private void reportGone(List<Location> gone, boolean othersLeft) {

@@ -9,6 +9,7 @@ import io.varve.history.Ledger.Events;
 import io.varve.history.Ledger.Freeze;
 import io.varve.history.Ledger.Part;
 import io.varve.history.Ledger.Slot;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,25 +21,36 @@ public final class Freezing {
 
   public static Outcome freeze(StoredHistory history, Run run) {
     Work work = Work.on(history, run);
-    Draft draft = work.draft();
+    Ledger ledger = history.ledger();
     Map<List<@Nullable String>, Slot> newest = new LinkedHashMap<>();
-    draft.snapshots.forEach(
-        (time, snapshot) ->
-            snapshot.parts().forEach(part -> newest.put(part.per(), new Slot(time, part.per()))));
-    draft.snapshots.replaceAll(
-        (time, snapshot) ->
-            snapshot.withParts(
-                snapshot.parts().stream()
+    List<Ledger.Snapshot> snapshots = new ArrayList<>();
+    for (Ledger.Snapshot snapshot : ledger.snapshots()) {
+      snapshot
+          .parts()
+          .forEach(part -> newest.put(part.per(), new Slot(snapshot.time(), part.per())));
+      snapshots.add(
+          snapshot.withParts(
+              snapshot.parts().stream()
+                  .map(
+                      part -> new Part(part.per(), part.rows(), part.files(), part.loading(), true))
+                  .toList()));
+    }
+    Ledger frozen =
+        ledger
+            .withSnapshots(snapshots)
+            .withEvents(
+                ledger.events().stream()
                     .map(
-                        part ->
-                            new Part(part.per(), part.rows(), part.files(), part.loading(), true))
-                    .toList()));
-    draft.events.replaceAll(
-        events -> new Events(events.files(), events.rows(), events.first(), events.last(), true));
-    draft.freeze = new Freeze(true, List.copyOf(newest.values()), draft.freeze.adopted(), null);
+                        events ->
+                            new Events(
+                                events.files(), events.rows(), events.first(), events.last(), true))
+                    .toList())
+            .withFreeze(
+                new Freeze(true, List.copyOf(newest.values()), ledger.freeze().adopted(), null));
     try (Publication publication = Publication.on(history, work)) {
       Batch.freeze(history.table(), publication.transaction());
       return publication.amend(
+          frozen,
           "FREEZE",
           history
               .ledger()
@@ -51,7 +63,7 @@ public final class Freezing {
   public static Outcome reopen(StoredHistory history, Time from, Run run) {
     Work work = Work.on(history, run);
     Freeze freeze = history.ledger().freeze();
-    if (new Frontiers(work, history.shape()).isAdopted(from)) {
+    if (freeze.adopts(from)) {
       throw VarveException.usage(
           history.name()
               + " was adopted through "
@@ -63,9 +75,13 @@ public final class Freezing {
         freeze.reopened() != null && freeze.reopened().compareTo(from) < 0
             ? freeze.reopened()
             : from;
-    work.draft().freeze = new Freeze(freeze.ever(), freeze.frontiers(), freeze.adopted(), earliest);
+    Ledger reopened =
+        history
+            .ledger()
+            .withFreeze(new Freeze(freeze.ever(), freeze.frontiers(), freeze.adopted(), earliest));
     try (Publication publication = Publication.on(history, work)) {
-      return publication.amend("REOPEN", "reopened from " + earliest + " until the next freeze");
+      return publication.amend(
+          reopened, "REOPEN", "reopened from " + earliest + " until the next freeze");
     }
   }
 }

@@ -19,71 +19,67 @@ import java.util.stream.Stream;
  * freeze: its last event, or the newest snapshot of the PER value that observed it last, which saw
  * the key or its absence. It is not {@code MAX(validfrom)}, because squashing hides observations.
  */
-record Frontiers(Work work, Shape shape) {
+record Frontiers(Work work, Shape shape, Freeze freeze) {
   private static final String FRONTIER = "(frontier)";
 
-  private Freeze freeze() {
-    return work.draft().freeze;
-  }
-
-  boolean isAdopted(Time time) {
-    Time adopted = freeze().adopted();
-    return adopted != null && time.compareTo(adopted) <= 0;
-  }
-
   private boolean isReopened(Time time) {
-    Time reopened = freeze().reopened();
+    Time reopened = freeze.reopened();
     return reopened != null && reopened.compareTo(time) <= 0;
   }
 
-  /** Whether the altered parts come after the newest frozen snapshots of their PER values. */
-  boolean admits(Census census) {
-    Time time = census.time();
-    if (isAdopted(time)) {
-      work.problems()
-          .data(
-              "%s lies in the adopted history of %s, which is frozen through %s"
-                  .formatted(census.source(), work.name(), freeze().adopted()),
-              "give it only later times: no REOPEN reaches into what was adopted");
-      return false;
+  /**
+   * The altered parts of a snapshot must come after the last frozen snapshots of their PER values.
+   */
+  Problems checkSnapshot(Time time, List<Ledger.Part> altered, String source) {
+    if (freeze.adopts(time)) {
+      return Problems.data(
+          "%s lies in the adopted history of %s, which is frozen through %s"
+              .formatted(source, work.name(), freeze.adopted()),
+          "give it only later times: no REOPEN reaches into what was adopted");
     }
     List<Slot> passed =
-        freeze().frontiers().stream()
+        freeze.frontiers().stream()
             .filter(frontier -> !isReopened(time) && time.compareTo(frontier.time()) <= 0)
             .filter(
-                frontier ->
-                    census.altered().stream().anyMatch(part -> part.per().equals(frontier.per())))
+                frontier -> altered.stream().anyMatch(part -> part.per().equals(frontier.per())))
             .toList();
-    for (Slot frontier : passed) {
-      String per = frontier.per().isEmpty() ? "" : " for " + Slots.shown(frontier.per());
-      work.problems()
-          .data(
+    return Problems.ofEach(
+        passed,
+        frontier -> {
+          String per = frontier.per().isEmpty() ? "" : " for " + Slots.shown(frontier.per());
+          return Problems.data(
               "%s cannot change: %s is frozen through %s%s"
-                  .formatted(census.source(), work.name(), frontier.time(), per),
+                  .formatted(source, work.name(), frontier.time(), per),
               reopen(time));
-    }
-    return passed.isEmpty();
+        });
   }
 
-  /** Whether the keys that the altered parts observe or delete are past their own frontiers. */
-  boolean admitsKeys(Census census, Population before, Population after, Past past) {
-    Time time = census.time();
+  /**
+   * The keys that the altered parts observe or delete must be past their own frontiers.
+   *
+   * @param rows all observations of the snapshot
+   */
+  Problems checkKeys(
+      Time time,
+      List<Ledger.Part> altered,
+      String source,
+      Plan rows,
+      Population before,
+      Population after,
+      Past past) {
     if (shape.per().isEmpty()
         || isReopened(time)
-        || freeze().frontiers().stream().allMatch(each -> each.time().compareTo(time) < 0)) {
-      return true;
+        || freeze.frontiers().stream().allMatch(each -> each.time().compareTo(time) < 0)) {
+      return Problems.NONE;
     }
-    Plan observed =
-        Slots.ofParts(
-            Plan.Join.Kind.SEMI, Observed.real(census.rows().rows()), census.altered(), shape);
+    Plan observed = Slots.ofParts(Plan.Join.Kind.SEMI, Observed.real(rows), altered, shape);
     Plan deleted =
-        Slots.ofParts(Plan.Join.Kind.SEMI, before.rows(), census.altered(), shape)
+        Slots.ofParts(Plan.Join.Kind.SEMI, before.rows(), altered, shape)
             .joinMatching(Plan.Join.Kind.ANTI, after.rows(), shape.key())
-            .joinMatching(Plan.Join.Kind.ANTI, Observed.real(census.rows().rows()), shape.key());
+            .joinMatching(Plan.Join.Kind.ANTI, Observed.real(rows), shape.key());
     Plan keys = Plan.union(List.of(observed.select(shape.key()), deleted.select(shape.key())));
 
-    return admits(
-        keys.extend(shape.literal(time).as(Observed.TIME)), frontiers(past), census.source());
+    return check(keys.extend(shape.literal(time).as(Observed.TIME)), frontiers(past), source);
   }
 
   /** For each key, the frontier of the PER value whose frozen observation of it is the last. */
@@ -102,7 +98,7 @@ record Frontiers(Work work, Shape shape) {
             List.of(
                 starts.extend(starts.ref(old.output().from()).as(Observed.TIME)).select(names),
                 Observed.Kind.DELETED.among(notes).select(names)));
-    Plan newest = Slots.plan(freeze().frontiers(), old);
+    Plan newest = Slots.plan(freeze.frontiers(), old);
     Plan owned =
         observed.joinMatching(
             Plan.Join.Kind.INNER,
@@ -123,22 +119,22 @@ record Frontiers(Work work, Shape shape) {
     return past.fit(owned.filter(time.atMost(frontier)).groupBy(shape.key(), last), columns);
   }
 
-  /** Whether changes to observations, by key and time, come after these frozen events. */
-  boolean admitsEvents(Plan altered, Plan frozen, String source) {
-    return admits(
+  /** Changes to observations, given by key and time, must come after these frozen events. */
+  Problems checkEvents(Plan altered, Plan frozen, String source) {
+    return check(
         altered,
         frozen.groupBy(
             shape.key(), Aggregation.of(FRONTIER, Aggregation.Kind.MAX, frozen.ref(Observed.TIME))),
         source);
   }
 
-  private boolean admits(Plan altered, Plan frontiers, String source) {
+  private Problems check(Plan altered, Plan frontiers, String source) {
     Plan joined =
         altered
             .select(shape.keyAnd(Observed.TIME))
             .joinMatching(Plan.Join.Kind.INNER, frontiers, shape.key());
     Expr time = joined.ref(Observed.TIME);
-    Time reopened = freeze().reopened();
+    Time reopened = freeze.reopened();
     Expr closed =
         reopened == null
             ? Expr.of(true)
@@ -150,6 +146,7 @@ record Frontiers(Work work, Shape shape) {
                 joined
                     .filter(time.atMost(joined.ref(FRONTIER)).and(closed))
                     .groupBy(shape.keyAnd(Observed.TIME, FRONTIER)));
+    Problems problems = Problems.NONE;
     if (refused.rows() > 0) {
       Row first =
           work.session()
@@ -159,8 +156,8 @@ record Frontiers(Work work, Shape shape) {
                           Stream.concat(Stream.of(Observed.TIME), shape.key().stream()).toList())
                       .limit(1));
       Time at = Shape.time(first.get(Observed.TIME));
-      work.problems()
-          .data(
+      problems =
+          Problems.data(
               "%s would change %s at %s, and %s is frozen through %s for that key%s"
                   .formatted(
                       source,
@@ -171,12 +168,12 @@ record Frontiers(Work work, Shape shape) {
                       refused.rows() == 1
                           ? ""
                           : " (" + Words.count(refused.rows(), "such change") + " in all)"),
-              isAdopted(at)
+              freeze.adopts(at)
                   ? "take it out of the source: no REOPEN reaches into what was adopted"
                   : reopen(at));
     }
     work.session().release(refused);
-    return refused.rows() == 0;
+    return problems;
   }
 
   private String reopen(Time time) {

@@ -30,23 +30,26 @@ record Guards(Work work) {
   private static final int MOST_DAYS_AHEAD = 35;
 
   /** A file must have every column that an earlier snapshot, or another part of its own, has. */
-  void checkColumns(NavigableMap<Time, Arrival.Delivered> arrivals) {
+  Problems checkColumns(Ledger ledger, NavigableMap<Time, Arrival.Delivered> arrivals) {
     NavigableMap<Time, List<String>> columns = new TreeMap<>();
-    work.draft().snapshots.forEach((time, snapshot) -> columns.put(time, withFields(snapshot)));
+    ledger.snapshots().forEach(snapshot -> columns.put(snapshot.time(), withFields(snapshot)));
     arrivals.forEach((time, arrival) -> columns.put(time, arrival.allColumns()));
     Map<String, Time> since = new LinkedHashMap<>();
     columns.forEach((time, names) -> names.forEach(column -> since.putIfAbsent(column, time)));
+    List<Problems> found = new ArrayList<>();
     since.forEach(
         (column, first) ->
-            refuseMissing(
-                column,
-                "the snapshot of " + first,
-                arrivals.tailMap(first, true).values().stream()
-                    .flatMap(arrival -> arrival.columns().entrySet().stream())
-                    .filter(file -> !file.getValue().contains(column))
-                    .map(file -> file.getKey().path())
-                    .distinct()
-                    .toList()));
+            found.add(
+                checkMissing(
+                    column,
+                    "the snapshot of " + first,
+                    arrivals.tailMap(first, true).values().stream()
+                        .flatMap(arrival -> arrival.columns().entrySet().stream())
+                        .filter(file -> !file.getValue().contains(column))
+                        .map(file -> file.getKey().path())
+                        .distinct()
+                        .toList())));
+    return Problems.all(found);
   }
 
   /** A snapshot that was loaded leniently lists no fields, and had all of them. */
@@ -63,60 +66,60 @@ record Guards(Work work) {
   }
 
   /** Each source must have the columns that the history has, and those of the sources before it. */
-  void checkColumns(Shape shape, List<Offer> offers, List<String> known) {
+  Problems checkColumns(Shape shape, List<Offer> offers, List<String> known) {
     List<Map.Entry<String, Set<String>>> parts =
         offers.stream()
             .map(offer -> Map.entry(offer.source(), Set.copyOf(offer.parts(shape))))
             .toList();
-    for (String column : shape.parts()) {
-      refuseMissing(
-          column,
-          work.name(),
-          parts.stream()
-              .dropWhile(offer -> !known.contains(column) && !offer.getValue().contains(column))
-              .filter(offer -> !offer.getValue().contains(column))
-              .map(Map.Entry::getKey)
-              .toList());
-    }
+    return Problems.ofEach(
+        shape.parts(),
+        column ->
+            checkMissing(
+                column,
+                work.name(),
+                parts.stream()
+                    .dropWhile(
+                        offer -> !known.contains(column) && !offer.getValue().contains(column))
+                    .filter(offer -> !offer.getValue().contains(column))
+                    .map(Map.Entry::getKey)
+                    .toList()));
   }
 
-  private void refuseMissing(String column, String owner, List<String> lacking) {
-    if (!lacking.isEmpty() && !work.definition().loading().given().fillsMissingColumns()) {
-      work.problems()
-          .ofCause(
-              List.of("missing", lacking),
-              "column",
-              column,
-              new Problem(
-                  "the column %s, which %s has, is missing from %s"
-                      .formatted(column, owner, Words.some(lacking)),
-                  work.spelling().of("rename", "NEW=" + column)
-                      + " if it has another name now, or "
-                      + work.spelling().of(Option.MISSING_COLUMNS, "null")
-                      + " if it is gone for good"));
+  private Problems checkMissing(String column, String owner, List<String> lacking) {
+    if (lacking.isEmpty() || work.definition().loading().given().fillsMissingColumns()) {
+      return Problems.NONE;
     }
+    return Problems.ofCause(
+        List.of("missing", lacking),
+        "column",
+        column,
+        new Problem(
+            "the column %s, which %s has, is missing from %s"
+                .formatted(column, owner, Words.some(lacking)),
+            work.spelling().of("rename", "NEW=" + column)
+                + " if it has another name now, or "
+                + work.spelling().of(Option.MISSING_COLUMNS, "null")
+                + " if it is gone for good"));
   }
 
-  /** Whether a time is not so far ahead that it would outrank every delivery until then. */
-  boolean admitsTime(Time time, String source) {
+  /** Refuses a time so far ahead that it would outrank every delivery until then. */
+  Problems checkNotAhead(Time time, String source) {
     long days = time.date().toEpochDay() - LocalDate.now(ZoneOffset.UTC).toEpochDay();
     if (days <= MOST_DAYS_AHEAD || work.admission().accepted().contains(time)) {
-      return true;
+      return Problems.NONE;
     }
-    work.problems()
-        .ofCause(
-            "future",
-            "time",
-            time.toString(),
-            new Problem(
-                "%s is dated %s from today".formatted(source, Words.count(days, "day")),
-                "correct its date; or "
-                    + option("skip", time)
-                    + " to pass over it, or "
-                    + option("accept", time)
-                    + " if it is right"
-                    + where()));
-    return false;
+    return Problems.ofCause(
+        "future",
+        "time",
+        time.toString(),
+        new Problem(
+            "%s is dated %s from today".formatted(source, Words.count(days, "day")),
+            "correct its date; or "
+                + option("skip", time)
+                + " to pass over it, or "
+                + option("accept", time)
+                + " if it is right"
+                + where()));
   }
 
   /** The next step for a snapshot that looks broken. */
@@ -129,15 +132,14 @@ record Guards(Work work) {
   }
 
   /** Without rows, a file does not say which PER value it is of. */
-  void checkNotEmpty(Arrival.Delivered arrival) {
-    work.problems()
-        .data(
-            arrival.source() + " has no rows, and so belongs to no PER value",
-            "move the file away, or " + option("skip", arrival.time()));
+  Problems refuseEmpty(Arrival.Delivered arrival) {
+    return Problems.data(
+        arrival.source() + " has no rows, and so belongs to no PER value",
+        "move the file away, or " + option("skip", arrival.time()));
   }
 
-  /** Whether files may take the place of different ones of their time. */
-  boolean mayReplace(Arrival.Delivered arrival, List<Delivery> loaded, long keysThatDiffer) {
+  /** Refuses files that differ from those loaded for their time, for a run without --replace. */
+  Problems refuseReplacing(Arrival.Delivered arrival, List<Delivery> loaded, long keysThatDiffer) {
     List<String> elsewhere =
         new ArrayList<>(loaded.stream().map(Delivery::path).distinct().toList());
     elsewhere.removeAll(arrival.files().stream().map(Delivery::path).collect(toSet()));
@@ -147,85 +149,86 @@ record Guards(Work work) {
             : " of all that came for that time (it supersedes "
                 + Words.some(elsewhere)
                 + "; if it is one more part, give every earlier part as a PATH too)";
-    if (!work.admission().replace()) {
-      work.problems()
-          .data(
-              "%s differs in %s from the one that %s has loaded"
-                  .formatted(arrival.source(), Words.count(keysThatDiffer, "key"), work.name()),
-              (work.spelling() == Spelling.COMMAND_LINE ? "" : "varve track " + work.name() + " ")
-                  + "--replace if it is a correction"
-                  + superseding
-                  + ", or "
-                  + option("skip", arrival.time())
-                  + " to keep what is loaded");
-    }
-    return work.admission().replace();
+    return Problems.data(
+        "%s differs in %s from the one that %s has loaded"
+            .formatted(arrival.source(), Words.count(keysThatDiffer, "key"), work.name()),
+        (work.spelling() == Spelling.COMMAND_LINE ? "" : "varve track " + work.name() + " ")
+            + "--replace if it is a correction"
+            + superseding
+            + ", or "
+            + option("skip", arrival.time())
+            + " to keep what is loaded");
   }
 
   /** Each time that the command names must be one that there is. */
-  void checkTimes(Set<Time> arriving) {
-    Draft draft = work.draft();
+  Problems checkTimes(Ledger ledger, Set<Time> arriving) {
     Set<Time> present = new HashSet<>(arriving);
-    present.addAll(draft.snapshots.keySet());
+    ledger.snapshots().forEach(snapshot -> present.add(snapshot.time()));
     Set<Time> passed = new HashSet<>();
-    draft.withdrawn.keySet().forEach(slot -> passed.add(slot.time()));
-    for (Passed file : draft.passed) {
+    ledger.withdrawnSlots().forEach(slot -> passed.add(slot.time()));
+    for (Passed file : ledger.passed()) {
       if (file.time() != null && file.standing() != Standing.SUPERSEDED) {
         (file.standing() == Standing.LOADED ? present : passed).add(file.time());
       }
     }
+    List<Problems> found = new ArrayList<>();
     for (Time time : work.admission().expected()) {
       if (!present.contains(time)
-          && draft.events.stream().noneMatch(run -> run.last().compareTo(time) >= 0)) {
-        work.problems()
-            .data(
+          && ledger.events().stream().noneMatch(run -> run.last().compareTo(time) >= 0)) {
+        found.add(
+            Problems.data(
                 "the snapshot of " + time + " has not come for " + work.name(),
-                "run again when it is there");
+                "run again when it is there"));
       }
     }
     for (Time time : work.admission().skipped()) {
       if (present.contains(time) && !passed.contains(time)) {
-        work.problems()
-            .usage(
+        found.add(
+            Problems.usage(
                 "the snapshot of " + time + " is loaded already, so it cannot be skipped",
                 "ALTER HISTORY "
                     + work.name()
                     + " RETRACT "
                     + Slots.sql(time)
-                    + ", or deliver a corrected file with --replace");
+                    + ", or deliver a corrected file with --replace"));
       }
     }
     Stream.concat(work.admission().skipped().stream(), work.admission().accepted().stream())
         .filter(time -> !present.contains(time) && !passed.contains(time))
         .forEach(
             time ->
-                work.problems()
-                    .usage(
+                found.add(
+                    Problems.usage(
                         "there is no snapshot of " + time + " to skip or accept",
                         present.isEmpty()
                             ? "SHOW SNAPSHOTS " + work.name() + " lists the times"
                             : "the latest are "
-                                + Words.some(new TreeSet<>(present).descendingSet())));
+                                + Words.some(new TreeSet<>(present).descendingSet()))));
+    return Problems.all(found);
   }
 
   /** As {@link #checkTimes}, for the events of a table, once the skipped ones are withdrawn. */
-  void checkEventTimes() {
-    requireWithdrawn(
-        work.admission().skipped(),
-        "there is no new event of %s to skip",
-        "check the time; RETRACT withdraws one that is loaded");
-    requireWithdrawn(
-        work.admission().accepted(),
-        "there is no skipped or retracted event of %s to accept",
-        "check the time; other events need no accepting");
+  Problems checkEventTimes(Ledger ledger) {
+    return checkWithdrawn(
+            ledger,
+            work.admission().skipped(),
+            "there is no new event of %s to skip",
+            "check the time; RETRACT withdraws one that is loaded")
+        .and(
+            checkWithdrawn(
+                ledger,
+                work.admission().accepted(),
+                "there is no skipped or retracted event of %s to accept",
+                "check the time; other events need no accepting"));
   }
 
-  private void requireWithdrawn(Set<Time> times, String fact, String next) {
-    for (Time time : times) {
-      if (work.draft().withdrawn.keySet().stream().noneMatch(slot -> slot.time().equals(time))) {
-        work.problems().usage(fact.formatted(time), next);
-      }
-    }
+  private static Problems checkWithdrawn(Ledger ledger, Set<Time> times, String fact, String next) {
+    return Problems.ofEach(
+        times,
+        time ->
+            ledger.withdrawnSlots().stream().anyMatch(slot -> slot.time().equals(time))
+                ? Problems.NONE
+                : Problems.usage(fact.formatted(time), next));
   }
 
   /** A time is one word of a command. */

@@ -15,18 +15,36 @@ import java.util.Set;
  * How the definition of a history of files stores {@code rename} and {@code ignore}: with each
  * header as the user wrote it, since two headers may make one name.
  */
-final class HeaderOptions {
-  private HeaderOptions() {}
+record HeaderOptions(Optional<StoredHistory> history, Loading stored) implements ColumnNaming {
+  @Override
+  public String normal(String given) {
+    return requireName(ColumnNames.of(given), given);
+  }
+
+  @Override
+  public String column(String given, Map<String, String> renames) {
+    return requireName(HeaderMatch.column(given, renames), given);
+  }
+
+  private static String requireName(String name, String given) {
+    if (name.isEmpty()) {
+      throw VarveException.usage(
+          "'" + given + "' cannot be a column's name", "give a name with a letter or a digit");
+    }
+    return name;
+  }
 
   /** An option that is stored under the header's name already is no change. */
-  static String renamed(String header, String column, Loading stored) {
+  @Override
+  public String renamed(String header, String column) {
     return spelling(
         header,
         column.equals(stored.renames().get(ColumnNames.of(header))),
         stored.renames().keySet());
   }
 
-  static String ignored(String header, Loading stored) {
+  @Override
+  public String ignored(String header) {
     return spelling(header, stored.ignored().contains(ColumnNames.of(header)), stored.ignored());
   }
 
@@ -46,7 +64,8 @@ final class HeaderOptions {
    * A column that steers the load is ignored under its own name. A folder's column that the history
    * has keeps its past: ignoring it only stops it making versions.
    */
-  static Definition settled(Definition given, Optional<StoredHistory> history) {
+  @Override
+  public Definition settled(Definition given) {
     Loading loading = given.loading();
     Set<String> ignored = new LinkedHashSet<>();
     Compare compare = given.compare();

@@ -12,9 +12,9 @@ import io.varve.plan.Plan;
 import io.varve.plan.SortKey;
 import io.varve.plan.Weighted;
 import io.varve.plan.WindowCall;
-import io.varve.sql.HistoryClauses;
 import io.varve.table.Changes;
 import io.varve.text.Words;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,6 @@ public final class HistoryCheck {
   private final Work work;
   private final Shape shape;
   private final Output output;
-  private final Frontiers frontiers;
 
   public HistoryCheck(StoredHistory history, Pins pins, Run run) {
     this.history = history;
@@ -44,28 +43,30 @@ public final class HistoryCheck {
     work = Work.on(history, run);
     shape = history.shape();
     output = shape.output();
-    frontiers = new Frontiers(work, shape);
   }
 
   public Verification verify() {
-    Past past = new Past(work, history.versions(), shape);
-    checkVersions();
-    if (history.definition().kind() == HistoryClauses.Kind.EVENTS) {
-      checkReplay(past);
-    } else {
-      checkCounts();
-    }
-    String compared = new SourceCheck(work, shape, past, pins).compare();
+    Past past = Past.of(history, work);
+    List<Problems> found = new ArrayList<>(List.of(checkVersions()));
+    found.add(
+        switch (history.definition().kind()) {
+          case EVENTS -> checkReplay(past);
+          case SNAPSHOTS, COMMITS -> checkCounts();
+        });
+    String compared =
+        new SourceCheck(work, shape, past, pins).compare().reportTo(found::add).orElseThrow();
     if (history.table().changedByOthers()) {
       if (history.table().foreignChange() instanceof Changes.Available change) {
-        report(change.rows().consolidate().plan(), row -> "another tool changed its rows");
+        found.add(
+            report(change.rows().consolidate().plan(), row -> "another tool changed its rows"));
       }
-      work.problems().addAll(history.changedByOthers().problems());
+      found.add(Problems.of(history.changedByOthers()));
     }
-    return new Verification(history.name(), "invariants, and " + compared, work.problems().list());
+    return new Verification(
+        history.name(), "invariants, and " + compared, Problems.all(found).list());
   }
 
-  private void checkVersions() {
+  private Problems checkVersions() {
     Plan table = history.versions().all();
     Expr state =
         new Expr.If(output.isVersion(table.scope()), table.ref(output.hash()), Expr.of(""));
@@ -98,74 +99,84 @@ public final class HistoryCheck {
                 state.equalTo(rows.ref("(next state)")),
                 adopted == null ? Expr.of(true) : shape.literal(adopted).lessThan(to))));
     Plan faulty = work.session().hold(rows.filter(Expr.any(List.copyOf(faults.values()))));
-    faults.forEach(
-        (fault, condition) ->
+    return Problems.ofEach(
+        faults.entrySet(),
+        fault ->
             report(
-                faulty.filter(condition),
-                row -> "its version from " + row.get(output.from()) + " " + fault));
+                faulty.filter(fault.getValue()),
+                row -> "its version from " + row.get(output.from()) + " " + fault.getKey()));
   }
 
   /** The versions that start and end at each time must leave as many keys as the ledger says. */
-  private void checkCounts() {
+  private Problems checkCounts() {
     Versions versions = history.versions();
     NavigableMap<Time, Snapshot> snapshots = history.ledger().byTime();
     NavigableMap<Time, Long> growth = Growth.of(versions, UnaryOperator.identity(), work.session());
-    growth.keySet().stream()
-        .filter(time -> !snapshots.containsKey(time) && !frontiers.isAdopted(time))
-        .findFirst()
-        .ifPresent(
-            time ->
-                report(
-                    versions.where(
-                        Expr.any(
-                            Stream.of(output.from(), output.to())
-                                .map(
-                                    bound -> versions.row().ref(bound).equalTo(shape.literal(time)))
-                                .toList())),
-                    row ->
-                        "a version starts or ends at " + time + ", and no snapshot has that time"));
-    snapshots.values().stream()
-        .filter(snapshot -> Growth.keysAt(growth, snapshot.time()) != snapshot.rows())
-        .findFirst()
-        .ifPresent(
-            snapshot ->
-                work.problems()
-                    .data(
+    Problems strays =
+        growth.keySet().stream()
+            .filter(time -> !snapshots.containsKey(time) && !history.ledger().freeze().adopts(time))
+            .findFirst()
+            .map(
+                time ->
+                    report(
+                        versions.where(
+                            Expr.any(
+                                Stream.of(output.from(), output.to())
+                                    .map(
+                                        bound ->
+                                            versions.row().ref(bound).equalTo(shape.literal(time)))
+                                    .toList())),
+                        row ->
+                            "a version starts or ends at "
+                                + time
+                                + ", and no snapshot has that time"))
+            .orElse(Problems.NONE);
+    Problems miscounted =
+        snapshots.values().stream()
+            .filter(snapshot -> Growth.keysAt(growth, snapshot.time()) != snapshot.rows())
+            .findFirst()
+            .map(
+                snapshot ->
+                    Problems.data(
                         "%s has %s at %s, and that snapshot left %d"
                             .formatted(
                                 history.name(),
                                 Words.count(Growth.keysAt(growth, snapshot.time()), "key"),
                                 snapshot.time(),
                                 snapshot.rows()),
-                        NEXT));
+                        NEXT))
+            .orElse(Problems.NONE);
+    return strays.and(miscounted);
   }
 
-  private void checkReplay(Past past) {
+  private Problems checkReplay(Past past) {
     Plan events = past.events(history.ledger().events());
-    new Duplicates(work, shape, history.definition().loading())
-        .resolve(
-            Population.of(
-                events.extend(
-                    Expr.nullOf(Type.STRING).as(Observed.FILE),
-                    Expr.nullOf(Type.BIGINT).as(Observed.LINE)),
-                0),
-            "the ledger of " + history.name())
-        .ifPresent(
-            resolved ->
-                report(
-                    Weighted.of(Squash.versions(resolved.winners().rows(), shape))
-                        .minus(Weighted.of(history.versions().all()))
-                        .consolidate()
-                        .plan(),
-                    row -> "its versions are not those that its events give"));
+    Checked<Problems> replayed =
+        new Duplicates(work, shape, history.definition().loading())
+            .resolve(
+                Population.of(
+                    events.extend(
+                        Expr.nullOf(Type.STRING).as(Observed.FILE),
+                        Expr.nullOf(Type.BIGINT).as(Observed.LINE)),
+                    0),
+                "the ledger of " + history.name())
+            .map(
+                resolved ->
+                    report(
+                        Weighted.of(Squash.versions(resolved.winners().rows(), shape))
+                            .minus(Weighted.of(history.versions().all()))
+                            .consolidate()
+                            .plan(),
+                        row -> "its versions are not those that its events give"));
+    return replayed.value().orElse(replayed.problems());
   }
 
-  private void report(Plan rows, Function<Row, String> fault) {
-    work.first(rows)
-        .ifPresent(
+  private Problems report(Plan rows, Function<Row, String> fault) {
+    return work.first(rows)
+        .map(
             row ->
-                work.problems()
-                    .data(
-                        history.name() + ", " + shape.keyOf(row) + ": " + fault.apply(row), NEXT));
+                Problems.data(
+                    history.name() + ", " + shape.keyOf(row) + ": " + fault.apply(row), NEXT))
+        .orElse(Problems.NONE);
   }
 }

@@ -1,25 +1,33 @@
 package io.varve.history;
 
 import io.varve.Column;
+import io.varve.Explanation;
 import io.varve.Refresh.Strategy;
 import io.varve.RefreshOption;
+import io.varve.Status;
 import io.varve.VarveException;
 import io.varve.catalog.Batch;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Outcome;
 import io.varve.catalog.Pins;
 import io.varve.engine.Run;
-import io.varve.plan.Plan;
+import io.varve.program.Program;
+import io.varve.program.ProgramBuilder;
+import io.varve.program.ProgramExecutor;
+import io.varve.program.Step;
 import io.varve.table.DeltaTable;
-import io.varve.text.Words;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** One run of a history, from finding what is new to the one commit that has it all. */
 public final class HistoryRun {
+  /** The columns of what is new, and the schema that the history takes with them. */
+  private record Resolved(Feed.Columns columns, Optional<Adoption> adoption, Shape shape) {}
+
   private final Catalog catalog;
   private final Pins pins;
   private final Request request;
@@ -42,7 +50,8 @@ public final class HistoryRun {
     definition = request.amendment().applyTo(stored, admission.lasting(), pins);
     if (stored.isEmpty()
         && (definition.key().isEmpty()
-            || (definition.table() == null && admission.paths().isEmpty()))) {
+            || (definition.source() instanceof SourceDefinition.Files
+                && admission.paths().isEmpty()))) {
       throw VarveException.usage(
           "there is no history " + name + " yet, so it needs files and a key",
           "varve track " + name + " PATH --key COLUMNS");
@@ -51,12 +60,12 @@ public final class HistoryRun {
     kept =
         stored.filter(history -> !new Redefinition(history, definition, pins, run).startsAfresh());
     work =
-        Work.of(
+        new Work(
             name,
             table,
             definition,
             kept.filter(unused -> request.amendment().whole())
-                .map(admission::unsettledIn)
+                .map(request::unsettledIn)
                 .orElse(admission),
             kept,
             run);
@@ -68,50 +77,117 @@ public final class HistoryRun {
    * @param requireReadersFit refuses columns that would break what reads the history
    */
   public Outcome execute(Consumer<List<Column>> requireReadersFit) {
-    Feed feed = Feed.of(work, pins, request);
-    work.problems().throwIfUsage();
+    Checked<Feed> found = feed();
+    Feed feed = found.get();
+    found.problems().throwIfUsage();
     if (kept.isPresent()
         && feed.waiting().isEmpty()
         && !changesSettings(kept.get())
         && !request.has(RefreshOption.FULL)
         && !restores()) {
-      new Guards(work).checkTimes(Set.of());
-      work.problems().throwIfAny();
-      return Outcome.none(nothingNew(), kept.get().table().version());
+      found.problems().and(new Guards(work).checkTimes(work.ledger(), Set.of())).throwIfAny();
+      return Outcome.none(RefreshProgram.nothingNew(definition), kept.get().table().version());
     }
-    stored.ifPresent(StoredHistory::requireUntouched);
-    if (definition.loading().given().rejectsBadRows()) {
-      Rejects.requireRoom(work.name(), catalog);
-    }
-    List<Offer> offers = feed.offers();
-    Optional<Adoption> adoption =
-        Optional.ofNullable(definition.adopt())
-            .filter(unused -> kept.isEmpty())
-            .map(adopt -> new Adoption(work, adopt, pins, offers));
-    Shape shape =
-        Shapes.of(
-            work,
-            kept.map(StoredHistory::shape).or(() -> adoption.map(Adoption::shape)),
-            offers,
-            feed.timeType());
-    if (stored.filter(history -> !shape.merelyExtends(history.shape())).isPresent()) {
-      requireReadersFit.accept(shape.columns());
-    }
-    try (Publication publication =
-        new Publication(work, shape, stored, batch, request.has(RefreshOption.DRY_RUN))) {
-      request.amendment().tableProperties().forEach(publication.transaction()::setProperty);
-      return load(
-          feed,
-          shape,
-          new Intake(work, shape, definition.loading(), offers),
-          adoption,
-          publication);
+    Program<Outcome> program = program(feed, run(columns(found, requireReadersFit)));
+    try {
+      return run(program);
     } catch (VarveException e) {
       if (e.kind() == VarveException.Kind.DATA && e.getCause() != null) {
         feed.explainFailure();
       }
       throw e;
     }
+  }
+
+  /**
+   * Says what the next refresh would do. It reads the columns of what is new, as a refresh does,
+   * and prints the program that a refresh builds from them.
+   *
+   * @param waiting the views and histories behind it that are themselves stale
+   */
+  public Explanation explain(Set<String> waiting) {
+    try {
+      Checked<Feed> found = feed();
+      StoredHistory history = stored.orElseThrow();
+      Status status = HistoryStatus.of(history, found, waiting);
+      Program<Resolved> columns = columns(found, unused -> {});
+      List<Step<?>> steps = new ArrayList<>(columns.steps());
+      steps.addAll(program(found.get(), run(columns)).steps());
+      return new Explanation(
+          work.name(),
+          status.stale() ? Strategy.INCREMENTAL : Strategy.NONE,
+          status.reason(),
+          List.of(),
+          HistoryExplainer.stages(steps, history.ledger().stages(), work.session()));
+    } catch (VarveException refusal) {
+      if (refusal.kind() == VarveException.Kind.BUG) {
+        throw refusal;
+      }
+      // The refresh would end in the same way, before it has a program.
+      return new Explanation(
+          work.name(),
+          Strategy.INCREMENTAL,
+          refusal.problems().get(0).fact(),
+          List.of(),
+          List.of());
+    }
+  }
+
+  private Checked<Feed> feed() {
+    return Feed.of(work, pins, request.amendment().whole(), request.admission().skipped());
+  }
+
+  private <T> T run(Program<T> program) {
+    return ProgramExecutor.run(program, work::session, pins::bind);
+  }
+
+  /** Every plan depends on the history's columns, so a program of its own finds those first. */
+  private Program<Resolved> columns(Checked<Feed> feed, Consumer<List<Column>> requireReadersFit) {
+    stored.ifPresent(StoredHistory::requireUntouched);
+    if (definition.loading().given().rejectsBadRows()) {
+      Rejects.requireRoom(work.name(), catalog);
+    }
+    ProgramBuilder program = new ProgramBuilder();
+    return program.build(
+        program.action(
+            "columns",
+            "Reads the columns of what is new, and works out those of the history.",
+            List.of(),
+            List.of(),
+            inputs -> resolve(feed.get().columns(feed.problems()), requireReadersFit)));
+  }
+
+  private Resolved resolve(Feed.Columns columns, Consumer<List<Column>> requireReadersFit) {
+    Optional<Adoption> adoption =
+        Optional.ofNullable(definition.adopt())
+            .filter(unused -> kept.isEmpty())
+            .map(adopt -> new Adoption(work, adopt, pins, columns.offers()));
+    Shape shape =
+        Shapes.of(
+            work,
+            kept.map(StoredHistory::shape).or(() -> adoption.map(Adoption::shape)),
+            columns.offers(),
+            columns.timeType(),
+            columns.problems());
+    if (stored.filter(history -> !shape.merelyExtends(history.shape())).isPresent()) {
+      requireReadersFit.accept(shape.columns());
+    }
+    return new Resolved(columns, adoption, shape);
+  }
+
+  private Program<Outcome> program(Feed feed, Resolved resolved) {
+    Shape shape = resolved.shape();
+    Supplier<Publication> begin =
+        () -> new Publication(work, shape, stored, batch, request.has(RefreshOption.DRY_RUN));
+    return new RefreshProgram(
+            work,
+            shape,
+            feed,
+            resolved.columns(),
+            resolved.adoption(),
+            whyFull(shape),
+            kept.filter(this::changesSettings).isPresent())
+        .build(begin, request.amendment().tableProperties());
   }
 
   private boolean changesSettings(StoredHistory history) {
@@ -123,72 +199,6 @@ public final class HistoryRun {
   private boolean restores() {
     return work.ledger().withdrawnSlots().stream()
         .anyMatch(slot -> work.admission().accepted().contains(slot.time()));
-  }
-
-  private Outcome load(
-      Feed feed, Shape shape, Intake intake, Optional<Adoption> adoption, Publication publication) {
-    Optional<String> whyFull = whyFull(shape);
-    Optional<Plan> adopted = adoption.map(found -> found.start(shape));
-    Versions versions =
-        kept.map(StoredHistory::versions)
-            .orElseGet(() -> Versions.of(shape, adopted.orElse(Plan.empty(shape.columns()))));
-    Past past = new Past(work, versions, shape);
-    Window window = feed.read(shape, intake, past, publication);
-    work.problems().throwIfUsage();
-    Edit edit;
-    long admitted;
-    if (window instanceof Window.Events events) {
-      Replay replay = new Replay(work, shape, past, publication);
-      adopted.ifPresent(rows -> replay.log().append(Adoption.events(rows, shape), true));
-      List<Ledger.Slot> replaced =
-          events.replaced().stream().flatMap(time -> replay.slots(time).stream()).toList();
-      edit = replay.admit(events.rows(), replaced, events.source(), whyFull.isPresent());
-      admitted = replay.admitted();
-    } else {
-      Timeline timeline = new Timeline(work, shape, past, publication);
-      edit = timeline.admit(((Window.Snapshots) window).byTime(), whyFull.isPresent());
-      admitted = timeline.admitted();
-    }
-    feed.finish(shape);
-    work.problems().throwIfAny();
-    intake.finish(past);
-    if (!shape.merelyExtends(versions.shape())) {
-      new WithdrawnRows(work, shape, past).restate(publication);
-    }
-    Rejects.keep(work, versions.shape(), shape, intake.rejects(), publication);
-    return conclude(edit, admitted, whyFull, publication);
-  }
-
-  /** Commits, unless the run has changed nothing. */
-  private Outcome conclude(
-      Edit edit, long admitted, Optional<String> whyFull, Publication publication) {
-    String news = admitted == 0 ? nothingNew() : Words.count(admitted, noun());
-    boolean advanced =
-        !(edit instanceof Edit.None)
-            || !Objects.equals(work.draft().position, work.ledger().position());
-    if (kept.isPresent()
-        && whyFull.isEmpty()
-        && !advanced
-        && !changesSettings(kept.get())
-        && work.draft().saysTheSameAs(work.ledger())) {
-      return Outcome.none(news, kept.get().table().version());
-    }
-    return publication.publish(
-        edit,
-        whyFull.isPresent() ? Strategy.FULL : advanced ? Strategy.INCREMENTAL : Strategy.NONE,
-        whyFull.map(why -> why + ", " + news).orElse(news));
-  }
-
-  private String noun() {
-    return switch (definition.kind()) {
-      case SNAPSHOTS -> "snapshot";
-      case EVENTS -> "event";
-      case COMMITS -> "commit";
-    };
-  }
-
-  private String nothingNew() {
-    return "no new " + noun();
   }
 
   private Optional<String> whyFull(Shape shape) {

@@ -21,16 +21,19 @@ public final class HistoryStatus {
    * @param waiting the views and histories behind it that are themselves stale
    */
   public static Status of(StoredHistory history, Pins pins, Set<String> waiting, Run run) {
-    Work work = Work.on(history, run);
+    return of(history, Feed.of(Work.on(history, run), pins, false, Set.of()), waiting);
+  }
+
+  static Status of(StoredHistory history, Checked<Feed> feed, Set<String> waiting) {
     List<String> reasons = new ArrayList<>();
     if (history.table().changedByOthers()) {
       reasons.add("another tool changed its rows");
     }
-    Feed.of(work, pins, Request.refresh(Set.of(), null)).waiting().ifPresent(reasons::add);
+    feed.get().waiting().ifPresent(reasons::add);
     if (!waiting.isEmpty()) {
       reasons.add(String.join(", ", new TreeSet<>(waiting)) + " must be refreshed first");
     }
-    work.problems().list().forEach(problem -> reasons.add(problem.fact()));
+    feed.problems().list().forEach(problem -> reasons.add(problem.fact()));
     return new Status(
         history.name(),
         Status.Kind.HISTORY,

@@ -38,7 +38,7 @@ final class Inbox {
 
   private final Definition definition;
   private final Admission admission;
-  private final Problems problems;
+
   private final FileListing listing;
   private final FileTimes times;
   private final Set<Location> named;
@@ -52,10 +52,10 @@ final class Inbox {
   private final Map<String, List<Sighting>> byPath;
   private final Map<String, List<Sighting>> byChecksum;
 
-  Inbox(Work work) {
+  private Inbox(Work work, FileListing listing) {
     definition = work.definition();
     admission = work.admission();
-    problems = work.problems();
+
     named = Set.copyOf(admission.paths());
     ReadOptions options = definition.loading().readOptions();
     isIgnored = key -> options.columnOf(key).isEmpty();
@@ -81,7 +81,7 @@ final class Inbox {
         .forEach(seen -> loaded.add(seen.time()));
     byPath = sightings.stream().collect(Collectors.groupingBy(seen -> seen.file().path()));
     byChecksum = sightings.stream().collect(Collectors.groupingBy(seen -> seen.file().checksum()));
-    listing = new FollowedPaths(work).list();
+    this.listing = listing;
     times = new FileTimes(definition.loading().given(), this::readFiles);
   }
 
@@ -91,11 +91,20 @@ final class Inbox {
   }
 
   /** The files to read, in order of time. */
-  List<Pending> pending() {
+  static Checked<List<Pending>> pending(Work work) {
+    return new FollowedPaths(work).list().flatMap(listing -> new Inbox(work, listing).pending());
+  }
+
+  private Checked<List<Pending>> pending() {
+    List<Problems> problems = new ArrayList<>();
     List<Pending> found = new ArrayList<>();
     listing
         .files()
-        .forEach(file -> problems.attempt(file.path(), () -> look(file)).ifPresent(found::add));
+        .forEach(
+            file ->
+                Checked.attempt(() -> look(file))
+                    .reportTo(its -> problems.add(its.inFile(file.path())))
+                    .ifPresent(found::add));
     if (admission.asOf() == null) {
       UnreadFiles.check(
           listing.others(),
@@ -103,18 +112,21 @@ final class Inbox {
           sightings.stream().flatMap(seen -> Stream.ofNullable(seen.time())).collect(toSet()),
           times,
           definition.loading().spelling(),
-          problems::ofFile);
+          (file, its) -> problems.add(Problems.of(its).inFile(file)));
     }
     // When one part of a snapshot is corrected in place, the other parts still belong to it.
     Set<@Nullable Time> corrected = new HashSet<>();
     if (definition.kind() != HistoryClauses.Kind.EVENTS || admission.replace()) {
       found.forEach(file -> overwritten(file).forEach(seen -> corrected.add(seen.time())));
     }
-    return found.stream()
-        .filter(file -> !overwritten(file).isEmpty() || isWanted(file, corrected))
-        .sorted(
-            Comparator.comparing(Pending::time, Comparator.nullsFirst(Comparator.naturalOrder())))
-        .toList();
+    List<Pending> wanted =
+        found.stream()
+            .filter(file -> !overwritten(file).isEmpty() || isWanted(file, corrected))
+            .sorted(
+                Comparator.comparing(
+                    Pending::time, Comparator.nullsFirst(Comparator.naturalOrder())))
+            .toList();
+    return Checked.of(wanted, Problems.all(problems));
   }
 
   private Pending look(ListedFile file) {

@@ -44,7 +44,6 @@ final class Intake {
   private final UnionBuilder rejects;
   private boolean judgesRejects = true;
 
-  /** The kinds, PER values and files of the observations, if the history has erased keys. */
   private final UnionBuilder origins;
 
   private long keptOut;
@@ -85,10 +84,10 @@ final class Intake {
 
   private Expr condition(String text) {
     try {
-      String table = Objects.requireNonNullElse(work.definition().table(), work.name());
+      String table = work.definition().source().table().orElse(work.name());
       Scope row = new Scope(wanted, 0);
       List<Named> visible = row.named();
-      List<Named> headers = work.definition().table() == null ? headersIn(row) : List.of();
+      List<Named> headers = work.definition().source().hasLines() ? headersIn(row) : List.of();
       List<Named> all = Stream.concat(visible.stream(), headers.stream()).toList();
       Expr condition = RowCondition.compile(text, table, all.stream().map(Named::column).toList());
       return Exprs.mapRefs(condition, ref -> all.get(ref.index()).value()).matches(Expr.of(true));
@@ -116,11 +115,6 @@ final class Intake {
     return again;
   }
 
-  /** One that reports and rejects nothing, for rows that are not being admitted. */
-  Intake quiet() {
-    return new Intake(work.quietly(), shape, loading, offers).rereading();
-  }
-
   /** The columns to read: the data columns, and then those that steer the load. */
   List<Column> wanted() {
     return wanted;
@@ -131,12 +125,14 @@ final class Intake {
     return rejects.isEmpty() ? Optional.empty() : Optional.of(rejects.all());
   }
 
-  /** Converts a table's rows. Problems are noted, and their rows left out. */
-  Population observe(Plan rows, String source) {
+  /**
+   * Converts a table's rows. It leaves out those that have problems, so there is always a result.
+   */
+  Checked<Population> observe(Plan rows, String source) {
     Contents contents =
         Conversion.of(work.session(), rows, wanted, shape.key(), loading.readOptions(), source);
-    work.problems().addAll(contents.problems());
-    return observe(contents, null, source);
+    return Checked.of(contents, Problems.of(contents.problems()))
+        .flatMap(read -> observe(read, null, source));
   }
 
   /**
@@ -145,10 +141,11 @@ final class Intake {
    * @param time that of all the rows, unless they carry their own
    * @param source their table; the rows of files say themselves where they are from
    */
-  Population observe(Contents contents, @Nullable Time time, String source) {
+  Checked<Population> observe(Contents contents, @Nullable Time time, String source) {
     Session session = work.session();
     Plan rows = project(contents.rows(), time, source);
     long count = contents.count();
+    List<Problems> problems = new ArrayList<>();
     List<Plan> bad = new ArrayList<>();
     contents.rejected().ifPresent(found -> bad.add(rejected(found, time, source)));
     if (time == null) {
@@ -156,20 +153,22 @@ final class Intake {
       Plan timeless = rows.filter(at.isNull());
       long without = session.count(timeless);
       if (without > 0) {
-        refuseTimeless(timeless, without).ifPresent(bad::add);
+        rejectTimeless(timeless, without).reportTo(problems::add).ifPresent(bad::add);
         rows = rows.filter(at.isNotNull());
         count -= without;
       }
     }
     if (bad.isEmpty() && work.ledger().erased().isEmpty() && contents.swallowed().isEmpty()) {
-      return new Population(rows, count, contents.held(), deleted.isPresent());
+      return Checked.of(
+          new Population(rows, count, contents.held(), deleted.isPresent()),
+          Problems.all(problems));
     }
-    List<Plan> all = new ArrayList<>(List.of(Erasure.without(rows, shape, work)));
+    List<Plan> all = new ArrayList<>(List.of(ErasedKeys.without(rows, shape, work)));
     if (!work.ledger().erased().isEmpty()) {
       all.add(
           Observed.as(
               Kind.ERASED,
-              Erasure.among(rows, shape, work).groupBy(timeAndFile(shape.per())),
+              ErasedKeys.among(rows, shape, work).groupBy(timeAndFile(shape.per())),
               shape));
     }
     if (contents.swallowed().isPresent()) {
@@ -179,20 +178,14 @@ final class Intake {
       all.add(Observed.as(Kind.SWALLOWED, swallowed, shape));
     }
     if (!bad.isEmpty()) {
-      Plan.Held kept = session.hold(Erasure.without(Plan.union(bad), shape, work));
-      if (!work.ledger().erased().isEmpty()) {
-        Plan theirs = Erasure.among(Plan.union(bad), shape, work);
-        keptOut += session.count(theirs);
-        noteOrigins(Observed.as(Kind.ERASED, theirs.groupBy(timeAndFile(shape.per())), shape));
-      }
-
+      Plan.Held kept = withoutErased(session.hold(Plan.union(bad)));
       if (judgesRejects) {
         RejectShare.check(
             session,
             rows,
             kept,
             loading.given(),
-            (from, problem) -> work.problems().ofCause("rejects", "file", from, problem));
+            (from, problem) -> problems.add(Problems.ofCause("rejects", "file", from, problem)));
       }
       all.add(spared(kept, rows));
       Plan.Held observed = session.hold(Plan.union(all));
@@ -205,7 +198,25 @@ final class Intake {
       keptOut += count - session.count(Observed.real(held));
       noteOrigins(held);
     }
-    return Population.of(held, true);
+    return Checked.of(Population.of(held, true), Problems.all(problems));
+  }
+
+  /** Rejected rows of erased keys are counted, and not kept. */
+  private Plan.Held withoutErased(Plan.Held rejected) {
+    if (work.ledger().erased().isEmpty()) {
+      return rejected;
+    }
+    Plan.Held kept = work.session().hold(ErasedKeys.without(rejected, shape, work));
+    if (kept.rows() < rejected.rows()) {
+      keptOut += rejected.rows() - kept.rows();
+      noteOrigins(
+          Observed.as(
+              Kind.ERASED,
+              ErasedKeys.among(rejected, shape, work).groupBy(timeAndFile(shape.per())),
+              shape));
+    }
+    work.session().release(rejected);
+    return kept;
   }
 
   private void noteOrigins(Plan observed) {
@@ -213,20 +224,14 @@ final class Intake {
     origins.add(groups, List.of(groups));
   }
 
-  /**
-   * Takes over what another has kept out, whose observations are admitted in place of this one's.
-   */
-  void countKeptOut(Intake other) {
-    keptOut += other.keptOut;
+  /** How many rows were of erased keys. */
+  long keptOut() {
+    return keptOut;
   }
 
-  /** Says how many rows were of erased keys, and leaves no trace of them in the draft. */
-  void finish(Past past) {
-    if (keptOut > 0) {
-      work.listener()
-          .note(work.name() + " kept out " + Words.count(keptOut, "row") + " of erased keys");
-      LedgerScrub.ofLoad(work, shape, past, origins.all()).apply();
-    }
+  /** The kinds, PER values and files of the observations, if the history has erased keys. */
+  Plan origins() {
+    return origins.all();
   }
 
   private static List<String> timeAndFile(List<String> others) {
@@ -238,7 +243,7 @@ final class Intake {
   }
 
   /** The observations of rows that have the {@link #wanted} columns first. */
-  Plan project(Plan rows, @Nullable Time time, String source) {
+  private Plan project(Plan rows, @Nullable Time time, String source) {
     Scope row = rows.scope();
     List<Named> outputs = new ArrayList<>();
     for (Column column : shape.data()) {
@@ -267,7 +272,7 @@ final class Intake {
             .orElse(Kind.SEEN.literal())
             .as(Observed.KIND));
     outputs.add(file(row, source));
-    if (work.definition().table() == null && row.has(InputFile.LINE)) {
+    if (work.definition().source().hasLines() && row.has(InputFile.LINE)) {
       outputs.add(row.ref(InputFile.LINE).as(Observed.LINE));
     }
     return rows.project(outputs).conformTo(Observed.located(shape));
@@ -286,17 +291,17 @@ final class Intake {
     outputs.addAll(rows.scope().named(shape.per()));
     outputs.add(time(rows.scope(), time).as(Observed.TIME));
     outputs.add(file(rows.scope(), source));
-    if (work.definition().table() == null) {
+    if (work.definition().source().hasLines()) {
       outputs.add(rows.ref(Contents.LINE.name()).as(Observed.LINE));
     }
     return rows.project(outputs).conformTo(Rejects.columns(shape));
   }
 
-  /** Notes the problem; or, if bad rows are set aside, returns them as such. */
-  private Optional<Plan> refuseTimeless(Plan rows, long count) {
+  /** Rows without a time are rejected if bad rows are set aside, and else refused. */
+  private Checked<Plan> rejectTimeless(Plan rows, long count) {
     String fact = loading.asOfColumn() + " is empty";
     if (loading.given().rejectsBadRows()) {
-      return Optional.of(
+      return Checked.of(
           rows.extend(
                   Expr.of(fact).as(Contents.REASON.name()),
                   Rejects.json(rows.scope(), shape).as(Contents.ROW.name()))
@@ -304,16 +309,15 @@ final class Intake {
     }
     Row first = work.session().only(rows.sortBy(List.of(Observed.FILE, Observed.LINE)).limit(1));
     Object line = first.get(Observed.LINE);
-    work.problems()
-        .data(
+    return Checked.refused(
+        Problems.data(
             "%s, %s: %s (%s in all)"
                 .formatted(
                     first.get(Observed.FILE),
                     line == null ? shape.keyOf(first) : "line " + line,
                     fact,
                     Words.count(count, "row")),
-            "give every row its time");
-    return Optional.empty();
+            "give every row its time"));
   }
 
   /** A rejected row whose time is unreadable may belong to any time that came with it. */

@@ -3,7 +3,6 @@ package io.varve.history;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.Column;
-import io.varve.Time;
 import io.varve.Type;
 import io.varve.plan.Expr;
 import io.varve.plan.Named;
@@ -31,7 +30,7 @@ final class Intervals {
   static final String ID = "(id)";
 
   static final String HASH = "(hash)";
-  private static final String NEXT = "(next)";
+  static final String NEXT = "(next)";
 
   private final Shape shape;
   private final Output output;
@@ -56,32 +55,27 @@ final class Intervals {
    * @param stored those that reach the first of the transitions' times
    * @param redone the times already loaded whose transitions are all among the given ones
    */
-  Plan touched(Plan stored, Plan transitions, List<Time> redone) {
-    List<Plan> keys = new ArrayList<>(List.of(transitions.select(shape.key())));
-    if (!redone.isEmpty()) {
-      keys.add(at(Plan.Join.Kind.SEMI, points(stored), redone).select(shape.key()));
-    }
-    return stored.joinMatching(Plan.Join.Kind.SEMI, Plan.union(keys), shape.key());
+  Plan touched(Plan stored, Plan transitions, Plan redone) {
+    Plan keys =
+        Plan.union(
+            List.of(
+                transitions.select(shape.key()),
+                at(Plan.Join.Kind.SEMI, points(stored), redone).select(shape.key())));
+    return stored.joinMatching(Plan.Join.Kind.SEMI, keys, shape.key());
   }
 
   /**
    * The change to the touched rows. It is consolidated if no time is redone, because then each of
    * them gets closed.
    */
-  Weighted change(Plan touched, Plan transitions, List<Time> redone) {
-    Plan kept =
-        redone.isEmpty() ? points(touched) : at(Plan.Join.Kind.ANTI, points(touched), redone);
+  Weighted change(Plan touched, Plan transitions, Plan redone) {
+    Plan kept = at(Plan.Join.Kind.ANTI, points(touched), redone);
     return Weighted.of(versions(Plan.union(List.of(kept, hashed(transitions)))))
         .minus(Weighted.of(touched));
   }
 
-  private Plan at(Plan.Join.Kind kind, Plan points, List<Time> times) {
-    List<List<Expr.Literal>> rows =
-        times.stream().map(time -> List.of(shape.literal(time))).toList();
-    return points.joinMatching(
-        kind,
-        new Plan.Values(List.of(new Column(Observed.TIME, shape.timeType())), rows),
-        List.of(Observed.TIME));
+  private static Plan at(Plan.Join.Kind kind, Plan points, Plan times) {
+    return points.joinMatching(kind, times, List.of(Observed.TIME));
   }
 
   /** Transitions as points. */
@@ -125,12 +119,24 @@ final class Intervals {
     return stored(led.filter(output.markers() ? opens.or(lasts) : opens), led.ref(NEXT));
   }
 
-  /** The versions of some transitions, closed at a time, and those of others, open. */
-  Plan step(Plan closing, Plan opening, Time time) {
+  /**
+   * The columns of a version that is being closed: its transition, and its end as {@link #NEXT}.
+   */
+  static List<Column> closing(Shape shape) {
+    List<Column> columns = transition(shape);
+    columns.add(new Column(NEXT, shape.timeType()));
+    return columns;
+  }
+
+  /**
+   * The rows that one later snapshot writes: the versions that it opens, and those that it closes.
+   */
+  Plan appended(Plan opening, Plan closing) {
+    Plan closed = closing.extend(shape.hashdiff(closing.scope()).as(HASH));
     return Plan.union(
         List.of(
             stored(hashed(opening), Expr.nullOf(shape.timeType())),
-            stored(hashed(closing), shape.literal(time))));
+            stored(closed, closed.ref(NEXT))));
   }
 
   private Plan stored(Plan points, Expr next) {

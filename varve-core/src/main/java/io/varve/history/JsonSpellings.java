@@ -101,7 +101,7 @@ final class JsonSpellings {
 
   private Map<String, Plan> find(StoredHistory history, Shape shape) {
     Shape old = history.shape();
-    Past past = new Past(work, history.versions(), shape);
+    Past past = new Past(work, history.ledger(), history.versions(), shape);
     Plan versions = history.versions().all();
     Plan stored =
         work.definition().kind() == HistoryClauses.Kind.EVENTS

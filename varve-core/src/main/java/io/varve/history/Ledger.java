@@ -3,8 +3,11 @@ package io.varve.history;
 import io.varve.Time;
 import io.varve.files.Delivery;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -94,6 +97,10 @@ record Ledger(
    * @param rows its observations, if a file may bring them again
    */
   record Withdrawn(Slot slot, Fate fate, List<String> rows) {
+    static Withdrawn withoutRows(Slot slot) {
+      return new Withdrawn(slot, Fate.UNTOUCHED, List.of());
+    }
+
     /** What a source table has done with its rows since. */
     enum Fate {
       UNTOUCHED,
@@ -103,7 +110,11 @@ record Ledger(
   }
 
   /** Events that were admitted together, or have been merged since. */
-  record Events(List<String> files, long rows, Time first, Time last, boolean frozen) {}
+  record Events(List<String> files, long rows, Time first, Time last, boolean frozen) {
+    boolean covers(Time time) {
+      return first.compareTo(time) <= 0 && time.compareTo(last) <= 0;
+    }
+  }
 
   /** A file as it was read. */
   record Passed(@Nullable Time time, Delivery file, Standing standing) {}
@@ -136,10 +147,77 @@ record Ledger(
   record Freeze(
       boolean ever, List<Slot> frontiers, @Nullable Time adopted, @Nullable Time reopened) {
     static final Freeze NEVER = new Freeze(false, List.of(), null, null);
+
+    /** Whether a time lies in the part of the history that ADOPT took over. */
+    boolean adopts(Time time) {
+      return adopted != null && time.compareTo(adopted) <= 0;
+    }
   }
 
   record Stages(long window, long boundary, long transitions, long intervals) {
     static final Stages NONE = new Stages(0, 0, 0, 0);
+  }
+
+  Ledger withSnapshots(Collection<Snapshot> next) {
+    return new Ledger(
+        List.copyOf(next), events, passed, position, withdrawn, freeze, rejects, erased, stages);
+  }
+
+  Ledger withEvents(List<Events> next) {
+    return new Ledger(
+        snapshots, next, passed, position, withdrawn, freeze, rejects, erased, stages);
+  }
+
+  Ledger withPassed(Stream<Passed> next) {
+    return new Ledger(
+        snapshots,
+        events,
+        next.distinct().toList(),
+        position,
+        withdrawn,
+        freeze,
+        rejects,
+        erased,
+        stages);
+  }
+
+  Ledger withPosition(@Nullable Position next) {
+    return new Ledger(snapshots, events, passed, next, withdrawn, freeze, rejects, erased, stages);
+  }
+
+  Ledger withWithdrawn(List<Withdrawn> next) {
+    return new Ledger(snapshots, events, passed, position, next, freeze, rejects, erased, stages);
+  }
+
+  Ledger withFreeze(Freeze next) {
+    return new Ledger(
+        snapshots, events, passed, position, withdrawn, next, rejects, erased, stages);
+  }
+
+  Ledger withRejects(List<String> next) {
+    return new Ledger(snapshots, events, passed, position, withdrawn, freeze, next, erased, stages);
+  }
+
+  Ledger withErased(List<String> next) {
+    return new Ledger(
+        snapshots, events, passed, position, withdrawn, freeze, rejects, next, stages);
+  }
+
+  Ledger withStages(Stages next) {
+    return new Ledger(
+        snapshots, events, passed, position, withdrawn, freeze, rejects, erased, next);
+  }
+
+  /** Adds files that were seen. */
+  Ledger passing(List<Passed> more) {
+    return withPassed(Stream.concat(passed.stream(), more.stream()));
+  }
+
+  /** Adds withdrawn slots. Each takes the place of an earlier entry for the same slot. */
+  Ledger withdrawing(List<Withdrawn> more) {
+    Map<Slot, Withdrawn> bySlot = new LinkedHashMap<>();
+    Stream.concat(withdrawn.stream(), more.stream()).forEach(each -> bySlot.put(each.slot(), each));
+    return withWithdrawn(List.copyOf(bySlot.values()));
   }
 
   NavigableMap<Time, Snapshot> byTime() {

@@ -97,57 +97,65 @@ record LedgerScrub(Work work, Set<List<@Nullable String>> perValues, Predicate<D
     return new LedgerScrub(work, per, theirs::contains);
   }
 
-  void apply() {
-    Draft draft = work.draft();
+  Ledger applyTo(Ledger ledger) {
     Set<String> followed = Set.copyOf(work.definition().paths());
     UnaryOperator<Delivery> hide =
         file -> hidden.test(file) && !followed.contains(file.path()) ? file.unnamed() : file;
-    List<Passed> passed = new ArrayList<>(draft.passed);
-    draft.snapshots.replaceAll(
-        (time, snapshot) -> {
-          List<Part> parts = new ArrayList<>();
-          for (Part part : snapshot.parts()) {
-            if (perValues.contains(part.per())) {
-              part.files().forEach(file -> passed.add(new Passed(time, file, Standing.SUPERSEDED)));
-            } else {
-              parts.add(
-                  new Part(
-                      part.per(),
-                      part.rows(),
-                      part.files().stream().map(hide).toList(),
-                      part.loading(),
-                      part.frozen()));
-            }
-          }
-          return snapshot.withParts(parts);
-        });
-    draft.passed.clear();
-    passed.forEach(
-        each ->
-            draft.passed.add(new Passed(each.time(), hide.apply(each.file()), each.standing())));
-    draft.withdrawn.keySet().removeIf(slot -> perValues.contains(slot.per()));
-    Freeze freeze = draft.freeze;
-    draft.freeze =
-        new Freeze(
-            freeze.ever(),
-            freeze.frontiers().stream().filter(slot -> !perValues.contains(slot.per())).toList(),
-            freeze.adopted(),
-            freeze.reopened());
-    Position position = draft.position;
-    Position.Counter counter = position == null ? null : position.counter();
-    if (position != null && counter != null) {
-      List<List<@Nullable String>> bounds =
-          counter.bounds().stream()
-              .filter(bound -> !perValues.contains(bound.subList(0, bound.size() - 1)))
-              .toList();
-      draft.position =
-          new Position(
-              position.id(),
-              position.version(),
-              new Position.Counter(
-                  counter.column(), bounds, counter.heldBack(), counter.controls()),
-              position.clock(),
-              position.readOtherwise());
+    List<Passed> passed = new ArrayList<>(ledger.passed());
+    List<Ledger.Snapshot> snapshots = new ArrayList<>();
+    for (Ledger.Snapshot snapshot : ledger.snapshots()) {
+      List<Part> parts = new ArrayList<>();
+      for (Part part : snapshot.parts()) {
+        if (perValues.contains(part.per())) {
+          part.files()
+              .forEach(file -> passed.add(new Passed(snapshot.time(), file, Standing.SUPERSEDED)));
+        } else {
+          parts.add(
+              new Part(
+                  part.per(),
+                  part.rows(),
+                  part.files().stream().map(hide).toList(),
+                  part.loading(),
+                  part.frozen()));
+        }
+      }
+      snapshots.add(snapshot.withParts(parts));
     }
+    Freeze freeze = ledger.freeze();
+    return ledger
+        .withSnapshots(snapshots)
+        .withPassed(
+            passed.stream()
+                .map(each -> new Passed(each.time(), hide.apply(each.file()), each.standing())))
+        .withWithdrawn(
+            ledger.withdrawn().stream()
+                .filter(each -> !perValues.contains(each.slot().per()))
+                .toList())
+        .withFreeze(
+            new Freeze(
+                freeze.ever(),
+                freeze.frontiers().stream()
+                    .filter(slot -> !perValues.contains(slot.per()))
+                    .toList(),
+                freeze.adopted(),
+                freeze.reopened()))
+        .withPosition(scrubbed(ledger.position()));
+  }
+
+  private @Nullable Position scrubbed(@Nullable Position position) {
+    Position.Counter counter = position == null ? null : position.counter();
+    if (position == null || counter == null) {
+      return position;
+    }
+    List<List<@Nullable String>> bounds =
+        counter.bounds().stream()
+            .filter(bound -> !perValues.contains(bound.subList(0, bound.size() - 1)))
+            .toList();
+    return new Position(
+        position.id(),
+        position.version(),
+        new Position.Counter(counter.column(), bounds, counter.heldBack(), counter.controls()),
+        position.clock(),
+        position.readOtherwise());
   }
 }

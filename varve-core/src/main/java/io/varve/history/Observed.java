@@ -3,6 +3,7 @@ package io.varve.history;
 import io.varve.Column;
 import io.varve.Type;
 import io.varve.files.Contents;
+import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
@@ -22,6 +23,9 @@ final class Observed {
   static final String KIND = "(kind)";
   static final String FILE = Contents.FILE.name();
   static final String LINE = "(line)";
+
+  /** Whether an event is the start or the end of an adopted version, which is never squashed. */
+  static final String ADOPTED = "(adopted)";
 
   /** The numbers are stored. A row that is not SEEN has values for just its key and PER columns. */
   enum Kind {
@@ -77,6 +81,14 @@ final class Observed {
     return columns;
   }
 
+  /** The columns of an event in the event log. */
+  static List<Column> logged(Shape shape) {
+    List<Column> columns = columns(shape);
+    columns.add(new Column(Intervals.ID, Type.STRING));
+    columns.add(new Column(ADOPTED, Type.BOOLEAN));
+    return columns;
+  }
+
   static List<String> names(Shape shape) {
     return new Scope(columns(shape), 0).names();
   }
@@ -118,5 +130,11 @@ final class Observed {
 
   static Plan distinct(Plan rows) {
     return Weighted.of(rows).consolidate().withoutWeights();
+  }
+
+  /** The values of these columns that more than one row has. */
+  static Plan repeated(Plan rows, List<String> columns) {
+    Plan counted = rows.groupBy(columns, Aggregation.count("(count)"));
+    return counted.filter(Expr.of(1).lessThan(counted.ref("(count)"))).select(columns);
   }
 }

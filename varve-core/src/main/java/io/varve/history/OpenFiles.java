@@ -33,9 +33,9 @@ final class OpenFiles {
   /**
    * The rows of some files.
    *
-   * @param faulty the paths of those that have problems, which are noted
+   * @param faulty the paths of those that have problems,
    */
-  private record Read(Population rows, Set<String> faulty) {}
+  private record Read(Population rows, Set<String> faulty, Problems problems) {}
 
   private final Work work;
   private final List<Pending> all;
@@ -54,20 +54,24 @@ final class OpenFiles {
     this.all = files;
     this.loading = loading;
     session = work.session();
-    problems = work.problems();
+    List<Problems> found = new ArrayList<>();
     spellings = new JsonSpellings(work);
     List<String> required = work.definition().required(loading);
     ReadOptions options = loading.readOptions();
     for (Pending pending : files) {
       Optional<Time> time = Optional.ofNullable(pending.time());
-      problems
-          .attempt(
-              pending.file().file(),
-              () -> OpenedFile.open(pending.file(), options, required, session))
+      Checked.attempt(() -> OpenedFile.open(pending.file(), options, required, session))
+          .reportTo(each -> found.add(each.inFile(pending.file().file())))
           .ifPresentOrElse(
               file -> opened.computeIfAbsent(time, unused -> new ArrayList<>()).add(file),
               () -> time.ifPresent(unreadable::add));
     }
+    problems = Problems.all(found);
+  }
+
+  /** Why some of the files could not be opened. */
+  Problems problems() {
+    return problems;
   }
 
   List<OpenedFile> files() {
@@ -87,54 +91,63 @@ final class OpenFiles {
     return all.stream()
         .anyMatch(
             pending ->
-                new Problems()
-                    .attempt(
+                Checked.attempt(
                         () ->
                             OpenedFile.open(
                                 pending.file(), loading.readOptions(), List.of(), session))
+                    .value()
                     .isPresent());
   }
 
   /** TIMESTAMP if some time is more than a day. */
-  Type timeType() {
+  Checked<Type> timeType() {
+    List<Problems> found = new ArrayList<>();
     Stream<Type> named =
         all.stream().flatMap(file -> Stream.ofNullable(file.time())).map(Time::type);
     Stream<Type> own =
-        opened.getOrDefault(Optional.<Time>empty(), List.of()).stream().map(this::ownTimeType);
-    return Stream.concat(named, own).allMatch(Type.DATE::equals) ? Type.DATE : Type.TIMESTAMP;
+        opened.getOrDefault(Optional.<Time>empty(), List.of()).stream()
+            .map(
+                file ->
+                    ownTimeType(file)
+                        .reportTo(each -> found.add(each.inFile(file.delivery().file())))
+                        .orElse(Type.DATE));
+    boolean days = Stream.concat(named, own).allMatch(Type.DATE::equals);
+    return Checked.of(days ? Type.DATE : Type.TIMESTAMP, Problems.all(found));
   }
 
-  private Type ownTimeType(OpenedFile file) {
+  private Checked<Type> ownTimeType(OpenedFile file) {
     String column = requireNonNull(loading.asOfColumn());
     return work.definition()
         .timeType()
-        .orElseGet(
-            () ->
-                problems
-                    .attempt(file.delivery().file(), () -> file.timeType(column))
-                    .orElse(Type.DATE));
+        .map(Checked::of)
+        .orElseGet(() -> Checked.attempt(() -> file.timeType(column)));
   }
 
   /** The rows of all the files that have no problems. */
-  Plan rows(Shape shape, Intake intake) {
+  Checked<Plan> rows(Shape shape, Intake intake) {
+    List<Problems> found = new ArrayList<>();
     UnionBuilder rows = new UnionBuilder(Observed.located(shape), session);
     opened.forEach(
         (time, files) -> {
           Read read = read(files, time, shape, intake);
+          found.add(read.problems());
           rows.add(
               Observed.ofFiles(Plan.Join.Kind.ANTI, read.rows().rows(), read.faulty()),
               read.rows().held());
         });
-    return rows.all();
+    return Checked.of(rows.all(), Problems.all(found));
   }
 
   /** Files whose rows carry their time are read now, and the others when their turn comes. */
-  NavigableMap<Time, Arrival.Delivered> byTime(Shape shape, Intake intake) {
+  Checked<NavigableMap<Time, Arrival.Delivered>> byTime(Shape shape, Intake intake) {
+    List<Problems> found = new ArrayList<>();
     NavigableMap<Time, Arrival.Delivered> arrivals = new TreeMap<>();
     opened.forEach(
         (time, files) -> {
           if (time.isEmpty()) {
-            arrivals.putAll(byOwnTimes(files, shape, intake));
+            Read timed = read(files, time, shape, intake);
+            found.add(timed.problems());
+            arrivals.putAll(byOwnTimes(files, timed, shape));
           } else {
             arrivals.put(
                 time.get(),
@@ -145,19 +158,17 @@ final class OpenFiles {
                     () -> {
                       Read read = read(files, time, shape, intake);
                       if (read.faulty().isEmpty() && !unreadable.contains(time.get())) {
-                        return Optional.of(read.rows());
+                        return Checked.of(read.rows(), read.problems());
                       }
                       read.rows().release(session);
-                      return Optional.empty();
+                      return Checked.refused(read.problems());
                     }));
           }
         });
-    return arrivals;
+    return Checked.of(arrivals, Problems.all(found));
   }
 
-  private Map<Time, Arrival.Delivered> byOwnTimes(
-      List<OpenedFile> files, Shape shape, Intake intake) {
-    Read read = read(files, Optional.empty(), shape, intake);
+  private Map<Time, Arrival.Delivered> byOwnTimes(List<OpenedFile> files, Read read, Shape shape) {
     Map<String, OpenedFile> byPath = new HashMap<>();
     files.forEach(file -> byPath.put(file.delivery().path(), file));
     List<String> place = List.of(Observed.TIME, Observed.FILE);
@@ -177,13 +188,17 @@ final class OpenFiles {
                   its.stream().noneMatch(file -> read.faulty().contains(file.delivery().path()));
               arrivals.put(
                   time,
-                  arrival(time, its, shape, () -> sound ? Optional.of(rows) : Optional.empty()));
+                  arrival(
+                      time,
+                      its,
+                      shape,
+                      () -> sound ? Checked.of(rows) : Checked.refused(Problems.NONE)));
             });
     return arrivals;
   }
 
   private static Arrival.Delivered arrival(
-      Time time, List<OpenedFile> files, Shape shape, Supplier<Optional<Population>> reader) {
+      Time time, List<OpenedFile> files, Shape shape, Supplier<Checked<Population>> reader) {
     Map<Delivery, List<String>> columns = new LinkedHashMap<>();
     files.forEach(file -> columns.put(file.delivery(), offer(file).parts(shape)));
     Set<String> present = columns.values().stream().flatMap(List::stream).collect(toSet());
@@ -198,6 +213,7 @@ final class OpenFiles {
 
   private Read read(List<OpenedFile> files, Optional<Time> time, Shape shape, Intake intake) {
     Set<String> faulty = new HashSet<>();
+    List<Problems> ofFiles = new ArrayList<>();
     Contents contents =
         FileRows.read(
             session,
@@ -206,16 +222,17 @@ final class OpenFiles {
             work.definition().key(),
             (file, found) -> {
               faulty.add(file.path());
-              problems.ofFile(file.file(), found);
+              ofFiles.add(Problems.of(found).inFile(file.file()));
             });
-    long known = problems.count();
-    Population rows = intake.observe(contents, time.orElse(null), "");
-    if (problems.count() > known) {
+    Checked<Population> observed = intake.observe(contents, time.orElse(null), "");
+    Population rows = observed.get();
+    ofFiles.add(observed.problems());
+    if (!observed.problems().isEmpty()) {
       files.forEach(file -> faulty.add(file.delivery().path()));
     }
     boolean sorted =
         files.stream()
             .anyMatch(file -> file.delivery().holdsJson() && !file.delivery().isLenient());
-    return new Read(sorted ? spellings.respell(rows, shape) : rows, faulty);
+    return new Read(sorted ? spellings.respell(rows, shape) : rows, faulty, Problems.all(ofFiles));
   }
 }

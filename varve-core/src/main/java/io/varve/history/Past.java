@@ -18,9 +18,9 @@ import io.varve.plan.WindowCall;
 import io.varve.sql.HistoryClauses.Precedence;
 import io.varve.table.Places;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -29,28 +29,38 @@ import org.roaringbitmap.RoaringBitmap;
  * and converted to the shape that the history takes now.
  */
 final class Past {
-  /** Where a population is just the open versions, each one's {@code validfrom}. */
-  static final String OPENED = "(opened)";
-
-  /** What it takes, besides its values, to close a version. */
-  static final List<String> OF_VERSION =
-      Stream.concat(Stream.of(OPENED), Places.NAMES.stream()).toList();
 
   private static final String MARKED = "(marked)";
 
   private final Work work;
+  private final Ledger ledger;
   private final Versions versions;
   private final Shape old;
   private final Shape shape;
   private final NavigableMap<Time, Snapshot> snapshots;
 
-  /** The past that the draft has when this is made. */
-  Past(Work work, Versions versions, Shape shape) {
+  Past(Work work, Ledger ledger, Versions versions, Shape shape) {
     this.work = work;
+    this.ledger = ledger;
     this.versions = versions;
     this.old = versions.shape();
     this.shape = shape;
-    snapshots = new TreeMap<>(work.draft().snapshots);
+    snapshots = Collections.unmodifiableNavigableMap(ledger.byTime());
+  }
+
+  /** For work that leaves the columns as they are. */
+  static Past of(StoredHistory history, Work work) {
+    return new Past(work, history.ledger(), history.versions(), history.shape());
+  }
+
+  /** The ledger that describes the versions. After ADOPT it is not the stored one. */
+  Ledger ledger() {
+    return ledger;
+  }
+
+  /** Whether an open version can be closed where it is stored, without a search for it. */
+  static boolean closesInPlace(Ledger ledger, Shape shape) {
+    return !shape.output().markers() && ledger.freeze().adopted() == null;
   }
 
   /** In the shape that they were stored in. */
@@ -66,8 +76,8 @@ final class Past {
   Population population(Snapshot snapshot) {
     Plan rows = stored(snapshot.time());
     List<Column> columns = new ArrayList<>(shape.data());
-    if (rows.scope().has(OPENED) && shape.merelyExtends(old)) {
-      rows.scope().named(OF_VERSION).forEach(column -> columns.add(column.column()));
+    if (rows.scope().has(Versions.OPENED) && shape.merelyExtends(old)) {
+      rows.scope().named(Versions.OF_VERSION).forEach(column -> columns.add(column.column()));
     }
     return fit(Population.of(rows, snapshot.rows()), columns);
   }
@@ -124,8 +134,8 @@ final class Past {
   Plan events(List<Events> runs) {
     Plan rows =
         work.state(
-            runs.stream().flatMap(run -> run.files().stream()).toList(), EventLog.columns(old));
-    return fit(rows, EventLog.columns(shape));
+            runs.stream().flatMap(run -> run.files().stream()).toList(), Observed.logged(old));
+    return fit(rows, Observed.logged(shape));
   }
 
   /** Rows of the stored shape in columns of the new one. */
@@ -145,10 +155,7 @@ final class Past {
     Contents converted =
         Conversion.of(
             work.session(), parts.split(rows.rows()), parts.columns(), options, work.name());
-    if (!converted.problems().isEmpty()) {
-      work.problems().addAll(converted.problems());
-      work.problems().throwIfAny();
-    }
+    Problems.of(converted.problems()).throwIfAny();
     return new Population(
         parts.joined(converted.rows()),
         converted.count(),
@@ -166,10 +173,8 @@ final class Past {
     List<Named> outputs = new ArrayList<>();
     if (marked.isEmpty()) {
       outputs.addAll(version.named(old.dataNames()));
-      if (version.names().containsAll(Places.NAMES)
-          && !old.output().markers()
-          && work.draft().freeze.adopted() == null) {
-        outputs.add(from.as(OPENED));
+      if (version.names().containsAll(Places.NAMES) && closesInPlace(ledger, old)) {
+        outputs.add(from.as(Versions.OPENED));
         outputs.addAll(version.named(Places.NAMES));
       }
       return rows.project(outputs);

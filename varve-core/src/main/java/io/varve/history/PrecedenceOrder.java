@@ -190,38 +190,36 @@ final class PrecedenceOrder {
   }
 
   /**
-   * Whether no tie among new rows of text files hangs on a column whose order is not known. If one
-   * does, that is noted. A table or a Parquet file says itself that its column is text.
+   * Refuses a tie among new rows of text files that depends on a column whose order is not known. A
+   * table or a Parquet file says itself that its column is text.
    *
    * @param rivals those of the rows that share their key and time with another
    */
-  boolean decides(Plan rows, Plan rivals, String source) {
-    for (int i = 0; i < steps.size() && work.definition().table() == null; i++) {
+  Problems checkTies(Plan rows, Plan rivals, String source) {
+    for (int i = 0; i < steps.size() && work.definition().source().hasLines(); i++) {
       Optional<Row> tie = isUntyped(i) && !isUniform(rows, i) ? tie(rivals, i) : Optional.empty();
       if (tie.isPresent()) {
         String column = steps.get(i).column();
-        work.problems()
-            .ofCause(
-                List.of("precedence", column),
-                "snapshot",
-                source,
-                new Problem(
-                    "%s has rows that differ for %s, and %s cannot decide between '%s' and '%s': it has no type, and is not all numbers or all ISO times"
-                        .formatted(
-                            source,
-                            shape.keyOf(tie.get()),
-                            column,
-                            tie.get().get("(least)"),
-                            tie.get().get("(greatest)")),
-                    "say how it is ordered: %s, %s, or %s if its texts sort as they are, as padded hex does"
-                        .formatted(
-                            TypeHints.option(column, Type.TIMESTAMP, loading.spelling()),
-                            TypeHints.option(column, Type.BIGINT, loading.spelling()),
-                            TypeHints.option(column, Type.STRING, loading.spelling()))));
-        return false;
+        return Problems.ofCause(
+            List.of("precedence", column),
+            "snapshot",
+            source,
+            new Problem(
+                "%s has rows that differ for %s, and %s cannot decide between '%s' and '%s': it has no type, and is not all numbers or all ISO times"
+                    .formatted(
+                        source,
+                        shape.keyOf(tie.get()),
+                        column,
+                        tie.get().get("(least)"),
+                        tie.get().get("(greatest)")),
+                "say how it is ordered: %s, %s, or %s if its texts sort as they are, as padded hex does"
+                    .formatted(
+                        TypeHints.option(column, Type.TIMESTAMP, loading.spelling()),
+                        TypeHints.option(column, Type.BIGINT, loading.spelling()),
+                        TypeHints.option(column, Type.STRING, loading.spelling()))));
       }
     }
-    return true;
+    return Problems.NONE;
   }
 
   private boolean isUniform(Plan rows, int column) {
@@ -262,14 +260,6 @@ final class PrecedenceOrder {
 
   private Expr part(Plan rows, int column) {
     Expr value = rows.ref(Observed.PRECEDENCE);
-    return steps.size() == 1 ? value : field(value, column);
-  }
-
-  /** One column's part of a precedence of several. */
-  static Expr field(Expr value, int column) {
-    return new Expr.Call(
-        NestedFunction.FIELD,
-        List.of(value, new Expr.Literal(column, Type.INT)),
-        Types.parts(value.type()).get(column));
+    return steps.size() == 1 ? value : PrecedenceParts.field(value, column);
   }
 }

@@ -1,6 +1,7 @@
 package io.varve.history;
 
 import io.varve.Column;
+import io.varve.Type;
 import io.varve.plan.Expr;
 import io.varve.plan.Named;
 import io.varve.plan.NestedFunction;
@@ -54,9 +55,7 @@ record PrecedenceParts(List<String> names, List<Column> wanted) {
     }
     return rows.extend(
         IntStream.range(0, parts.size())
-            .mapToObj(
-                i ->
-                    PrecedenceOrder.field(rows.ref(Observed.PRECEDENCE), i).as(parts.get(i).name()))
+            .mapToObj(i -> field(rows.ref(Observed.PRECEDENCE), i).as(parts.get(i).name()))
             .toArray(Named[]::new));
   }
 
@@ -71,5 +70,13 @@ record PrecedenceParts(List<String> names, List<Column> wanted) {
                         new Scope(wanted, 0).ref(Observed.PRECEDENCE).type())
                     .as(Observed.PRECEDENCE))
             .conformTo(wanted);
+  }
+
+  /** One column's part of a precedence of several. */
+  static Expr field(Expr value, int column) {
+    return new Expr.Call(
+        NestedFunction.FIELD,
+        List.of(value, new Expr.Literal(column, Type.INT)),
+        Types.parts(value.type()).get(column));
   }
 }

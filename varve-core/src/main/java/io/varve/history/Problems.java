@@ -4,86 +4,104 @@ import io.varve.Location;
 import io.varve.Problem;
 import io.varve.VarveException;
 import io.varve.files.ProblemList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
-/** Everything that a run finds wrong, so that it is all reported at once. */
+/**
+ * What is wrong with the user's data or command. Checks return it instead of throwing, so that a
+ * run can report everything at once. Whoever calls a check must pass its result on, or throw it.
+ */
 final class Problems {
-  private final ProblemList found = new ProblemList();
-  private VarveException.Kind kind = VarveException.Kind.DATA;
+  static final Problems NONE = new Problems(List.of(), false);
 
-  void data(String fact, String next) {
-    found.add(new Problem(fact, next));
+  /**
+   * One problem.
+   *
+   * @param report adds it to a list, which shows those of one cause as one
+   */
+  private record Finding(Problem problem, Consumer<ProblemList> report) {}
+
+  private final List<Finding> findings;
+  private final boolean usage;
+
+  private Problems(List<Finding> findings, boolean usage) {
+    this.findings = findings;
+    this.usage = usage;
   }
 
-  void usage(String fact, String next) {
-    kind = VarveException.Kind.USAGE;
-    data(fact, next);
+  static Problems data(String fact, String next) {
+    return of(List.of(new Problem(fact, next)));
   }
 
-  void addAll(List<Problem> problems) {
-    problems.forEach(found::add);
+  static Problems usage(String fact, String next) {
+    return new Problems(data(fact, next).findings, true);
   }
 
-  /** Notes a file's problems. Those that other files have too are reported once. */
-  void ofFile(Location file, List<Problem> problems) {
-    problems.forEach(problem -> found.addOfFile(file, problem));
+  static Problems of(List<Problem> problems) {
+    return new Problems(
+        problems.stream().map(problem -> new Finding(problem, list -> list.add(problem))).toList(),
+        false);
   }
 
-  /** Notes a problem whose cause other snapshots or columns may share. */
-  void ofCause(Object cause, String thing, String subject, Problem problem) {
-    found.add(problem, cause, thing, subject);
+  static Problems of(VarveException failure) {
+    return new Problems(
+        of(failure.problems()).findings, failure.kind() == VarveException.Kind.USAGE);
   }
 
-  /** Runs a step. If the user's data or command stops it, that is noted and the run can go on. */
-  <T> Optional<T> attempt(Supplier<T> step) {
-    return attempt(step, this::addAll);
+  /** A problem whose cause other snapshots or columns may share. */
+  static Problems ofCause(Object cause, String thing, String subject, Problem problem) {
+    return new Problems(
+        List.of(new Finding(problem, list -> list.add(problem, cause, thing, subject))), false);
   }
 
-  /** The same, for a step that concerns one file. */
-  <T> Optional<T> attempt(Location file, Supplier<T> step) {
-    return attempt(step, problems -> ofFile(file, problems));
+  static Problems all(List<Problems> parts) {
+    return new Problems(
+        parts.stream().flatMap(part -> part.findings.stream()).toList(),
+        parts.stream().anyMatch(part -> part.usage));
   }
 
-  private <T> Optional<T> attempt(Supplier<T> step, Consumer<List<Problem>> note) {
-    try {
-      return Optional.of(step.get());
-    } catch (VarveException e) {
-      switch (e.kind()) {
-        case DATA -> {}
-        case USAGE -> kind = VarveException.Kind.USAGE;
-        case RETRY, BUG -> throw e;
-      }
-      note.accept(e.problems());
-      return Optional.empty();
-    }
+  /** Checks each of some things in turn. */
+  static <T> Problems ofEach(Collection<T> things, Function<T, Problems> check) {
+    return all(things.stream().map(check).toList());
   }
 
-  /** It grows with every problem, also of a known cause. */
-  long count() {
-    return found.added();
+  Problems and(Problems more) {
+    return more.isEmpty() ? this : all(List.of(this, more));
+  }
+
+  /** These as the problems of one file. Those that other files have too are reported once. */
+  Problems inFile(Location file) {
+    return new Problems(
+        findings.stream()
+            .map(Finding::problem)
+            .map(problem -> new Finding(problem, list -> list.addOfFile(file, problem)))
+            .toList(),
+        usage);
   }
 
   boolean isEmpty() {
-    return found.isEmpty();
+    return findings.isEmpty();
   }
 
   List<Problem> list() {
-    return found.list();
+    ProblemList list = new ProblemList();
+    findings.forEach(finding -> finding.report().accept(list));
+    return list.list();
   }
 
-  /** Stops a run whose command is wrong: what it would find in the data could mislead. */
+  /** Stops a run whose command is wrong, since what it would find in the data could mislead. */
   void throwIfUsage() {
-    if (kind == VarveException.Kind.USAGE) {
+    if (usage) {
       throwIfAny();
     }
   }
 
   void throwIfAny() {
-    if (!found.isEmpty()) {
-      throw new VarveException(kind, list(), null);
+    if (!isEmpty()) {
+      throw new VarveException(
+          usage ? VarveException.Kind.USAGE : VarveException.Kind.DATA, list(), null);
     }
   }
 }

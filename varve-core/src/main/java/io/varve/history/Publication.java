@@ -2,6 +2,7 @@ package io.varve.history;
 
 import io.varve.Refresh;
 import io.varve.Time;
+import io.varve.VarveException;
 import io.varve.catalog.Batch;
 import io.varve.catalog.Outcome;
 import io.varve.plan.Plan;
@@ -12,8 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The one commit of a run: its rows, its state, its definition and its batch. */
-final class Publication implements AutoCloseable {
-  private static final Applied NOTHING = new Applied(0, 0);
+final class Publication implements StateWriter, AutoCloseable {
 
   private final Work work;
   private final Shape shape;
@@ -54,69 +54,44 @@ final class Publication implements AutoCloseable {
     batch = Batch.withoutEarlierBounds(batch, commit);
   }
 
-  /** Writes rows as state, and gives their files' names. A run that cannot commit writes none. */
-  List<String> keep(Plan rows) {
-    return dry || !work.problems().isEmpty()
-        ? List.of()
-        : commit.writeState(work.session(), rows).names();
+  /** A dry run writes nothing. */
+  @Override
+  public List<String> write(Plan rows) {
+    return dry ? List.of() : commit.writeState(work.session(), rows).names();
   }
 
-  /** Commits the edit and the draft as a batch, unless there are problems. */
-  Outcome publish(Edit edit, Refresh.Strategy strategy, String reason) {
+  /** Commits the edit and the ledger as a batch. */
+  Outcome publish(Edit edit, Ledger ledger, Refresh.Strategy strategy, String reason) {
     Time end = shape.output().openEnd();
-    work.draft()
-        .ledger()
-        .last()
-        .filter(last -> end != null && Shape.time(shape.literal(end).value()).compareTo(last) <= 0)
-        .ifPresent(
-            last ->
-                work.problems()
-                    .data(
-                        work.name()
-                            + " has the time "
-                            + last
-                            + ", which is not before its open end "
-                            + end,
-                        "give a later open_end"));
-    work.problems().throwIfAny();
-    if (dry) {
-      return new Outcome(strategy, reason, NOTHING, base);
+    Optional<Time> last = ledger.last();
+    if (end != null
+        && last.isPresent()
+        && Shape.time(shape.literal(end).value()).compareTo(last.get()) <= 0) {
+      throw VarveException.data(
+          work.name() + " has the time " + last.get() + ", which is not before its open end " + end,
+          "give a later open_end");
     }
-    Applied applied = apply(edit);
-    Ledger.Stages stages = edit instanceof Edit.None ? Ledger.Stages.NONE : work.draft().stages;
-    work.draft().stages =
-        new Ledger.Stages(
-            stages.window(), stages.boundary(), stages.transitions(), applied.rowsAdded());
-    return batch.commit(commit, strategy, reason, applied, record().bound(), Map.of());
+    if (dry) {
+      return new Outcome(strategy, reason, new Applied(0, 0), base);
+    }
+    Applied applied = edit.applyTo(commit, shape, work::session);
+    Ledger.Stages stages = edit instanceof Edit.None ? Ledger.Stages.NONE : ledger.stages();
+    record(
+        ledger.withStages(
+            new Ledger.Stages(
+                stages.window(), stages.boundary(), stages.transitions(), applied.rowsAdded())));
+    return batch.commit(commit, strategy, reason, applied, ledger.bound(), Map.of());
   }
 
-  /** Commits the draft alone, as no batch. */
-  Outcome amend(String operation, String reason) {
-    record();
+  /** Commits a ledger alone, which makes no batch. */
+  Outcome amend(Ledger ledger, String operation, String reason) {
+    record(ledger);
     return Outcome.none(reason, commit.commit(operation));
   }
 
-  private Ledger record() {
+  private void record(Ledger ledger) {
     commit.rewriteIfVectorsAreOff(work::session, shape.layout());
-    Ledger ledger = work.draft().ledger();
-    StoredHistory.record(commit, work, shape, ledger);
-    return ledger;
-  }
-
-  private Applied apply(Edit edit) {
-    if (edit instanceof Edit.Overwrite overwrite) {
-      return commit.overwrite(work.session(), overwrite.rows(), shape.layout());
-    }
-    commit.addColumns(shape.columns());
-    if (edit instanceof Edit.Change change) {
-      return change.consolidated()
-          ? commit.applyConsolidated(work.session(), change.change(), shape.layout())
-          : commit.apply(work.session(), change.change(), shape.layout());
-    } else if (edit instanceof Edit.Replace replace) {
-      return commit.replace(
-          work.session(), replace.removed(), replace.added(), replace.rowsAdded(), shape.layout());
-    }
-    return NOTHING;
+    StoredHistory.record(commit, work.table(), work.definition(), shape, ledger);
   }
 
   @Override

@@ -32,7 +32,7 @@ record Redefinition(StoredHistory history, Definition next, Pins pins, Run run) 
               .formatted(history.name(), reinterpreted.get()),
           "keep that part as it is, or make another history beside it");
     }
-    if (old.table() != null) {
+    if (old.source().table().isPresent()) {
       run.listener()
           .note(
               "what "
@@ -43,11 +43,12 @@ record Redefinition(StoredHistory history, Definition next, Pins pins, Run run) 
   }
 
   private void requireCommitsRead(Definition old) {
-    String table = old.table();
+    if (!(old.source() instanceof SourceDefinition.Commits source)) {
+      return;
+    }
+    String table = source.name();
     Position position = history.ledger().position();
-    if (old.kind() == HistoryClauses.Kind.COMMITS
-        && table != null
-        && !table.equals(next.table())
+    if (!source.table().equals(next.source().table())
         && position != null
         && pins.find(table, OptionalLong.empty()).isPresent()
         && pins.get(table).id().equals(position.id())
@@ -61,13 +62,14 @@ record Redefinition(StoredHistory history, Definition next, Pins pins, Run run) 
   private boolean sourceHasAll() {
     Definition old = history.definition();
     Ledger ledger = history.ledger();
-    if (old.table() == null || !ledger.erased().isEmpty() || !ledger.withdrawn().isEmpty()) {
+    Optional<String> table = old.source().table();
+    if (table.isEmpty() || !ledger.erased().isEmpty() || !ledger.withdrawn().isEmpty()) {
       return false;
     } else if (ledger.last().isEmpty()) {
       return true;
     } else if (ledger.freeze().ever()
         || old.kind() == HistoryClauses.Kind.COMMITS
-        || !old.table().equals(next.table())
+        || !table.equals(next.source().table())
         || Optional.ofNullable(next.loading().version())
             .map(HistoryClauses.Counter::through)
             .isPresent()) {
@@ -76,21 +78,16 @@ record Redefinition(StoredHistory history, Definition next, Pins pins, Run run) 
     }
     Work work = Work.on(history, run);
     Shape shape = history.shape();
-    SourceTable source = new SourceTable(work, pins.get(old.table()));
-    work.problems()
-        .attempt(
+    SourceTable source = new SourceTable(work, table.get(), pins.get(table.get()));
+    Admitted admitted = new Admitted(work, shape, Past.of(history, work));
+    return Checked.attempt(
             () -> {
               Intake quiet =
-                  new Intake(work.quietly(), shape, old.loading(), List.of(source.offer()));
-              new SourceAudit(
-                      work,
-                      shape,
-                      source,
-                      quiet,
-                      new Admitted(work, shape, new Past(work, history.versions(), shape)))
-                  .checkAll();
-              return true;
-            });
-    return work.problems().isEmpty();
+                  new Intake(work, shape, old.loading(), List.of(source.offer())).rereading();
+              return new SourceAudit(work, shape, source, quiet, admitted).checkAll();
+            })
+        .value()
+        .filter(Problems::isEmpty)
+        .isPresent();
   }
 }

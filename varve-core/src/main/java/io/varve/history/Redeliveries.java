@@ -11,7 +11,9 @@ import io.varve.sql.HistoryClauses;
 import io.varve.table.Changes;
 import io.varve.table.CommitFacts;
 import io.varve.table.Role;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -38,17 +40,19 @@ record Redeliveries(
    * What is delivered again.
    *
    * @param rows those that count beside the new ones
+   * @param fates what has become of each withdrawn slot that was awaited
    */
-  record Found(Set<Slot> slots, Plan rows) {}
+  record Found(Set<Slot> slots, Plan rows, List<Withdrawn> fates, Problems problems) {}
 
   /**
-   * Finds it, and notes in the draft what has become of each withdrawn time.
+   * Finds what is delivered again.
    *
    * @param change since the last run, unless that is gone
    * @param arrived the new observations
    */
   Found find(Optional<Changes.Available> change, Plan arrived) {
-    Map<Slot, Withdrawn> withdrawn = work.draft().withdrawn;
+    Map<Slot, Withdrawn> withdrawn = new LinkedHashMap<>();
+    work.ledger().withdrawn().forEach(each -> withdrawn.put(each.slot(), each));
     List<Slot> awaited =
         withdrawn.values().stream()
             .filter(each -> each.fate() != Fate.DELIVERED)
@@ -56,7 +60,7 @@ record Redeliveries(
             .toList();
     Set<Slot> whole = new LinkedHashSet<>();
     if (awaited.isEmpty()) {
-      return new Found(whole, Plan.empty(arrived.columns()));
+      return new Found(whole, Plan.empty(arrived.columns()), List.of(), Problems.NONE);
     }
     Set<Slot> lost = new HashSet<>();
     awaited.stream()
@@ -73,6 +77,8 @@ record Redeliveries(
             observe
                 .apply(source.rows())
                 .joinMatching(Plan.Join.Kind.ANTI, arrived, shape.keyAnd(Observed.TIME));
+    List<Withdrawn> fates = new ArrayList<>();
+    Problems problems = Problems.NONE;
     for (Slot slot : awaited) {
       boolean accepted = work.admission().accepted().contains(slot.time());
       boolean rewritten = lost.contains(slot) && (!counted || sameVersion.contains(slot));
@@ -83,14 +89,13 @@ record Redeliveries(
       } else if (gained.contains(slot)
           && unclear
           && work.definition().kind() == HistoryClauses.Kind.SNAPSHOTS) {
-        refuse(slot, left.get());
+        problems = problems.and(checkNoneLeft(slot, left.get()));
       }
       Fate fate =
           gained.contains(slot) || accepted
               ? Fate.DELIVERED
               : lost.contains(slot) ? Fate.THINNED : Fate.UNTOUCHED;
-      withdrawn.put(
-          slot,
+      fates.add(
           new Withdrawn(
               slot, fate, accepted ? List.of() : requireNonNull(withdrawn.get(slot)).rows()));
     }
@@ -98,7 +103,9 @@ record Redeliveries(
         whole,
         whole.isEmpty()
             ? Plan.empty(arrived.columns())
-            : Slots.in(Plan.Join.Kind.SEMI, left.get(), whole, shape));
+            : Slots.in(Plan.Join.Kind.SEMI, left.get(), whole, shape),
+        fates,
+        problems);
   }
 
   /** Rows that go and come back cancel over several commits, so each is looked at. */
@@ -140,18 +147,18 @@ record Redeliveries(
         Slots.in(Plan.Join.Kind.SEMI, observations, wanted, shape), shape, work.session());
   }
 
-  private void refuse(Slot slot, Plan left) {
+  private Problems checkNoneLeft(Slot slot, Plan left) {
     Guards guards = new Guards(work);
-    work.first(Slots.in(Plan.Join.Kind.SEMI, Observed.real(left), List.of(slot), shape))
-        .ifPresent(
+    return work.first(Slots.in(Plan.Join.Kind.SEMI, Observed.real(left), List.of(slot), shape))
+        .map(
             row ->
-                work.problems()
-                    .data(
-                        "%s has new rows for %s, which was withdrawn, and still has old ones of other keys, such as %s"
-                            .formatted(source.name(), slot.time(), shape.keyOf(row)),
-                        "delete the old rows if they are wrong, or give "
-                            + guards.option("accept", slot.time())
-                            + " if they belong to the snapshot"
-                            + guards.where()));
+                Problems.data(
+                    "%s has new rows for %s, which was withdrawn, and still has old ones of other keys, such as %s"
+                        .formatted(source.name(), slot.time(), shape.keyOf(row)),
+                    "delete the old rows if they are wrong, or give "
+                        + guards.option("accept", slot.time())
+                        + " if they belong to the snapshot"
+                        + guards.where()))
+        .orElse(Problems.NONE);
   }
 }

@@ -92,15 +92,22 @@ public final class Rejects {
     return new Expr.Call(TextFunction.CONCAT, List.of(parts), Type.STRING);
   }
 
-  /** Puts a run's rejected rows into the draft, and gives the earlier ones the new shape. */
-  static void keep(
-      Work work, Shape old, Shape shape, Optional<Plan> rejected, Publication publication) {
-    List<String> files = work.draft().rejects;
+  /**
+   * The ledger with a run's rejected rows, and with the earlier ones converted to the new schema.
+   */
+  static Ledger keep(
+      Ledger ledger,
+      Work work,
+      Shape old,
+      Shape shape,
+      Optional<Plan> rejected,
+      StateWriter writer) {
+    List<String> files = new ArrayList<>(ledger.rejects());
     if (!files.isEmpty() && !columns(old).equals(columns(shape))) {
-      Plan rows = work.state(List.copyOf(files), columns(old));
+      Plan rows = work.state(ledger.rejects(), columns(old));
       files.clear();
       files.addAll(
-          publication.keep(
+          writer.write(
               rows.project(
                   columns(shape).stream()
                       .map(
@@ -111,10 +118,11 @@ public final class Rejects {
     }
     long count = rejected.map(work.session()::count).orElse(0L);
     if (count > 0) {
-      files.addAll(publication.keep(rejected.orElseThrow()));
+      files.addAll(writer.write(rejected.orElseThrow()));
       work.listener()
           .warning(Words.count(count, "bad row") + " set aside in " + work.name() + SUFFIX);
     }
+    return ledger.withRejects(List.copyOf(files));
   }
 
   /** The name of a history's copy, if it has one. */

@@ -1,178 +1,341 @@
 package io.varve.history;
 
+import io.varve.Column;
 import io.varve.Time;
-import io.varve.Type;
-import io.varve.engine.Session;
 import io.varve.history.Ledger.Events;
 import io.varve.history.Ledger.Slot;
 import io.varve.plan.Aggregation;
-import io.varve.plan.Expr;
 import io.varve.plan.Plan;
+import io.varve.plan.Plans;
 import io.varve.plan.Weighted;
+import io.varve.program.ProgramBuilder;
+import io.varve.program.Step;
+import io.varve.program.StepInputs;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Changes a history of events. For the keys that come or go, the events from the earliest such time
- * on are put behind the version that was valid just before it, squashed, and mapped into intervals.
+ * The steps that merge events into a history. For each key that gains or loses an event, the events
+ * from the earliest such time on are put after the version that was valid just before it. They are
+ * then squashed, and mapped into intervals.
  */
 final class Replay {
-  private final Work work;
-  private final Shape shape;
-  private final Past past;
-  private final EventLog log;
-  private final Session session;
-  private long admitted;
-
-  Replay(Work work, Shape shape, Past past, Publication publication) {
-    this.work = work;
-    this.shape = shape;
-    this.past = past;
-    session = work.session();
-    log = new EventLog(work, shape, publication);
-    if (!shape.merelyExtends(past.versions().shape())) {
-      log.replace(run -> true, run -> past.events(List.of(run)));
+  /**
+   * What is to be merged.
+   *
+   * @param ledger the ledger so far, whose events give way to those of {@code log}
+   * @param withdrawn the slots whose logged events are taken away
+   * @param source what messages call the events
+   * @param problems those that the run has found so far
+   */
+  record Input(
+      Past past,
+      Ledger ledger,
+      EventLog log,
+      Plan arrived,
+      List<Slot> withdrawn,
+      String source,
+      Problems problems) {
+    private boolean loses(Events run) {
+      return withdrawn.stream().anyMatch(slot -> run.covers(slot.time()));
     }
-  }
-
-  EventLog log() {
-    return log;
-  }
-
-  /** How many events were new. */
-  long admitted() {
-    return admitted;
-  }
-
-  /** The PER values that have events at a time. */
-  List<Slot> slots(Time time) {
-    Plan rows = log.rows(run -> covers(run, time));
-    Expr at = new Expr.Literal(time.instant(), Type.TIMESTAMP);
-    return Slots.of(
-        rows.filter(rows.ref(Observed.TIME).castTo(Type.TIMESTAMP).equalTo(at)), shape, session);
-  }
-
-  private static boolean covers(Events run, Time time) {
-    return run.first().compareTo(time) <= 0 && time.compareTo(run.last()) <= 0;
   }
 
   /**
-   * Takes events into the draft, and says what becomes of the rows.
+   * The events that count.
    *
-   * @param withdrawn whose events give way
+   * @param standing one event for each key and time; empty if nothing changes, or the events are
+   *     refused
+   * @param fresh the distinct events that the log does not have
    */
-  Edit admit(Plan arrived, List<Slot> withdrawn, String source, boolean restate) {
-    Plan.Held incoming = session.hold(Observed.real(arrived));
-    Predicate<Events> affected =
-        run -> withdrawn.stream().anyMatch(slot -> covers(run, slot.time()));
+  private record Resolved(Optional<Plan> standing, Plan fresh, Problems problems) {}
+
+  private final ProgramBuilder program;
+  private final Work work;
+  private final Shape shape;
+  private final Step<Input> input;
+  private final boolean restate;
+
+  private Replay(
+      ProgramBuilder program, Work work, Shape shape, Step<Input> input, boolean restate) {
+    this.program = program;
+    this.work = work;
+    this.shape = shape;
+    this.input = input;
+    this.restate = restate;
+  }
+
+  /**
+   * Adds the steps.
+   *
+   * @param restate whether to replay the whole log, and write all versions anew
+   */
+  static Step<Merged> add(
+      ProgramBuilder program, Work work, Shape shape, Step<Input> input, boolean restate) {
+    return new Replay(program, work, shape, input, restate).add();
+  }
+
+  private Step<Merged> add() {
+    Plan arrived =
+        rows(
+            "arrived",
+            "Takes the rows that were read.",
+            Observed.located(shape),
+            List.of(input),
+            inputs -> inputs.get(input).arrived());
+    Plan incoming =
+        program.materialize(
+            "incoming", "Keeps the observations and deletions among them.", Observed.real(arrived));
+    Plan slots =
+        rows(
+            "withdrawn_times",
+            "Takes the times that are replaced or retracted, if there are any.",
+            Slots.plan(List.of(), shape).columns(),
+            List.of(input),
+            inputs -> Slots.plan(inputs.get(input).withdrawn(), shape));
+    Plan leaving =
+        rows(
+            "withdrawn_events",
+            "Takes the logged events of those times.",
+            Observed.logged(shape),
+            List.of(input),
+            inputs -> {
+              Input given = inputs.get(input);
+              return Slots.in(
+                  Plan.Join.Kind.SEMI, given.log().rows(given::loses), given.withdrawn(), shape);
+            });
     List<String> place = shape.keyAnd(Observed.TIME);
-    Plan moving =
-        Plan.union(
+    Plan moving = Plan.union(List.of(incoming.select(place), leaving.select(place)));
+    Step<Optional<Time>> first =
+        program.action(
+            "first_time",
+            "Finds the earliest time at which an event comes or goes.",
             List.of(
-                incoming.select(place),
-                Slots.in(Plan.Join.Kind.SEMI, log.rows(affected), withdrawn, shape).select(place)));
-    Optional<Time> first =
-        Optional.ofNullable(
-                session
-                    .only(
-                        moving.groupBy(
-                            List.of(),
-                            Aggregation.of(
-                                "(first)", Aggregation.Kind.MIN, moving.ref(Observed.TIME))))
-                    .get(0))
-            .map(Shape::time);
-    if (first.isEmpty() && !restate) {
-      return new Edit.None();
-    }
-    Plan.Held known =
-        session.hold(
-            restate ? log.rows(run -> true) : since(first.orElseThrow(), moving, run -> true));
-    Plan staying = Slots.in(Plan.Join.Kind.ANTI, known, withdrawn, shape);
-    Plan.Held fresh = known.rows() == 0 ? incoming : session.hold(unknown(incoming, staying));
-    Optional<Plan> standing =
-        standing(Plan.union(List.of(located(fresh), located(staying))), work, source);
-    if (standing.isEmpty()
-        || (first.isPresent()
-            && !keepsFrozen(known, standing.get(), first.get(), moving, source))) {
-      return new Edit.None();
-    }
-    Plan.Held distinct = session.hold(Observed.distinct(fresh.select(Observed.names(shape))));
-    admitted = distinct.rows();
-    if (admitted == 0 && withdrawn.isEmpty() && !restate) {
-      return new Edit.None();
-    }
-    Plan touched =
-        restate
-            ? Plan.empty(shape.columns())
-            : session.hold(
-                past.versions()
-                    .reaching(first.orElseThrow())
-                    .conformTo(shape.columns())
-                    .joinMatching(Plan.Join.Kind.SEMI, moving, shape.key()));
+                moving.groupBy(
+                    List.of(),
+                    Aggregation.of("(first)", Aggregation.Kind.MIN, moving.ref(Observed.TIME)))),
+            List.of(),
+            inputs ->
+                Optional.ofNullable(inputs.session().only(inputs.plan(0)).get(0)).map(Shape::time));
+    Plan known = known(first, moving);
+    Plan staying = known.joinMatching(Plan.Join.Kind.ANTI, slots, Slots.names(shape));
+    Plan fresh =
+        program.materialize(
+            "fresh", "Drops the events that were sent before.", unknown(incoming, staying));
+    Step<Resolved> resolved =
+        program.action(
+            "resolve",
+            "Leaves one event for each key and time, checks that frozen history stays as it is, and counts the distinct new events.",
+            List.of(
+                Plan.union(List.of(located(fresh), located(staying))),
+                Observed.distinct(fresh.select(Observed.names(shape)))),
+            List.of(input, first),
+            inputs -> resolve(inputs, inputs.get(first), known, moving));
+    Plan touched = restate ? Plan.empty(shape.columns()) : touched(first, resolved, moving);
     Plan boundary =
-        restate
-            ? touched
-            : touched.filter(
-                touched.ref(shape.output().from()).lessThan(shape.literal(first.orElseThrow())));
-    Plan.Held points = session.hold(Squash.points(boundary, standing.get(), shape));
-    work.draft().stages =
-        new Ledger.Stages(incoming.rows(), restate ? 0 : session.count(boundary), points.rows(), 0);
-    log.filter(affected, rows -> Slots.in(Plan.Join.Kind.ANTI, rows, withdrawn, shape));
-    log.append(distinct, false);
+        rows(
+            "boundary",
+            restate
+                ? "Takes no stored version, since all events are replayed."
+                : "Takes the touched versions that began before the earliest time.",
+            shape.columns(),
+            List.of(first),
+            inputs -> {
+              Plan rows = inputs.bind(touched);
+              return Plans.isEmpty(rows)
+                  ? rows
+                  : rows.filter(
+                      rows.ref(shape.output().from())
+                          .lessThan(shape.literal(inputs.get(first).orElseThrow())));
+            });
+    Plan standing =
+        rows(
+            "standing",
+            "Takes the events that count.",
+            Observed.logged(shape),
+            List.of(resolved),
+            inputs -> inputs.get(resolved).standing().orElse(Plan.empty(Observed.logged(shape))));
+    Plan points =
+        program.materialize(
+            "transitions",
+            "Keeps the events that change their key's state.",
+            Squash.points(boundary, standing, shape));
     Plan versions = new Intervals(shape).versions(points);
+    return program.action(
+        "intervals",
+        restate
+            ? "Logs the new events, and makes all versions from the transitions."
+            : "Logs the new events, and makes the change to the versions.",
+        List.of(restate ? versions : Weighted.of(versions).minus(Weighted.of(touched)).plan()),
+        List.of(input, resolved),
+        inputs ->
+            merged(
+                inputs,
+                inputs.get(resolved),
+                () ->
+                    new Ledger.Stages(
+                        count(inputs, incoming),
+                        count(inputs, boundary),
+                        count(inputs, points),
+                        0)));
+  }
+
+  private Plan known(Step<Optional<Time>> first, Plan moving) {
+    Plan logged =
+        rows(
+            "logged",
+            restate ? "Takes all logged events." : "Takes the logged events from that time on.",
+            Observed.logged(shape),
+            List.of(input, first),
+            inputs -> {
+              EventLog log = inputs.get(input).log();
+              return restate
+                  ? log.rows(run -> true)
+                  : inputs
+                      .get(first)
+                      .map(time -> log.since(time, run -> true))
+                      .orElse(Plan.empty(Observed.logged(shape)));
+            });
     return restate
-        ? new Edit.Overwrite(versions)
-        : new Edit.Change(Weighted.of(versions).minus(Weighted.of(touched)), false);
+        ? program.materialize("known", "Reads them.", logged)
+        : program.materialize(
+            "known",
+            "Keeps those of the keys that gain or lose an event.",
+            logged.joinMatching(Plan.Join.Kind.SEMI, moving, shape.key()));
   }
 
-  private Plan since(Time time, Plan keys, Predicate<Events> wanted) {
-    Plan rows = log.rows(wanted.and(run -> run.last().compareTo(time) >= 0));
-    return rows.filter(shape.literal(time).atMost(rows.ref(Observed.TIME)))
-        .joinMatching(Plan.Join.Kind.SEMI, keys, shape.key());
+  private Plan touched(Step<Optional<Time>> first, Step<Resolved> resolved, Plan moving) {
+    Plan stored =
+        rows(
+            "stored_versions",
+            "Takes the versions that reach the earliest time.",
+            shape.columns(),
+            List.of(input, first, resolved),
+            inputs ->
+                inputs.get(resolved).standing().isEmpty()
+                    ? Plan.empty(shape.columns())
+                    : inputs
+                        .get(input)
+                        .past()
+                        .versions()
+                        .reaching(inputs.get(first).orElseThrow())
+                        .conformTo(shape.columns()));
+    return program.materialize(
+        "touched",
+        "Keeps those of the keys that gain or lose an event.",
+        stored.joinMatching(Plan.Join.Kind.SEMI, moving, shape.key()));
   }
 
-  /** An event sent again changes nothing, and nor does one that an adopted version stands for. */
+  private Resolved resolve(StepInputs inputs, Optional<Time> first, Plan known, Plan moving) {
+    Input given = inputs.get(input);
+    Plan none = Plan.empty(Observed.columns(shape));
+    if (first.isEmpty() && !restate) {
+      return new Resolved(Optional.empty(), none, Problems.NONE);
+    }
+    Checked<Plan> standing = standing(inputs.plan(0), given.source());
+    Problems problems =
+        standing.value().isEmpty() || first.isEmpty()
+            ? standing.problems()
+            : checkFrozen(
+                given, inputs.bind(known), standing.get(), first.get(), inputs.bind(moving));
+    if (!problems.isEmpty()) {
+      return new Resolved(Optional.empty(), none, problems);
+    }
+    Plan.Held fresh = inputs.session().hold(inputs.plan(1));
+    boolean changes = fresh.rows() > 0 || !given.withdrawn().isEmpty() || restate;
+    return new Resolved(standing.value().filter(unused -> changes), fresh, problems);
+  }
+
+  private Merged merged(StepInputs inputs, Resolved resolved, Supplier<Ledger.Stages> stages) {
+    Input given = inputs.get(input);
+    if (resolved.standing().isEmpty()) {
+      return new Merged(
+          new Edit.None(),
+          given.ledger().withEvents(given.log().events()),
+          0,
+          given.problems().and(resolved.problems()));
+    }
+    EventLog log =
+        given
+            .log()
+            .filter(
+                given::loses, rows -> Slots.in(Plan.Join.Kind.ANTI, rows, given.withdrawn(), shape))
+            .append(resolved.fresh(), false);
+    return new Merged(
+        restate
+            ? new Edit.Overwrite(inputs.plan(0))
+            : new Edit.Change(new Weighted(inputs.plan(0)), false),
+        given.ledger().withEvents(log.events()).withStages(stages.get()),
+        inputs.session().count(resolved.fresh()),
+        given.problems());
+  }
+
+  private static long count(StepInputs inputs, Plan rows) {
+    Plan bound = inputs.bind(rows);
+    return Plans.isEmpty(bound) ? 0 : inputs.session().count(bound);
+  }
+
+  private Plan rows(
+      String name,
+      String purpose,
+      List<Column> columns,
+      List<Step<?>> needs,
+      Function<StepInputs, Plan> rows) {
+    return ProgramBuilder.rowsOf(program.action(name, purpose, List.of(), needs, rows), columns);
+  }
+
+  /**
+   * An event that is sent again changes nothing, and nor does one that an adopted version stands
+   * for.
+   */
   private Plan unknown(Plan incoming, Plan known) {
-    Plan adopted = known.filter(known.ref(EventLog.ADOPTED).isNotNull());
+    Plan adopted = known.filter(known.ref(Observed.ADOPTED).isNotNull());
     return Observed.sameAs(
         Plan.Join.Kind.ANTI,
         Observed.sameAs(Plan.Join.Kind.ANTI, incoming, known, Observed.names(shape)),
         adopted,
-        said());
+        stated());
   }
 
-  private List<String> said() {
+  /** The columns that say what an event states, without its precedence. */
+  private List<String> stated() {
     return shape.dataAnd(Observed.TIME, Observed.KIND);
   }
 
   private Plan located(Plan events) {
     return events.conformTo(
-        Stream.concat(EventLog.columns(shape).stream(), Observed.located(shape).stream())
+        Stream.concat(Observed.logged(shape).stream(), Observed.located(shape).stream())
             .distinct()
             .toList());
   }
 
-  /** The one event that counts for each key and time; nothing if there are conflicts. */
-  private Optional<Plan> standing(Plan events, Work reportTo, String source) {
-    return new Duplicates(reportTo, shape, work.definition().loading())
+  /** The one event that counts for each key and time. It refuses events that conflict. */
+  private Checked<Plan> standing(Plan events, String source) {
+    return new Duplicates(work, shape, work.definition().loading())
         .resolve(Population.of(events, 0), source)
         .map(resolved -> resolved.winners().rows());
   }
 
-  private boolean keepsFrozen(Plan known, Plan standing, Time first, Plan keys, String source) {
-    if (work.draft().events.stream()
+  private Problems checkFrozen(Input given, Plan known, Plan standing, Time first, Plan keys) {
+    if (given.log().events().stream()
         .noneMatch(run -> run.frozen() && run.last().compareTo(first) >= 0)) {
-      return true;
+      return Problems.NONE;
     }
-    Plan before = standing(located(known), work.quietly(), source).orElse(known);
+    Plan before = standing(located(known), given.source()).value().orElse(known);
     Plan altered =
-        Weighted.of(standing.select(said()))
-            .minus(Weighted.of(before.select(said())))
+        Weighted.of(standing.select(stated()))
+            .minus(Weighted.of(before.select(stated())))
             .consolidate()
             .plan();
-    return new Frontiers(work, shape)
-        .admitsEvents(altered, since(first, keys, Events::frozen), source);
+    Plan frozen =
+        given
+            .log()
+            .since(first, Events::frozen)
+            .joinMatching(Plan.Join.Kind.SEMI, keys, shape.key());
+    return new Frontiers(work, shape, given.ledger().freeze())
+        .checkEvents(altered, frozen, given.source());
   }
 }

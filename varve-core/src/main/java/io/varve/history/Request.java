@@ -18,4 +18,9 @@ public record Request(Amendment amendment, Admission admission, Set<RefreshOptio
   public boolean has(RefreshOption option) {
     return options.contains(option);
   }
+
+  /** The run's options without the times that a history has settled. */
+  public Admission unsettledIn(StoredHistory history) {
+    return admission.unsettledIn(history);
+  }
 }

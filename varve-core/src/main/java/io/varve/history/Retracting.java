@@ -12,12 +12,15 @@ import io.varve.history.Ledger.Passed;
 import io.varve.history.Ledger.Slot;
 import io.varve.history.Ledger.Standing;
 import io.varve.plan.Plan;
-import io.varve.sql.HistoryClauses;
+import io.varve.program.ProgramBuilder;
+import io.varve.program.ProgramExecutor;
+import io.varve.program.Step;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,58 +61,101 @@ public final class Retracting {
       StoredHistory history, Time time, List<@Nullable String> per, Run run) {
     Work work = Work.on(history, run);
     Retracting retracting = new Retracting(work, history.shape(), time, per);
-    Past past = new Past(work, history.versions(), history.shape());
+    Shape shape = history.shape();
+    Past past = Past.of(history, work);
     try (Publication publication = Publication.on(history, work)) {
-      Edit edit =
-          history.definition().kind() == HistoryClauses.Kind.EVENTS
-              ? retracting.events(past, publication)
-              : retracting.snapshot(past, publication);
-      return publication.publish(edit, Refresh.Strategy.INCREMENTAL, "retracted " + time);
+      ProgramBuilder program = new ProgramBuilder();
+      String purpose = "Withdraws what was observed at " + time + ".";
+      Step<Merged> merge =
+          switch (history.definition().kind()) {
+            case EVENTS ->
+                Replay.add(
+                    program,
+                    work,
+                    shape,
+                    program.action(
+                        "window",
+                        purpose,
+                        List.of(),
+                        List.of(),
+                        inputs -> retracting.events(past, publication)),
+                    false);
+            case SNAPSHOTS, COMMITS ->
+                SnapshotProgram.add(
+                    program,
+                    work,
+                    shape,
+                    program.action(
+                        "window",
+                        purpose,
+                        List.of(),
+                        List.of(),
+                        inputs -> retracting.snapshot(past, publication)),
+                    false);
+          };
+      Merged merged =
+          ProgramExecutor.run(program.build(merge), run::session, UnaryOperator.identity());
+      merged.problems().throwIfAny();
+      return publication.publish(
+          merged.edit(), merged.ledger(), Refresh.Strategy.INCREMENTAL, "retracted " + time);
     }
   }
 
-  private Edit events(Past past, Publication publication) {
-    Replay replay = new Replay(work, shape, past, publication);
-    List<Slot> slots = replay.slots(time).stream().filter(slot -> isNamed(slot.per())).toList();
-    withdraw(slots, () -> replay.log().rows(run -> true), past, publication);
-    return replay.admit(Plan.empty(Observed.located(shape)), slots, "retracting " + time, false);
+  private Replay.Input events(Past past, StateWriter writer) {
+    EventLog log = EventLog.of(work, shape, past, writer);
+    List<Slot> slots = log.slots(time).stream().filter(slot -> isNamed(slot.per())).toList();
+    Ledger ledger = withdraw(slots, () -> log.rows(run -> true), past, writer);
+    return new Replay.Input(
+        past,
+        ledger,
+        log,
+        Plan.empty(Observed.located(shape)),
+        slots,
+        "retracting " + time,
+        Problems.NONE);
   }
 
-  private Edit snapshot(Past past, Publication publication) {
+  private Timeline.Input snapshot(Past past, StateWriter writer) {
     List<Part> parts =
         Stream.ofNullable(past.snapshots().get(time))
             .flatMap(snapshot -> snapshot.parts().stream())
             .filter(part -> isNamed(part.per()))
             .toList();
-    withdraw(
-        parts.stream().map(part -> new Slot(time, part.per())).toList(),
-        () -> past.observed(requireNonNull(past.snapshots().get(time))).rows(),
-        past,
-        publication);
-    Draft draft = work.draft();
-    parts.forEach(
-        part ->
-            part.files()
-                .forEach(file -> draft.passed.add(new Passed(time, file, Standing.SKIPPED))));
-    Position position = draft.position;
+    Ledger ledger =
+        withdraw(
+                parts.stream().map(part -> new Slot(time, part.per())).toList(),
+                () -> past.observed(requireNonNull(past.snapshots().get(time))).rows(),
+                past,
+                writer)
+            .passing(
+                parts.stream()
+                    .flatMap(part -> part.files().stream())
+                    .map(file -> new Passed(time, file, Standing.SKIPPED))
+                    .toList());
+    Position position = ledger.position();
     if (position != null && position.clock() != null && past.snapshots().higherKey(time) == null) {
-      draft.position =
-          new Position(
-              position.id(),
-              position.version(),
-              null,
-              new Position.Clock(position.clock().time(), false),
-              position.readOtherwise());
+      ledger =
+          ledger.withPosition(
+              new Position(
+                  position.id(),
+                  position.version(),
+                  null,
+                  new Position.Clock(position.clock().time(), false),
+                  position.readOtherwise()));
     }
-    return new Timeline(work, shape, past, publication)
-        .admit(new TreeMap<>(Map.of(time, new Arrival.Retraction(time, parts))), false);
+    return new Timeline.Input(
+        past,
+        ledger,
+        new TreeMap<>(Map.of(time, new Arrival.Retraction(time, parts))),
+        writer,
+        Problems.NONE);
   }
 
   private boolean isNamed(List<@Nullable String> values) {
     return per.map(values::equals).orElse(true);
   }
 
-  private void withdraw(List<Slot> slots, Supplier<Plan> rows, Past past, Publication publication) {
+  private Ledger withdraw(List<Slot> slots, Supplier<Plan> rows, Past past, StateWriter writer) {
     if (slots.isEmpty()) {
       throw VarveException.usage(
           work.name()
@@ -118,6 +164,6 @@ public final class Retracting {
               + per.map(values -> " for " + Slots.shown(values)).orElse(""),
           "SHOW SNAPSHOTS " + work.name() + " lists the times");
     }
-    new WithdrawnRows(work, shape, past).add(slots, rows, publication);
+    return new WithdrawnRows(work, shape, past).add(past.ledger(), slots, rows, writer);
   }
 }

@@ -9,6 +9,7 @@ import io.varve.files.Header;
 import io.varve.files.Spelling;
 import io.varve.plan.NestedTypes;
 import io.varve.plan.Types;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +23,7 @@ final class Shapes {
   private final Work work;
   private final Definition definition;
   private final Spelling spelling;
-  private final Problems problems;
+
   private final Output output;
   private final List<String> controls;
   private final Map<String, Type> types = new LinkedHashMap<>();
@@ -32,7 +33,7 @@ final class Shapes {
     this.work = work;
     definition = work.definition();
     spelling = definition.loading().spelling();
-    problems = work.problems();
+
     controls = definition.loading().controls();
     output = Output.of(definition.loading());
   }
@@ -41,14 +42,16 @@ final class Shapes {
    * A column has the type that the user gave it. Failing that, the first source to have it decides,
    * and later ones may widen it without loss; their other values must convert exactly.
    *
-   * @param offers in order of time
+   * @param earlier reported with a wrong command, which ends the run here
    */
-  static Shape of(Work work, Optional<Shape> known, List<Offer> offers, Type timeType) {
+  static Shape of(
+      Work work, Optional<Shape> known, List<Offer> offers, Type timeType, Problems earlier) {
     Shapes shapes = new Shapes(work);
     known.ifPresent(shape -> shape.data().forEach(column -> shapes.keep(column, offers)));
     offers.forEach(offer -> offer.headers().forEach(header -> shapes.meet(header, offer)));
-    shapes.checkNames();
-    shapes.problems.throwIfUsage();
+    Problems found = earlier.and(shapes.checkNames());
+    // A file that could not be read may have the column that seems unknown.
+    (found.isEmpty() ? shapes.checkKnown() : found).throwIfUsage();
     List<Column> data =
         shapes.types.entrySet().stream()
             .map(
@@ -74,8 +77,7 @@ final class Shapes {
                     .map(Shape::precedence),
                 offers,
                 time));
-    shapes.checkTypes(shape, known);
-    shapes.problems.throwIfUsage();
+    earlier.and(shapes.checkTypes(shape, known)).throwIfUsage();
     return shape;
   }
 
@@ -127,73 +129,86 @@ final class Shapes {
     }
   }
 
-  private void checkNames() {
+  private Problems checkNames() {
+    List<Problems> found = new ArrayList<>();
 
     for (String name :
         Stream.concat(definition.key().stream(), definition.per().stream()).toList()) {
       if (controls.contains(name)) {
-        problems.usage(
-            name
-                + " cannot both be in the key or PER and give the time, the version or the precedence",
-            "leave it out of one of them");
+        found.add(
+            Problems.usage(
+                name
+                    + " cannot both be in the key or PER and give the time, the version or the precedence",
+                "leave it out of one of them"));
       }
     }
     for (String name : types.keySet()) {
       if (output.names().stream().anyMatch(name::equalsIgnoreCase)) {
-        problems.usage(
-            "the source has a column " + name + ", which is one of a history's own",
-            spelling.of("rename", name + "=source_" + name)
-                + ", or "
-                + spelling.of("ignore", name));
+        found.add(
+            Problems.usage(
+                "the source has a column " + name + ", which is one of a history's own",
+                spelling.of("rename", name + "=source_" + name)
+                    + ", or "
+                    + spelling.of("ignore", name)));
       }
     }
-    if (problems.isEmpty()) {
-      String flag = definition.compare().except() ? "--compare-except" : "--compare";
-      boolean flags = spelling == Spelling.COMMAND_LINE;
-      definition.compare().columns().forEach(name -> checkKnown(flags ? flag : "COMPARE", name));
-      definition
-          .types()
-          .keySet()
-          .forEach(name -> checkKnown(flags ? "--type" : "the option type", name));
-    }
+    return Problems.all(found);
   }
 
-  private void checkKnown(String where, String name) {
-    if (!types.containsKey(name) && !definition.loading().controls().contains(name)) {
-      problems.usage(
-          where + " names " + name + ", and there is no such column",
-          "choose from " + String.join(", ", types.keySet()));
-    }
+  private Problems checkKnown() {
+    String flag = definition.compare().except() ? "--compare-except" : "--compare";
+    boolean flags = spelling == Spelling.COMMAND_LINE;
+    return Problems.ofEach(
+            definition.compare().columns(), name -> checkKnown(flags ? flag : "COMPARE", name))
+        .and(
+            Problems.ofEach(
+                definition.types().keySet(),
+                name -> checkKnown(flags ? "--type" : "the option type", name)));
   }
 
-  private void checkTypes(Shape shape, Optional<Shape> known) {
+  private Problems checkKnown(String where, String name) {
+    return types.containsKey(name) || controls.contains(name)
+        ? Problems.NONE
+        : Problems.usage(
+            where + " names " + name + ", and there is no such column",
+            "choose from " + String.join(", ", types.keySet()));
+  }
+
+  private Problems checkTypes(Shape shape, Optional<Shape> known) {
+    List<Problems> found = new ArrayList<>();
     for (Column column : shape.columns(shape.key())) {
       if (!Types.isComparable(column.type())) {
-        problems.usage(
-            column.name() + " is a " + column.type() + ", which cannot be a key",
-            "choose another column");
+        found.add(
+            Problems.usage(
+                column.name() + " is a " + column.type() + ", which cannot be a key",
+                "choose another column"));
       }
     }
     shape.columns(shape.per()).forEach(column -> Slots.requireText(column, "PER"));
     known.ifPresent(
         old -> {
           // The ledger knows these values only by their text, or their hash.
-          requireSameText(old, shape, shape.per(), "its snapshots are listed by its values");
-          if (!work.draft().erased.isEmpty()) {
-            requireSameText(old, shape, shape.key(), "erased keys could come back");
+          found.add(
+              checkSameText(old, shape, shape.per(), "its snapshots are listed by its values"));
+          if (!work.ledger().erased().isEmpty()) {
+            found.add(checkSameText(old, shape, shape.key(), "erased keys could come back"));
           }
         });
+    return Problems.all(found);
   }
 
-  private void requireSameText(Shape old, Shape next, List<String> names, String why) {
+  private Problems checkSameText(Shape old, Shape next, List<String> names, String why) {
+    List<Problems> found = new ArrayList<>();
     for (String name : names) {
       Type from = old.columns(List.of(name)).get(0).type();
       Type to = next.columns(List.of(name)).get(0).type();
       if (!from.equals(to) && !(Types.isIntegral(from) && Types.isIntegral(to))) {
-        problems.usage(
-            name + " cannot change from " + from + " to " + to + ": " + why,
-            "keep it " + from + " with " + TypeHints.option(name, from, spelling));
+        found.add(
+            Problems.usage(
+                name + " cannot change from " + from + " to " + to + ": " + why,
+                "keep it " + from + " with " + TypeHints.option(name, from, spelling)));
       }
     }
+    return Problems.all(found);
   }
 }

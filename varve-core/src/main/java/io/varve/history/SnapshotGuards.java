@@ -21,6 +21,7 @@ import io.varve.sql.HistoryClauses;
 import io.varve.text.Words;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -49,11 +50,24 @@ final class SnapshotGuards {
   private final Shape shape;
   private final Census census;
   private final Population before;
-  private final Step step;
+  private final SnapshotStep step;
+  private final Collection<Ledger.Snapshot> merged;
   private final Guards guards;
   private final BigDecimal share;
 
-  SnapshotGuards(Work work, Shape shape, Census census, Population before, Step step) {
+  /**
+   * Prepares the checks of one snapshot.
+   *
+   * @param merged the snapshots before it, including those that this run has admitted
+   */
+  SnapshotGuards(
+      Work work,
+      Shape shape,
+      Census census,
+      Population before,
+      SnapshotStep step,
+      Collection<Ledger.Snapshot> merged) {
+    this.merged = merged;
     this.work = work;
     this.shape = shape;
     this.census = census;
@@ -163,7 +177,8 @@ final class SnapshotGuards {
 
   /** A file that grows holds its predecessor too, which is known as it was loaded. */
   private List<Delivery> earlierFiles(Part part) {
-    NavigableMap<Time, Ledger.Snapshot> earlier = new TreeMap<>(work.draft().snapshots);
+    NavigableMap<Time, Ledger.Snapshot> earlier = new TreeMap<>();
+    merged.forEach(snapshot -> earlier.put(snapshot.time(), snapshot));
     earlier.putAll(work.ledger().byTime());
     return earlier.headMap(census.time(), false).descendingMap().values().stream()
         .flatMap(snapshot -> snapshot.parts().stream())

@@ -106,7 +106,7 @@ public final class SnapshotList {
     }
     Shape shape = history.shape();
     Plan counts =
-        new Past(Work.on(history, run), history.versions(), shape)
+        Past.of(history, Work.on(history, run))
             .events(runs)
             .groupBy(Slots.names(shape), Aggregation.count("(rows)"));
     List<Line> lines = new ArrayList<>();

@@ -13,46 +13,49 @@ import java.util.stream.Stream;
  */
 record SourceAudit(Work work, Shape shape, SourceTable source, Intake quiet, Admitted admitted) {
   private Plan observe(Plan rows) {
-    return quiet.observe(rows, source.name()).rows();
+    return quiet.observe(rows, source.name()).get().rows();
   }
 
   /** No unfrozen observation may have lost its last row with these. */
-  void checkRemoved(Plan removed) {
-    admitted.unfrozenAmong(observe(removed)).ifPresent(this::checkStillThere);
+  Problems checkRemoved(Plan removed) {
+    return admitted
+        .unfrozenAmong(observe(removed))
+        .map(this::checkStillThere)
+        .orElse(Problems.NONE);
   }
 
   /** Every unfrozen observation must still have a row. */
-  void checkAll() {
-    admitted.unfrozen().ifPresent(this::checkStillThere);
+  Problems checkAll() {
+    return admitted.unfrozen().map(this::checkStillThere).orElse(Problems.NONE);
   }
 
-  private void checkStillThere(Plan observations) {
+  private Problems checkStillThere(Plan observations) {
     Plan.Held suspects = work.session().hold(observations);
     if (suspects.rows() == 0) {
-      return;
+      return Problems.NONE;
     }
     Plan.Held lost =
         work.session().hold(admitted.alike(Plan.Join.Kind.ANTI, suspects, observe(source.rows())));
-    if (lost.rows() > 0) {
-      Row first = first(lost);
-      Slot slot =
-          new Slot(
-              Shape.time(first.get(Observed.TIME)),
-              Slots.texts(
-                  work.session().only(earliest(lost).select(Slots.names(shape))),
-                  shape.per().size()));
-      work.problems()
-          .data(
-              "%s no longer has %s that %s has not frozen, such as %s at %s"
-                  .formatted(
-                      source.name(),
-                      Words.count(lost.rows(), "row"),
-                      work.name(),
-                      shape.keyOf(first),
-                      slot.time()),
-              "FREEZE HISTORY %s to keep the history, or ALTER HISTORY %s RETRACT %s to restate it"
-                  .formatted(work.name(), work.name(), Slots.sql(slot)));
+    if (lost.rows() == 0) {
+      return Problems.NONE;
     }
+    Row first = first(lost);
+    Slot slot =
+        new Slot(
+            Shape.time(first.get(Observed.TIME)),
+            Slots.texts(
+                work.session().only(earliest(lost).select(Slots.names(shape))),
+                shape.per().size()));
+    return Problems.data(
+        "%s no longer has %s that %s has not frozen, such as %s at %s"
+            .formatted(
+                source.name(),
+                Words.count(lost.rows(), "row"),
+                work.name(),
+                shape.keyOf(first),
+                slot.time()),
+        "FREEZE HISTORY %s to keep the history, or ALTER HISTORY %s RETRACT %s to restate it"
+            .formatted(work.name(), work.name(), Slots.sql(slot)));
   }
 
   /**
@@ -61,25 +64,25 @@ record SourceAudit(Work work, Shape shape, SourceTable source, Intake quiet, Adm
    * @param excused the slots whose rows may not have been
    * @param old whether they are all the table has, rather than what it has gained
    */
-  void checkStragglers(
+  Problems checkStragglers(
       Plan processed, Collection<Slot> excused, boolean old, String fact, String next) {
     Plan.Held rows =
         work.session()
             .hold(Slots.in(Plan.Join.Kind.ANTI, Observed.real(processed), excused, shape));
     Plan.Held late = rows.rows() == 0 ? rows : work.session().hold(admitted.lacking(rows, old));
-    if (late.rows() > 0) {
-      Row first = first(late);
-      work.problems()
-          .data(
-              "%s has %s %s, such as %s at %s"
-                  .formatted(
-                      source.name(),
-                      Words.count(late.rows(), "row"),
-                      fact,
-                      shape.keyOf(first),
-                      Shape.time(first.get(Observed.TIME))),
-              next);
+    if (late.rows() == 0) {
+      return Problems.NONE;
     }
+    Row first = first(late);
+    return Problems.data(
+        "%s has %s %s, such as %s at %s"
+            .formatted(
+                source.name(),
+                Words.count(late.rows(), "row"),
+                fact,
+                shape.keyOf(first),
+                Shape.time(first.get(Observed.TIME))),
+        next);
   }
 
   private Row first(Plan rows) {

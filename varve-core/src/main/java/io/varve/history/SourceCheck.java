@@ -22,13 +22,38 @@ import java.util.OptionalLong;
 /** Compares a history with as much of its source as is still there, at the version that it read. */
 record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
   /** Returns what it compared, in words. */
-  String compare() {
-    String name = work.definition().table();
+  Checked<String> compare() {
+    return work.definition()
+        .source()
+        .accept(
+            new SourceDefinition.Visitor<Checked<String>>() {
+              @Override
+              public Checked<String> files(SourceDefinition.Files files) {
+                return withoutTable();
+              }
+
+              @Override
+              public Checked<String> table(SourceDefinition.Table table) {
+                return withTable(table.name());
+              }
+
+              @Override
+              public Checked<String> commits(SourceDefinition.Commits commits) {
+                return withTable(commits.name());
+              }
+            });
+  }
+
+  private Checked<String> withoutTable() {
+    return work.definition().kind() == HistoryClauses.Kind.EVENTS
+        ? Checked.of("a replay of its events")
+        : files();
+  }
+
+  private Checked<String> withTable(String name) {
     Position position = work.ledger().position();
-    if (name == null || position == null) {
-      return work.definition().kind() == HistoryClauses.Kind.EVENTS
-          ? "a replay of its events"
-          : files();
+    if (position == null) {
+      return withoutTable();
     }
     Optional<SourceTable> source =
         pins.find(name, OptionalLong.empty())
@@ -36,26 +61,24 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
             .filter(
                 table ->
                     table.id().equals(position.id())
-                        && new Problems().attempt(table::scan).isPresent())
-            .map(table -> new SourceTable(work, table));
+                        && Checked.attempt(table::scan).value().isPresent())
+            .map(table -> new SourceTable(work, name, table));
     Position.Clock clock = position.clock();
     if (source.isEmpty()) {
-      return "its ledger; version " + position.version() + " of " + name + " can no longer be read";
+      return Checked.of(
+          "its ledger; version " + position.version() + " of " + name + " can no longer be read");
     } else if (clock != null && !clock.inStep()) {
-      return "its ledger; the open versions need not be just the rows of " + name;
+      return Checked.of("its ledger; the open versions need not be just the rows of " + name);
     }
     Intake quiet =
-        new Intake(
-            work.quietly(), shape, work.definition().loading(), List.of(source.get().offer()));
-    if (clock != null) {
-      lastCommit(source.get(), quiet);
-    } else {
-      rows(source.get(), quiet);
-    }
-    return "version " + position.version() + " of " + name;
+        new Intake(work, shape, work.definition().loading(), List.of(source.get().offer()))
+            .rereading();
+    return Checked.of(
+        "version " + position.version() + " of " + name,
+        clock != null ? lastCommit(source.get(), quiet) : rows(source.get(), quiet));
   }
 
-  private void rows(SourceTable source, Intake quiet) {
+  private Problems rows(SourceTable source, Intake quiet) {
     SourceAudit audit =
         new SourceAudit(work, shape, source, quiet, new Admitted(work, shape, past));
     HistoryClauses.Counter counter = work.definition().loading().version();
@@ -63,21 +86,24 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
         counter == null
             ? source.rows()
             : new VersionWindow(work, source, counter).processed(source.rows());
-    audit.checkStragglers(
-        quiet.observe(processed, source.name()).rows(),
-        work.ledger().withdrawnSlots(),
-        true,
-        "that " + work.name() + " does not account for",
-        HistoryCheck.NEXT);
-    audit.checkAll();
+    return audit
+        .checkStragglers(
+            quiet.observe(processed, source.name()).get().rows(),
+            work.ledger().withdrawnSlots(),
+            true,
+            "that " + work.name() + " does not account for",
+            HistoryCheck.NEXT)
+        .and(audit.checkAll());
   }
 
-  private void lastCommit(SourceTable source, Intake quiet) {
+  private Problems lastCommit(SourceTable source, Intake quiet) {
     Snapshot last = past.snapshots().lastEntry().getValue();
     Population rows =
-        quiet.observe(
-            source.rows().extend(shape.literal(last.time()).as(Observed.TIME)), source.name());
-    compare(
+        quiet
+            .observe(
+                source.rows().extend(shape.literal(last.time()).as(Observed.TIME)), source.name())
+            .get();
+    return compare(
         last,
         seen(rows),
         seen(past.observed(last)),
@@ -88,8 +114,9 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
 
   /** A commit that is read as a change leaves no note of the rows that it marks as deleted. */
   private Population seen(Population rows) {
-    return new Duplicates(work.quietly(), shape, work.definition().loading())
+    return new Duplicates(work, shape, work.definition().loading())
         .resolve(rows, "")
+        .value()
         .map(
             resolved ->
                 Population.of(
@@ -100,7 +127,7 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
         .orElse(rows);
   }
 
-  private String files() {
+  private Checked<String> files() {
     record Load(List<Delivery> files, Loading loading) {}
     // Snapshots that came in the same files are read together.
     Map<Load, Map<Snapshot, List<Part>>> loads = new LinkedHashMap<>();
@@ -117,16 +144,19 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
         }
       }
     }
+    List<Problems> found = new ArrayList<>();
     long done = 0;
     for (Map.Entry<Load, Map<Snapshot, List<Part>>> load : loads.entrySet()) {
       work.listener().progress(work.name(), done++, loads.size());
-      compareWithFiles(load.getKey().files(), load.getKey().loading(), load.getValue());
+      found.add(compareWithFiles(load.getKey().files(), load.getKey().loading(), load.getValue()));
     }
     work.listener().progress(work.name(), done, loads.size());
-    return loads.values().stream().flatMap(each -> each.keySet().stream()).distinct().count()
-        + " of "
-        + Words.count(past.snapshots().size(), "snapshot")
-        + " against their files";
+    return Checked.of(
+        loads.values().stream().flatMap(each -> each.keySet().stream()).distinct().count()
+            + " of "
+            + Words.count(past.snapshots().size(), "snapshot")
+            + " against their files",
+        Problems.all(found));
   }
 
   private static boolean isStillThere(Delivery file) {
@@ -136,7 +166,7 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
             .equals(file.checksum());
   }
 
-  private void compareWithFiles(
+  private Problems compareWithFiles(
       List<Delivery> files, Loading loading, Map<Snapshot, List<Part>> snapshots) {
     Time named = loading.asOfColumn() == null ? snapshots.keySet().iterator().next().time() : null;
     OpenFiles open =
@@ -149,14 +179,17 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
             : shape.withPrecedence(
                 PrecedenceOrder.type(
                     work.definition(), loading, Optional.empty(), open.offers(), shape.timeType()));
+    List<Problems> found = new ArrayList<>(List.of(open.problems()));
     Map<Time, Arrival.Delivered> arrivals =
-        open.byTime(then, new Intake(work, then, loading, open.offers()).rereading());
+        open.byTime(then, new Intake(work, then, loading, open.offers()).rereading())
+            .reportTo(found::add)
+            .orElseThrow();
     SourceCheck check = new SourceCheck(work, then, past, pins);
     snapshots.forEach(
         (snapshot, parts) ->
             Optional.ofNullable(arrivals.get(snapshot.time()))
-                .flatMap(arrival -> arrival.reader().get())
-                .ifPresent(
+                .flatMap(arrival -> arrival.reader().get().reportTo(found::add))
+                .map(
                     rows ->
                         check.compare(
                             snapshot,
@@ -166,7 +199,9 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
                                 : check.unranked(past.observed(snapshot)),
                             parts,
                             loading,
-                            files.get(0).path())));
+                            files.get(0).path()))
+                .ifPresent(found::add));
+    return Problems.all(found);
   }
 
   private Population unranked(Population rows) {
@@ -181,25 +216,29 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
         rows.mixed());
   }
 
-  private void compare(
+  private Problems compare(
       Snapshot snapshot,
       Population expected,
       Population found,
       List<Part> parts,
       Loading loading,
       String source) {
-    new Comparison(work, shape, loading)
-        .keysThatDiffer(expected, found, parts, source)
-        .filter(keys -> keys.rows() > 0)
-        .flatMap(work::first)
-        .ifPresent(
-            key ->
-                work.problems()
-                    .data(
+    Checked<Plan.Held> differing =
+        new Comparison(work, shape, loading).keysThatDiffer(expected, found, parts, source);
+    Problems problems =
+        differing
+            .value()
+            .filter(keys -> keys.rows() > 0)
+            .flatMap(work::first)
+            .map(
+                key ->
+                    Problems.data(
                         "%s, %s: at %s it is not as in %s"
                             .formatted(work.name(), shape.keyOf(key), snapshot.time(), source),
-                        HistoryCheck.NEXT));
+                        HistoryCheck.NEXT))
+            .orElse(differing.problems());
     expected.release(work.session());
     found.release(work.session());
+    return problems;
   }
 }

@@ -1,7 +1,5 @@
 package io.varve.history;
 
-import static java.util.Objects.requireNonNull;
-
 import io.varve.Column;
 import io.varve.VarveException;
 import io.varve.catalog.Pins;
@@ -30,15 +28,15 @@ final class SourceTable {
   private final boolean continues;
   private @Nullable Offer offer;
 
-  SourceTable(Work work, TableVersion table) {
+  SourceTable(Work work, String name, TableVersion table) {
     this.work = work;
-    this.name = requireNonNull(work.definition().table());
+    this.name = name;
     this.table = table;
     Position position = work.ledger().position();
     continues = position != null && position.id().equals(table.id());
   }
 
-  static SourceTable pin(Work work, Pins pins, boolean redefined) {
+  static SourceTable pin(Work work, String name, Pins pins, boolean redefined) {
     Definition definition = work.definition();
     for (String source : definition.sources()) {
       if (pins.find(source, OptionalLong.empty()).isEmpty()) {
@@ -51,7 +49,7 @@ final class SourceTable {
                 + "; the history is kept");
       }
     }
-    TableVersion table = pins.get(requireNonNull(definition.table()));
+    TableVersion table = pins.get(name);
     Position position = work.ledger().position();
     // A loader writes its rows before it says that they are complete, so they are read after that.
     if (!definition.controls().isEmpty()
@@ -60,10 +58,7 @@ final class SourceTable {
     }
     if (position != null && !position.id().equals(table.id()) && !redefined) {
       throw VarveException.data(
-          definition.table()
-              + " was dropped and made again, so "
-              + work.name()
-              + " cannot tell what changed",
+          name + " was dropped and made again, so " + work.name() + " cannot tell what changed",
           "if it is the right table, run the statement of SHOW CREATE HISTORY "
               + work.name()
               + " with CREATE OR REPLACE; the history is kept");
@@ -72,12 +67,13 @@ final class SourceTable {
         && table.version() < position.version()) {
       throw VarveException.data(
           "%s has read version %d of %s, whose log now ends at %d"
-              .formatted(work.name(), position.version(), definition.table(), table.version()),
-          "put back the newer copy of " + definition.table());
+              .formatted(work.name(), position.version(), name, table.version()),
+          "put back the newer copy of " + name);
     }
     String through = work.admission().through();
     return new SourceTable(
         work,
+        name,
         through == null || definition.loading().version() != null
             ? table
             : through(table, through, position));

@@ -18,7 +18,7 @@ final class Squash {
    * The points at which a key's state changes. A key starts out deleted.
    *
    * @param boundary for each key, the stored row that began before the first event, if one did
-   * @param events one for each key and time, in the columns of the {@link EventLog}
+   * @param events one for each key and time, in the columns of {@link Observed#logged}
    */
   static Plan points(Plan boundary, Plan events, Shape shape) {
     Intervals intervals = new Intervals(shape);
@@ -28,7 +28,7 @@ final class Squash {
     Plan hashed =
         observed.extend(
             shape.hashdiff(observed.scope()).as(Intervals.HASH),
-            observed.ref(EventLog.ADOPTED).isNotNull().as(KEPT));
+            observed.ref(Observed.ADOPTED).isNotNull().as(KEPT));
     Plan all =
         Plan.union(
             List.of(

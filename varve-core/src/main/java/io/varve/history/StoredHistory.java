@@ -6,8 +6,8 @@ import io.varve.VarveException;
 import io.varve.catalog.Pins;
 import io.varve.plan.NestedTypes;
 import io.varve.plan.Scope;
-import io.varve.sql.HistoryClauses;
 import io.varve.table.CommitFacts;
+import io.varve.table.DeltaTable;
 import io.varve.table.Documents;
 import io.varve.table.Layout;
 import io.varve.table.Role;
@@ -51,9 +51,10 @@ public final class StoredHistory {
   }
 
   /** Puts a history's definition and progress into the commit that has its rows. */
-  static void record(Transaction commit, Work work, Shape shape, Ledger ledger) {
+  static void record(
+      Transaction commit, DeltaTable table, Definition definition, Shape shape, Ledger ledger) {
     Role.HISTORY.record(commit);
-    commit.setProperty(DEFINITION, Documents.write(work.definition()));
+    commit.setProperty(DEFINITION, Documents.write(definition));
     if (shape.precedence() == null) {
       commit.removeProperty(PRECEDENCE);
     } else {
@@ -61,8 +62,7 @@ public final class StoredHistory {
     }
     commit.setState(
         new State(
-            Documents.write(ledger),
-            ledger.stateFiles().stream().map(work.table()::stateFile).toList()));
+            Documents.write(ledger), ledger.stateFiles().stream().map(table::stateFile).toList()));
   }
 
   String name() {
@@ -84,18 +84,21 @@ public final class StoredHistory {
   /** Whether the source table is another than the one that this has read. */
   public boolean readsAnotherTable(Pins pins) {
     Position position = ledger().position();
-    String source = definition.table();
-    return position != null && source != null && !pins.get(source).id().equals(position.id());
+    return position != null
+        && definition
+            .source()
+            .table()
+            .filter(source -> !pins.get(source).id().equals(position.id()))
+            .isPresent();
   }
 
   /** Whether it is made from a table's commits, and has yet to read some that change rows. */
   public boolean awaitsCommits(Pins pins) {
     Position position = ledger().position();
-    String source = definition.table();
-    if (definition.kind() != HistoryClauses.Kind.COMMITS || position == null || source == null) {
+    if (position == null || !(definition.source() instanceof SourceDefinition.Commits source)) {
       return false;
     }
-    TableVersion now = pins.get(source);
+    TableVersion now = pins.get(source.name());
     return LongStream.rangeClosed(position.version() + 1, now.version())
         .anyMatch(
             version -> now.table().facts(version).filter(CommitFacts::changesRows).isPresent());

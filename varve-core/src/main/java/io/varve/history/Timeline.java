@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,17 +24,38 @@ import org.jspecify.annotations.Nullable;
  * wherever either is new. A backlog costs the sum of its steps, and holds two snapshots at once.
  */
 final class Timeline {
+  /**
+   * What is to be merged.
+   *
+   * @param ledger the ledger so far, which has the snapshots of {@code past}
+   * @param problems those that the run has found so far
+   */
+  record Input(
+      Past past,
+      Ledger ledger,
+      NavigableMap<Time, Arrival> arrivals,
+      StateWriter writer,
+      Problems problems) {}
+
+  /**
+   * What the comparisons give.
+   *
+   * @param admitted how many arrivals brought other rows than their time had
+   */
+  record Result(Transitions transitions, Ledger ledger, long admitted, Problems problems) {}
+
   private final Work work;
   private final Shape shape;
   private final Past past;
-  private final Publication publication;
+  private final Input input;
   private final Session session;
   private final Guards guards;
   private final Frontiers frontiers;
   private final Censuses censuses;
-  private final NavigableMap<Time, Snapshot> snapshots;
+  private final NavigableMap<Time, Snapshot> snapshots = new TreeMap<>();
   private final Transitions transitions;
   private int admitted;
+  private Problems problems;
 
   /** The population before the next time. It is read from the past only if that time needs it. */
   private Supplier<Population> previous;
@@ -43,31 +65,36 @@ final class Timeline {
   private boolean previousWasUnreadable;
 
   /** The step of the time before, if a guard refused it. */
-  private @Nullable Step refused;
+  private @Nullable SnapshotStep refused;
 
-  Timeline(Work work, Shape shape, Past past, Publication publication) {
+  private Timeline(Work work, Shape shape, Input input) {
     this.work = work;
     this.shape = shape;
-    this.past = past;
-    this.publication = publication;
+    this.input = input;
+    past = input.past();
+    problems = input.problems();
     session = work.session();
     guards = new Guards(work);
-    frontiers = new Frontiers(work, shape);
+    frontiers = new Frontiers(work, shape, input.ledger().freeze());
     censuses = new Censuses(work, shape, past, guards);
-    snapshots = work.draft().snapshots;
-    transitions = new Transitions(work, shape, past);
+
+    transitions = new Transitions(shape, session);
     previous = () -> Population.of(Plan.empty(shape.data()), 0);
   }
 
   /**
-   * Takes the arrivals into the draft, and says what becomes of the rows.
+   * Compares what arrives with its neighbours in time.
    *
    * @param restate whether to compare every snapshot anew
    */
-  Edit admit(NavigableMap<Time, Arrival> arrivals, boolean restate) {
+  static Result compare(Work work, Shape shape, Input input, boolean restate) {
+    return new Timeline(work, shape, input).compare(input.arrivals(), restate);
+  }
+
+  private Result compare(NavigableMap<Time, Arrival> arrivals, boolean restate) {
     NavigableSet<Time> times = new TreeSet<>(past.snapshots().keySet());
     times.addAll(arrivals.keySet());
-    snapshots.clear();
+
     long steps = (restate ? times.size() : arrivals.size()) + 1L;
     long done = 0;
     for (Time time : times) {
@@ -77,26 +104,46 @@ final class Timeline {
       advance(past.snapshots().get(time), arrivals.get(time), restate);
     }
     work.listener().progress(work.name(), steps, steps);
-    return transitions.edit(restate);
+    return new Result(
+        transitions,
+        input.ledger().withSnapshots(snapshots.values()).withStages(transitions.counts()),
+        admitted,
+        problems);
   }
 
-  /** How many arrivals brought other rows than their time had. */
-  int admitted() {
-    return admitted;
+  private void report(Problems found) {
+    problems = problems.and(found);
+  }
+
+  private boolean passes(Problems found) {
+    report(found);
+    return found.isEmpty();
+  }
+
+  private List<String> write(Plan rows) {
+    return input.writer().unless(problems).write(rows);
   }
 
   private void advance(@Nullable Snapshot loaded, @Nullable Arrival arrival, boolean restate) {
-    if (arrival instanceof Arrival.Change change) {
-      follow(change);
+    if (arrival == null) {
+      keep(requireNonNull(loaded), restate);
       return;
     }
-    Optional<Census> census = Optional.empty();
-    if (arrival instanceof Arrival.Delivered delivered) {
-      census = censuses.with(loaded, delivered);
-      previousWasUnreadable |= census.isEmpty();
-    } else if (arrival instanceof Arrival.Retraction retraction) {
-      census = Optional.of(censuses.without(requireNonNull(loaded), retraction.parts()));
-    }
+    arrival.match(
+        delivered -> {
+          Optional<Census> census = censuses.with(loaded, delivered).reportTo(this::report);
+          previousWasUnreadable |= census.isEmpty();
+          merge(loaded, census, restate);
+        },
+        this::follow,
+        retraction ->
+            merge(
+                loaded,
+                Optional.of(censuses.without(requireNonNull(loaded), retraction.parts())),
+                restate));
+  }
+
+  private void merge(@Nullable Snapshot loaded, Optional<Census> census, boolean restate) {
     if (census.isPresent() && census.get().altered().isEmpty()) {
       census.get().rows().release(session);
       if (loaded != null) {
@@ -109,27 +156,31 @@ final class Timeline {
 
   private void keep(Snapshot loaded, boolean restate) {
     previousWasUnreadable = false;
-    if ((!previousIsNew && !restate) || frontiers.isAdopted(loaded.time())) {
+    if ((!previousIsNew && !restate) || frontiers.freeze().adopts(loaded.time())) {
       snapshots.put(loaded.time(), loaded);
       setPrevious(() -> past.population(loaded), () -> {});
       return;
     }
     Census census = Census.of(loaded, past);
     Population before = previous.get();
-    Step.from(before, census, work, shape).ifPresent(step -> take(before, step, census, true));
+    SnapshotStep.from(before, census, work, shape)
+        .reportTo(this::report)
+        .ifPresent(step -> take(before, step, census, true));
     // A complete snapshot leaves the population that it always did, whatever came before it.
     previousIsNew = !shape.per().isEmpty() || loaded.spares();
   }
 
   private boolean admit(Census census, boolean wasLoaded) {
-    if (!frontiers.admits(census) || !admitsTime(census, wasLoaded)) {
+    if (!passes(frontiers.checkSnapshot(census.time(), census.altered(), census.source()))
+        || !admitsTime(census, wasLoaded)) {
       census.rows().release(session);
       return false;
     } else if (census.parts().isEmpty()) {
       transitions.withdraw(census.time());
     } else {
       Population before = previous.get();
-      Optional<Step> step = Step.from(before, census, work, shape);
+      Optional<SnapshotStep> step =
+          SnapshotStep.from(before, census, work, shape).reportTo(this::report);
       if (step.isEmpty()) {
         previousWasUnreadable = true;
         return false;
@@ -138,7 +189,15 @@ final class Timeline {
       boolean judged = !previousWasUnreadable || census.rows().count() == 0;
       if (judged && !passesGuards(census, before, step.get())) {
         return false;
-      } else if (!frontiers.admitsKeys(census, before, step.get().after(), past)) {
+      } else if (!passes(
+          frontiers.checkKeys(
+              census.time(),
+              census.altered(),
+              census.source(),
+              census.rows().rows(),
+              before,
+              step.get().after(),
+              past))) {
         step.get().release(session);
         return false;
       }
@@ -153,34 +212,38 @@ final class Timeline {
   private boolean admitsTime(Census census, boolean wasLoaded) {
     return wasLoaded
         || work.definition().kind() == HistoryClauses.Kind.COMMITS
-        || guards.admitsTime(census.time(), census.source());
+        || passes(guards.checkNotAhead(census.time(), census.source()));
   }
 
   /** A snapshot that is refused only because the one before it was gets no message of its own. */
-  private boolean passesGuards(Census census, Population before, Step step) {
-    List<Problem> problems = new SnapshotGuards(work, shape, census, before, step).problems();
-    Step earlier = refused;
-    if (!problems.isEmpty() && (earlier == null || !follows(earlier.after(), census))) {
-      work.problems().addAll(problems);
+  private boolean passesGuards(Census census, Population before, SnapshotStep step) {
+    List<Problem> found = judge(census, before, step);
+    SnapshotStep earlier = refused;
+    if (!found.isEmpty() && (earlier == null || !follows(earlier.after(), census))) {
+      report(Problems.of(found));
     }
     if (earlier != null) {
       earlier.release(session);
     }
-    refused = problems.isEmpty() ? null : step;
-    return problems.isEmpty();
+    refused = found.isEmpty() ? null : step;
+    return found.isEmpty();
+  }
+
+  private List<Problem> judge(Census census, Population before, SnapshotStep step) {
+    return new SnapshotGuards(work, shape, census, before, step, snapshots.values()).problems();
   }
 
   private boolean follows(Population before, Census census) {
     return before.count() > 0
-        && Step.from(before, census, work, shape)
-            .filter(
-                step -> new SnapshotGuards(work, shape, census, before, step).problems().isEmpty())
+        && SnapshotStep.from(before, census, work, shape)
+            .reportTo(this::report)
+            .filter(step -> judge(census, before, step).isEmpty())
             .isPresent();
   }
 
-  private void take(Population before, Step step, Census census, boolean wasLoaded) {
+  private void take(Population before, SnapshotStep step, Census census, boolean wasLoaded) {
     Population after = step.after();
-    List<String> notes = step.notes().map(publication::keep).orElse(List.of());
+    List<String> notes = step.notes().map(this::write).orElse(List.of());
     Marks marks = marks(step.boundary(), Optional.of(after));
     snapshots.put(
         census.time(),
@@ -203,7 +266,7 @@ final class Timeline {
     long open = snapshots.isEmpty() ? 0 : snapshots.lastEntry().getValue().rows();
     long rows = open + change.added().count() - change.removed().count();
     SnapshotGuards.deletions(work, change.time(), change.source(), rows, boundary.deleted(), open)
-        .ifPresent(problem -> work.problems().addAll(List.of(problem)));
+        .ifPresent(problem -> report(Problems.of(List.of(problem))));
     List<Part> parts = List.of(new Part(List.of(), rows, List.of(), null, false));
     snapshots.put(
         change.time(),
@@ -244,10 +307,7 @@ final class Timeline {
             .sum();
     return after
         .filter(all -> since + changed >= all.count())
-        .map(
-            all ->
-                new Marks(
-                    publication.keep(all.rows().conformTo(shape.marked())), all.count(), true))
-        .orElseGet(() -> new Marks(publication.keep(boundary.marks(shape)), changed, false));
+        .map(all -> new Marks(write(all.rows().conformTo(shape.marked())), all.count(), true))
+        .orElseGet(() -> new Marks(write(boundary.marks(shape)), changed, false));
   }
 }

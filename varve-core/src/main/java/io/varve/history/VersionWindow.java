@@ -5,11 +5,12 @@ import io.varve.Row;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.catalog.Pins;
-import io.varve.engine.Session;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
+import io.varve.program.ProgramBuilder;
+import io.varve.program.Step;
 import io.varve.sql.HistoryClauses.Counter;
 import io.varve.sql.Lexer;
 import io.varve.sql.query.QueryCompiler;
@@ -25,6 +26,21 @@ import org.jspecify.annotations.Nullable;
 final class VersionWindow {
   private static final String BOUND = "(bound)";
 
+  /**
+   * The window of one run.
+   *
+   * @param upper u, for each PER value
+   * @param next the position, with u as the next τ
+   */
+  record Bounds(Plan upper, Position.Counter next, Problems problems) {}
+
+  /**
+   * The steps that fix the window.
+   *
+   * @param rows stands for the rows within it
+   */
+  record Steps(Step<Bounds> bounds, Plan rows) {}
+
   private final Work work;
   private final SourceTable source;
   private final Counter counter;
@@ -32,8 +48,6 @@ final class VersionWindow {
   private final Optional<Position.Counter> last;
   private final List<Column> columns;
   private final Plan lower;
-  private Plan upper;
-  private @Nullable String heldBack;
 
   VersionWindow(Work work, SourceTable source, Counter counter) {
     this.work = work;
@@ -56,7 +70,6 @@ final class VersionWindow {
                 .getOrDefault(counter.column(), row.ref(counter.column()).type())));
     Slots.requireText(new Column(counter.column(), type()), "VERSION");
     lower = Slots.values(columns, last.map(Position.Counter::bounds).orElse(List.of()));
-    upper = lower;
   }
 
   private Type type() {
@@ -82,17 +95,9 @@ final class VersionWindow {
     return within(Plan.Join.Kind.SEMI, rows, lower);
   }
 
-  /** {@code version ≤ u}, once that is fixed. */
-  Plan reached(Plan rows) {
-    return within(Plan.Join.Kind.SEMI, rows, upper);
-  }
-
-  /** The window as a query on tables of bounds, for reading. */
-  Plan sketch(Plan rows) {
-    return within(
-        Plan.Join.Kind.SEMI,
-        within(Plan.Join.Kind.ANTI, rows, new Plan.Held("processed_through", columns, 0)),
-        new Plan.Held("complete_through", columns, 0));
+  /** {@code version ≤ u}. */
+  Plan reached(Plan rows, Bounds bounds) {
+    return within(Plan.Join.Kind.SEMI, rows, bounds.upper());
   }
 
   private Plan within(Plan.Join.Kind kind, Plan rows, Plan bounds) {
@@ -105,69 +110,110 @@ final class VersionWindow {
   }
 
   /**
-   * Fixes u, and gives the rows in the window.
+   * The rows that may lie in the window: those that were added, and those that the last run held
+   * back.
    *
    * @param added the rows that came since the last run; or all the table's, if {@code whole}
    */
-  Plan open(Plan added, boolean whole, Pins pins) {
-    Session session = work.session();
-    Plan candidates = added;
-    Optional<String> waiting = last.map(Position.Counter::heldBack).filter(unused -> !whole);
-    if (waiting.isPresent()) {
-      Expr.Literal lowest = literal(waiting.get());
-      Expr version = version(added.scope());
-      candidates =
-          Plan.union(
-              List.of(
-                  added.filter(version.isNull().or(version.lessThan(lowest))),
-                  source.rowsFrom(counter.column(), lowest)));
+  Plan candidates(Plan added, boolean whole) {
+    Optional<String> heldBack = last.map(Position.Counter::heldBack).filter(unused -> !whole);
+    if (heldBack.isEmpty()) {
+      return added;
     }
-    Plan beyond = within(Plan.Join.Kind.ANTI, candidates, lower);
+    Expr.Literal lowest = literal(heldBack.get());
+    Expr version = version(added.scope());
+    return Plan.union(
+        List.of(
+            added.filter(version.isNull().or(version.lessThan(lowest))),
+            source.rowsFrom(counter.column(), lowest)));
+  }
+
+  /**
+   * Adds the steps that fix u.
+   *
+   * @param controls the versions of the tables that the THROUGH query reads
+   */
+  Steps addSteps(ProgramBuilder program, Plan candidates, Map<String, Long> controls, Pins pins) {
+    Plan processed =
+        program.input(
+            "processed_through", "Takes the versions that the ledger lists as processed.", lower);
+    Plan beyond = within(Plan.Join.Kind.ANTI, candidates, processed);
     Expr version = version(beyond.scope());
     Plan known =
         Plan.union(
             List.of(
-                lower, beyond.groupBy(per, Aggregation.of(BOUND, Aggregation.Kind.MAX, version))));
+                processed,
+                beyond.groupBy(per, Aggregation.of(BOUND, Aggregation.Kind.MAX, version))));
     Plan bounds =
-        through(pins, known).map(given -> Plan.union(List.of(lower, given))).orElse(known);
+        through(program, pins, known)
+            .map(given -> Plan.union(List.of(processed, given)))
+            .orElse(known);
     Plan highest =
         bounds.groupBy(per, Aggregation.of(BOUND, Aggregation.Kind.MAX, bounds.ref(BOUND)));
-    upper = session.hold(highest.filter(highest.ref(BOUND).isNotNull()));
-
+    Plan upper =
+        program.materialize(
+            "complete_through",
+            "Finds the last version to admit.",
+            highest.filter(highest.ref(BOUND).isNotNull()));
     Plan left = within(Plan.Join.Kind.ANTI, beyond, upper);
-    Row rest =
-        session.only(
-            left.groupBy(
-                List.of(),
-                Aggregation.of("(lowest)", Aggregation.Kind.MIN, version),
-                Aggregation.count("(none)").where(version.isNull())));
-    heldBack = rest.text(0);
-    if (rest.get(1) instanceof Long count && count > 0) {
-      work.problems()
-          .data(
-              "%s has %s without a %s, such as %s"
-                  .formatted(
-                      source.name(),
-                      Words.count(count, "row"),
-                      counter.column(),
-                      Words.row(
-                          work.first(left.filter(version.isNull()).select(work.definition().key()))
-                              .orElseThrow())),
-              "give every row its version");
-    }
-    return reached(beyond);
+    Plan heldBack =
+        left.groupBy(
+            List.of(),
+            Aggregation.of("(lowest)", Aggregation.Kind.MIN, version),
+            Aggregation.count("(none)").where(version.isNull()));
+    Step<Bounds> position =
+        program.action(
+            "position",
+            "Finds the lowest version that is held back, and reads the new bounds for the ledger.",
+            List.of(heldBack, per.isEmpty() ? upper : upper.sortBy(per)),
+            List.of(),
+            inputs -> {
+              Row rest = inputs.session().only(inputs.plan(0));
+              List<List<@Nullable String>> texts =
+                  inputs.session().query(inputs.plan(1)).toList().stream()
+                      .map(row -> Slots.texts(row, columns.size()))
+                      .toList();
+              return new Bounds(
+                  inputs.bind(upper),
+                  new Position.Counter(counter.column(), texts, rest.text(0), controls),
+                  rest.get(1) instanceof Long count && count > 0
+                      ? refuseUnversioned(inputs.bind(left.filter(version.isNull())), count)
+                      : Problems.NONE);
+            });
+    return new Steps(position, within(Plan.Join.Kind.SEMI, beyond, upper));
+  }
+
+  private Problems refuseUnversioned(Plan rows, long count) {
+    return Problems.data(
+        "%s has %s without a %s, such as %s"
+            .formatted(
+                source.name(),
+                Words.count(count, "row"),
+                counter.column(),
+                Words.row(work.first(rows.select(work.definition().key())).orElseThrow())),
+        "give every row its version");
   }
 
   /**
-   * The u that the statement gives, else the definition. One value holds for all that are known.
+   * The u that the statement gives, or else the definition. A single value holds for every known
+   * PER value.
    */
-  private Optional<Plan> through(Pins pins, Plan known) {
+  private Optional<Plan> through(ProgramBuilder program, Pins pins, Plan known) {
     String stated = work.admission().through();
     Plan given;
     if (stated != null) {
-      given = new Plan.Values(List.of(columns.get(per.size())), List.of(List.of(literal(stated))));
+      List<Column> bound = List.of(columns.get(per.size()));
+      given =
+          ProgramBuilder.rowsOf(
+              program.action(
+                  "stated_through",
+                  "Converts the version that THROUGH gives.",
+                  List.of(),
+                  List.of(),
+                  inputs -> new Plan.Values(bound, List.of(List.of(literal(stated))))),
+              bound);
     } else if (counter.through() != null) {
-      given = pins.bind(QueryCompiler.compile(Lexer.tokens(counter.through()), pins));
+      given = QueryCompiler.compile(Lexer.tokens(counter.through()), pins);
     } else {
       return Optional.empty();
     }
@@ -202,17 +248,5 @@ final class VersionWindow {
           "give THROUGH one");
     }
     return new Expr.Literal(value, type());
-  }
-
-  /** With u as the next τ. */
-  Position.Counter next(Map<String, Long> controls) {
-    Plan bounds = per.isEmpty() ? upper : upper.sortBy(per);
-    return new Position.Counter(
-        counter.column(),
-        work.session().query(bounds).toList().stream()
-            .map(row -> Slots.texts(row, columns.size()))
-            .toList(),
-        heldBack,
-        controls);
   }
 }

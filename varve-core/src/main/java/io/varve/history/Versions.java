@@ -4,8 +4,10 @@ import io.varve.Time;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
+import io.varve.table.Places;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A history's rows.
@@ -14,6 +16,13 @@ import java.util.function.Function;
  * @param located gives the same, with their places if they are stored
  */
 record Versions(Shape shape, Function<Expr, Plan> scan, Function<Expr, Plan> located) {
+  /** When the rows before a snapshot are just the open versions, this column has their start. */
+  static final String OPENED = "(opened)";
+
+  /** The columns that are needed, besides its values, to close a version where it is stored. */
+  static final List<String> OF_VERSION =
+      Stream.concat(Stream.of(OPENED), Places.NAMES.stream()).toList();
+
   static Versions of(Shape shape, Plan rows) {
     return new Versions(shape, rows::filter, rows::filter);
   }

@@ -4,7 +4,6 @@ import io.varve.Time;
 import io.varve.history.Ledger.Slot;
 import io.varve.history.Ledger.Withdrawn;
 import io.varve.plan.Plan;
-import io.varve.sql.HistoryClauses;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -14,38 +13,37 @@ import java.util.function.Supplier;
  * and so is read again with the same rows. Other rows for that time are a later delivery.
  */
 record WithdrawnRows(Work work, Shape shape, Past past) {
-  /** Notes slots as withdrawn, with their rows if the source may bring them again. */
-  void add(List<Slot> slots, Supplier<Plan> rows, Publication publication) {
+  /**
+   * The ledger with these slots withdrawn. It keeps their rows if the source may bring them again.
+   */
+  Ledger add(Ledger ledger, List<Slot> slots, Supplier<Plan> rows, StateWriter writer) {
     Definition definition = work.definition();
-    boolean mayReturn =
-        definition.table() == null
-            ? definition.loading().asOfColumn() != null
-                || definition.kind() == HistoryClauses.Kind.EVENTS
-            : definition.loading().version() == null
-                && definition.kind() != HistoryClauses.Kind.COMMITS;
+    List<Withdrawn> added = new ArrayList<>();
     for (Slot slot : slots) {
       List<String> files =
-          mayReturn
-              ? publication.keep(
+          definition.source().repeatsRows(definition)
+              ? writer.write(
                   Slots.in(Plan.Join.Kind.SEMI, rows.get(), List.of(slot), shape)
                       .conformTo(Observed.columns(shape)))
               : List.of();
-      work.draft().withdrawn.put(slot, new Withdrawn(slot, Withdrawn.Fate.UNTOUCHED, files));
+      added.add(new Withdrawn(slot, Withdrawn.Fate.UNTOUCHED, files));
     }
+    return ledger.withdrawing(added);
   }
 
-  /** Gives the rows the history's new shape. */
-  void restate(Publication publication) {
-    work.draft()
-        .withdrawn
-        .replaceAll(
-            (slot, each) ->
-                each.rows().isEmpty() || !work.ledger().withdrawn().contains(each)
-                    ? each
-                    : new Withdrawn(
-                        slot,
-                        each.fate(),
-                        publication.keep(rows(List.of(each)).conformTo(Observed.columns(shape)))));
+  /** The ledger with the rows that earlier runs withdrew converted to the new schema. */
+  Ledger convert(Ledger ledger, StateWriter writer) {
+    return ledger.withWithdrawn(
+        ledger.withdrawn().stream()
+            .map(
+                each ->
+                    each.rows().isEmpty() || !work.ledger().withdrawn().contains(each)
+                        ? each
+                        : new Withdrawn(
+                            each.slot(),
+                            each.fate(),
+                            writer.write(rows(List.of(each)).conformTo(Observed.columns(shape)))))
+            .toList());
   }
 
   private List<Withdrawn> standing() {
@@ -87,7 +85,7 @@ record WithdrawnRows(Work work, Shape shape, Past past) {
 
   /** The parts of a snapshot that are just what was withdrawn. */
   List<Ledger.Part> unchanged(Time time, Population rows) {
-    Comparison comparison = new Comparison(work.quietly(), shape, work.definition().loading());
+    Comparison comparison = new Comparison(work, shape, work.definition().loading());
     List<Ledger.Part> parts = new ArrayList<>();
     for (Withdrawn each : standing()) {
       List<Ledger.Part> part =
@@ -95,6 +93,7 @@ record WithdrawnRows(Work work, Shape shape, Past past) {
       if (each.slot().time().equals(time)
           && comparison
               .keysThatDiffer(Population.of(rows(List.of(each)), 0), rows, part, "")
+              .value()
               .filter(keys -> keys.rows() == 0)
               .isPresent()) {
         parts.addAll(part);

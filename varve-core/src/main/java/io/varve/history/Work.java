@@ -23,35 +23,16 @@ record Work(
     Definition definition,
     Admission admission,
     Optional<StoredHistory> before,
-    Draft draft,
-    Problems problems,
     Run run) {
-
-  static Work of(
-      String name,
-      DeltaTable table,
-      Definition definition,
-      Admission admission,
-      Optional<StoredHistory> before,
-      Run run) {
-    Draft draft = new Draft(before.map(StoredHistory::ledger).orElse(Ledger.EMPTY));
-    return new Work(name, table, definition, admission, before, draft, new Problems(), run);
-  }
-
   /** For work on a history as it is defined, that admits nothing. */
   static Work on(StoredHistory history, Run run) {
-    return of(
+    return new Work(
         history.name(),
         history.table().table(),
         history.definition(),
         Admission.USUAL,
         Optional.of(history),
         run);
-  }
-
-  /** The same work, with problems that nobody reports. */
-  Work quietly() {
-    return new Work(name, table, definition, admission, before, draft, new Problems(), run);
   }
 
   /** The one that the run starts from. */

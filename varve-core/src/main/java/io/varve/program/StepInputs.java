@@ -34,7 +34,11 @@ public final class StepInputs {
     return executor.resultOf(needed);
   }
 
-  Plan bind(Plan plan) {
+  /**
+   * Any plan over the rows of earlier steps, ready to run. It is for a plan that depends on a
+   * result, such as the search for a row to name in an error, and so cannot be printed beforehand.
+   */
+  public Plan bind(Plan plan) {
     return executor.bind(plan);
   }
 }

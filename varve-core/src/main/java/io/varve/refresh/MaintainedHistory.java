@@ -10,7 +10,6 @@ import io.varve.catalog.Outcome;
 import io.varve.engine.Run;
 import io.varve.history.HistoryCheck;
 import io.varve.history.HistoryRun;
-import io.varve.history.HistorySketch;
 import io.varve.history.HistoryStatus;
 import io.varve.history.Request;
 import io.varve.history.StoredHistory;
@@ -73,13 +72,8 @@ record MaintainedHistory(String name, Graph graph) implements Maintained {
 
   @Override
   public Explanation explain(Set<String> waiting, Run run) {
-    Status status = status(waiting, run);
-    return new Explanation(
-        name,
-        status.stale() ? Refresh.Strategy.INCREMENTAL : Refresh.Strategy.NONE,
-        status.reason(),
-        List.of(),
-        HistorySketch.of(stored(), graph.pins(), run));
+    return new HistoryRun(name, graph.catalog(), graph.pins(), Request.refresh(Set.of(), null), run)
+        .explain(waiting);
   }
 
   @Override
@@ -94,7 +88,10 @@ record MaintainedHistory(String name, Graph graph) implements Maintained {
         .map(HistoryClauses.Counter::through)
         .ifPresent(query -> QueryCompiler.compile(Lexer.tokens(query), tables));
     List<Column> source =
-        Optional.ofNullable(history.definition().table())
+        history
+            .definition()
+            .source()
+            .table()
             .flatMap(each -> tables.find(each, OptionalLong.empty()))
             .map(Plan.Source::columns)
             .orElse(List.of());

@@ -19,11 +19,11 @@ import java.util.stream.Stream;
  * @param notes the rows for the ledger's notes
  * @param spares whether a rejected row keeps some key as it was
  */
-record Step(Population after, Boundary boundary, Optional<Plan> notes, boolean spares) {
+record SnapshotStep(Population after, Boundary boundary, Optional<Plan> notes, boolean spares) {
   private static final String COUNT = "(count)";
 
-  /** Empty if the census has conflicts, which are then noted. */
-  static Optional<Step> from(Population before, Census census, Work work, Shape shape) {
+  /** Refuses a snapshot whose rows conflict. */
+  static Checked<SnapshotStep> from(Population before, Census census, Work work, Shape shape) {
     Session session = work.session();
     Population rows = census.rows();
     boolean complete = shape.per().isEmpty() && !rows.mixed();
@@ -32,8 +32,8 @@ record Step(Population after, Boundary boundary, Optional<Plan> notes, boolean s
       // Most snapshots have no duplicates, and comparing shows that for free.
       Boundary boundary = Boundary.between(before, rows, shape, session);
       if (boundary.keysAreUnique()) {
-        return Optional.of(
-            new Step(
+        return Checked.of(
+            new SnapshotStep(
                 rows,
                 boundary,
                 ranked ? Optional.of(ranks(rows.rows(), shape)) : Optional.empty(),
@@ -82,7 +82,7 @@ record Step(Population after, Boundary boundary, Optional<Plan> notes, boolean s
                     "the rows of " + work.name() + " do not agree with its ledger",
                     "run varve verify");
               }
-              return new Step(
+              return new SnapshotStep(
                   after,
                   boundary,
                   notes.isEmpty() ? Optional.empty() : Optional.of(Plan.union(notes)),

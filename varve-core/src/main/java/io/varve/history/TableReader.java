@@ -1,0 +1,233 @@
+package io.varve.history;
+
+import io.varve.Time;
+import io.varve.history.Feed.Reading;
+import io.varve.history.Feed.Skipped;
+import io.varve.history.Ledger.Slot;
+import io.varve.history.Observed.Kind;
+import io.varve.history.TableFeed.Difference;
+import io.varve.plan.Expr;
+import io.varve.plan.Plan;
+import io.varve.sql.HistoryClauses;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+
+/**
+ * Turns the change of a source table into new observations, and checks it against those that were
+ * admitted.
+ *
+ * @param waived the times that the request skips, including those that the history has settled
+ * @param versions present, like {@code bounds}, if the source has a VERSION column
+ */
+record TableReader(
+    Work work,
+    SourceTable source,
+    Set<Time> waived,
+    Shape shape,
+    Past past,
+    Optional<VersionWindow> versions,
+    Optional<VersionWindow.Bounds> bounds) {
+  /**
+   * The new observations.
+   *
+   * @param mixed whether some may be of another kind than {@code SEEN}
+   * @param fates what has become of the withdrawn slots
+   */
+  private record Arrived(
+      Plan rows, boolean mixed, List<Ledger.Withdrawn> fates, Problems problems) {}
+
+  /**
+   * Reads the table.
+   *
+   * @param inWindow the added rows whose version is to be admitted
+   */
+  Reading read(Difference difference, Plan inWindow) {
+    Intake intake = new Intake(work, shape, work.definition().loading(), List.of(source.offer()));
+    Arrived arrived = arrived(difference, inWindow, intake);
+    Skipped skipped = new Skipped(skipped(arrived.rows()), arrived.rows());
+    Plan rows = Slots.in(Plan.Join.Kind.ANTI, arrived.rows(), skipped.slots(), shape);
+    Ledger ledger =
+        past.ledger()
+            .withdrawing(arrived.fates())
+            .withdrawing(skipped.withdrawn())
+            .withPosition(
+                source.reached(bounds.map(VersionWindow.Bounds::next).orElse(null), null));
+    BiFunction<Window, Problems, Reading> reading =
+        (window, times) ->
+            new Reading(
+                window,
+                SourceProgress.of(ledger),
+                List.of(skipped),
+                intake,
+                arrived.problems().and(times));
+    Guards guards = new Guards(work);
+    if (work.definition().kind() == HistoryClauses.Kind.EVENTS) {
+      return reading.apply(
+          new Window.Events(rows, source.name(), Set.of()), guards.checkEventTimes(ledger));
+    }
+    NavigableMap<Time, Arrival> arrivals = new TreeMap<>();
+    Population.byTime(rows, arrived.mixed(), work.session())
+        .forEach((time, its) -> arrivals.put(time, snapshot(time, its)));
+    return reading.apply(
+        new Window.Snapshots(arrivals), guards.checkTimes(ledger, arrivals.keySet()));
+  }
+
+  private Arrival snapshot(Time time, Population rows) {
+    return new Arrival.Delivered(
+        time,
+        "the snapshot of " + time + " in " + source.name(),
+        Map.of(),
+        shape.dataNames().stream().filter(name -> !source.offer().names().contains(name)).toList(),
+        () -> Checked.of(rows));
+  }
+
+  private Arrived arrived(Difference difference, Plan inWindow, Intake intake) {
+    boolean whole = difference.whole();
+    List<Problems> found = new ArrayList<>();
+    bounds.ifPresent(fixed -> found.add(fixed.problems()));
+    Population observed =
+        intake.observe(inWindow, source.name()).reportTo(found::add).orElseThrow();
+    // With neither a change nor a τ, old rows are among the new ones.
+    boolean withOld = whole && !counted();
+    Plan rows =
+        withOld
+            ? withoutWithdrawn(observed.rows()).reportTo(found::add).orElseThrow()
+            : observed.rows();
+
+    Intake quiet = intake.rereading();
+    Redeliveries.Found again =
+        new Redeliveries(
+                work,
+                shape,
+                source,
+                each -> quiet.observe(reached(each), source.name()).get().rows(),
+                this::processed)
+            .find(difference.change(), rows);
+    Admitted admitted = new Admitted(work, shape, past);
+    found.add(again.problems());
+    found.add(
+        audit(
+            difference,
+            again.slots(),
+            new SourceAudit(work, shape, source, quiet, admitted),
+            intake));
+
+    if (!again.slots().isEmpty()) {
+      rows = Plan.union(List.of(rows, again.rows()));
+    }
+    if (whole || !past.snapshots().isEmpty()) {
+      rows = admitted.lacking(withoutKnownErased(rows), withOld);
+    }
+    return new Arrived(
+        rows, observed.mixed() || !again.slots().isEmpty(), again.fates(), Problems.all(found));
+  }
+
+  /** Refuses the rows that the table has taken back, and those that came with a version up to τ. */
+  private Problems audit(
+      Difference difference, Set<Slot> redelivered, SourceAudit audit, Intake intake) {
+    boolean whole = difference.whole();
+    List<Problems> found = new ArrayList<>();
+    difference.removed().map(this::processed).map(audit::checkRemoved).ifPresent(found::add);
+    if (whole && work.ledger().position() != null) {
+      found.add(audit.checkAll());
+    }
+    if (counted()) {
+      Checked<Population> late =
+          (whole ? audit.quiet() : intake).observe(processed(difference.added()), source.name());
+      found.add(whole ? Problems.NONE : late.problems());
+      found.add(
+          audit.checkStragglers(
+              late.get().rows(),
+              whole ? work.ledger().withdrawnSlots() : redelivered,
+              whole,
+              "that came after "
+                  + work.name()
+                  + " had processed their version (through "
+                  + source.position().orElseThrow().bound()
+                  + ")",
+              "delete them, and deliver them again with a higher version"));
+    }
+    return Problems.all(found);
+  }
+
+  /** Whether there is a VERSION column, and τ is known from an earlier run. */
+  private boolean counted() {
+    return versions.filter(VersionWindow::continues).isPresent();
+  }
+
+  private Plan processed(Plan rows) {
+    return versions.map(window -> window.processed(rows)).orElse(rows);
+  }
+
+  private Plan reached(Plan rows) {
+    return versions.map(window -> window.reached(rows, bounds.orElseThrow())).orElse(rows);
+  }
+
+  /** The slots among these rows that this run skips. */
+  private List<Slot> skipped(Plan rows) {
+    List<Expr> skipped =
+        work.admission().skipped().stream()
+            // In a history of days, a time of day is not its day.
+            .filter(time -> Shape.time(shape.literal(time).value()).equals(time))
+            .map(time -> rows.ref(Observed.TIME).equalTo(shape.literal(time)))
+            .toList();
+    return skipped.isEmpty()
+        ? List.of()
+        : Slots.of(rows.filter(Expr.any(skipped)), shape, work.session());
+  }
+
+  /** If a withdrawn time has other rows now, only the user can tell which of them belong. */
+  private Checked<Plan> withoutWithdrawn(Plan rows) {
+    List<Slot> withdrawn =
+        work.ledger().withdrawnSlots().stream()
+            .filter(slot -> !work.admission().accepted().contains(slot.time()))
+            .toList();
+    if (withdrawn.isEmpty()) {
+      return Checked.of(rows);
+    }
+    Guards guards = new Guards(work);
+    Plan theirs = Observed.real(Slots.in(Plan.Join.Kind.SEMI, rows, withdrawn, shape));
+    Plan unknown = new WithdrawnRows(work, shape, past).others(theirs);
+    List<Problems> found =
+        Slots.of(new Admitted(work, shape, past).lacking(unknown, true), shape, work.session())
+            .stream()
+            .map(Slot::time)
+            .distinct()
+            .filter(time -> !waived.contains(time))
+            .map(
+                time ->
+                    Problems.data(
+                        "the change of %s is gone, and it has rows for %s that %s has not seen, after withdrawing that time"
+                            .formatted(source.name(), time, work.name()),
+                        "give %s to admit all its rows of that time, or %s to pass over them%s"
+                            .formatted(
+                                guards.option("accept", time),
+                                guards.option("skip", time),
+                                guards.where())))
+            .toList();
+    return Checked.of(Slots.in(Plan.Join.Kind.ANTI, rows, withdrawn, shape), Problems.all(found));
+  }
+
+  /** Rows of erased keys add nothing to a snapshot that is loaded. */
+  private Plan withoutKnownErased(Plan rows) {
+    if (work.ledger().erased().isEmpty()) {
+      return rows;
+    }
+    List<Slot> loaded =
+        past.snapshots().values().stream()
+            .flatMap(
+                snapshot ->
+                    snapshot.parts().stream().map(part -> new Slot(snapshot.time(), part.per())))
+            .toList();
+    return Plan.union(
+        List.of(
+            rows.filter(Kind.ERASED.of(rows.scope()).not()),
+            Slots.in(Plan.Join.Kind.ANTI, Kind.ERASED.among(rows), loaded, shape)));
+  }
+}

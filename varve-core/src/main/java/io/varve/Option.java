@@ -29,7 +29,9 @@ public enum Option {
   ISACTIVE_NAME("NAME", "Another name for the column isactive."),
   HASHDIFF_NAME("NAME", "Another name for the column hashdiff."),
   OPEN_END("TIME", "The validto of open versions, such as 9999-12-31 (default NULL)."),
-  SURROGATE_KEY("NAME", "Add a column of this name with a stable id for each version."),
+  SURROGATE_KEY(
+      "NAME",
+      "Add a column of this name with a hash of each version's key and validfrom, which late data can move."),
   DELETE_MARKERS(
       "true|false", "Store each deletion as a row, with isdeleted true (default false)."),
   TIME_PATTERN(

@@ -3,6 +3,7 @@ package io.varve.dist;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.varve.cli.CommandServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,12 +25,18 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ArchiveTest {
   private static final String VERSION = System.getProperty("varve.version");
 
-  /** Commands, and what they print if the page shows it. */
+  /** Commands, and what they print. Those that cannot run here are marked bash instead of sh. */
   private static final Pattern STEP =
       Pattern.compile("(?s)```sh\n(.*?)```\n(?:\n```text\n(.*?)```\n)?");
 
   @TempDir static Path root;
   private static Path home;
+
+  /** Where the server runs commands. It is emptied for each page. */
+  private static Path desk;
+
+  private static Path client;
+  private static Process server;
 
   @BeforeAll
   static void unpack() throws Exception {
@@ -39,6 +47,35 @@ class ArchiveTest {
     assertThat(bash(place, "'" + home + "/bin/varve' --version"))
         .startsWith("Preparing")
         .endsWith("\nvarve " + VERSION + "\n");
+    startServer();
+  }
+
+  private static void startServer() throws Exception {
+    Path pipes = Files.createDirectory(root.resolve("pipes"));
+    client = Files.writeString(pipes.resolve("client"), CommandServer.CLIENT);
+    bash(pipes, "mkfifo request reply && chmod +x client");
+    desk = Files.createDirectory(root.resolve("my desk")).toRealPath();
+    server =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-cp",
+                home + "/lib/*:" + Path.of("target/test-classes").toAbsolutePath(),
+                CommandServer.class.getName(),
+                pipes.toString())
+            .directory(desk.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(Path.of("target/server.log").toFile())
+            .start();
+  }
+
+  @AfterAll
+  static void stopServer() throws InterruptedException {
+    if (server != null) {
+      server.destroy();
+      server.waitFor();
+    }
   }
 
   private static String bash(Path folder, String script) throws Exception {
@@ -61,8 +98,13 @@ class ArchiveTest {
 
   /** A folder in which the manual's commands find what they do in a checkout. */
   private static Path workplace(String name) throws IOException {
-    Path folder = Files.createDirectory(root.resolve("work on " + name)).toRealPath();
-    Files.createSymbolicLink(folder.resolve("varve"), home.resolve("bin/varve"));
+    return furnish(
+        Files.createDirectory(root.resolve("work on " + name)).toRealPath(),
+        home.resolve("bin/varve"));
+  }
+
+  private static Path furnish(Path folder, Path launcher) throws IOException {
+    Files.createSymbolicLink(folder.resolve("varve"), launcher);
     Files.createSymbolicLink(folder.resolve("examples"), home.resolve("examples"));
     return folder;
   }
@@ -71,15 +113,36 @@ class ArchiveTest {
     return text.replaceAll("\\d+\\.\\ds\\b", "0.0s").replaceAll("(?m) +$", "");
   }
 
+  @Test
+  void theReadmesCommandPrintsWhatItShows() throws Exception {
+    follow("README.md", 1, workplace("README"));
+  }
+
   @ParameterizedTest
-  @CsvSource({"README.md, 1", "docs/tutorial.md, 9"})
+  @CsvSource({
+    "tutorial, 9",
+    "history, 2",
+    "repairs, 2",
+    "files, 2",
+    "views, 1",
+    "sql, 2",
+    "queries, 1",
+    "functions, 1",
+    "command-line, 1",
+    "migrating, 1",
+    "delta, 1",
+    "safety, 1",
+    "how-it-works, 1",
+    "format, 1"
+  })
   void theManualsCommandsPrintWhatItShows(String page, int leastSteps) throws Exception {
-    Path folder = workplace(Path.of(page).getFileName().toString());
-    List<MatchResult> steps =
-        STEP.matcher(Files.readString(home.resolve(page)))
-            .results()
-            .filter(step -> !step.group(1).startsWith("mvn "))
-            .toList();
+    assertThat(server.isAlive()).as("see target/server.log").isTrue();
+    bash(root, "find '" + desk + "' -mindepth 1 -delete");
+    follow("docs/" + page + ".md", leastSteps, furnish(desk, client));
+  }
+
+  private static void follow(String page, int leastSteps, Path folder) throws Exception {
+    List<MatchResult> steps = STEP.matcher(Files.readString(home.resolve(page))).results().toList();
     assertThat(steps).hasSizeGreaterThanOrEqualTo(leastSteps);
     for (MatchResult step : steps) {
       String printed = bash(folder, "set -e\n" + step.group(1)).replace(folder + "/", "…/");
@@ -106,7 +169,7 @@ class ArchiveTest {
     assertThat(
             bash(
                 workplace("no cache"),
-                "XDG_CACHE_HOME=/dev/null ./varve sql 'SELECT 6 * 7 AS n' --format csv"))
+                "echo 'SELECT 6 * 7 AS n' | XDG_CACHE_HOME=/dev/null ./varve sql --format csv"))
         .isEqualTo("n\n42\n");
   }
 

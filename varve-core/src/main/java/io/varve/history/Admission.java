@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one run was told about what it will find.
+ * Options for this run only: paths, {@code --as-of}, {@code --skip}, {@code --accept}, {@code --expect} and {@code --replace}.
  *
  * @param through the last version of the source to admit
  */
@@ -40,7 +40,7 @@ public record Admission(
     }
   }
 
-  /** The paths that later runs look at again. A file that cannot tell its own time is not one. */
+  /** The paths that later runs look at again. A file that was dated with {@code --as-of} is not among them. */
   public List<Location> lasting() {
     return asOf == null ? paths : List.of();
   }

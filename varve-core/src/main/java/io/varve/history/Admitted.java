@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** The observations that earlier runs admitted, for comparing with what a source table has. */
 record Admitted(Work work, Shape shape, Past past) {
   /**
-   * These rows, less those that were admitted.
+   * Returns the given rows that were not admitted before.
    *
    * @param old whether they are old rows that are read again
    */
@@ -30,12 +30,12 @@ record Admitted(Work work, Shape shape, Past past) {
         .orElse(rows);
   }
 
-  /** Those that are not frozen, and are among these old rows. */
+  /** The admitted observations that are not frozen and match one of these old rows. */
   Optional<Plan> unfrozenAmong(Plan rows) {
     return during(rows, true).map(known -> alike(Plan.Join.Kind.SEMI, Observed.real(known), rows));
   }
 
-  /** What was read under an earlier definition is known by its key and time alone. */
+  /** Joins on all values. Rows that were read under an earlier definition match on key and time alone. */
   Plan alike(Plan.Join.Kind kind, Plan rows, Plan others) {
     Optional<Time> earlier = work.readOtherwise();
     if (earlier.isEmpty()) {
@@ -52,7 +52,7 @@ record Admitted(Work work, Shape shape, Past past) {
     return of(past.snapshots().values(), work.ledger().events(), true).map(Observed::real);
   }
 
-  /** At least those of these rows' times. */
+  /** The admitted observations of at least the times that these rows have. */
   private Optional<Plan> during(Plan rows, boolean unfrozen) {
     if (past.snapshots().isEmpty() && work.ledger().events().isEmpty()) {
       return Optional.empty();

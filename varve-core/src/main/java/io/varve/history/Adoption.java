@@ -41,14 +41,14 @@ final class Adoption {
   private static final String TO = "(to)";
   private static final String NEXT = "(next)";
 
-  /** Tools that store no NULL end their open versions in this year. */
+  /** Tools that do not use NULL as the end of an open version use a date in this year. */
   private static final Time FAR_END = Time.of(LocalDate.of(9999, 1, 1));
 
   private final Work work;
   private final String name;
   private final Plan rows;
 
-  /** Its columns are matched by name with the source's, and the others are left out. */
+  /** The table's columns are matched with the source's by name, and the others are left out. */
   Adoption(Work work, Adopt adopt, Pins pins, List<Offer> offers) {
     this.work = work;
     name = Catalog.canonical(adopt.table());

@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parts of a definition that one run gave, with columns as the user spelled them.
+ * The change that one command makes to a definition, with column names as the user wrote them.
  *
  * @param forgotten the paths to stop following
  * @param whole whether they take the place of the old definition, rather than add to it
@@ -192,7 +192,7 @@ public record Amendment(
         .toList();
   }
 
-  /** Options that are the Delta table's to remember, since other tools may change them. */
+  /** Options that are stored as Delta table properties, since other tools may change them. */
   Map<String, String> tableProperties() {
     String value = options.get(Option.DELETION_VECTORS);
     return value == null

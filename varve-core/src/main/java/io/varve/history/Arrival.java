@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** What one run has for one time of a history of snapshots. */
+/** What one run brings for one time of a history of snapshots. */
 sealed interface Arrival {
   Time time();
 
@@ -16,7 +16,7 @@ sealed interface Arrival {
       Consumer<Delivered> delivered, Consumer<Change> change, Consumer<Retraction> retraction);
 
   /**
-   * Rows of that time.
+   * Rows that a source delivers for that time.
    *
    * @param source what messages call them
    * @param columns the data columns that each of their files has; none, if they are a table's
@@ -45,7 +45,7 @@ sealed interface Arrival {
     }
   }
 
-  /** A commit, as the rows that it takes from the one before and those that it adds, one a key. */
+  /** A commit, given as the rows that it removes and those that it adds. Each side has one row for a key. */
   record Change(Time time, String source, Population removed, Population added) implements Arrival {
     @Override
     public void match(

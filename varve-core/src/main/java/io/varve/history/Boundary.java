@@ -17,13 +17,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What differs between two populations: {@code before ⟗ after} on the key, less the pairs that are
- * the same by value. This is the only step that reads every row.
+ * What differs between two snapshots: {@code before ⟗ after} on the key, less the pairs with equal values. This is the only step that reads every row.
  *
  * @param changes the key, the later values (NULL for a deleted key), and {@link #WAS}, {@link #IS}
  *     and {@link #MOVED}
- * @param keysAreUnique whether the later population had one row a key; if not, nothing else here
- *     holds
+ * @param keysAreUnique whether the later snapshot had one row for each key; if not, the other components mean nothing
  */
 record Boundary(Plan.Held changes, long added, long deleted, long marked, boolean keysAreUnique) {
   /** The key was there before. */
@@ -38,7 +36,7 @@ record Boundary(Plan.Held changes, long added, long deleted, long marked, boolea
    */
   private static final String MOVED = "(moved)";
 
-  /** Compares two populations, of which the earlier must have one row a key. */
+  /** Compares two snapshots. The earlier must have one row for each key. */
   static Boundary between(Population before, Population after, Shape shape, Session session) {
     Plan.Held changes = session.hold(changes(before.rows(), after.rows(), shape));
     Expr isNew = changes.ref(WAS).not();
@@ -95,7 +93,7 @@ record Boundary(Plan.Held changes, long added, long deleted, long marked, boolea
     return changes.rows() - marked;
   }
 
-  /** One for each key that opens a version or is deleted. */
+  /** A transition for each key that opens a version or is deleted. */
   Plan transitions(Shape shape, Time time) {
     return changes
         .filter(changes.ref(MOVED))
@@ -103,7 +101,7 @@ record Boundary(Plan.Held changes, long added, long deleted, long marked, boolea
         .extend(shape.literal(time).as(Observed.TIME));
   }
 
-  /** The rows for the ledger's marks. */
+  /** The keys that changed only in columns that are not compared, with their new values. */
   Plan marks(Shape shape) {
     return changes.filter(changes.ref(MOVED).not()).conformTo(shape.marked());
   }

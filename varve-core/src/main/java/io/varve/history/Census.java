@@ -5,12 +5,12 @@ import io.varve.history.Ledger.Part;
 import java.util.List;
 
 /**
- * All that is observed at one time, what was loaded and what arrives together.
+ * All observations of one time: those that were loaded, together with those that arrive.
  *
  * @param source what messages call it
- * @param lacking the data columns that what arrives does not have at all
+ * @param lacking the data columns that the arriving rows do not have at all
  * @param altered the parts that this run adds, changes or withdraws
- * @param judged those of them that are whole new deliveries
+ * @param judged the altered parts that are whole new deliveries, and so go through the guards
  */
 record Census(
     Time time,
@@ -22,7 +22,7 @@ record Census(
     List<Part> altered,
     List<Part> judged) {
 
-  /** A loaded snapshot, as it is. */
+  /** A loaded snapshot for which nothing arrives. */
   static Census of(Ledger.Snapshot loaded, Past past) {
     return new Census(
         loaded.time(),

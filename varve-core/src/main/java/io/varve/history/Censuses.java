@@ -18,8 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts what arrives for a time together with what is loaded. Files take the place of what their PER
- * value had, and a table's rows add to it.
+ * Combines what arrives for a time with what is loaded. Files replace the rows of their PER value, and a table's rows are added to them.
  */
 record Censuses(Work work, Shape shape, Past past, Guards guards) {
   Census without(Snapshot loaded, List<Part> withdrawn) {
@@ -187,7 +186,7 @@ record Censuses(Work work, Shape shape, Past past, Guards guards) {
     return parts;
   }
 
-  /** In how many keys two deliveries of some parts differ; empty if one has conflicts. */
+  /** Counts the keys in which two deliveries of some parts differ. It refuses a delivery that has conflicts. */
   private Checked<Long> differing(
       Population old, Population arrived, List<Part> parts, String source) {
     Comparison comparison = new Comparison(work, shape, work.definition().loading());

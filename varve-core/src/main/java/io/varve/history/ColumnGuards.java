@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 record ColumnGuards(Work work, Shape shape, Census census, Population before, SnapshotStep step) {
   private static final String ROWS = "(rows)";
 
-  /** The keys that differ are known, so most snapshots need no second look. */
+  /** The number of changed keys is known already, so most snapshots need no further query. */
   Optional<Problem> problem() {
     Boundary boundary = step.boundary();
     long changed = boundary.changes().rows() - boundary.added();
@@ -100,7 +100,7 @@ record ColumnGuards(Work work, Shape shape, Census census, Population before, Sn
     return Optional.empty();
   }
 
-  /** For each PER value, its rows and those that fill each column. */
+  /** For each PER value, counts its rows and the values in each column that are not NULL. */
   private Map<List<@Nullable String>, Row> filled(Plan rows, List<String> columns) {
     Aggregation[] counts =
         Stream.concat(

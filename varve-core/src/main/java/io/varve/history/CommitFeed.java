@@ -31,8 +31,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * Reads a table's commits as snapshots. While the table has one row a key, a commit's change says
- * all; otherwise, and to get back in step, each commit is read whole.
+ * Reads a table's commits as snapshots. While the table has one row for each key, only each commit's change is read. Otherwise each commit is read whole, until the open versions match the table again.
  */
 final class CommitFeed implements Feed {
   /**
@@ -195,7 +194,7 @@ final class CommitFeed implements Feed {
     return rows.extend(shape.literal(commit.time()).as(Observed.TIME));
   }
 
-  /** Empty if the changes do not say all. */
+  /** Reads the commits as changes. It returns nothing if they must be read whole. */
   private Optional<Reading> changes(Unread unread, Shape shape, Ledger ledger) {
     List<Commit> commits = unread.commits();
     Session session = work.session();
@@ -327,7 +326,7 @@ final class CommitFeed implements Feed {
         problems);
   }
 
-  /** Empty if its files have been vacuumed. */
+  /** The table's rows after a commit, unless its files have been vacuumed. */
   private Optional<Plan> rowsOf(Commit commit) {
     if (commit.lastAlike() == source.table().version()) {
       return Optional.of(source.rows());

@@ -14,8 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a history is of. It is stored as JSON in a table property, so its components' names are part
- * of the stored format.
+ * The definition of a history. It is stored as JSON in a table property, so its components' names are part of the stored format.
  *
  * @param table the source, unless that is files
  * @param paths absolute files and folders, looked at by every run
@@ -65,7 +64,7 @@ public record Definition(
     return required(loading);
   }
 
-  /** The same, of files that were loaded in this way. */
+  /** The columns that files must have if they are loaded with these settings. */
   List<String> required(Loading then) {
     return Stream.of(key, per, then.controls()).flatMap(List::stream).distinct().toList();
   }

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which definitions make sense, and which may follow which. */
+/** The rules for a valid definition, and for changing one. */
 final class DefinitionRules {
   private DefinitionRules() {}
 
@@ -30,7 +30,7 @@ final class DefinitionRules {
         "correct events by precedence, or ALTER HISTORY " + name + " RETRACT their time");
   }
 
-  /** What the change would alter about how loaded rows were understood, if anything. */
+  /** Says how a change of definition would alter the meaning of loaded rows, if it would. */
   static Optional<String> reinterprets(String name, Definition old, Definition next) {
     Loading before = old.loading();
     if (old.kind() != next.kind()) {
@@ -64,7 +64,7 @@ final class DefinitionRules {
     return Optional.empty();
   }
 
-  /** Whether the change can hold for later rows only, but would better hold for all. */
+  /** Whether the new definition reads rows differently. That can apply to later rows only, but it is better to read all of them again. */
   static boolean readsOtherwise(Definition old, Definition next) {
     return !reading(old.loading()).equals(reading(next.loading()));
   }

@@ -14,14 +14,14 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a history knows of some keys that it knows of no others. */
+/** Finds the values that occur only with the keys that are being erased. */
 record ErasedValues(StoredHistory history, Work work, Plan keys) {
   private static final String TEXT = "(text)";
 
-  /** Shorter cells, such as flags and codes, tell nobody apart. */
+  /** Shorter cells, such as flags and codes, do not identify anyone. */
   private static final long SHORTEST_TEXT = 3;
 
-  /** Every row that it has, in its versions or its state, in the data columns. */
+  /** Every row that the history has, in its versions or its state, with just the data columns. */
   Plan rows(boolean withRejects) {
     Shape shape = history.shape();
     Ledger ledger = history.ledger();
@@ -55,7 +55,7 @@ record ErasedValues(StoredHistory history, Work work, Plan keys) {
             Plan.Join.Kind.ANTI, rows(true).joinMatching(Plan.Join.Kind.ANTI, keys, key), columns);
   }
 
-  /** The same, as text. */
+  /** The values of some columns that only these keys have, as text. */
   Set<List<@Nullable String>> texts(List<String> columns) {
     return columns.isEmpty()
         ? Set.of()
@@ -65,8 +65,7 @@ record ErasedValues(StoredHistory history, Work work, Plan keys) {
   }
 
   /**
-   * Some rejected rows, less those of no known key that have a cell of text which just these keys
-   * have. A row whose key was mistyped, or lay in another column, still tells whose it is.
+   * Drops the rejected rows that have no known key, but have a text which only the erased keys have. A row whose key was mistyped, or lay in another column, still shows whose it is.
    */
   Plan withoutTheirs(Plan rejects) {
     Shape shape = history.shape();

@@ -61,7 +61,7 @@ public final class Erasure {
     return Words.count(keys.rows(), "key") + " and " + Words.count(versions, "version");
   }
 
-  /** Why it needs FORCE, if it does. */
+  /** Says why the erasure needs FORCE, if it does. */
   private Optional<String> excess() {
     long all =
         keys.rows() < GivenOptions.FEWEST_REFUSED
@@ -73,7 +73,7 @@ public final class Erasure {
         : Optional.empty();
   }
 
-  /** What it would do, in words. */
+  /** Describes what an erasure would do, without doing it. */
   public static String preview(StoredHistory history, String condition, boolean force, Run run) {
     Erasure erasure = new Erasure(history, Work.on(history, run), condition);
     return "erase "

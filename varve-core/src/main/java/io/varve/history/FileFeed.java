@@ -130,7 +130,7 @@ final class FileFeed implements Feed {
   }
 
   /**
-   * Lenient loads passed over the folders' columns, so taking one up would make versions unasked.
+   * Lenient loads ignored the columns in folder names. Reading one now would give every key a new version, so the user must ask for it.
    */
   private Problems checkFoldersAskedFor() {
     Set<String> keys = new TreeSet<>();
@@ -218,7 +218,7 @@ final class FileFeed implements Feed {
     return new Reading(window, SourceProgress.of(restored), List.of(), intake, Problems.all(found));
   }
 
-  /** The files that have more than deletions, which need no column but the key. */
+  /** The files that have more than deletions. A file of deletions needs no column but the key. */
   private List<Offer> withValues(Plan events, Shape shape) {
     List<Offer> offers = files().offers();
     if (work.definition().loading().deleteWhen() == null
@@ -320,7 +320,7 @@ final class FileFeed implements Feed {
     return ledger;
   }
 
-  /** A file that gave no snapshot a row is not read again either. */
+  /** Remembers the files that gave no snapshot a row, so that they are not read again either. */
   private Ledger withUnused(Ledger ledger) {
     Set<Delivery> known = ledger.files().collect(toSet());
     List<Passed> unused = new ArrayList<>();

@@ -20,7 +20,7 @@ import java.util.Set;
 
 /** The files and folders that a history follows. */
 record FollowedPaths(Work work) {
-  /** What they hold, each file once. */
+  /** Lists the files under those paths, each once. */
   Checked<FileListing> list() {
     List<Problems> missing = new ArrayList<>();
     Admission admission = work.admission();

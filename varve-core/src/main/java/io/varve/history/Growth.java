@@ -20,7 +20,7 @@ final class Growth {
   private Growth() {}
 
   /**
-   * For each time at which some of the chosen versions start or end, how many keys they have then.
+   * Counts the keys that the chosen versions have at each time at which one of them starts or ends.
    */
   static NavigableMap<Time, Long> of(
       Versions versions, UnaryOperator<Plan> choice, Session session) {

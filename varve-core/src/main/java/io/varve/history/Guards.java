@@ -52,7 +52,7 @@ record Guards(Work work) {
     return Problems.all(found);
   }
 
-  /** A snapshot that was loaded leniently lists no fields, and had all of them. */
+  /** A snapshot that was loaded leniently lists no struct fields, and is taken to have had all of them. */
   private List<String> withFields(Ledger.Snapshot snapshot) {
     if (snapshot.files().stream().noneMatch(Delivery::isLenient)) {
       return snapshot.columns();
@@ -131,7 +131,7 @@ record Guards(Work work) {
         + where();
   }
 
-  /** Without rows, a file does not say which PER value it is of. */
+  /** A file without rows does not say which PER value it belongs to. */
   Problems refuseEmpty(Arrival.Delivered arrival) {
     return Problems.data(
         arrival.source() + " has no rows, and so belongs to no PER value",
@@ -160,7 +160,7 @@ record Guards(Work work) {
             + " to keep what is loaded");
   }
 
-  /** Each time that the command names must be one that there is. */
+  /** Each time that the command skips, accepts or expects must exist. */
   Problems checkTimes(Ledger ledger, Set<Time> arriving) {
     Set<Time> present = new HashSet<>(arriving);
     ledger.snapshots().forEach(snapshot -> present.add(snapshot.time()));
@@ -231,12 +231,12 @@ record Guards(Work work) {
                 : Problems.usage(fact.formatted(time), next));
   }
 
-  /** A time is one word of a command. */
+  /** Writes an option with a time. The time has no space, so that it is one word of a command. */
   String option(String key, Time time) {
     return work.spelling().of(key, time.toString().replace(' ', 'T'));
   }
 
-  /** Where the options go, unless that is plain. */
+  /** Says where the options go, unless the history is managed from the command line. */
   String where() {
     return work.spelling() == Spelling.COMMAND_LINE
         ? ""

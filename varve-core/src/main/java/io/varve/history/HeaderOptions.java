@@ -61,8 +61,7 @@ record HeaderOptions(Optional<StoredHistory> history, Loading stored) implements
   }
 
   /**
-   * A column that steers the load is ignored under its own name. A folder's column that the history
-   * has keeps its past: ignoring it only stops it making versions.
+   * A control column is ignored under its own name. A folder column that the history already has keeps its past, so ignoring it only stops it from making versions.
    */
   @Override
   public Definition settled(Definition given) {

@@ -67,7 +67,7 @@ public record HistoryQueries(StoredHistory history, Expr filter) {
     return change.shown().sortBy(history.shape().keyAnd(change.shownName()));
   }
 
-  /** For just one key, whose values convert as a file's cells do. */
+  /** Restricts the queries to one key, whose values are converted like a file's cells. */
   public HistoryQueries forKey(List<@Nullable String> values, Session session) {
     List<String> key = key();
     if (values.size() != key.size()) {

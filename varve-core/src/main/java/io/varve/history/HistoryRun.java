@@ -36,7 +36,7 @@ public final class HistoryRun {
   private final Definition definition;
   private final Work work;
 
-  /** What the history has that this run builds on. It is empty if all is read again. */
+  /** The history that this run builds on. It is empty if the whole source is read again. */
   private final Optional<StoredHistory> kept;
 
   public HistoryRun(String name, Catalog catalog, Pins pins, Request request, Run run) {
@@ -195,7 +195,7 @@ public final class HistoryRun {
         || request.amendment().changesPropertiesOf(history);
   }
 
-  /** Whether a time that was passed over is accepted after all. */
+  /** Whether the run accepts a time that was skipped or retracted. */
   private boolean restores() {
     return work.ledger().withdrawnSlots().stream()
         .anyMatch(slot -> work.admission().accepted().contains(slot.time()));

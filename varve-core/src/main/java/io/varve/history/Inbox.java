@@ -85,7 +85,7 @@ final class Inbox {
     times = new FileTimes(definition.loading().given(), this::readFiles);
   }
 
-  /** The files that there are to read, and those that were read. */
+  /** The files that are listed now, and those that earlier runs read. */
   private Stream<ListedFile> readFiles() {
     return Stream.concat(listing.files().stream(), byPath.keySet().stream().map(ListedFile::alone));
   }
@@ -149,7 +149,7 @@ final class Inbox {
         time.orElse(null));
   }
 
-  /** A file that was moved keeps its time too, if its new path says no other than the old. */
+  /** A file that was moved keeps its time, unless its new path gives another time than the old one did. */
   private Optional<Time> timeBeforeMove(ListedFile file, Delivery delivery) {
     return latestTimeOf(
         delivery,
@@ -215,7 +215,7 @@ final class Inbox {
     return loaded.contains(time);
   }
 
-  /** What this file's path held for its time, if that was something else and is still in force. */
+  /** What this file's path held for its time, if that was other content and has not been superseded. */
   private List<Sighting> overwritten(Pending file) {
     List<Sighting> inForce =
         atTimeOf(file, byPath.get(file.file().path())).stream()

@@ -33,7 +33,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a source's rows into {@link Observed} ones, and keeps the bad ones aside. */
+/** Turns a source's rows into {@link Observed observations}. It collects the rejected rows, and counts those of erased keys, for the run to record at its end. */
 final class Intake {
   private final Work work;
   private final Shape shape;
@@ -98,7 +98,7 @@ final class Intake {
     }
   }
 
-  /** The columns that the DELETE WHEN calls by their headers, under those. */
+  /** The columns that the DELETE WHEN names by their headers, under those headers. */
   private List<Named> headersIn(Scope row) {
     Set<String> known = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     known.addAll(row.names());
@@ -108,14 +108,14 @@ final class Intake {
         .toList();
   }
 
-  /** One for rows that were admitted before, however many of them were rejected. */
+  /** A reader for rows that are not being admitted. It sets no limit on rejected rows, and collects its own. */
   Intake rereading() {
     Intake again = new Intake(work, shape, loading, offers);
     again.judgesRejects = false;
     return again;
   }
 
-  /** The columns to read: the data columns, and then those that steer the load. */
+  /** The columns to read: the data columns, and then the control columns. */
   List<Column> wanted() {
     return wanted;
   }
@@ -136,10 +136,10 @@ final class Intake {
   }
 
   /**
-   * Takes what was read.
+   * Turns converted rows into observations.
    *
    * @param time that of all the rows, unless they carry their own
-   * @param source their table; the rows of files say themselves where they are from
+   * @param source the name of their table; rows of files carry their own path
    */
   Checked<Population> observe(Contents contents, @Nullable Time time, String source) {
     Session session = work.session();

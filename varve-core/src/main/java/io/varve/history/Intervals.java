@@ -18,9 +18,7 @@ import java.util.List;
  * Maps transitions into versions: each lasts until the next of its key, {@code validto =
  * LEAD(validfrom)}.
  *
- * <p>A stored version is itself two points, its start and its end. To change a history, the stored
- * points at the times compared anew give way to the new transitions, for just the keys that have
- * either.
+ * <p>A stored version is two points, its start and its end. To change a history, the stored points at the times that were compared again are replaced by the new transitions, for just the keys that have either.
  */
 final class Intervals {
   /** Whether a point opens a version, rather than deletes its key. */
@@ -78,13 +76,13 @@ final class Intervals {
     return points.joinMatching(kind, times, List.of(Observed.TIME));
   }
 
-  /** Transitions as points. */
+  /** Turns transitions into points by adding their hashes. */
   Plan hashed(Plan transitions) {
     Plan rows = transitions.conformTo(transition(shape));
     return rows.extend(shape.hashdiff(rows.scope()).as(HASH));
   }
 
-  /** Stored rows as points. Where deletions are rows, every end is another row's start. */
+  /** Turns stored rows into points. With delete markers, every end is another row's start. */
   Plan points(Plan stored) {
     if (output.markers()) {
       return starts(stored);

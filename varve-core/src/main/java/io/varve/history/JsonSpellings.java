@@ -66,7 +66,7 @@ final class JsonSpellings {
     return new Population(rows, observations.count(), observations.held(), observations.mixed());
   }
 
-  /** The text that was in force at a row's time comes first. */
+  /** Prefers the text that was valid at a row's time. */
   private static Plan respell(Plan rows, String column, Plan known, List<String> key) {
     List<String> place = Stream.concat(key.stream(), Stream.of(Observed.TIME, column)).toList();
     Plan pairs =
@@ -148,7 +148,7 @@ final class JsonSpellings {
     return found;
   }
 
-  /** Those of some distinct texts that sorting changes, and what it makes of them. */
+  /** The texts that sorting the keys changes, each with its sorted form. */
   private Optional<Plan> unsorted(Plan texts) {
     Session session = work.session();
     Plan.Held numbered =

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param snapshots those admitted, in order of time
  * @param events those admitted, oldest batch first
- * @param passed files that were seen and hold no admitted snapshot
+ * @param passed the files that were seen and hold no admitted snapshot
  * @param position how far the source table has been read
  * @param withdrawn what was retracted or skipped, and the source may still have
  * @param rejects the rows that were set aside
@@ -51,11 +51,11 @@ record Ledger(
           Stages.NONE);
 
   /**
-   * One time observed.
+   * The snapshot of one time.
    *
    * @param rows the number of keys that the history has then
    * @param columns the data columns that its files had, and the fields of their structs
-   * @param notes the observations that the versions do not show
+   * @param notes state files of the observations that the versions do not show
    * @param spares whether some of those are rejected rows, whose keys stay as they were
    */
   record Snapshot(
@@ -88,7 +88,7 @@ record Ledger(
       @Nullable Loading loading,
       boolean frozen) {}
 
-  /** A time of one PER value, whose columns are given as text. */
+  /** One time of one PER value, whose columns are given as text. */
   record Slot(Time time, List<@Nullable String> per) {}
 
   /**
@@ -109,14 +109,14 @@ record Ledger(
     }
   }
 
-  /** Events that were admitted together, or have been merged since. */
+  /** A run of the event log: events that were admitted together, or have been merged since. */
   record Events(List<String> files, long rows, Time first, Time last, boolean frozen) {
     boolean covers(Time time) {
       return first.compareTo(time) <= 0 && time.compareTo(last) <= 0;
     }
   }
 
-  /** A file as it was read. */
+  /** A file that was seen, with what became of it. */
   record Passed(@Nullable Time time, Delivery file, Standing standing) {}
 
   enum Standing {
@@ -138,11 +138,11 @@ record Ledger(
   }
 
   /**
-   * What is permanent.
+   * Which part of the history can no longer change.
    *
    * @param frontiers the newest frozen snapshot of each PER value
    * @param adopted the last time in the adopted table
-   * @param reopened from when on the frontiers do not hold
+   * @param reopened the time from which the frontiers do not apply
    */
   record Freeze(
       boolean ever, List<Slot> frontiers, @Nullable Time adopted, @Nullable Time reopened) {
@@ -252,7 +252,7 @@ record Ledger(
         .max(Comparator.naturalOrder());
   }
 
-  /** How far the source has been read, as a batch's bound. */
+  /** How far the source has been read, as the upper bound of a batch. */
   @Nullable String bound() {
     return position != null ? position.bound() : last().map(Time::toString).orElse(null);
   }
@@ -269,7 +269,7 @@ record Ledger(
     return files;
   }
 
-  /** The snapshots whose marks bear on the last of these: those back to a complete one. */
+  /** The snapshots whose uncompared values are needed to rebuild the last of these. They reach back to one that lists every key. */
   static List<Snapshot> markedSince(NavigableMap<Time, Snapshot> snapshots) {
     List<Snapshot> chain = new ArrayList<>();
     for (Snapshot snapshot : snapshots.descendingMap().values()) {

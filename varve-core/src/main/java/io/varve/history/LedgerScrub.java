@@ -19,11 +19,10 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes out of a ledger what names erased keys outside their rows: the PER values that no other key
- * has, and the paths of files that held nothing else.
+ * Removes from a ledger what could identify erased keys: the PER values that no other key has, and the paths of files that held nothing else.
  */
 record LedgerScrub(Work work, Set<List<@Nullable String>> perValues, Predicate<Delivery> hidden) {
-  /** After a load. Its observations of erased keys are the only ones without a key. */
+  /** The scrubber for the ledger after a load. Observations of erased keys are the only ones without a key. */
   static LedgerScrub ofLoad(Work work, Shape shape, Past past, Plan observed) {
     Plan erased = Observed.Kind.ERASED.among(observed);
     Plan others = observed.filter(Observed.Kind.ERASED.of(observed.scope()).not());
@@ -63,7 +62,7 @@ record LedgerScrub(Work work, Set<List<@Nullable String>> perValues, Predicate<D
                 && (!per.isEmpty() || !delivery.folderColumns().isEmpty()));
   }
 
-  /** For ERASE. */
+  /** The scrubber for the ledger after ERASE. */
   static LedgerScrub of(Work work, Shape shape, ErasedValues erased) {
     Set<List<@Nullable String>> per = erased.texts(shape.per());
     ReadOptions options = work.definition().loading().readOptions();

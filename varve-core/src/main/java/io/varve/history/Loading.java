@@ -19,10 +19,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the source's rows become observations. A snapshot from files keeps the one it was loaded
- * with, for {@code verify}.
+ * The settings that turn the source's rows into observations. A snapshot from files keeps those it was loaded with, for {@code verify}.
  *
- * @param spelling how messages name options: as the history was first given them
+ * @param spelling whether messages name options as flags or as SQL, which follows how the history was made
  */
 public record Loading(
     @Nullable String asOfColumn,
@@ -34,7 +33,7 @@ public record Loading(
     Map<String, String> options,
     Spelling spelling) {
 
-  /** The source's columns that steer the load, and are not stored. */
+  /** The control columns, which give the time, version or precedence or decide a deletion. They are not stored. */
   List<String> controls() {
     List<String> controls = new ArrayList<>();
     Optional.ofNullable(asOfColumn).ifPresent(controls::add);
@@ -58,7 +57,7 @@ public record Loading(
             .toList();
   }
 
-  /** Whether one of them is this column, or the header that makes it. */
+  /** Whether the DELETE WHEN names this column, or the header that it comes from. */
   boolean deleteWhenNames(String column) {
     return deleteWhenNames().stream()
         .anyMatch(
@@ -68,7 +67,7 @@ public record Loading(
                     || HeaderMatch.column(word, renames).equals(column));
   }
 
-  /** The columns that are not even read. */
+  /** The ignored columns that need not be read at all. */
   Set<String> unread() {
     Set<String> unread = new HashSet<>(ignored);
     controls().forEach(unread::remove);

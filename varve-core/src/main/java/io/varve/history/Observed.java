@@ -31,13 +31,13 @@ final class Observed {
   enum Kind {
     SEEN(0),
     DELETED(1),
-    /** Neither an observation nor an absence. */
+    /** A rejected row, which is neither an observation nor an absence. */
     REJECTED(2),
     /** Stands for rows of erased keys, so that their time still counts. It has no key. */
     ERASED(3),
-    /** In a snapshot's notes, the precedence of a row that the history shows. */
+    /** Among a snapshot's hidden observations, the precedence of one row that the versions show. */
     RANK(4),
-    /** In a snapshot's notes, the precedence of the other rows that it shows. It has no key. */
+    /** Among a snapshot's hidden observations, the precedence of all other rows that the versions show. It has no key. */
     USUAL_RANK(5),
     /** A row that two stray quotes may have made part of a cell. It is never stored. */
     SWALLOWED(6);
@@ -63,7 +63,7 @@ final class Observed {
 
   private Observed() {}
 
-  /** As the ledger keeps them. */
+  /** The columns of an observation in a state file. */
   static List<Column> columns(Shape shape) {
     List<Column> columns = new ArrayList<>(shape.data());
     columns.add(new Column(TIME, shape.timeType()));
@@ -73,7 +73,7 @@ final class Observed {
     return columns;
   }
 
-  /** As a run reads them. */
+  /** The columns of an observation while a run reads it, with its file and line. */
   static List<Column> located(Shape shape) {
     List<Column> columns = columns(shape);
     columns.add(new Column(FILE, Type.STRING));
@@ -99,7 +99,7 @@ final class Observed {
     return rows.select(others).extend(kind.literal().as(KIND)).conformTo(located(shape));
   }
 
-  /** Those that say something of a key. */
+  /** Keeps the rows that state something about a key: observations and deletions. */
   static Plan real(Plan rows) {
     return rows.filter(rows.ref(KIND).atMost(Kind.DELETED.literal()));
   }

@@ -19,7 +19,7 @@ record Offer(String source, List<Header> headers) {
     return headers.stream().map(Header::name).toList();
   }
 
-  /** Those of a history's {@link Shape#parts} that this has, in its own order. */
+  /** The history's columns and struct fields that this source has, in the source's order. */
   List<String> parts(Shape shape) {
     Map<String, Type> types = new HashMap<>();
     shape.data().forEach(column -> types.put(column.name(), column.type()));

@@ -33,7 +33,7 @@ final class OpenFiles {
   /**
    * The rows of some files.
    *
-   * @param faulty the paths of those that have problems,
+   * @param faulty the paths of the files that have problems
    */
   private record Read(Population rows, Set<String> faulty, Problems problems) {}
 
@@ -99,7 +99,7 @@ final class OpenFiles {
                     .isPresent());
   }
 
-  /** TIMESTAMP if some time is more than a day. */
+  /** TIMESTAMP if some time has a time of day, else DATE. */
   Checked<Type> timeType() {
     List<Problems> found = new ArrayList<>();
     Stream<Type> named =
@@ -138,7 +138,7 @@ final class OpenFiles {
     return Checked.of(rows.all(), Problems.all(found));
   }
 
-  /** Files whose rows carry their time are read now, and the others when their turn comes. */
+  /** The snapshots by time. Files whose rows carry their time are read now, and the others when their snapshot is compared. */
   Checked<NavigableMap<Time, Arrival.Delivered>> byTime(Shape shape, Intake intake) {
     List<Problems> found = new ArrayList<>();
     NavigableMap<Time, Arrival.Delivered> arrivals = new TreeMap<>();

@@ -25,8 +25,7 @@ import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * What was admitted before this run, rebuilt from the versions and the ledger without the source,
- * and converted to the shape that the history takes now.
+ * The observations that were admitted before this run. They are rebuilt from the versions and the ledger without the source, and converted to the history's new schema.
  */
 final class Past {
 
@@ -63,7 +62,7 @@ final class Past {
     return !shape.output().markers() && ledger.freeze().adopted() == null;
   }
 
-  /** In the shape that they were stored in. */
+  /** The versions, in the schema that they were stored in. */
   Versions versions() {
     return versions;
   }
@@ -82,7 +81,7 @@ final class Past {
     return fit(Population.of(rows, snapshot.rows()), columns);
   }
 
-  /** What a snapshot delivered. */
+  /** The observations that a snapshot delivered. */
   Population observed(Snapshot snapshot) {
     Plan all =
         stored(snapshot.time())
@@ -138,7 +137,7 @@ final class Past {
     return fit(rows, Observed.logged(shape));
   }
 
-  /** Rows of the stored shape in columns of the new one. */
+  /** Converts rows of the stored schema to columns of the new one. */
   Plan fit(Plan rows, List<Column> columns) {
     return fit(Population.of(rows, 0), columns).rows();
   }

@@ -13,9 +13,9 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
- * Some rows, mostly those of one time.
+ * A plan with its row count, usually for the rows of one time.
  *
- * @param held what the engine keeps for the plan's sake
+ * @param held the materialized rows that the plan reads, which are released with it
  * @param mixed whether some may be observations of another kind than {@code SEEN}
  */
 record Population(Plan rows, long count, List<Plan.Held> held, boolean mixed) {
@@ -35,7 +35,7 @@ record Population(Plan rows, long count, List<Plan.Held> held, boolean mixed) {
         parts.stream().anyMatch(Population::mixed));
   }
 
-  /** The observations of each time. They last as long as the session. */
+  /** Splits the observations by time. The results last as long as the session. */
   NavigableMap<Time, Population> byTime(Session session) {
     NavigableMap<Time, Population> byTime = byTime(rows, mixed, session);
     if (byTime.size() > 1) {
@@ -45,7 +45,7 @@ record Population(Plan rows, long count, List<Plan.Held> held, boolean mixed) {
     return byTime;
   }
 
-  /** The same, of observations that have not been counted. */
+  /** Splits observations that have not been counted by time. */
   static NavigableMap<Time, Population> byTime(Plan rows, boolean mixed, Session session) {
     List<String> time = List.of(Observed.TIME);
     List<Row> groups = session.query(rows.groupBy(time, Aggregation.count("(rows)"))).toList();

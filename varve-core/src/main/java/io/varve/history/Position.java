@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far a source table has been read. It is part of the {@link Ledger}.
  *
- * @param id the table's
+ * @param id the table's id
  * @param version its Delta version
  * @param counter the state of its VERSION column, if it has one
  * @param clock the state of a history of its commits
@@ -38,12 +38,11 @@ record Position(
   /**
    * The last commit read.
    *
-   * @param inStep whether the open versions are just that commit's rows, so that the next commit's
-   *     change says all
+   * @param inStep whether the open versions are exactly that commit's rows, so that only the next commit's change need be read
    */
   record Clock(Time time, boolean inStep) {}
 
-  /** Null at the start, before any version. */
+  /** The position as text. It is null before the first version. */
   @Nullable String bound() {
     if (counter == null) {
       return String.valueOf(version);

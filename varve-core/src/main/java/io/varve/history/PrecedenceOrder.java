@@ -42,7 +42,7 @@ final class PrecedenceOrder {
   private final List<Precedence> steps;
   private final List<String> slot;
 
-  /** For a history that has a precedence. */
+  /** The history must have a precedence. */
   PrecedenceOrder(Work work, Shape shape, Loading loading) {
     this.work = work;
     this.shape = shape;
@@ -54,7 +54,7 @@ final class PrecedenceOrder {
   /**
    * The type of {@link Observed#PRECEDENCE}.
    *
-   * @param known that of the stored values, which it must hold
+   * @param known the type of the stored values, which the result must hold
    */
   static @Nullable Type type(
       Definition definition, Loading loading, Optional<Type> known, List<Offer> offers, Type time) {
@@ -86,7 +86,7 @@ final class PrecedenceOrder {
     return fields.size() == 1 ? fields.get(0).type() : new Type.Struct(fields);
   }
 
-  /** The type of each of so many columns. */
+  /** The type of each column of a precedence. */
   static List<Type> types(Type precedence, int columns) {
     return columns == 1 ? List.of(precedence) : Types.parts(precedence);
   }
@@ -144,7 +144,7 @@ final class PrecedenceOrder {
             .select(Stream.concat(rows.scope().names().stream(), Stream.of(name)).toList());
   }
 
-  /** Only the cells of one key and time say how they are ordered, so batches make no difference. */
+  /** Only the cells of one key and time decide how they are ordered, so batching makes no difference. */
   private List<Expr> criteria(Plan counted, int column) {
     Expr text = part(counted, column);
     Expr numbers = counted.ref(notNumbers(column)).equalTo(Expr.of(0));
@@ -168,7 +168,7 @@ final class PrecedenceOrder {
     return new Expr.Cast(text, Type.TIMESTAMP, true);
   }
 
-  /** How many cells of a column are no numbers, and how many no times. */
+  /** Counts the cells of a column that are not numbers, and those that are not times. */
   private List<Aggregation> misfits(Plan rows, int column) {
     Expr text = part(rows, column);
     return List.of(

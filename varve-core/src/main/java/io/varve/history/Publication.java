@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The one commit of a run: its rows, its state, its definition and its batch. */
+/** The one transaction of a run, which has the history's rows, state, definition and batch. */
 final class Publication implements StateWriter, AutoCloseable {
 
   private final Work work;
@@ -35,7 +35,7 @@ final class Publication implements StateWriter, AutoCloseable {
             work.table(), stored.map(StoredHistory::table), shape.columns(), work.listener());
   }
 
-  /** For work that leaves the definition and the columns as they are. */
+  /** A transaction that leaves the definition and the columns as they are. */
   static Publication on(StoredHistory history, Work work) {
     return new Publication(
         work,

@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** Decides what a new definition does to the history that there is. None may lose any of it. */
+/** Decides what a new definition does to an existing history. No definition may lose any of it. */
 record Redefinition(StoredHistory history, Definition next, Pins pins, Run run) {
   /**
-   * Whether all must be read again from the source, rather than the history be kept.
+   * Whether the history must be built again from its source, instead of being kept.
    *
    * @throws VarveException if it must and cannot
    */

@@ -39,7 +39,7 @@ record Redeliveries(
   /**
    * What is delivered again.
    *
-   * @param rows those that count beside the new ones
+   * @param rows the old rows that count together with the new ones
    * @param fates what has become of each withdrawn slot that was awaited
    */
   record Found(Set<Slot> slots, Plan rows, List<Withdrawn> fates, Problems problems) {}
@@ -108,7 +108,7 @@ record Redeliveries(
         problems);
   }
 
-  /** Rows that go and come back cancel over several commits, so each is looked at. */
+  /** Rows that are removed and added again cancel out over several commits, so each commit is read apart. */
   private void follow(
       Changes.Available change,
       List<Slot> awaited,

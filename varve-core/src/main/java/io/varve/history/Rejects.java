@@ -40,7 +40,7 @@ public final class Rejects {
 
   private Rejects() {}
 
-  /** As the state has them: with the key and the PER columns, where those were readable. */
+  /** The columns of a rejected row in a state file. It has its key and PER values where those were readable. */
   static List<Column> columns(Shape shape) {
     List<Column> columns = new ArrayList<>(shape.columns(shape.keyAndPer()));
     columns.add(new Column(Observed.TIME, shape.timeType()));

@@ -72,7 +72,7 @@ record Shape(
     return data.stream().map(Column::name).toList();
   }
 
-  /** The data columns, and the fields of the structs within them. */
+  /** The names of the data columns, and of the struct fields within them. */
   List<String> parts() {
     return data.stream()
         .flatMap(
@@ -97,7 +97,7 @@ record Shape(
         .toList();
   }
 
-  /** The columns of the ledger's marks: all data columns but the compared ones. */
+  /** The columns of the ledger's uncompared values: all data columns except the compared ones. */
   List<Column> marked() {
     return data.stream().filter(column -> !compared.contains(column.name())).toList();
   }
@@ -148,7 +148,7 @@ record Shape(
     return new Expr.Call(Operator.ROW_HASH, operands, Type.STRING);
   }
 
-  /** Whether rows of the older shape are rows of this one, once new columns are added as NULL. */
+  /** Whether rows of the older schema are rows of this one, once new columns are added as NULL. */
   boolean merelyExtends(Shape older) {
     List<String> known = older.dataNames();
     return timeType.equals(older.timeType())

@@ -187,7 +187,7 @@ final class Shapes {
     shape.columns(shape.per()).forEach(column -> Slots.requireText(column, "PER"));
     known.ifPresent(
         old -> {
-          // The ledger knows these values only by their text, or their hash.
+          // The ledger stores only the text of these values, or their hash.
           found.add(
               checkSameText(old, shape, shape.per(), "its snapshots are listed by its values"));
           if (!work.ledger().erased().isEmpty()) {

@@ -18,11 +18,11 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** PER values and versions, between the text that the ledger keeps and the rows of plans. */
+/** Converts PER values and versions between the text that the ledger keeps and the rows of plans. */
 final class Slots {
   private Slots() {}
 
-  /** Refuses a column whose values do not come back from their text. */
+  /** Refuses a column whose values cannot be read back exactly from their text. */
   static void requireText(Column column, String clause) {
     Type type = column.type();
     if (Types.isNested(type) || Types.isFloating(type) || type.equals(Type.BINARY)) {
@@ -58,7 +58,7 @@ final class Slots {
             .toList());
   }
 
-  /** The first values of a row. */
+  /** The first values of a row, as text. */
   static List<@Nullable String> texts(Row row, int count) {
     List<@Nullable String> texts = new ArrayList<>();
     for (int i = 0; i < count; i++) {

@@ -34,7 +34,7 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Judges a new snapshot against the one before it. With PER, each value is judged by its own keys.
+ * Checks a new snapshot against the one before it. With PER, each value is checked on its own keys.
  */
 final class SnapshotGuards {
   private static final String STAYS = "(stays)";
@@ -42,7 +42,7 @@ final class SnapshotGuards {
   /**
    * What one part does to its keys.
    *
-   * @param open how many it had
+   * @param open how many open keys its PER value had before
    */
   private record Effect(Part part, String source, long open, long deleted) {}
 
@@ -77,7 +77,7 @@ final class SnapshotGuards {
     share = work.definition().loading().given().maxDeleteShare();
   }
 
-  /** What speaks against it: for each part at most one thing, the likeliest cause. */
+  /** Returns at most one problem for each part, which names the likeliest cause. */
   List<Problem> problems() {
     if (census.judged().isEmpty()) {
       return List.of();
@@ -175,7 +175,7 @@ final class SnapshotGuards {
             "copy it again; or " + guards.skipOrAccept(census.time())));
   }
 
-  /** A file that grows holds its predecessor too, which is known as it was loaded. */
+  /** The files of the snapshot before. A file that grows holds that snapshot too, so the stored ledger comes first. */
   private List<Delivery> earlierFiles(Part part) {
     NavigableMap<Time, Ledger.Snapshot> earlier = new TreeMap<>();
     merged.forEach(snapshot -> earlier.put(snapshot.time(), snapshot));
@@ -233,7 +233,7 @@ final class SnapshotGuards {
         Locale.ROOT, "%,d of %s of %s", deleted, Words.count(open, "open key"), work.name());
   }
 
-  /** Says so, if most of the deleted keys came back in another letter case or padding. */
+  /** Returns a hint if most of the deleted keys came back in another letter case or padding. */
   private Optional<String> respelled(Effect effect) {
     Plan deleted =
         Slots.ofParts(Plan.Join.Kind.SEMI, before.rows(), List.of(effect.part()), shape)

@@ -13,10 +13,9 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /**
- * From the population before a time to the one after it: the keys observed then, and those that the
- * time says nothing of, because their PER value did not deliver or their row was rejected.
+ * One step from the history's keys before a time to those after it. These are the keys observed then, and those that the time says nothing about, because their PER value did not deliver or their row was rejected.
  *
- * @param notes the rows for the ledger's notes
+ * @param notes the observations that the versions will not show
  * @param spares whether a rejected row keeps some key as it was
  */
 record SnapshotStep(Population after, Boundary boundary, Optional<Plan> notes, boolean spares) {
@@ -104,7 +103,7 @@ record SnapshotStep(Population after, Boundary boundary, Optional<Plan> notes, b
             unmentioned.joinMatching(Plan.Join.Kind.ANTI, winners, shape.key())));
   }
 
-  /** The commonest precedence, and the keys that have another. */
+  /** Stores the commonest precedence once, and lists only the keys that have another. */
   private static Plan ranks(Plan shown, Shape shape) {
     List<String> value = List.of(Observed.PRECEDENCE);
     Plan counted = shown.groupBy(value, Aggregation.count(COUNT));

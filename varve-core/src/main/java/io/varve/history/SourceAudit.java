@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Refuses a source table that has taken back what it said, or says more of what it had finished.
+ * Refuses a source table that has lost admitted rows, or has gained rows for a version that was complete.
  */
 record SourceAudit(Work work, Shape shape, SourceTable source, Intake quiet, Admitted admitted) {
   private Plan observe(Plan rows) {
     return quiet.observe(rows, source.name()).get().rows();
   }
 
-  /** No unfrozen observation may have lost its last row with these. */
+  /** Removing these rows must not take away the last row of an unfrozen observation. */
   Problems checkRemoved(Plan removed) {
     return admitted
         .unfrozenAmong(observe(removed))
@@ -59,9 +59,9 @@ record SourceAudit(Work work, Shape shape, SourceTable source, Intake quiet, Adm
   }
 
   /**
-   * Observations that claim to be processed must have been.
+   * Rows whose version has been processed must have been admitted.
    *
-   * @param excused the slots whose rows may not have been
+   * @param excused the slots whose rows need not have been
    * @param old whether they are all the table has, rather than what it has gained
    */
   Problems checkStragglers(

@@ -21,7 +21,7 @@ import java.util.OptionalLong;
 
 /** Compares a history with as much of its source as is still there, at the version that it read. */
 record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
-  /** Returns what it compared, in words. */
+  /** Returns what it compared, in words, with the differences that it found. */
   Checked<String> compare() {
     return work.definition()
         .source()
@@ -112,7 +112,7 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
         source.name());
   }
 
-  /** A commit that is read as a change leaves no note of the rows that it marks as deleted. */
+  /** A commit that is read as a change does not store the rows that it marks as deleted, so those are left out. */
   private Population seen(Population rows) {
     return new Duplicates(work, shape, work.definition().loading())
         .resolve(rows, "")

@@ -105,7 +105,7 @@ final class SourceTable {
     return continues ? Optional.ofNullable(work.ledger().position()) : Optional.empty();
   }
 
-  /** That it has versions which the history has not read, in words. */
+  /** Says that the table has versions which the history has not read, if it has. */
   Optional<String> news() {
     return position().filter(at -> at.version() == table.version()).isPresent()
         ? Optional.empty()
@@ -155,7 +155,7 @@ final class SourceTable {
     return named(table.scan(lowest.atMost(VersionWindow.typed(stored.ref(own), lowest.type()))));
   }
 
-  /** Rows of any version of the table. Further columns are kept. */
+  /** Gives rows of any version of the table the history's column names. Further columns are kept. */
   Plan named(Plan rows) {
     Set<String> unread = work.definition().loading().unread();
     return rows.project(

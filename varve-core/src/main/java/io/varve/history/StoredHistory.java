@@ -104,7 +104,7 @@ public final class StoredHistory {
             version -> now.table().facts(version).filter(CommitFacts::changesRows).isPresent());
   }
 
-  /** The columns that it would have after reading a source table of these. */
+  /** The columns that the history would have after reading a source table with these columns. */
   public List<Column> columnsAfter(List<Column> source) {
     Loading loading = definition.loading();
     Map<String, Column> data = new LinkedHashMap<>();
@@ -131,7 +131,7 @@ public final class StoredHistory {
         .toList();
   }
 
-  /** Refuses columns for the source table that lack one which this needs. */
+  /** Refuses new columns for the source table if they lack one that the history needs. */
   public void requireFits(List<Column> source) {
     List<String> needed = new ArrayList<>(definition.required());
     if (!definition.loading().given().fillsMissingColumns()) {
@@ -179,7 +179,7 @@ public final class StoredHistory {
     return new Versions(shape(), table::scan, table::located);
   }
 
-  /** Varve's next commit would vouch for another tool's rows. */
+  /** Refuses a table whose rows another tool has changed, since Varve's next commit would hide that. */
   void requireUntouched() {
     if (table.changedByOthers() || !shape().columns().equals(table.columns())) {
       throw changedByOthers();

@@ -26,7 +26,7 @@ import java.util.TreeMap;
  */
 final class TableFeed implements Feed {
   /**
-   * What the table has done since the last run.
+   * The change of the table since the last run.
    *
    * @param change empty if it is not known, and then every row counts as added
    * @param removed empty if the change only adds, or is not known
@@ -41,7 +41,7 @@ final class TableFeed implements Feed {
   private final SourceTable source;
   private final Pins pins;
 
-  /** The times that the request skips, also those that are settled already. */
+  /** The times that the request skips, including those that the history has settled. */
   private final Set<Time> waived;
 
   private final Map<String, Long> controls = new TreeMap<>();

@@ -20,8 +20,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Walks the times of a history of snapshots in order, and compares each with its predecessor
- * wherever either is new. A backlog costs the sum of its steps, and holds two snapshots at once.
+ * Walks the times of a history of snapshots in order, and compares each snapshot with its predecessor wherever either is new. However many snapshots wait, only two are materialized at once.
  */
 final class Timeline {
   /**
@@ -57,7 +56,7 @@ final class Timeline {
   private int admitted;
   private Problems problems;
 
-  /** The population before the next time. It is read from the past only if that time needs it. */
+  /** The keys before the next time. They are rebuilt from the stored versions only if that time needs them. */
   private Supplier<Population> previous;
 
   private Runnable releasePrevious = () -> {};
@@ -166,7 +165,7 @@ final class Timeline {
     SnapshotStep.from(before, census, work, shape)
         .reportTo(this::report)
         .ifPresent(step -> take(before, step, census, true));
-    // A complete snapshot leaves the population that it always did, whatever came before it.
+    // A complete snapshot leaves the same keys, whatever came before it.
     previousIsNew = !shape.per().isEmpty() || loaded.spares();
   }
 
@@ -260,7 +259,7 @@ final class Timeline {
     setPrevious(() -> after, () -> after.release(session));
   }
 
-  /** Only other changes follow one, so the population after it is never needed. */
+  /** A change is followed only by other changes, so the full set of keys after it is never needed. */
   private void follow(Arrival.Change change) {
     Boundary boundary = Boundary.between(change.removed(), change.added(), shape, session);
     long open = snapshots.isEmpty() ? 0 : snapshots.lastEntry().getValue().rows();
@@ -293,7 +292,7 @@ final class Timeline {
     releasePrevious = release;
   }
 
-  /** Lists every key again once that is no more than the changes since it last did. */
+  /** Stores the uncompared values that changed. Once those changes outnumber the keys, it stores the values of every key again. */
   private Marks marks(Boundary boundary, Optional<Population> after) {
     long changed = boundary.marked();
     if (changed == 0) {

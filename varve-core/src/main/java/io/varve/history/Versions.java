@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * A history's rows.
  *
  * @param scan gives those that meet a condition
- * @param located gives the same, with their places if they are stored
+ * @param located gives the same rows, with their positions in the files if they are stored
  */
 record Versions(Shape shape, Function<Expr, Plan> scan, Function<Expr, Plan> located) {
   /** When the rows before a snapshot are just the open versions, this column has their start. */
@@ -27,7 +27,7 @@ record Versions(Shape shape, Function<Expr, Plan> scan, Function<Expr, Plan> loc
     return new Versions(shape, rows::filter, rows::filter);
   }
 
-  /** The columns, for a condition. */
+  /** The columns that a condition can refer to. */
   Scope row() {
     return new Scope(shape.columns(), 0);
   }
@@ -36,7 +36,7 @@ record Versions(Shape shape, Function<Expr, Plan> scan, Function<Expr, Plan> loc
     return scan.apply(condition);
   }
 
-  /** Delete markers too. */
+  /** All rows, including delete markers. */
   Plan all() {
     return where(Expr.of(true));
   }

@@ -5,14 +5,14 @@ import io.varve.plan.Plan;
 import java.util.NavigableMap;
 import java.util.Set;
 
-/** What a source has that is new. */
+/** The new observations of a source. */
 sealed interface Window {
   record Snapshots(NavigableMap<Time, Arrival> byTime) implements Window {}
 
   /**
    * {@link Observed} rows of any times.
    *
-   * @param replaced the times whose earlier events give way
+   * @param replaced the times whose earlier events are replaced
    */
   record Events(Plan rows, String source, Set<Time> replaced) implements Window {}
 }

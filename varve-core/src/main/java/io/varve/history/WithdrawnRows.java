@@ -9,8 +9,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Keeps what was retracted or skipped out of a file that grows, or a table whose change is gone,
- * and so is read again with the same rows. Other rows for that time are a later delivery.
+ * Keeps retracted or skipped rows out when they are read again, from a file that grows or a table whose change is gone. Other rows for that time count as a later delivery.
  */
 record WithdrawnRows(Work work, Shape shape, Past past) {
   /**
@@ -83,7 +82,7 @@ record WithdrawnRows(Work work, Shape shape, Past past) {
             shape.dataAnd(Observed.TIME, Observed.KIND));
   }
 
-  /** The parts of a snapshot that are just what was withdrawn. */
+  /** The parts of a snapshot whose rows are exactly those that were withdrawn. */
   List<Ledger.Part> unchanged(Time time, Population rows) {
     Comparison comparison = new Comparison(work, shape, work.definition().loading());
     List<Ledger.Part> parts = new ArrayList<>();

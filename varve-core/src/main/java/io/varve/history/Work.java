@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What the parts of one run share.
+ * What one run starts from. None of it changes during the run.
  *
  * @param before the history that the run builds on, if there is one
  */
@@ -24,7 +24,7 @@ record Work(
     Admission admission,
     Optional<StoredHistory> before,
     Run run) {
-  /** For work on a history as it is defined, that admits nothing. */
+  /** The context for work that admits nothing, on a history as it is defined. */
   static Work on(StoredHistory history, Run run) {
     return new Work(
         history.name(),
@@ -35,7 +35,7 @@ record Work(
         run);
   }
 
-  /** The one that the run starts from. */
+  /** The ledger that the run starts from. */
   Ledger ledger() {
     return before.map(StoredHistory::ledger).orElse(Ledger.EMPTY);
   }
@@ -71,7 +71,7 @@ record Work(
     return definition.loading().spelling();
   }
 
-  /** The command that gives the history these options, which are already spelled. */
+  /** The command that gives the history these options, which are in its syntax already. */
   String command(List<String> options) {
     return spelling() == Spelling.COMMAND_LINE
         ? "varve track " + name + " " + String.join(" ", options)

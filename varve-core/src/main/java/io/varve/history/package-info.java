@@ -1,12 +1,7 @@
 /**
- * Type 2 history, as plans. A {@code Feed} reads what is new in the source, and a {@code
- * Publication} commits the rows together with the {@code Ledger}.
+ * Type 2 history, as plans. A refresh is a program: a {@code HistorySource} reads what is new, a merge turns that into a change and the next {@code Ledger}, and a {@code HistoryTransaction} commits both.
  *
- * <p>Snapshots and commits go through the {@code Timeline}, which compares each once with its
- * predecessor in time ({@code Boundary}). Events go through the {@code Replay}, which squashes them
- * behind the stored version that precedes them. Either way, only the transitions are mapped into
- * {@code Intervals}. What was admitted before is rebuilt from the rows and the ledger ({@code
- * Past}), so late data, corrections and retractions are the same work, and need no source.
+ * <p>The {@code SnapshotMerger} compares each snapshot or commit once with its predecessor in time. The {@code EventProgram} squashes events after the stored version that precedes them. Either way, only the transitions are mapped into intervals. What was admitted before is rebuilt from the rows and the ledger, so late data, corrections and retractions are the same work, and need no source.
  */
 @NullMarked
 package io.varve.history;

@@ -10,7 +10,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Options for this run only: paths, {@code --as-of}, {@code --skip}, {@code --accept}, {@code --expect} and {@code --replace}.
+ * Options for this run only: paths, {@code --as-of}, {@code --skip}, {@code --accept}, {@code
+ * --expect} and {@code --replace}.
  *
  * @param through the last version of the source to admit
  */
@@ -40,7 +41,10 @@ public record Admission(
     }
   }
 
-  /** The paths that later runs look at again. A file that was dated with {@code --as-of} is not among them. */
+  /**
+   * The paths that later runs look at again. A file that was dated with {@code --as-of} is not
+   * among them.
+   */
   public List<Location> lasting() {
     return asOf == null ? paths : List.of();
   }

@@ -35,7 +35,10 @@ record Admitted(Work work, Shape shape, Past past) {
     return during(rows, true).map(known -> alike(Plan.Join.Kind.SEMI, Observed.real(known), rows));
   }
 
-  /** Joins on all values. Rows that were read under an earlier definition match on key and time alone. */
+  /**
+   * Joins on all values. Rows that were read under an earlier definition match on key and time
+   * alone.
+   */
   Plan alike(Plan.Join.Kind kind, Plan rows, Plan others) {
     Optional<Time> earlier = work.readOtherwise();
     if (earlier.isEmpty()) {

@@ -45,7 +45,10 @@ sealed interface Arrival {
     }
   }
 
-  /** A commit, given as the rows that it removes and those that it adds. Each side has one row for a key. */
+  /**
+   * A commit, given as the rows that it removes and those that it adds. Each side has one row for a
+   * key.
+   */
   record Change(Time time, String source, Population removed, Population added) implements Arrival {
     @Override
     public void match(

@@ -17,11 +17,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What differs between two snapshots: {@code before ⟗ after} on the key, less the pairs with equal values. This is the only step that reads every row.
+ * What differs between two snapshots: {@code before ⟗ after} on the key, less the pairs with equal
+ * values. This is the only step that reads every row.
  *
  * @param changes the key, the later values (NULL for a deleted key), and {@link #WAS}, {@link #IS}
  *     and {@link #MOVED}
- * @param keysAreUnique whether the later snapshot had one row for each key; if not, the other components mean nothing
+ * @param keysAreUnique whether the later snapshot had one row for each key; if not, the other
+ *     components mean nothing
  */
 record Boundary(Plan.Held changes, long added, long deleted, long marked, boolean keysAreUnique) {
   /** The key was there before. */

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Combines what arrives for a time with what is loaded. Files replace the rows of their PER value, and a table's rows are added to them.
+ * Combines what arrives for a time with what is loaded. Files replace the rows of their PER value,
+ * and a table's rows are added to them.
  */
 record Censuses(Work work, Shape shape, Past past, Guards guards) {
   Census without(Snapshot loaded, List<Part> withdrawn) {
@@ -186,7 +187,10 @@ record Censuses(Work work, Shape shape, Past past, Guards guards) {
     return parts;
   }
 
-  /** Counts the keys in which two deliveries of some parts differ. It refuses a delivery that has conflicts. */
+  /**
+   * Counts the keys in which two deliveries of some parts differ. It refuses a delivery that has
+   * conflicts.
+   */
   private Checked<Long> differing(
       Population old, Population arrived, List<Part> parts, String source) {
     Comparison comparison = new Comparison(work, shape, work.definition().loading());

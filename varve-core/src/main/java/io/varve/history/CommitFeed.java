@@ -31,7 +31,9 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * Reads a table's commits as snapshots. While the table has one row for each key, only each commit's change is read. Otherwise each commit is read whole, until the open versions match the table again.
+ * Reads a table's commits as snapshots. While the table has one row for each key, only each
+ * commit's change is read. Otherwise each commit is read whole, until the open versions match the
+ * table again.
  */
 final class CommitFeed implements Feed {
   /**

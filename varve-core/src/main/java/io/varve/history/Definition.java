@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The definition of a history. It is stored as JSON in a table property, so its components' names are part of the stored format.
+ * The definition of a history. It is stored as JSON in a table property, so its components' names
+ * are part of the stored format.
  *
  * @param table the source, unless that is files
  * @param paths absolute files and folders, looked at by every run

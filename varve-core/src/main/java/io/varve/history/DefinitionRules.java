@@ -64,7 +64,10 @@ final class DefinitionRules {
     return Optional.empty();
   }
 
-  /** Whether the new definition reads rows differently. That can apply to later rows only, but it is better to read all of them again. */
+  /**
+   * Whether the new definition reads rows differently. That can apply to later rows only, but it is
+   * better to read all of them again.
+   */
   static boolean readsOtherwise(Definition old, Definition next) {
     return !reading(old.loading()).equals(reading(next.loading()));
   }

@@ -33,7 +33,10 @@ final class Duplicates {
   private final Session session;
   private final List<String> slot;
 
-  /** The rows that count, and those that lost by precedence. Both read the rows that {@code winners} keeps materialized. */
+  /**
+   * The rows that count, and those that lost by precedence. Both read the rows that {@code winners}
+   * keeps materialized.
+   */
   record Resolved(Population winners, Plan losers) {}
 
   Duplicates(Work work, Shape shape, Loading loading) {
@@ -142,7 +145,9 @@ final class Duplicates {
         : correct + ", add a column to the KEY, or say which row wins with PRECEDENCE";
   }
 
-  /** Describes how the first row of one key and time differs from the first that is not equal to it. */
+  /**
+   * Describes how the first row of one key and time differs from the first that is not equal to it.
+   */
   private String difference(Plan rows) {
     try (Rows ordered = session.query(rows.sortBy(List.of(Observed.FILE, Observed.LINE)))) {
       Iterator<Row> each = ordered.iterator();

@@ -65,7 +65,8 @@ record ErasedValues(StoredHistory history, Work work, Plan keys) {
   }
 
   /**
-   * Drops the rejected rows that have no known key, but have a text which only the erased keys have. A row whose key was mistyped, or lay in another column, still shows whose it is.
+   * Drops the rejected rows that have no known key, but have a text which only the erased keys
+   * have. A row whose key was mistyped, or lay in another column, still shows whose it is.
    */
   Plan withoutTheirs(Plan rejects) {
     Shape shape = history.shape();

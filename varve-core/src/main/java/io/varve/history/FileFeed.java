@@ -130,7 +130,8 @@ final class FileFeed implements Feed {
   }
 
   /**
-   * Lenient loads ignored the columns in folder names. Reading one now would give every key a new version, so the user must ask for it.
+   * Lenient loads ignored the columns in folder names. Reading one now would give every key a new
+   * version, so the user must ask for it.
    */
   private Problems checkFoldersAskedFor() {
     Set<String> keys = new TreeSet<>();

@@ -52,7 +52,10 @@ record Guards(Work work) {
     return Problems.all(found);
   }
 
-  /** A snapshot that was loaded leniently lists no struct fields, and is taken to have had all of them. */
+  /**
+   * A snapshot that was loaded leniently lists no struct fields, and is taken to have had all of
+   * them.
+   */
   private List<String> withFields(Ledger.Snapshot snapshot) {
     if (snapshot.files().stream().noneMatch(Delivery::isLenient)) {
       return snapshot.columns();

@@ -61,7 +61,8 @@ record HeaderOptions(Optional<StoredHistory> history, Loading stored) implements
   }
 
   /**
-   * A control column is ignored under its own name. A folder column that the history already has keeps its past, so ignoring it only stops it from making versions.
+   * A control column is ignored under its own name. A folder column that the history already has
+   * keeps its past, so ignoring it only stops it from making versions.
    */
   @Override
   public Definition settled(Definition given) {

@@ -10,6 +10,7 @@ import io.varve.catalog.Batch;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Outcome;
 import io.varve.catalog.Pins;
+import io.varve.catalog.RejectsTable;
 import io.varve.engine.Run;
 import io.varve.program.Program;
 import io.varve.program.ProgramBuilder;
@@ -145,7 +146,7 @@ public final class HistoryRun {
   private Program<Resolved> columns(Checked<Feed> feed, Consumer<List<Column>> requireReadersFit) {
     stored.ifPresent(StoredHistory::requireUntouched);
     if (definition.loading().given().rejectsBadRows()) {
-      Rejects.requireRoom(work.name(), catalog);
+      new RejectsTable(catalog, work.name()).requireRoomForCopy();
     }
     ProgramBuilder program = new ProgramBuilder();
     return program.build(

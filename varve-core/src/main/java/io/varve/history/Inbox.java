@@ -149,7 +149,10 @@ final class Inbox {
         time.orElse(null));
   }
 
-  /** A file that was moved keeps its time, unless its new path gives another time than the old one did. */
+  /**
+   * A file that was moved keeps its time, unless its new path gives another time than the old one
+   * did.
+   */
   private Optional<Time> timeBeforeMove(ListedFile file, Delivery delivery) {
     return latestTimeOf(
         delivery,
@@ -215,7 +218,9 @@ final class Inbox {
     return loaded.contains(time);
   }
 
-  /** What this file's path held for its time, if that was other content and has not been superseded. */
+  /**
+   * What this file's path held for its time, if that was other content and has not been superseded.
+   */
   private List<Sighting> overwritten(Pending file) {
     List<Sighting> inForce =
         atTimeOf(file, byPath.get(file.file().path())).stream()

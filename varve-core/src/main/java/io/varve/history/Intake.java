@@ -33,7 +33,10 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a source's rows into {@link Observed observations}. It collects the rejected rows, and counts those of erased keys, for the run to record at its end. */
+/**
+ * Turns a source's rows into {@link Observed observations}. It collects the rejected rows, and
+ * counts those of erased keys, for the run to record at its end.
+ */
 final class Intake {
   private final Work work;
   private final Shape shape;
@@ -108,7 +111,10 @@ final class Intake {
         .toList();
   }
 
-  /** A reader for rows that are not being admitted. It sets no limit on rejected rows, and collects its own. */
+  /**
+   * A reader for rows that are not being admitted. It sets no limit on rejected rows, and collects
+   * its own.
+   */
   Intake rereading() {
     Intake again = new Intake(work, shape, loading, offers);
     again.judgesRejects = false;

@@ -18,7 +18,9 @@ import java.util.List;
  * Maps transitions into versions: each lasts until the next of its key, {@code validto =
  * LEAD(validfrom)}.
  *
- * <p>A stored version is two points, its start and its end. To change a history, the stored points at the times that were compared again are replaced by the new transitions, for just the keys that have either.
+ * <p>A stored version is two points, its start and its end. To change a history, the stored points
+ * at the times that were compared again are replaced by the new transitions, for just the keys that
+ * have either.
  */
 final class Intervals {
   /** Whether a point opens a version, rather than deletes its key. */

@@ -269,7 +269,10 @@ record Ledger(
     return files;
   }
 
-  /** The snapshots whose uncompared values are needed to rebuild the last of these. They reach back to one that lists every key. */
+  /**
+   * The snapshots whose uncompared values are needed to rebuild the last of these. They reach back
+   * to one that lists every key.
+   */
   static List<Snapshot> markedSince(NavigableMap<Time, Snapshot> snapshots) {
     List<Snapshot> chain = new ArrayList<>();
     for (Snapshot snapshot : snapshots.descendingMap().values()) {

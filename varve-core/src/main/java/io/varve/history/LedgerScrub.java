@@ -19,10 +19,14 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Removes from a ledger what could identify erased keys: the PER values that no other key has, and the paths of files that held nothing else.
+ * Removes from a ledger what could identify erased keys: the PER values that no other key has, and
+ * the paths of files that held nothing else.
  */
 record LedgerScrub(Work work, Set<List<@Nullable String>> perValues, Predicate<Delivery> hidden) {
-  /** The scrubber for the ledger after a load. Observations of erased keys are the only ones without a key. */
+  /**
+   * The scrubber for the ledger after a load. Observations of erased keys are the only ones without
+   * a key.
+   */
   static LedgerScrub ofLoad(Work work, Shape shape, Past past, Plan observed) {
     Plan erased = Observed.Kind.ERASED.among(observed);
     Plan others = observed.filter(Observed.Kind.ERASED.of(observed.scope()).not());

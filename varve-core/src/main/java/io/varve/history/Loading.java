@@ -19,9 +19,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings that turn the source's rows into observations. A snapshot from files keeps those it was loaded with, for {@code verify}.
+ * The settings that turn the source's rows into observations. A snapshot from files keeps those it
+ * was loaded with, for {@code verify}.
  *
- * @param spelling whether messages name options as flags or as SQL, which follows how the history was made
+ * @param spelling whether messages name options as flags or as SQL, which follows how the history
+ *     was made
  */
 public record Loading(
     @Nullable String asOfColumn,
@@ -33,7 +35,10 @@ public record Loading(
     Map<String, String> options,
     Spelling spelling) {
 
-  /** The control columns, which give the time, version or precedence or decide a deletion. They are not stored. */
+  /**
+   * The control columns, which give the time, version or precedence or decide a deletion. They are
+   * not stored.
+   */
   List<String> controls() {
     List<String> controls = new ArrayList<>();
     Optional.ofNullable(asOfColumn).ifPresent(controls::add);

@@ -37,7 +37,10 @@ final class Observed {
     ERASED(3),
     /** Among a snapshot's hidden observations, the precedence of one row that the versions show. */
     RANK(4),
-    /** Among a snapshot's hidden observations, the precedence of all other rows that the versions show. It has no key. */
+    /**
+     * Among a snapshot's hidden observations, the precedence of all other rows that the versions
+     * show. It has no key.
+     */
     USUAL_RANK(5),
     /** A row that two stray quotes may have made part of a cell. It is never stored. */
     SWALLOWED(6);

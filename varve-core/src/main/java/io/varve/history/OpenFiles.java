@@ -138,7 +138,10 @@ final class OpenFiles {
     return Checked.of(rows.all(), Problems.all(found));
   }
 
-  /** The snapshots by time. Files whose rows carry their time are read now, and the others when their snapshot is compared. */
+  /**
+   * The snapshots by time. Files whose rows carry their time are read now, and the others when
+   * their snapshot is compared.
+   */
   Checked<NavigableMap<Time, Arrival.Delivered>> byTime(Shape shape, Intake intake) {
     List<Problems> found = new ArrayList<>();
     NavigableMap<Time, Arrival.Delivered> arrivals = new TreeMap<>();

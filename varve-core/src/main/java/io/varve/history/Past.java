@@ -25,7 +25,8 @@ import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * The observations that were admitted before this run. They are rebuilt from the versions and the ledger without the source, and converted to the history's new schema.
+ * The observations that were admitted before this run. They are rebuilt from the versions and the
+ * ledger without the source, and converted to the history's new schema.
  */
 final class Past {
 

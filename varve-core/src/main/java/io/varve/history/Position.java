@@ -38,7 +38,8 @@ record Position(
   /**
    * The last commit read.
    *
-   * @param inStep whether the open versions are exactly that commit's rows, so that only the next commit's change need be read
+   * @param inStep whether the open versions are exactly that commit's rows, so that only the next
+   *     commit's change need be read
    */
   record Clock(Time time, boolean inStep) {}
 

@@ -144,7 +144,10 @@ final class PrecedenceOrder {
             .select(Stream.concat(rows.scope().names().stream(), Stream.of(name)).toList());
   }
 
-  /** Only the cells of one key and time decide how they are ordered, so batching makes no difference. */
+  /**
+   * Only the cells of one key and time decide how they are ordered, so batching makes no
+   * difference.
+   */
   private List<Expr> criteria(Plan counted, int column) {
     Expr text = part(counted, column);
     Expr numbers = counted.ref(notNumbers(column)).equalTo(Expr.of(0));

@@ -108,7 +108,10 @@ record Redeliveries(
         problems);
   }
 
-  /** Rows that are removed and added again cancel out over several commits, so each commit is read apart. */
+  /**
+   * Rows that are removed and added again cancel out over several commits, so each commit is read
+   * apart.
+   */
   private void follow(
       Changes.Available change,
       List<Slot> awaited,

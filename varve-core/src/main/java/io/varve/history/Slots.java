@@ -18,7 +18,9 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Converts PER values and versions between the text that the ledger keeps and the rows of plans. */
+/**
+ * Converts PER values and versions between the text that the ledger keeps and the rows of plans.
+ */
 final class Slots {
   private Slots() {}
 

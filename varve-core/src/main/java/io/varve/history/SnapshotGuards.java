@@ -175,7 +175,10 @@ final class SnapshotGuards {
             "copy it again; or " + guards.skipOrAccept(census.time())));
   }
 
-  /** The files of the snapshot before. A file that grows holds that snapshot too, so the stored ledger comes first. */
+  /**
+   * The files of the snapshot before. A file that grows holds that snapshot too, so the stored
+   * ledger comes first.
+   */
   private List<Delivery> earlierFiles(Part part) {
     NavigableMap<Time, Ledger.Snapshot> earlier = new TreeMap<>();
     merged.forEach(snapshot -> earlier.put(snapshot.time(), snapshot));

@@ -21,7 +21,9 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** SHOW SNAPSHOTS: each time observed, for each PER value, and those that were skipped or retracted. */
+/**
+ * SHOW SNAPSHOTS: each time observed, for each PER value, and those that were skipped or retracted.
+ */
 public final class SnapshotList {
   private record Line(
       Time time,

@@ -13,7 +13,9 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /**
- * One step from the history's keys before a time to those after it. These are the keys observed then, and those that the time says nothing about, because their PER value did not deliver or their row was rejected.
+ * One step from the history's keys before a time to those after it. These are the keys observed
+ * then, and those that the time says nothing about, because their PER value did not deliver or
+ * their row was rejected.
  *
  * @param notes the observations that the versions will not show
  * @param spares whether a rejected row keeps some key as it was

@@ -9,7 +9,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Refuses a source table that has lost admitted rows, or has gained rows for a version that was complete.
+ * Refuses a source table that has lost admitted rows, or has gained rows for a version that was
+ * complete.
  */
 record SourceAudit(Work work, Shape shape, SourceTable source, Intake quiet, Admitted admitted) {
   private Plan observe(Plan rows) {

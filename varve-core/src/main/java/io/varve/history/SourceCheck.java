@@ -112,7 +112,10 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
         source.name());
   }
 
-  /** A commit that is read as a change does not store the rows that it marks as deleted, so those are left out. */
+  /**
+   * A commit that is read as a change does not store the rows that it marks as deleted, so those
+   * are left out.
+   */
   private Population seen(Population rows) {
     return new Duplicates(work, shape, work.definition().loading())
         .resolve(rows, "")

@@ -1,5 +1,7 @@
 package io.varve.history;
 
+import io.varve.sql.HistoryClauses.Counter;
+
 import io.varve.Column;
 import io.varve.VarveException;
 import io.varve.catalog.Pins;
@@ -155,7 +157,9 @@ final class SourceTable {
     return named(table.scan(lowest.atMost(VersionWindow.typed(stored.ref(own), lowest.type()))));
   }
 
-  /** Gives rows of any version of the table the history's column names. Further columns are kept. */
+  /**
+   * Gives rows of any version of the table the history's column names. Further columns are kept.
+   */
   Plan named(Plan rows) {
     Set<String> unread = work.definition().loading().unread();
     return rows.project(

@@ -179,7 +179,9 @@ public final class StoredHistory {
     return new Versions(shape(), table::scan, table::located);
   }
 
-  /** Refuses a table whose rows another tool has changed, since Varve's next commit would hide that. */
+  /**
+   * Refuses a table whose rows another tool has changed, since Varve's next commit would hide that.
+   */
   void requireUntouched() {
     if (table.changedByOthers() || !shape().columns().equals(table.columns())) {
       throw changedByOthers();

@@ -182,7 +182,10 @@ record TableReader(
         : Slots.of(rows.filter(Expr.any(skipped)), shape, work.session());
   }
 
-  /** Leaves out the withdrawn times. If one has other rows now, only the user can tell which of them belong. */
+  /**
+   * Leaves out the withdrawn times. If one has other rows now, only the user can tell which of them
+   * belong.
+   */
   private Checked<Plan> withoutWithdrawn(Plan rows) {
     List<Slot> withdrawn =
         work.ledger().withdrawnSlots().stream()

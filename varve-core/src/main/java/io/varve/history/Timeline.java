@@ -20,7 +20,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Walks the times of a history of snapshots in order, and compares each snapshot with its predecessor wherever either is new. However many snapshots wait, only two are materialized at once.
+ * Walks the times of a history of snapshots in order, and compares each snapshot with its
+ * predecessor wherever either is new. However many snapshots wait, only two are materialized at
+ * once.
  */
 final class Timeline {
   /**
@@ -56,7 +58,10 @@ final class Timeline {
   private int admitted;
   private Problems problems;
 
-  /** The keys before the next time. They are rebuilt from the stored versions only if that time needs them. */
+  /**
+   * The keys before the next time. They are rebuilt from the stored versions only if that time
+   * needs them.
+   */
   private Supplier<Population> previous;
 
   private Runnable releasePrevious = () -> {};
@@ -259,7 +264,9 @@ final class Timeline {
     setPrevious(() -> after, () -> after.release(session));
   }
 
-  /** A change is followed only by other changes, so the full set of keys after it is never needed. */
+  /**
+   * A change is followed only by other changes, so the full set of keys after it is never needed.
+   */
   private void follow(Arrival.Change change) {
     Boundary boundary = Boundary.between(change.removed(), change.added(), shape, session);
     long open = snapshots.isEmpty() ? 0 : snapshots.lastEntry().getValue().rows();
@@ -292,7 +299,10 @@ final class Timeline {
     releasePrevious = release;
   }
 
-  /** Stores the uncompared values that changed. Once those changes outnumber the keys, it stores the values of every key again. */
+  /**
+   * Stores the uncompared values that changed. Once those changes outnumber the keys, it stores the
+   * values of every key again.
+   */
   private Marks marks(Boundary boundary, Optional<Population> after) {
     long changed = boundary.marked();
     if (changed == 0) {

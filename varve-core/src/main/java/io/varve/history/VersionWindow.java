@@ -80,7 +80,9 @@ final class VersionWindow {
     return typed(row.ref(counter.column()), type());
   }
 
-  /** Casts a version to the type that the user gave it. The result is NULL if it does not convert. */
+  /**
+   * Casts a version to the type that the user gave it. The result is NULL if it does not convert.
+   */
   static Expr typed(Expr version, Type type) {
     return version.type().equals(type) ? version : new Expr.Cast(version, type, true);
   }

@@ -9,7 +9,8 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Keeps retracted or skipped rows out when they are read again, from a file that grows or a table whose change is gone. Other rows for that time count as a later delivery.
+ * Keeps retracted or skipped rows out when they are read again, from a file that grows or a table
+ * whose change is gone. Other rows for that time count as a later delivery.
  */
 record WithdrawnRows(Work work, Shape shape, Past past) {
   /**

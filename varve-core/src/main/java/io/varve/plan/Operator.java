@@ -40,5 +40,7 @@ public enum Operator implements Scalar {
    * Lower-case hex SHA-256 over the canonical text of a struct of the operands, given as name
    * literal, value, name literal, value.
    */
-  ROW_HASH
+  ROW_HASH,
+  /** A STRING as a JSON value: in quotes and escaped, or {@code null} for NULL. */
+  JSON_STRING
 }

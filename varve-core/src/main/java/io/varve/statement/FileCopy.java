@@ -8,6 +8,7 @@ import io.varve.Time;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
+import io.varve.catalog.RejectsTable;
 import io.varve.files.ColumnNames;
 import io.varve.files.Contents;
 import io.varve.files.Delivery;
@@ -226,7 +227,9 @@ final class FileCopy {
                             .toList()))
             .rowsAdded();
     files.forEach(file -> file.delivery().checkUnchanged());
-    contents.rejected().ifPresent(new CopyRejects(write, catalog)::commit);
+    contents
+        .rejected()
+        .ifPresent(bad -> new RejectsTable(catalog, write.name()).append(bad, write.run()));
     return rows;
   }
 

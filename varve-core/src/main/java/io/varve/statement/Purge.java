@@ -5,8 +5,8 @@ import io.varve.Problem;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Pins;
+import io.varve.catalog.RejectsTable;
 import io.varve.engine.Runner;
-import io.varve.history.Rejects;
 import io.varve.history.StoredHistory;
 import io.varve.refresh.Graph;
 import io.varve.refresh.Refresher;
@@ -28,7 +28,8 @@ record Purge(Catalog catalog, Runner runner, String history) {
   void run() {
     Graph graph = new Graph(catalog, new Pins(catalog));
     List<String> own =
-        Stream.concat(Stream.of(history), Rejects.tableOf(history, catalog).stream()).toList();
+        Stream.concat(Stream.of(history), new RejectsTable(catalog, history).findCopy().stream())
+            .toList();
     List<String> views = graph.reachedByErasureOf(own);
     Set<String> purged = new LinkedHashSet<>(own);
     purged.addAll(views);

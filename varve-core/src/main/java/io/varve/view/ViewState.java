@@ -11,6 +11,7 @@ import io.varve.table.DeltaTable;
 import io.varve.table.Documents;
 import io.varve.table.State;
 import io.varve.table.StateFiles;
+import io.varve.table.Tiers;
 import io.varve.table.Transaction;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,10 +26,8 @@ import java.util.stream.IntStream;
  * @param operators in the order of {@link ViewPlan#stored}, each with its oldest run first
  */
 record ViewState(List<List<Run>> operators) {
-  /** Merging a run this small costs less than reading it apart. */
-  private static final long SMALL_ROWS = 20_000;
-
-  private static final int RATIO = 4;
+  /** Merging a run of up to 20,000 rows costs less than reading it apart. */
+  private static final Tiers TIERS = new Tiers(4, 20_000);
 
   /** A consolidated Z-set: columns {@code c0, c1, …}, the last its weight. */
   record Run(List<String> files, long rows) {}
@@ -86,20 +85,13 @@ record ViewState(List<List<Run>> operators) {
       return new Run(files.names(), files.rows());
     }
 
-    /**
-     * The runs with a change added. It is merged with the newest while they are not much bigger, so
-     * their number, and the times that a row is written, grow with the logarithm of the state.
-     */
+    /** The runs with a change added, which is merged with the newest of them if they are small. */
     List<Run> add(List<Run> runs, Weighted change) {
-      List<Run> kept = new ArrayList<>(runs);
+      List<Run> kept =
+          new ArrayList<>(
+              runs.subList(0, TIERS.kept(runs, Run::rows, session.count(change.plan()))));
       List<Weighted> merged = new ArrayList<>(List.of(change));
-      long rows = session.count(change.plan());
-      while (!kept.isEmpty()
-          && kept.get(kept.size() - 1).rows() <= Math.max(SMALL_ROWS, RATIO * rows)) {
-        Run newest = kept.remove(kept.size() - 1);
-        merged.add(read(newest));
-        rows += newest.rows();
-      }
+      runs.subList(kept.size(), runs.size()).forEach(run -> merged.add(read(run)));
       kept.add(write(merged.size() == 1 ? change : Weighted.sum(merged).consolidate()));
       return kept;
     }

@@ -35,6 +35,7 @@ final class OperatorSql {
       case SUBTRACT -> NumberSql.arithmetic("-", call, operands);
       case MULTIPLY -> NumberSql.arithmetic("*", call, operands);
       case CANONICAL_TEXT -> new CanonicalTextSql().of(operands.get(0), first);
+      case JSON_STRING -> "coalesce(CAST(to_json(" + operands.get(0) + ") AS VARCHAR), 'null')";
       case ROW_HASH -> rowHash(call, operands);
     };
   }

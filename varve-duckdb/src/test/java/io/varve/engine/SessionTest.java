@@ -15,6 +15,7 @@ import io.varve.function.Functions;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Frame;
+import io.varve.plan.Named;
 import io.varve.plan.Operator;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
@@ -320,6 +321,22 @@ class SessionTest {
     assertThat(held.rows()).isEqualTo(50);
     assertThat(session.count(Plan.union(List.of(held, held)).groupBy(List.of("draw"))))
         .isEqualTo(50);
+  }
+
+  @Test
+  void textIsWrittenAsAJsonString() {
+    List<Named> texts =
+        Stream.of("[\u0000\u001f\t\"\\/é😀]", "", null)
+            .map(
+                text ->
+                    new Expr.Call(
+                            Operator.JSON_STRING,
+                            List.of(new Expr.Literal(text, Type.STRING)),
+                            Type.STRING)
+                        .as("json"))
+            .toList();
+    assertThat(session.only(numbers(1).project(texts)).values())
+        .containsExactly("\"[\\u0000\\u001F\\t\\\"\\\\/é😀]\"", "\"\"", "null");
   }
 
   @Test

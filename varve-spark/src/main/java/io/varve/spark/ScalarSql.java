@@ -54,6 +54,8 @@ record ScalarSql(Expr.Call call, List<String> operands) {
       case SUBTRACT -> arithmetic("-");
       case MULTIPLY -> arithmetic("*");
       case CANONICAL_TEXT -> new CanonicalTextSql().of(operands.get(0), type(0));
+      // Spark's to_json takes no plain string.
+      case JSON_STRING -> "btrim(to_json(array(" + operands.get(0) + ")), '[]')";
       case ROW_HASH -> rowHash();
     };
   }

@@ -247,7 +247,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.varve</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.varve -XepOpt:NullAway:UnannotatedSubPackages=io.varve.shaded</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -13,6 +13,10 @@
   <properties>
     <maven.source.skip>false</maven.source.skip>
     <maven.javadoc.skip>false</maven.javadoc.skip>
+    <parser.version>4.2.1</parser.version>
+    <!-- The version that generated the parser. -->
+    <antlr.version>4.13.1</antlr.version>
+    <parser.jar>${project.build.directory}/parser/spark-${parser.version}-antlr-${antlr.version}.jar</parser.jar>
   </properties>
 
   <dependencies>
@@ -42,38 +46,6 @@
       <artifactId>hadoop-client-api</artifactId>
       <version>3.4.2</version>
     </dependency>
-    <!-- Its parser. The exclusions serve its geometry, JSON functions and remote connections. -->
-    <dependency>
-      <groupId>org.apache.calcite</groupId>
-      <artifactId>calcite-core</artifactId>
-      <version>1.42.0</version>
-      <exclusions>
-        <exclusion>
-          <groupId>org.locationtech.proj4j</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>com.jayway.jsonpath</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.apache.httpcomponents.client5</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.apache.httpcomponents.core5</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.codehaus.janino</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>com.google.protobuf</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
     <dependency>
       <groupId>org.roaringbitmap</groupId>
       <artifactId>RoaringBitmap</artifactId>
@@ -82,7 +54,7 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
-    <!-- Named here, or a project that depends on Varve would get older ones from Calcite and Kernel. -->
+    <!-- Named here, or a project that depends on Varve would get older ones from Kernel. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
@@ -99,12 +71,6 @@
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
       <version>2.21.0</version>
-    </dependency>
-    <!-- The workbook reader's, which Calcite's far older one would otherwise displace. -->
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-lang3</artifactId>
-      <version>3.19.0</version>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>
@@ -133,4 +99,107 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <!--
+    Spark's generated SQL parser and the ANTLR runtime become part of this module, under
+    io.varve.shaded, because a cluster brings other versions of both. They are unpacked into the
+    classes folder before compiling, so that every later phase and module sees them.
+  -->
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <id>find-parser</id>
+            <phase>initialize</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <exportAntProperties>true</exportAntProperties>
+              <target>
+                <condition property="parser.unpacked" else="false">
+                  <and>
+                    <uptodate srcfile="${project.basedir}/pom.xml" targetfile="${parser.jar}.unpacked" />
+                    <available file="${project.build.outputDirectory}/io/varve/shaded/spark4/SqlBaseParser.class" />
+                  </and>
+                </condition>
+              </target>
+            </configuration>
+          </execution>
+          <execution>
+            <id>unpack-parser</id>
+            <phase>process-sources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <skip>${parser.unpacked}</skip>
+              <target>
+                <delete dir="${project.build.outputDirectory}/io/varve/shaded" />
+                <unzip src="${parser.jar}" dest="${project.build.outputDirectory}">
+                  <patternset includes="io/** META-INF/LICENSE META-INF/NOTICE" />
+                </unzip>
+                <touch file="${parser.jar}.unpacked" />
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <id>relocate-parser</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <skip>${parser.unpacked}</skip>
+              <outputFile>${parser.jar}</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <extraArtifacts>
+                <artifact>org.apache.spark:spark-sql-api_2.13:${parser.version}</artifact>
+                <artifact>org.antlr:antlr4-runtime:${antlr.version}</artifact>
+              </extraArtifacts>
+              <artifactSet>
+                <includes>
+                  <include>org.apache.spark:spark-sql-api_2.13</include>
+                  <include>org.antlr:antlr4-runtime</include>
+                </includes>
+                <excludes>
+                  <exclude>io.varve:*</exclude>
+                </excludes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <includes>
+                    <include>org/apache/spark/sql/catalyst/parser/SqlBaseParser*</include>
+                    <include>org/antlr/**</include>
+                    <include>META-INF/LICENSE</include>
+                    <include>META-INF/NOTICE</include>
+                  </includes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>org.apache.spark.sql.catalyst.parser.</pattern>
+                  <shadedPattern>io.varve.shaded.spark4.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.antlr.v4.runtime.</pattern>
+                  <shadedPattern>io.varve.shaded.antlr4.</shadedPattern>
+                </relocation>
+              </relocations>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

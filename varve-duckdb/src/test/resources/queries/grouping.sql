@@ -124,3 +124,46 @@ ORDER BY CAST(s AS DATE) DESC
 > DATE | BIGINT
 > 2026-01-02 | 2
 > 2026-01-01 | 1
+
+SELECT a + b, grouping(b + a), count(*) FROM VALUES (1, 2), (2, 2) v(a, b) GROUP BY GROUPING SETS ((a + b), (b + a))
+> INT | TINYINT | BIGINT
+> 3 | 0 | 1
+> 3 | 0 | 1
+> 4 | 0 | 1
+> 4 | 0 | 1
+
+SELECT c * (b * a), b = a, grouping_id() FROM VALUES (1, 2, 3) v(a, b, c) GROUP BY ROLLUP (a * b * c, a = b)
+> INT | BOOLEAN | BIGINT
+> 6 | NULL | 1
+> 6 | false | 0
+> NULL | NULL | 3
+
+SELECT a - b, b - a FROM VALUES (1, 2) v(a, b) GROUP BY GROUPING SETS ((a - b), (b - a))
+> INT | INT
+> -1 | NULL
+> NULL | 1
+
+SELECT count(*) FROM VALUES (1), (2) v(all) GROUP BY all
+> BIGINT
+> 1
+> 1
+
+SELECT a % 2 AS all, count(*) FROM VALUES (1), (2), (3) v(a) GROUP BY all
+> INT | BIGINT
+> 0 | 1
+> 1 | 2
+
+SELECT k AS all, x FROM t GROUP BY all
+! the column x is neither grouped nor aggregated
+
+SELECT named_struct('a', 1) AS s, s.a FROM VALUES (named_struct('a', 0)), (named_struct('a', 5)) v(s) GROUP BY s HAVING s.a > 0
+> STRUCT<a: INT> | INT
+> {1} | 5
+
+SELECT a + 1 AS a FROM VALUES (1), (2) v(a) GROUP BY a + 1 HAVING a + 1 > 2
+> INT
+> 3
+
+SELECT a.k FROM t a JOIN u b ON a.k = b.k GROUP BY a.k HAVING k > 2
+> INT
+> 3

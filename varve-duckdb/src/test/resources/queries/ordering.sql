@@ -66,3 +66,22 @@ ORDER BY t.k DESC, k
 > 20
 > 10
 > 50
+
+SELECT a.k FROM t a JOIN u b ON a.k = b.k AND b.y = 1
+ORDER BY k + 1, k
+> INT
+> 2
+> 2
+
+SELECT a FROM VALUES (1, 3), (2, 2), (3, 1) v(a, all)
+ORDER BY all
+> INT
+> 3
+> 2
+> 1
+
+SELECT a, -a AS all FROM VALUES (1), (2) v(a)
+ORDER BY all
+> INT | INT
+> 2 | -2
+> 1 | -1

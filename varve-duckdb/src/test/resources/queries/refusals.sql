@@ -62,5 +62,26 @@ SELECT * FROM t TABLESAMPLE (1 PERCENT)
 SELECT transform(a, e -> e) FROM n
 ! a lambda (->) is not supported
 
-SELECT k = 1 IN (TRUE) FROM t
-! test of a bare comparison is not supported
+SELECT k FROM t |> WHERE k = 1
+! pipe syntax (|>) is not supported
+
+SELECT k FROM t SORT BY k
+! column 17: SORT BY is not supported
+
+SELECT g COLLATE UTF8_LCASE FROM t
+! COLLATE is not supported
+
+SELECT IDENTIFIER('k') FROM t
+! IDENTIFIER(…) is not supported
+
+SELECT k, FROM t
+! column 11: the keyword FROM stands where a name belongs
+
+SELECT * FROM my-table
+! column 15: a name with a hyphen needs backticks
+
+SELECT date - NULL FROM d
+! is an INTERVAL, which is not supported
+
+SELECT a.k, b.k FROM t a, t b ORDER BY k
+! the column k is ambiguous

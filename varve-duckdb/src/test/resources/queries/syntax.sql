@@ -122,3 +122,30 @@ SELECT date + k * INTERVAL 1 DAY, date + INTERVAL 1 DAY 2 HOURS FROM d, t WHERE 
 > 2026-02-03 00:00:00 | 2026-02-01 02:00:00
 > 2026-02-04 00:00:00 | 2026-02-02 02:00:00
 > 2026-02-07 00:00:00 | 2026-02-05 02:00:00
+
+SELECT k = 1 IN (TRUE), k > 1 BETWEEN FALSE AND TRUE, k !> 1, k ! IN (1) FROM t WHERE k = 1
+> BOOLEAN | BOOLEAN | BOOLEAN | BOOLEAN
+> true | true | true | false
+
+SELECT date + NULL, NULL + date, CAST(date AS TIMESTAMP) + NULL, NULL + CAST(date AS TIMESTAMP_NTZ) FROM d WHERE value = 4
+> TIMESTAMP | TIMESTAMP | TIMESTAMP | TIMESTAMP_NTZ
+> NULL | NULL | NULL | NULL
+
+SELECT CAST(NULL AS ARRAY<ARRAY<INT>>) IS NULL, 8 >> 1, struct(1 a, 2 AS b).b, (3 AS c, 4).c
+> BOOLEAN | INT | INT | INT
+> true | 4 | 2 | 3
+
+SELECT v.from, v.select FROM VALUES (1, 2) v(from, select)
+> INT | INT
+> 1 | 2
+
+-- Spark differs: it takes these keywords for names.
+SELECT k, k IN (SELECT -1), k IN (VALUES (1), (2)) FROM (SELECT k, k = 1 AS first FROM t) WHERE (first)
+> INT | BOOLEAN | BOOLEAN
+> 1 | false | true
+
+-- Spark differs: it reads w - y as one name, and | limit as a pipe.
+SELECT max(y) OVER w - y, y | limit FROM (SELECT y, 4 AS limit FROM u WHERE k = 2) WINDOW w AS ()
+> INT | INT
+> 0 | 6
+> 1 | 5

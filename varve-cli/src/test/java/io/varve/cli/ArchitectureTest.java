@@ -23,6 +23,7 @@ class ArchitectureTest {
   private static final JavaClasses CODE =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("/io/varve/shaded/"))
           .importPackages("io.varve");
 
   private static final Set<String> API = Set.of("io.varve", "io.varve.zset");
@@ -39,7 +40,8 @@ class ArchitectureTest {
 
   private static void usesOnly(String user, String... ours) {
     String[] allowed =
-        Stream.concat(Stream.of(user, "io.varve", "io.varve.zset"), Stream.of(ours))
+        Stream.concat(
+                Stream.of(user, "io.varve", "io.varve.zset", "io.varve.shaded.."), Stream.of(ours))
             .toArray(String[]::new);
     classes()
         .that()
@@ -54,7 +56,7 @@ class ArchitectureTest {
   void eachLibraryHasOneUser() {
     only("io.varve.table..", "io.delta..");
     only("io.varve.duckdb..", "org.duckdb..");
-    only("io.varve.sql.query..", "org.apache.calcite..");
+    only("io.varve.sql.parse..", "io.varve.shaded..");
     only("io.varve.cli.report..", "org.eclipse.elk..");
   }
 

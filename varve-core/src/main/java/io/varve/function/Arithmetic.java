@@ -42,7 +42,11 @@ final class Arithmetic {
   }
 
   private static Expr plus(Arguments a) {
-    if (a.type(0).equals(Type.DATE)) {
+    Type other = a.type(a.type(0).equals(Type.VOID) ? 1 : 0);
+    if (Types.isTime(other) && (a.type(0).equals(Type.VOID) || a.type(1).equals(Type.VOID))) {
+      // Spark takes the NULL for an interval of days and seconds, which makes a DATE a TIMESTAMP.
+      return Expr.nullOf(other.equals(Type.DATE) ? Type.TIMESTAMP : other);
+    } else if (a.type(0).equals(Type.DATE)) {
       return Intervals.addDays(a.get(0), Intervals.days(a, 1));
     } else if (a.type(1).equals(Type.DATE)) {
       return Intervals.addDays(a.get(1), Intervals.days(a, 0));
@@ -51,7 +55,9 @@ final class Arithmetic {
   }
 
   private static Expr minus(Arguments a) {
-    if (Types.isTime(a.type(1)) || (Types.isTime(a.type(0)) && a.type(1).equals(Type.STRING))) {
+    // After a time, Spark takes text or a bare NULL for another time.
+    boolean untyped = a.type(1).equals(Type.STRING) || a.type(1).equals(Type.VOID);
+    if (Types.isTime(a.type(1)) || (Types.isTime(a.type(0)) && untyped)) {
       throw VarveException.usage(
           a.type(0) + " - " + a.type(1) + " is an INTERVAL, which is not supported as a value",
           "use datediff(end, start) for days, or timestampdiff(unit, start, end)");

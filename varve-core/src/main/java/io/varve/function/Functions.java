@@ -74,6 +74,12 @@ public final class Functions {
     return Conditionals.choose("CASE", conditions, results);
   }
 
+  /** The value, or an error at run time where the condition is not TRUE. */
+  public static Expr failUnless(Expr condition, Expr value, String message) {
+    Expr failure = call("raise_error", List.of(Expr.of(message)));
+    return caseWhen(List.of(condition), List.of(value, failure));
+  }
+
   /** {@code x.name}, of a struct, an array of structs or a map. */
   public static Expr field(Expr structOrArray, String name) {
     return NestedFunctions.field(structOrArray, name);

@@ -21,7 +21,7 @@ public final class Lexer {
               + ")");
   private static final Pattern WORD = Pattern.compile(NAME_PART + "++");
   private static final Pattern SYMBOL =
-      Pattern.compile("<=>|>>>|<>|!=|<=|>=|==|\\|\\||::|->|=>|<<|>>|.", Pattern.DOTALL);
+      Pattern.compile("<=>|>>>|<>|![=<>]|<=|>=|==|\\|[|>]|::|->|=>|<<|>>|.", Pattern.DOTALL);
   private static final Pattern LONE_BACKSLASH = Pattern.compile("'\\\\'\\s*[,)]");
   private static final Pattern ESCAPE =
       Pattern.compile(

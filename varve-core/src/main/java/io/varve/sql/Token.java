@@ -1,6 +1,9 @@
 package io.varve.sql;
 
+import static java.util.stream.Collectors.joining;
+
 import io.varve.VarveException;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -35,11 +38,43 @@ public record Token(Kind kind, String text, String value, int line, int column, 
     return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
   }
 
-  /** Tokens that the user did not write. Errors in them point to this one. */
-  public List<Token> standingFor(String sql) {
-    return Lexer.tokens(sql).stream()
-        .map(made -> new Token(made.kind, made.text, made.value, line, column, offset))
-        .toList();
+  /** A name that the user did not write here. Errors in it point to this token. */
+  public Token standingFor(String name) {
+    return new Token(Kind.QUOTED_NAME, Lexer.quoted(name), name, line, column, offset);
+  }
+
+  /** A symbol in this token's place, or so many characters further on. */
+  public Token symbol(String symbol, int shift) {
+    return new Token(Kind.SYMBOL, symbol, symbol, line, column + shift, offset + shift);
+  }
+
+  /** A keyword or symbol that the user left out here. It has no value. */
+  public Token implied(String word) {
+    return new Token(Kind.SYMBOL, word, "", line, column, offset);
+  }
+
+  public boolean isImplied() {
+    return kind == Kind.SYMBOL && value.isEmpty();
+  }
+
+  /** Tokens as they were written, with one space for any spacing or comment between two. */
+  public static String text(List<Token> tokens) {
+    StringBuilder text = new StringBuilder();
+    int end = 0;
+    for (Token token :
+        tokens.stream()
+            .filter(each -> !each.isImplied())
+            .sorted(Comparator.comparingInt(Token::offset))
+            .toList()) {
+      text.append(text.isEmpty() || token.offset == end ? "" : " ").append(token.text);
+      end = token.offset + token.text.length();
+    }
+    return text.toString();
+  }
+
+  /** The parts of a name, with dots between them. */
+  public static String dotted(List<Token> path) {
+    return path.stream().map(Token::value).collect(joining("."));
   }
 
   /** A mistake in the SQL at this token. */

@@ -1,126 +1,102 @@
 package io.varve.statement;
 
 import io.varve.Column;
-import io.varve.sql.Token;
+import io.varve.plan.Expr;
+import io.varve.sql.syntax.Expression;
+import io.varve.sql.syntax.Query;
+import io.varve.sql.syntax.SelectItem;
+import io.varve.sql.syntax.TableReference;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
- * Puts a column's default where the word DEFAULT stands for a whole value of an INSERT.
+ * Puts a column's default where the word DEFAULT stands for a whole value of an INSERT. It looks in
+ * the query's own VALUES or select list, and not in its subqueries.
  *
  * @param targets the columns that the query's go to
  */
-record DefaultKeyword(Defaults defaults, List<Column> targets) {
-  /** The tokens of one value, {@code [from, to)}, and its position in its row. */
-  private record Value(int from, int to, int position) {}
-
-  static boolean is(List<Token> value) {
-    return value.size() == 1 && value.get(0).is("DEFAULT");
+record DefaultKeyword(Defaults defaults, List<Column> targets) implements Query.Visitor<Query> {
+  static boolean is(Expression value) {
+    return value instanceof Expression.Name name && name.is("DEFAULT");
   }
 
-  /** Looks in the query's own VALUES or select list, and not in its subqueries. */
-  List<Token> replacedIn(List<Token> query) {
-    if (query.stream().noneMatch(token -> token.is("DEFAULT"))) {
-      return query;
-    }
-    int start = find(query, 0, query.size(), "VALUES", "SELECT");
-    if (start == query.size()) {
-      return query;
-    }
-    boolean rows = query.get(start).is("VALUES");
-    List<Value> values =
-        new ArrayList<>(rows ? ofRows(query, start + 1) : ofSelect(query, start + 1));
-    values.removeIf(
-        value -> value.position < 0 || value.position >= targets.size() || value.from == value.to);
-    Set<Integer> defaulted =
-        values.stream()
-            .filter(value -> is(query.subList(value.from, value.to)))
-            .map(Value::position)
-            .collect(Collectors.toSet());
-    List<Token> replaced = new ArrayList<>();
-    int done = 0;
-    for (Value value : values) {
-      if (defaulted.contains(value.position)) {
-        replaced.addAll(query.subList(done, value.from));
-        replaced.addAll(stored(query.subList(value.from, value.to), targets.get(value.position)));
-        done = value.to;
-      }
-    }
-    replaced.addAll(query.subList(done, query.size()));
-    return replaced;
+  @Override
+  public Query visit(Query.With with) {
+    return new Query.With(
+        with.at(), with.recursive(), with.definitions(), with.body().accept(this));
   }
 
-  /** The other rows' values are cast too, lest a type common to all change the default. */
-  private List<Token> stored(List<Token> value, Column column) {
-    Token first = value.get(0);
-    return is(value)
-        ? first.standingFor(defaults.sql(column))
-        : Stream.of(
-                first.standingFor("CAST("), value, first.standingFor("AS " + column.type() + ")"))
-            .flatMap(List::stream)
-            .toList();
+  @Override
+  public Query visit(Query.Ordered ordered) {
+    return new Query.Ordered(
+        ordered.at(),
+        ordered.body().accept(this),
+        ordered.keys(),
+        ordered.limit(),
+        ordered.offset());
   }
 
-  private static List<Value> ofRows(List<Token> query, int start) {
-    List<Value> values = new ArrayList<>();
-    int end = find(query, start, query.size(), "AS", "UNION", "ORDER", "LIMIT");
-    for (Value row : split(query, start, end)) {
-      boolean enclosed =
-          row.to - row.from > 2
-              && query.get(row.from).is("(")
-              && find(query, row.from + 1, row.to, ")") == row.to - 1;
-      values.addAll(
-          enclosed ? split(query, row.from + 1, row.to - 1) : split(query, row.from, row.to));
+  @Override
+  public Query visit(Query.SetOperation set) {
+    return new Query.SetOperation(
+        set.at(), set.kind(), set.all(), set.left().accept(this), set.right());
+  }
+
+  @Override
+  public Query visit(Query.Select select) {
+    if (select.at().is("VALUES")) {
+      return Query.Select.allOf(select.at(), inRows(select.from().orElseThrow()));
     }
-    return values;
-  }
-
-  /** Behind a star, positions count from the end. */
-  private List<Value> ofSelect(List<Token> query, int start) {
-    List<Value> listed =
-        split(
-            query,
-            start,
-            find(query, start, query.size(), "FROM", "WHERE", "UNION", "ORDER", "LIMIT"));
-    List<Value> values = new ArrayList<>();
+    List<SelectItem> items = new ArrayList<>();
     int shift = 0;
-    for (Value value : listed) {
-      if (query.get(value.to - 1).is("*")) {
-        shift = targets.size() - listed.size();
-      } else {
-        values.add(new Value(value.from, value.to, value.position + shift));
+    for (SelectItem item : select.items()) {
+      int position = items.size() + shift;
+      if (item.value() instanceof Expression.Star) {
+        // Behind a star, positions count from the end.
+        shift = targets.size() - select.items().size();
       }
+      boolean replaced = is(item.value()) && position >= 0 && position < targets.size();
+      items.add(
+          replaced
+              ? new SelectItem(
+                  new Expression.Literal(item.value().at(), defaults.of(targets.get(position))),
+                  item.aliases(),
+                  item.written())
+              : item);
     }
-    return values;
+    return select.withItems(items);
   }
 
-  private static List<Value> split(List<Token> query, int from, int to) {
-    List<Value> values = new ArrayList<>();
-    int start = from;
-    while (start < to) {
-      int end = find(query, start, to, ",");
-      values.add(new Value(start, end, values.size()));
-      start = end + 1;
+  private TableReference inRows(TableReference table) {
+    if (table instanceof TableReference.Aliased aliased) {
+      return new TableReference.Aliased(
+          inRows(aliased.table()), aliased.alias(), aliased.columns());
     }
-    return values;
+    List<List<Expression>> rows =
+        ((TableReference.Values) table)
+            .rows().stream().<List<Expression>>map(ArrayList::new).toList();
+    for (int position = 0; position < targets.size(); position++) {
+      replace(rows, position);
+    }
+    return new TableReference.Values(table.at(), rows);
   }
 
-  /** Where one of the words first stands outside all brackets, or else {@code to}. */
-  private static int find(List<Token> query, int from, int to, String... words) {
-    int depth = 0;
-    for (int i = from; i < to; i++) {
-      Token token = query.get(i);
-      if (depth == 0 && Stream.of(words).anyMatch(token::is)) {
-        return i;
-      } else if (token.is("(") || token.is("[")) {
-        depth++;
-      } else if (token.is(")") || token.is("]")) {
-        depth--;
+  /**
+   * The other rows' values are cast too, or a type that is common to all could change the default.
+   */
+  private void replace(List<List<Expression>> rows, int position) {
+    List<List<Expression>> wideEnough = rows.stream().filter(row -> position < row.size()).toList();
+    if (wideEnough.stream().anyMatch(row -> is(row.get(position)))) {
+      Column column = targets.get(position);
+      Expr given = defaults.of(column);
+      for (List<Expression> row : wideEnough) {
+        Expression value = row.get(position);
+        row.set(
+            position,
+            is(value)
+                ? new Expression.Literal(value.at(), given)
+                : new Expression.Cast(value.at(), value, column.type(), false));
       }
     }
-    return to;
   }
 }

@@ -1,12 +1,21 @@
 package io.varve.statement;
 
+import static java.util.Objects.requireNonNull;
+
 import io.varve.Column;
 import io.varve.VarveException;
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Plan;
 import io.varve.sql.Lexer;
+import io.varve.sql.Token;
+import io.varve.sql.parse.SparkSql;
+import io.varve.sql.syntax.Expression;
+import io.varve.sql.syntax.Query;
+import io.varve.sql.syntax.SelectItem;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The values that a table's columns take where a write gives none: their DEFAULT, or else NULL. */
 final class Defaults {
@@ -28,7 +37,17 @@ final class Defaults {
       return Expr.nullOf(column.type());
     }
     try {
-      Plan plan = write.query(Lexer.tokens("SELECT " + sql(column)));
+      List<Token> tokens = Lexer.tokens(requireNonNull(texts.get(column.name())));
+      if (tokens.isEmpty()) {
+        throw VarveException.usage("it is empty", "");
+      }
+      Token start = tokens.get(0);
+      Expression cast =
+          new Expression.Cast(start, SparkSql.expression(tokens), column.type(), false);
+      Plan plan =
+          write.query(
+              new Query.Select(
+                  start, List.of(new SelectItem(cast)), Optional.empty(), Optional.empty()));
       Expr value = plan.scope().ref(0);
       while (plan instanceof Plan.Project project) {
         value = Exprs.mapRefs(value, ref -> project.outputs().get(ref.index()).value());
@@ -48,10 +67,5 @@ final class Defaults {
                   e.problems().get(0).fact()),
           "give that column a value");
     }
-  }
-
-  /** The same as SQL. A DEFAULT may end in a comment. */
-  String sql(Column column) {
-    return "CAST((" + texts.getOrDefault(column.name(), "NULL") + "\n) AS " + column.type() + ")";
   }
 }

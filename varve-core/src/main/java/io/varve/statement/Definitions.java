@@ -41,7 +41,7 @@ record Definitions(Catalog catalog, Writes writes) {
       Plan query =
           create.query().isEmpty()
               ? Plan.empty(create.columns().stream().map(ColumnDefinition::column).toList())
-              : QueryCompiler.compile(create.query(), pins);
+              : QueryCompiler.compile(create.query().get(), pins);
       Plan rows = pins.bind(query);
       Readers.requireFit(
           Catalog.canonical(create.name()), rows.columns(), new Graph(catalog, pins));
@@ -52,7 +52,7 @@ record Definitions(Catalog catalog, Writes writes) {
         commit.setState(
             base.map(old -> copiedFiles(create, old, query, new Graph(catalog, pins)))
                 .orElse(State.empty()));
-        if (base.isPresent() || !create.query().isEmpty()) {
+        if (base.isPresent() || create.query().isPresent()) {
           commit.overwrite(run.session(), rows, Layout.plain());
         }
         commit.commit(

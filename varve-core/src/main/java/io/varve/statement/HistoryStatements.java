@@ -31,55 +31,74 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates, refreshes and repairs histories. */
 record HistoryStatements(Catalog catalog, Runner runner) {
-  /** Returns the statement's tag. */
-  String run(Statement.OnHistory statement) {
-    Refresher refresher = new Refresher(catalog, runner);
-    String name = Catalog.canonical(statement.name());
-    if (statement instanceof Statement.CreateHistory create) {
-      if (effect(create) != Effect.KEEP) {
-        refresher.track(name, request(create));
-      }
-      return "CREATE HISTORY";
+  void create(Statement.CreateHistory create) {
+    if (effect(create) != Effect.KEEP) {
+      refresher().track(Catalog.canonical(create.name()), request(create));
     }
+  }
+
+  void refresh(Statement.RefreshHistory refresh) {
+    refresher()
+        .track(
+            existing(refresh.name()),
+            Request.refresh(
+                refresh.full() ? Set.of(RefreshOption.FULL) : Set.of(),
+                refresh.through().orElse(null)));
+  }
+
+  void setOptions(Statement.SetHistoryOptions set) {
+    refresher()
+        .track(
+            existing(set.name()),
+            new HistoryOptions(set.options()).request(HistoryClauses.NONE, List.of(), false));
+  }
+
+  void freeze(Statement.FreezeHistory freeze) {
+    refresher().repair(existing(freeze.name()), Freezing::freeze);
+  }
+
+  void reopen(Statement.ReopenHistory reopen) {
+    refresher()
+        .repair(
+            existing(reopen.name()),
+            (history, run) -> Freezing.reopen(history, reopen.from(), run));
+  }
+
+  void retract(Statement.Retract retract) {
+    refresher()
+        .repair(
+            existing(retract.name()),
+            (history, run) -> Retracting.retract(history, retract.time(), retract.per(), run));
+  }
+
+  void erase(Statement.Erase erase) {
+    String name = existing(erase.name());
+    Refresh erased =
+        refresher()
+            .repair(
+                name,
+                (history, run) -> Erasure.erase(history, erase.condition(), erase.force(), run));
+    if (erase.purge()) {
+      new Purge(catalog, runner, name).run();
+    } else if (erased.strategy() != Refresh.Strategy.NONE) {
+      runner
+          .listener()
+          .note(
+              "older files hold the erased values until you run this statement again with PURGE; or varve refresh, and then VACUUM of "
+                  + name
+                  + " and of each view on it with RETAIN 0 HOURS");
+    }
+  }
+
+  private Refresher refresher() {
+    return new Refresher(catalog, runner);
+  }
+
+  /** The canonical name of what must be a history. */
+  private String existing(String written) {
+    String name = Catalog.canonical(written);
     Writes.requireRole(name, catalog.role(name), Role.HISTORY);
-    if (statement instanceof Statement.RefreshHistory refresh) {
-      refresher.track(
-          name,
-          Request.refresh(
-              refresh.full() ? Set.of(RefreshOption.FULL) : Set.of(),
-              refresh.through().orElse(null)));
-      return "REFRESH HISTORY";
-    } else if (statement instanceof Statement.FreezeHistory) {
-      refresher.repair(name, Freezing::freeze);
-      return "FREEZE HISTORY";
-    } else if (statement instanceof Statement.ReopenHistory reopen) {
-      refresher.repair(name, (history, run) -> Freezing.reopen(history, reopen.from(), run));
-      return "REOPEN HISTORY";
-    } else if (statement instanceof Statement.Retract retract) {
-      refresher.repair(
-          name, (history, run) -> Retracting.retract(history, retract.time(), retract.per(), run));
-    } else if (statement instanceof Statement.Erase erase) {
-      Refresh erased =
-          refresher.repair(
-              name,
-              (history, run) -> Erasure.erase(history, erase.condition(), erase.force(), run));
-      if (erase.purge()) {
-        new Purge(catalog, runner, name).run();
-      } else if (erased.strategy() != Refresh.Strategy.NONE) {
-        runner
-            .listener()
-            .note(
-                "older files hold the erased values until you run this statement again with PURGE; or varve refresh, and then VACUUM of "
-                    + name
-                    + " and of each view on it with RETAIN 0 HOURS");
-      }
-    } else {
-      refresher.track(
-          name,
-          new HistoryOptions(((Statement.SetHistoryOptions) statement).options())
-              .request(HistoryClauses.NONE, List.of(), false));
-    }
-    return "ALTER HISTORY";
+    return name;
   }
 
   /** What an ERASE would do, if its history is there yet. */

@@ -7,15 +7,18 @@ import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
 import io.varve.plan.Weighted;
-import io.varve.sql.Lexer;
 import io.varve.sql.Statement;
 import io.varve.sql.Statement.Assignment;
 import io.varve.sql.Statement.Target;
 import io.varve.sql.Token;
+import io.varve.sql.syntax.Expression;
+import io.varve.sql.syntax.Query;
+import io.varve.sql.syntax.SelectItem;
 import io.varve.table.Layout;
 import io.varve.text.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** DML as Z-sets. Each method returns how many rows it concerned; if none, it makes no commit. */
@@ -33,12 +36,10 @@ final class RowChanges {
   /** {@code t + query}. */
   long insert(Statement.Insert insert) {
     Plan query = query(insert);
-    Token start = insert.query().get(0);
+    Token start = insert.query().at();
     List<Token> named =
         insert.byName()
-            ? query.columns().stream()
-                .map(column -> start.standingFor(Lexer.quoted(column.name())).get(0))
-                .toList()
+            ? query.columns().stream().map(column -> start.standingFor(column.name())).toList()
             : insert.columns();
     int wanted = named.isEmpty() ? columns.size() : named.size();
     if (query.columns().size() != wanted) {
@@ -84,8 +85,11 @@ final class RowChanges {
           insert.columns().isEmpty()
               ? columns
               : positions(insert.columns()).stream().map(columns::get).toList();
-      List<Token> replaced = new DefaultKeyword(defaults, targets).replacedIn(insert.query());
-      if (insert.byName() || replaced.equals(insert.query())) {
+      Query replaced =
+          insert.byName()
+              ? insert.query()
+              : insert.query().accept(new DefaultKeyword(defaults, targets));
+      if (replaced.equals(insert.query())) {
         throw e;
       }
       return write.query(replaced);
@@ -128,34 +132,27 @@ final class RowChanges {
 
   /** The target's rows, each followed by the assignments' values. */
   private Plan select(Target target, List<Assignment> assignments) {
-    Token start = target.from().get(0);
-    List<Token> query = new ArrayList<>(start.standingFor("SELECT *"));
-    for (Assignment assignment : assignments) {
-      enclose(",", value(assignment), query);
-    }
-    query.addAll(start.standingFor("FROM"));
-    query.addAll(target.from());
-    if (!target.where().isEmpty()) {
-      enclose("WHERE", target.where(), query);
-    }
-    return write.query(query);
+    Token start = target.table().at();
+    List<SelectItem> items = new ArrayList<>(List.of(SelectItem.star(start)));
+    assignments.forEach(assignment -> items.add(new SelectItem(value(assignment))));
+    return write.query(new Query.Select(start, items, Optional.of(target.table()), target.where()));
   }
 
-  private List<Token> value(Assignment assignment) {
-    List<Token> value = assignment.value();
-    if (!DefaultKeyword.is(value)
-        || columns.stream().anyMatch(column -> value.get(0).is(column.name()))) {
+  private Expression value(Assignment assignment) {
+    Expression value = assignment.value();
+    if (value instanceof Expression.Star
+        || (value instanceof Expression.Call call && call.isGenerator())) {
+      throw value
+          .at()
+          .error(
+              value.at().text() + " is not one value",
+              "assign a single value to " + assignment.column().value());
+    } else if (!DefaultKeyword.is(value)
+        || columns.stream().anyMatch(column -> value.at().is(column.name()))) {
       return value;
     }
-    return value
-        .get(0)
-        .standingFor(defaults.sql(columns.get(positions(List.of(assignment.column())).get(0))));
-  }
-
-  private static void enclose(String lead, List<Token> expression, List<Token> query) {
-    query.addAll(expression.get(0).standingFor(lead + " ("));
-    query.addAll(expression);
-    query.addAll(expression.get(expression.size() - 1).standingFor(")"));
+    return new Expression.Literal(
+        value.at(), defaults.of(columns.get(positions(List.of(assignment.column())).get(0))));
   }
 
   private List<Integer> positions(List<Token> names) {

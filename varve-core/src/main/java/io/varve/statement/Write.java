@@ -6,14 +6,13 @@ import io.varve.engine.Session;
 import io.varve.history.StoredHistory;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
-import io.varve.sql.Token;
 import io.varve.sql.query.QueryCompiler;
+import io.varve.sql.syntax.Query;
 import io.varve.table.Applied;
 import io.varve.table.Layout;
 import io.varve.table.Role;
 import io.varve.table.TableVersion;
 import io.varve.table.Transaction;
-import java.util.List;
 
 /** One statement's transaction on a table that exists. */
 record Write(String name, TableVersion base, Pins pins, Run run, Transaction transaction) {
@@ -21,7 +20,7 @@ record Write(String name, TableVersion base, Pins pins, Run run, Transaction tra
     return run.session();
   }
 
-  Plan query(List<Token> query) {
+  Plan query(Query query) {
     return pins.bind(QueryCompiler.compile(query, pins));
   }
 

@@ -212,6 +212,6 @@ class ArchiveTest {
         .contains("0 refreshed, 2 current");
     assertThat(Files.readAllLines(folder.resolve("classes")))
         .anyMatch(line -> line.contains("io.varve.view.Decision"))
-        .noneMatch(line -> line.contains("org.duckdb.") || line.contains("org.apache.calcite."));
+        .noneMatch(line -> line.contains("org.duckdb.") || line.contains("io.varve.shaded."));
   }
 }

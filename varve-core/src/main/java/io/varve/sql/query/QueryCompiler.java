@@ -4,33 +4,29 @@ import io.varve.plan.ColumnPruning;
 import io.varve.plan.Plan;
 import io.varve.sql.Tables;
 import io.varve.sql.Token;
+import io.varve.sql.parse.SparkSql;
+import io.varve.sql.resolve.Queries;
+import io.varve.sql.rewrite.FilterPushdown;
+import io.varve.sql.syntax.Query;
+import io.varve.sql.syntax.QueryLimits;
 import java.util.List;
-import java.util.Map;
 
 /** Compiles Spark SQL's queries. */
 public final class QueryCompiler {
   private QueryCompiler() {}
 
-  /** Whether a statement that starts with this token is a query. */
-  public static boolean startsQuery(Token first) {
-    return Cursor.isAny(first, Keywords.QUERY);
+  /** Parses a query and compiles it. It must have at least one token, and no semicolon. */
+  public static Plan compile(List<Token> query, Tables tables) {
+    return compile(SparkSql.query(query), tables);
   }
 
   /**
    * The plan of a query. Its tables are {@link Plan.Source} leaves, and it has no subqueries left.
    *
-   * @param query at least one token, and no semicolon
    * @throws VarveException with line and column, if the query is wrong or not supported
    */
-  public static Plan compile(List<Token> query, Tables tables) {
-    QueryLimits.requireFewQueries(query);
-    try {
-      Transcript text = Transcriber.transcribe(query);
-      Context context = new Context(text, tables, new Placeholders(), Map.of(), null);
-      return ColumnPruning.prune(FilterPushdown.push(Queries.bind(text.parse(), context)));
-    } catch (StackOverflowError e) {
-      // Chains of operators or of named queries are deep without being nested.
-      throw query.get(0).error("the query is too deep to compile", "split it into several");
-    }
+  public static Plan compile(Query query, Tables tables) {
+    return QueryLimits.withinStack(
+        query.at(), () -> ColumnPruning.prune(FilterPushdown.push(Queries.resolve(query, tables))));
   }
 }

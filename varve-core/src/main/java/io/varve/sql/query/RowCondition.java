@@ -10,7 +10,10 @@ import io.varve.plan.Scope;
 import io.varve.sql.Lexer;
 import io.varve.sql.Tables;
 import io.varve.sql.Token;
-import java.util.ArrayList;
+import io.varve.sql.parse.SparkSql;
+import io.varve.sql.syntax.Query;
+import io.varve.sql.syntax.SelectItem;
+import io.varve.sql.syntax.TableReference;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -37,12 +40,17 @@ public final class RowCondition {
     if (words.isEmpty()) {
       throw VarveException.usage("the condition is empty", "give one such as op = 'D'");
     }
-    List<Token> query = new ArrayList<>(words.get(0).standingFor("SELECT ("));
-    query.addAll(words);
-    query.addAll(
-        words
-            .get(0)
-            .standingFor(") FROM " + Lexer.quoted(table.substring(table.indexOf('.') + 1))));
+    Token start = words.get(0);
+    TableReference from =
+        new TableReference.Table(
+            List.of(start.standingFor(table.substring(table.indexOf('.') + 1))),
+            OptionalLong.empty());
+    Query query =
+        new Query.Select(
+            start,
+            List.of(new SelectItem(SparkSql.expression(words))),
+            Optional.of(from),
+            Optional.empty());
     Plan plan = QueryCompiler.compile(query, justTheTable);
     Expr condition = plan.scope().ref(0);
     while (plan instanceof Plan.Project project) {

@@ -13,6 +13,8 @@ import io.varve.plan.VolatileFunction;
 import io.varve.sql.Lexer;
 import io.varve.sql.Tables;
 import io.varve.sql.Token;
+import io.varve.sql.syntax.Query;
+import io.varve.sql.syntax.TableReference;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -155,8 +157,11 @@ class QueryCompilerTest {
   @Test
   void pointsToTheTokenThatMadeUpOnesStandFor() {
     Token written = Lexer.tokens("\n  DELETE").get(0);
-    assertThatThrownBy(
-            () -> QueryCompiler.compile(written.standingFor("SELECT * FROM s.cc"), TABLES))
+    Query query =
+        Query.Select.allOf(
+            written,
+            new TableReference.Table(List.of(written.standingFor("s.cc")), OptionalLong.empty()));
+    assertThatThrownBy(() -> QueryCompiler.compile(query, TABLES))
         .hasMessageContainingAll("line 2, column 3: there is no table s.cc", "did you mean s.c?");
   }
 }

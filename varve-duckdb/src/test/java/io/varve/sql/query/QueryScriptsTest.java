@@ -96,7 +96,7 @@ class QueryScriptsTest {
               e
                   + " "
                   + Stream.of(e.getStackTrace())
-                      .filter(frame -> frame.toString().contains("sql.query"))
+                      .filter(frame -> frame.toString().contains("io.varve.sql"))
                       .limit(1)
                       .toList(),
               tokens.stream().map(Token::text).collect(joining(" ")));

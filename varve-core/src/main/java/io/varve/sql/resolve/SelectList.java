@@ -1,0 +1,101 @@
+package io.varve.sql.resolve;
+
+import io.varve.Type;
+import io.varve.function.Functions;
+import io.varve.plan.Expr;
+import io.varve.plan.Named;
+import io.varve.sql.Token;
+import io.varve.sql.syntax.Errors;
+import io.varve.sql.syntax.Expression;
+import io.varve.sql.syntax.Query;
+import io.varve.sql.syntax.SelectItem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Expands stars and names the outputs. An item may use the aliases before it. */
+final class SelectList {
+  private SelectList() {}
+
+  static List<Named> bind(Query.Select select, Names names) {
+    List<Named> outputs = new ArrayList<>();
+    List<Named> aliases = new ArrayList<>();
+    for (SelectItem item : select.items()) {
+      List<Named> columns = Queries.rename(item(item, names.withAliases(aliases)), item.aliases());
+      outputs.addAll(columns);
+      if (!item.aliases().isEmpty()) {
+        aliases.addAll(columns);
+      }
+    }
+    if (outputs.isEmpty()) {
+      throw select
+          .at()
+          .error("this SELECT has no columns", "select at least one, or add a FROM clause");
+    }
+    return outputs;
+  }
+
+  private static List<Named> item(SelectItem item, Names names) {
+    if (item.value() instanceof Expression.Star star) {
+      return star(star, names);
+    } else if (item.value() instanceof Expression.Call call
+        && call.isPlain()
+        && call.isGenerator()) {
+      return TableFunctions.generated(call, names);
+    }
+    return List.of(
+        new Expressions(names).bind(item.value()).as(name(item.value()).orElseGet(item::text)));
+  }
+
+  /** The name that a column or a field passes on, as Spark's does through a cast too. */
+  static Optional<String> name(Expression value) {
+    if (value instanceof Expression.Name name) {
+      return Optional.of(name.path().get(name.path().size() - 1).value());
+    } else if (value instanceof Expression.Field field) {
+      return Optional.of(field.name().value());
+    }
+    return value instanceof Expression.Cast cast ? name(cast.value()) : Optional.empty();
+  }
+
+  static List<Named> star(Expression.Star star, Names names) {
+    List<Token> table = star.table();
+    List<Named> columns =
+        new ArrayList<>(
+            names.fields().stream()
+                .filter(field -> table.isEmpty() ? !field.hidden() : field.isIn(table))
+                .map(field -> field.value().as(field.name()))
+                .toList());
+    if (columns.isEmpty() && !table.isEmpty()) {
+      Expr value = names.find(table).orElse(Expr.of(false));
+      if (!(value.type() instanceof Type.Struct struct)) {
+        throw Errors.unknown(
+            table.get(0),
+            "table or struct",
+            Token.dotted(table),
+            names.fields().stream().flatMap(field -> field.qualifier().stream()).toList(),
+            "name one of the FROM clause");
+      }
+      struct
+          .fields()
+          .forEach(field -> columns.add(Functions.field(value, field.name()).as(field.name())));
+    }
+
+    List<String> known = columns.stream().map(Named::name).toList();
+    for (Expression.Name except : star.except()) {
+      List<Token> path = except.path();
+      boolean removed =
+          path.size() == 1
+              ? columns.removeIf(column -> column.name().equalsIgnoreCase(path.get(0).value()))
+              : columns.removeIf(column -> column.value().equals(names.resolve(path)));
+      if (!removed) {
+        throw Errors.unknown(
+            path.get(0),
+            "column to leave out called",
+            Token.dotted(path),
+            known,
+            "name a whole column of the star, once");
+      }
+    }
+    return columns;
+  }
+}

@@ -1,0 +1,98 @@
+package io.varve.sql.resolve;
+
+import io.varve.Column;
+import io.varve.Type;
+import io.varve.function.Functions;
+import io.varve.plan.Expr;
+import io.varve.plan.Named;
+import io.varve.plan.Plan;
+import io.varve.plan.Positions;
+import io.varve.plan.WindowCall;
+import io.varve.sql.Token;
+import io.varve.sql.syntax.Errors;
+import io.varve.sql.syntax.Expression;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The functions that give rows: {@code range}, and the forms of {@code explode}. */
+final class TableFunctions {
+
+  private TableFunctions() {}
+
+  static Plan bind(Expression.Call call, Context context) {
+    Names names = Names.of(context, List.of());
+    Token name = call.at();
+    String function = call.function();
+    if (function.equals("range")) {
+      return range(new Expressions(names).all(call.arguments()), name);
+    } else if (!call.isGenerator()) {
+      throw Errors.unsupported(
+          name, "the table function " + function, "use range, explode or posexplode");
+    }
+    Stage stage = new Stage(Positions.ONE_ROW, context);
+    List<Named> columns = generated(call, names);
+    stage.explode(Positions.values(columns));
+    return stage
+        .plan()
+        .project(columns.stream().map(c -> stage.lower(c.value()).as(c.name())).toList());
+  }
+
+  /** The columns of a generator, as placeholders. */
+  static List<Named> generated(Expression.Call call, Names names) {
+    Context context = names.context();
+    Token name = call.at();
+    String function = call.function();
+    List<Expr> operands = new Expressions(names).all(call.arguments());
+    if (operands.size() != 1
+        || !(operands.get(0).type() instanceof Type.ArrayOf
+            || operands.get(0).type() instanceof Type.MapOf)) {
+      throw name.error(function + " takes one array or map", "give it one");
+    }
+    boolean outer = function.endsWith("_outer");
+    List<Column> columns =
+        new Plan.Explode(Plan.empty(List.of()), operands.get(0), outer).columns();
+    return IntStream.range(function.startsWith("pos") ? 0 : 1, columns.size())
+        .mapToObj(
+            i ->
+                context
+                    .placeholders()
+                    .add(
+                        new Deferred.Exploded(operands.get(0), outer, i),
+                        columns.get(i).type(),
+                        name)
+                    .as(columns.get(i).name()))
+        .toList();
+  }
+
+  private static Plan range(List<Expr> operands, Token name) {
+    List<Long> bounds =
+        operands.stream()
+            .map(operand -> Expressions.whole(operand, name, "a bound of range"))
+            .toList();
+    long step = bounds.size() > 2 ? bounds.get(2) : 1;
+    if (bounds.isEmpty() || bounds.size() > 4 || step == 0) {
+      throw name.error(
+          "these are not the bounds of a range",
+          "write range(end) or range(start, end, step), with a step other than 0");
+    }
+    long start = bounds.size() > 1 ? bounds.get(0) : 0;
+    BigDecimal span =
+        BigDecimal.valueOf(bounds.get(bounds.size() > 1 ? 1 : 0))
+            .subtract(BigDecimal.valueOf(start));
+    BigDecimal count =
+        span.divide(BigDecimal.valueOf(step), 0, RoundingMode.CEILING).max(BigDecimal.ZERO);
+    if (count.compareTo(BigDecimal.valueOf(Integer.MAX_VALUE)) > 0) {
+      throw Errors.unsupported(name, "a range of " + count + " rows", "join two shorter ranges");
+    }
+    Plan numbered =
+        new Plan.Repeat(Positions.ONE_ROW, Expr.of(count.longValue()))
+            .window(List.of(), List.of(), WindowCall.rowNumber("(number)"));
+    Expr index = Functions.call("-", List.of(Positions.last(numbered), Expr.of(1)));
+    Expr id =
+        Functions.call(
+            "+", List.of(Expr.of(start), Functions.call("*", List.of(index, Expr.of(step)))));
+    return numbered.project(List.of(id.as("id")));
+  }
+}

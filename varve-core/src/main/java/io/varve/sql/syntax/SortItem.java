@@ -1,0 +1,4 @@
+package io.varve.sql.syntax;
+
+/** One key of an ORDER BY. */
+public record SortItem(Expression value, boolean descending, boolean nullsFirst) {}

@@ -1,0 +1,125 @@
+package io.varve.sql.syntax;
+
+import io.varve.sql.Token;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** A FROM clause, or a part of one. */
+public sealed interface TableReference {
+  /** The token that an error in it points to. */
+  Token at();
+
+  <R> R accept(Visitor<R> visitor);
+
+  /** Has a method for each case, so that a new case does not compile until it is handled. */
+  interface Visitor<R> {
+    R visit(Table node);
+
+    R visit(Derived node);
+
+    R visit(Values node);
+
+    R visit(TableFunction node);
+
+    R visit(Lateral node);
+
+    R visit(Aliased node);
+
+    R visit(Join node);
+  }
+
+  /** A table of the lake, or a query of WITH. */
+  record Table(List<Token> path, OptionalLong version) implements TableReference {
+    @Override
+    public Token at() {
+      return path.get(0);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** A subquery. */
+  record Derived(Token at, Query query) implements TableReference {
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  record Values(Token at, List<List<Expression>> rows) implements TableReference {
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** It may read the tables to its left. LATERAL VIEW is a cross join with one. */
+  record TableFunction(Expression.Call call) implements TableReference {
+    @Override
+    public Token at() {
+      return call.at();
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** A table that may read those to its left. */
+  record Lateral(Token at, TableReference table) implements TableReference {
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** Without columns, the table keeps their names. */
+  record Aliased(TableReference table, Token alias, List<Token> columns) implements TableReference {
+    @Override
+    public Token at() {
+      return table.at();
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** At most one of NATURAL, USING and ON is given. A comma is an inner join with none. */
+  record Join(
+      Token at,
+      Kind kind,
+      TableReference left,
+      TableReference right,
+      boolean natural,
+      List<Token> using,
+      Optional<Expression> on)
+      implements TableReference {
+    public enum Kind {
+      INNER,
+      LEFT,
+      RIGHT,
+      FULL,
+      SEMI,
+      ANTI
+    }
+
+    public static Join cross(Token at, TableReference left, TableReference right) {
+      return new Join(at, Kind.INNER, left, right, false, List.of(), Optional.empty());
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+}

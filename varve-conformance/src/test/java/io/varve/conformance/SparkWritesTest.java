@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.varve.Column;
 import io.varve.Row;
 import io.varve.plan.Plan;
+import io.varve.table.ForeignWrites;
 import io.varve.table.State;
 import io.varve.table.TableProperties;
 import io.varve.zset.ZSet;
@@ -35,26 +36,26 @@ class SparkWritesTest extends TableFixture {
     long optimized = latest().version();
     spark("ALTER TABLE $t SET TBLPROPERTIES (team = 'risk')");
     assertThat(((Plan.Scan) latest().scan()).files()).hasSize(1);
-    assertThat(latest().changedByOthers()).isFalse();
+    assertThat(ForeignWrites.changedRows(latest())).isFalse();
 
     spark("DELETE FROM $t WHERE id = 1");
     assertThat(rows(latest().scan())).isEqualTo(ZSet.fromBag(ids(2, 20)));
-    assertThat(latest().changedByOthers()).isTrue();
+    assertThat(ForeignWrites.changedRows(latest())).isTrue();
     long deleted = latest().version();
 
     spark("RESTORE $t TO VERSION AS OF " + optimized);
-    assertThat(latest().changedByOthers()).isFalse();
+    assertThat(ForeignWrites.changedRows(latest())).isFalse();
     assertThat(latest().state().document()).isEqualTo("kept");
 
     spark("RESTORE $t TO VERSION AS OF 1");
-    assertThat(latest().changedByOthers()).isFalse();
+    assertThat(ForeignWrites.changedRows(latest())).isFalse();
     assertThat(latest().state()).isEqualTo(State.empty());
 
     spark("RESTORE $t TO VERSION AS OF " + deleted);
-    assertThat(latest().changedByOthers()).isTrue();
+    assertThat(ForeignWrites.changedRows(latest())).isTrue();
 
     change(ids(20, 21), ids(2, 3));
-    assertThat(latest().changedByOthers()).isFalse();
+    assertThat(ForeignWrites.changedRows(latest())).isFalse();
     assertThat(latest().properties()).containsEntry("team", "risk");
     assertBothRead(ids(3, 21));
   }
@@ -69,7 +70,7 @@ class SparkWritesTest extends TableFixture {
     Files.delete(table.folder().toPath().resolve("_delta_log/%020d.json".formatted(0)));
     List<Column> columns = latest().columns();
     Instant at = Instant.parse("2026-01-31T09:00:00.000999Z");
-    assertThat(latest().changedByOthers()).isTrue();
+    assertThat(ForeignWrites.changedRows(latest())).isTrue();
 
     change(List.of(Row.of(columns, 2L, null)), List.of(Row.of(columns, 0L, at)));
     assertBothRead(List.of(Row.of(columns, 1L, at), Row.of(columns, 2L, null)));

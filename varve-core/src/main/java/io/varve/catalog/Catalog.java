@@ -215,7 +215,10 @@ public final class Catalog {
   }
 
   private boolean isTaken(DeltaTable table) {
-    return table.existedWhenListed() || linkTarget(table).isPresent();
+    Location folder = table.folder();
+    // Until a run has looked at a table, the listing of its parent says whether there can be one.
+    return !(remembers && !table.wasListed() && !folders(folder.parent()).contains(folder))
+        && (table.existedWhenListed() || linkTarget(table).isPresent());
   }
 
   /** A link is a plain table, whatever it leads to. */

@@ -62,7 +62,7 @@ public interface Session extends AutoCloseable {
 
   /**
    * Writes a deletion vector for each data file that a plan names, into the folder of group 0. The
-   * files are not yet synced to disk.
+   * files are not yet synced to disk, and may be {@linkplain WrittenVector#pending pending}.
    *
    * @param positions two BIGINT columns: a data file's number, and the index of a row in it
    * @param masked by number, the rows that each vector masks besides; never modified

@@ -1,10 +1,13 @@
 package io.varve.engine;
 
 import io.varve.Location;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Optional;
 import java.util.zip.CRC32;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -16,11 +19,23 @@ public final class VectorFile {
   /** Where a vector lies in the content. */
   public record Entry(int offset, int bytes, long rows) implements Serializable {
     public WrittenVector in(Location file) {
-      return new WrittenVector(file, offset, bytes, rows);
+      return new WrittenVector(file, offset, bytes, rows, Optional.empty());
+    }
+
+    /** The same for a file that has not been put yet. */
+    public WrittenVector pendingIn(Location file, VectorFile content) {
+      return new WrittenVector(file, offset, bytes, rows, Optional.of(content));
     }
   }
 
-  private final ByteArrayOutputStream content = new ByteArrayOutputStream();
+  /** It can be read without a copy, since a file may hold thousands of vectors. */
+  private static final class Buffer extends ByteArrayOutputStream {
+    InputStream read(int offset, int length) {
+      return new ByteArrayInputStream(buf, offset, length);
+    }
+  }
+
+  private final Buffer content = new Buffer();
 
   public VectorFile() {
     content.write(FORMAT_VERSION);
@@ -56,5 +71,9 @@ public final class VectorFile {
 
   public byte[] content() {
     return content.toByteArray();
+  }
+
+  public InputStream read(int offset, int length) {
+    return content.read(offset, length);
   }
 }

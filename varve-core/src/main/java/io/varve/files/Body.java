@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The records below a header, told apart from what only looks like them: empty rows, a rule under
- * the header, the header again, and a footer.
+ * The data records below a header. It skips or flags the lines that are not data: empty rows, a
+ * rule under the header, the header again, and a footer.
  */
 final class Body implements LineSource {
 

@@ -2,7 +2,7 @@ package io.varve.files;
 
 import io.varve.VarveException;
 
-/** A record after which a file cannot be read on. */
+/** Thrown at a record after which the rest of a file cannot be read. */
 final class Broken extends RuntimeException {
   private static final long serialVersionUID = 1;
 
@@ -19,7 +19,9 @@ final class Broken extends RuntimeException {
     return fault.equals(other);
   }
 
-  /** What to tell the user, given the file's empty tally. */
+  /**
+   * The error for the user. It takes an empty list of bad rows, which knows how to name a place.
+   */
   VarveException refusal(BadRows bad) {
     bad.add(line, fault);
     return new VarveException(VarveException.Kind.DATA, bad.problems(), null);

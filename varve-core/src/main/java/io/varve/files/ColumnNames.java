@@ -56,4 +56,15 @@ public final class ColumnNames {
     }
     return costs[b.length()];
   }
+
+  static String placeholder(int position) {
+    return "column_" + (position + 1);
+  }
+
+  /** The position that a name such as column_1 stands for; or -1. */
+  static int placeholderPosition(String name) {
+    return name.matches("column_\\d{1,4}")
+        ? Integer.parseInt(name.substring("column_".length())) - 1
+        : -1;
+  }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What was read.
+ * The result of reading a file.
  *
  * @param rows the good rows
  * @param count how many those are

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Which of two ways a column is written in, as far as its cells have shown. It settles the cells
- * that could be either.
+ * Decides which of two formats a column uses, such as day first or month first, from its
+ * unambiguous cells. The ambiguous cells are then read in that format.
  */
 final class Convention {
   enum Way {

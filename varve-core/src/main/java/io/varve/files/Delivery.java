@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file, and what it held when it was read. It is stored as JSON.
+ * A source file's path and a fingerprint of its content when it was read. It is stored as JSON.
  *
  * @param checksum SHA-256 of its bytes, in hex
  * @param stamp its size and times. While they stay the same, it need not be read to know its

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.List;
 
-/** The user's {@code exclude}: globs of the names of files and folders to pass over. */
+/** The user's {@code exclude}: globs of the names of files and folders to skip. */
 public final class Exclusions {
   /** Between the globs in the option's one stored value. No name that people use has it. */
   private static final String SEPARATOR = "\n";

@@ -45,7 +45,7 @@ public record FileListing(List<ListedFile> files, List<ListedFile> others) {
         throw VarveException.usage(
             root + " is a Delta table, whose files are not snapshots", "give a folder of extracts");
       }
-      walk.visit(top, List.of(storage.canonical(root)));
+      walk.visit(top, List.of(root), false);
     } catch (IOException e) {
       throw VarveException.retry("cannot list " + root + ": " + e, e);
     }
@@ -84,9 +84,10 @@ public record FileListing(List<ListedFile> files, List<ListedFile> others) {
   private record Walk(
       Storage storage, Location root, Exclusions exclusions, List<ListedFile> found) {
     /**
-     * @param above the canonical locations of the folder and of those through which it was reached
+     * @param above the folder, and those through which it was reached
+     * @param linked whether one of those below the root is a link
      */
-    void visit(List<FileInfo> folder, List<Location> above) throws IOException {
+    void visit(List<FileInfo> folder, List<Location> above, boolean linked) throws IOException {
       for (FileInfo file : folder) {
         if (isHidden(file.name()) || exclusions.exclude(file.location())) {
           continue;
@@ -94,15 +95,28 @@ public record FileListing(List<ListedFile> files, List<ListedFile> others) {
           found.add(new ListedFile(file.location(), root, Optional.of(file)));
           continue;
         }
-        Location canonical = storage.canonical(file.location());
-        // A link to a folder above it leads only to files that are listed anyway.
-        if (!above.contains(canonical)) {
+        boolean throughLink = linked || file.isLink();
+        if (!throughLink || !isLoop(file, above)) {
           List<FileInfo> inner = storage.list(file.location());
           if (!isDeltaTable(inner)) {
-            visit(inner, Stream.concat(above.stream(), Stream.of(canonical)).toList());
+            visit(
+                inner,
+                Stream.concat(above.stream(), Stream.of(file.location())).toList(),
+                throughLink);
           }
         }
       }
+    }
+
+    /** A link to a folder above it leads only to files that are listed anyway. */
+    private boolean isLoop(FileInfo folder, List<Location> above) throws IOException {
+      Location target = storage.canonical(folder.location());
+      for (Location outer : above) {
+        if (storage.canonical(outer).equals(target)) {
+          return true;
+        }
+      }
+      return false;
     }
   }
 }

@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The times that files have by their paths. */
+/** Finds the time of each file from its path. */
 public final class FileTimes {
   /** A date spread over folders: 2026/01/31, year=2026/month=01/day=31/hour=09, 2026-01/31. */
   private static final Pattern SPREAD =
@@ -69,7 +69,7 @@ public final class FileTimes {
     }
     List<TimeReading> own = readings(levels.get(0), file);
     if (own.size() > 1) {
-      // A doubt that lies in one name alone is for the command to settle.
+      // An ambiguity that only one name has must be resolved by an option.
       boolean alone = levels.get(0).found().readings().size() > 1;
       throw twoReadings(alone ? VarveException.Kind.USAGE : VarveException.Kind.DATA, file, own);
     }
@@ -89,7 +89,9 @@ public final class FileTimes {
     return Optional.of(inner.time());
   }
 
-  /** A name may say more than its folder does, but nothing else and no less. */
+  /**
+   * A file's name may give a more precise time than its folder, but not a different or vaguer one.
+   */
   private static boolean agree(TimeReading folder, TimeReading name) {
     return folder.time().equals(name.time())
         || (folder.covers(name) && folder.unit().compareTo(name.unit()) <= 0);

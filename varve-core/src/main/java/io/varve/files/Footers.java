@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Holds back a table's last rows, and at its end marks those that are notes or totals. They are
- * told by their place, and by a shape that the rows above them do not have.
+ * recognised by their position, and by a shape that the rows above them do not have.
  */
 final class Footers {
   private static final int MOST_ROWS = 100;

@@ -18,8 +18,8 @@ import java.util.regex.Pattern;
  */
 public final class HeaderMatch {
   /**
-   * What names lose, but sets {@code Change %} apart from {@code Change}, or {@code _id} from
-   * {@code id}.
+   * The characters that normalising drops, though they set {@code Change %} apart from {@code
+   * Change}, or {@code _id} from {@code id}.
    */
   private static final Pattern SYMBOL = Pattern.compile("^_+|_+$|[\\p{S}%#@*&]");
 
@@ -37,7 +37,7 @@ public final class HeaderMatch {
       for (int i = 0; i < headers.size(); i++) {
         if (written
             ? Spaces.strip(headers.get(i)).equals(spelling)
-            : !names.contains(name) && i == Naming.placeholderPosition(name)) {
+            : !names.contains(name) && i == ColumnNames.placeholderPosition(name)) {
           exact.put(i, spelling);
         } else if (!written
             && !name.isEmpty()

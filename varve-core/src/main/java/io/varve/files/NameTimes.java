@@ -88,18 +88,14 @@ final class NameTimes {
   }
 
   static Found in(String name) {
-    NameTimes times = new NameTimes(IDENTIFIER.matcher(unescaped(name)).replaceAll("#"));
+    NameTimes times =
+        new NameTimes(IDENTIFIER.matcher(PathPattern.unescaped(name)).replaceAll("#"));
     Matcher start = START.matcher(times.name);
     while (times.position < times.name.length() && start.find(times.position)) {
       times.position = start.start();
       times.next();
     }
     return new Found(List.copyOf(times.readings), times.counter, times.fault);
-  }
-
-  /** Hive escapes the colons of a partition's time. */
-  static String unescaped(String name) {
-    return name.replace("%3A", ":").replace("%20", " ");
   }
 
   private void next() {

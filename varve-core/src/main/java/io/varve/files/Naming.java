@@ -13,8 +13,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a file's headers are called as columns. A header without letters or digits has no name.
- * Options may refer to any header by its position, as {@code column_1} and so on.
+ * Turns a file's headers into column names. A header without letters or digits has no name. Options
+ * may refer to any header by its position, as {@code column_1} and so on.
  */
 final class Naming {
   private static final int MAX_LISTED = 30;
@@ -72,22 +72,11 @@ final class Naming {
     return width;
   }
 
-  static String placeholder(int position) {
-    return "column_" + (position + 1);
-  }
-
-  /** The position that a name such as column_1 stands for; or -1. */
-  static int placeholderPosition(String name) {
-    return name.matches("column_\\d{1,4}")
-        ? Integer.parseInt(name.substring("column_".length())) - 1
-        : -1;
-  }
-
   String nameIt(int position) {
     return "name it with %s, or %s"
         .formatted(
-            spelling.of("rename", placeholder(position) + "=NAME"),
-            leaveOut(placeholder(position)));
+            spelling.of("rename", ColumnNames.placeholder(position) + "=NAME"),
+            leaveOut(ColumnNames.placeholder(position)));
   }
 
   String leaveOut(String name) {
@@ -105,7 +94,7 @@ final class Naming {
         });
     for (int i = 0; i < cells.size(); i++) {
       if (i >= headers.size() || (unnamed.contains(i) && !cells.get(i).isEmpty())) {
-        named.putIfAbsent(placeholder(i), cells.get(i).isEmpty() ? null : cells.get(i));
+        named.putIfAbsent(ColumnNames.placeholder(i), cells.get(i).isEmpty() ? null : cells.get(i));
       }
     }
     return named;
@@ -156,7 +145,7 @@ final class Naming {
     String header = Spaces.strip(headers.get(odd));
     boolean usable =
         !headers.get(first).equals(headers.get(second)) && header.matches("[^,=\\p{Cntrl}]+");
-    String spelled = usable ? header : placeholder(odd);
+    String spelled = usable ? header : ColumnNames.placeholder(odd);
     return "give one another name with %s, or leave it out with %s"
         .formatted(
             spelling.quoted("rename", spelled + "=NAME"), spelling.quoted("ignore", spelled));

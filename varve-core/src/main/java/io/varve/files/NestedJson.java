@@ -12,7 +12,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 
-/** The one text of a JSON array or object: no spaces, numbers as written, and keys in order. */
+/**
+ * The canonical text of a JSON array or object: no spaces, numbers as written, and keys in order.
+ */
 public final class NestedJson {
   private NestedJson() {}
 

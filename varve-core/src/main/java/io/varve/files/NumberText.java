@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the numbers of one column. The first way to write them is with a decimal point. */
+/** Reads the numbers of one column. Of the two formats, the first has a decimal point. */
 final class NumberText {
   private static final int LONG_DIGITS = 18;
   private static final Pattern WITH_POINT = form('.', ',');

@@ -117,7 +117,7 @@ final class PathPattern {
 
   /** Each different time that the pattern finds in a path. */
   List<Match> matches(List<String> names) {
-    String path = NameTimes.unescaped("/" + String.join("/", names));
+    String path = unescaped("/" + String.join("/", names));
     Map<List<Integer>, Set<List<Span>>> known = new HashMap<>();
     Map<Time, Match> found = new TreeMap<>();
     for (int start = 0; start < path.length(); start++) {
@@ -272,5 +272,10 @@ final class PathPattern {
         yield Pattern.quote(run);
       }
     };
+  }
+
+  /** Hive escapes the colons of a partition's time. */
+  static String unescaped(String name) {
+    return name.replace("%3A", ":").replace("%20", " ");
   }
 }

@@ -6,7 +6,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Spells the {@code time_pattern} that reads some fields of a name, and passes over the rest. */
+/** Writes the {@code time_pattern} that reads some fields of a name, and ignores the rest. */
 final class PatternSuggestion {
   /** What differs from one delivery to the next, and what a pattern could take for its own. */
   private static final Pattern VARYING =

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Problems, each cause once, however many files or snapshots have it. */
+/** Collects problems, and reports each cause once however many files or snapshots have it. */
 public final class ProblemList {
   /** What differs between two reports of one cause: places, values, and all after the fact. */
   private static final Pattern PARTICULARS =

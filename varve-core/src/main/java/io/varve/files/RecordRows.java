@@ -30,7 +30,7 @@ final class RecordRows {
   private final @Nullable Object[] values;
   private final List<@Nullable Object[]> swallowed = new ArrayList<>();
 
-  /** The first way to write a row is with a separator at its end, which the header lacks. */
+  /** Of the two formats of a row, the first has a separator at its end, which the header lacks. */
   private final Convention trailing = new Convention();
 
   RecordRows(Naming naming, List<Column> wanted, List<String> key, ReadOptions options) {
@@ -62,7 +62,7 @@ final class RecordRows {
 
   private static String lastColumn(Naming naming) {
     String name = ColumnNames.of(naming.headers().get(naming.width() - 1));
-    return name.isEmpty() ? Naming.placeholder(naming.width() - 1) : name;
+    return name.isEmpty() ? ColumnNames.placeholder(naming.width() - 1) : name;
   }
 
   /**
@@ -158,7 +158,7 @@ final class RecordRows {
       String cell = cell(line, position);
       if (cell != null && !cell.isBlank()) {
         Fault fault = Fault.beyondRow("is in a column without a name", naming.nameIt(position));
-        bad.add(line.number(), Naming.placeholder(position), cell, fault);
+        bad.add(line.number(), ColumnNames.placeholder(position), cell, fault);
         good = false;
       }
     }

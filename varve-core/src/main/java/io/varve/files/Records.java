@@ -5,12 +5,12 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The table in a file that Java reads record by record. Its header has been found. */
-sealed interface Records permits SeparatedText, JsonLines, SheetTable {
+interface Records {
   Location path();
 
   Naming naming();
 
-  /** An empty tally, which names places as the file's format does. */
+  /** An empty list of bad rows, which names places as the file's format does. */
   BadRows noBadRows();
 
   /**

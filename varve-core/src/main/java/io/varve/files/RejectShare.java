@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.BiConsumer;
 
-/** Refuses a delivery of which so much is bad that setting it aside would hide a failure. */
+/** Refuses a delivery with so many bad rows that rejecting them would hide a broken export. */
 public final class RejectShare {
   private static final String BAD = "(bad)";
 

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The form of {@link Contents#rejected}. */
+/** Splits rows into the good ones and {@link Contents#rejected}. */
 final class Rejects {
   private Rejects() {}
 

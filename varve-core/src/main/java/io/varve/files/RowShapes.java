@@ -15,7 +15,7 @@ final class RowShapes {
       Pattern.compile(
           "(?s)(?:[*†‡§※©•¹²³⁴⁵⁶⁷⁸⁹]|[#(\\[]\\w{0,2}[)\\]]? ?\\p{L}|\\w{1,2}\\) |[-=_]{3}).*|.*\\p{L} ?(?::(?: .*)?|[：。].*)");
 
-  /** No cell of a key or a note is told by more. */
+  /** So many characters are enough to tell a key from a note. */
   private static final int MOST_CHARACTERS = 400;
 
   /**

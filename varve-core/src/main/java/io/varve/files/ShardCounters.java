@@ -26,7 +26,7 @@ final class ShardCounters {
   /**
    * Digits after a date.
    *
-   * @param day the reading that passes over them
+   * @param day the reading that ignores them
    * @param epochPattern the pattern that reads them as a count from 1970
    */
   record Counter(TimeReading day, String digits, boolean beforePart, String epochPattern) {

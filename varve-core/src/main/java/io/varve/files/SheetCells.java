@@ -12,7 +12,7 @@ import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellType;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what the cells of one workbook store, which is not always what they show. */
+/** Reads the values that the cells of one workbook store, which is not always what they show. */
 final class SheetCells {
   private static final int KEPT_DIGITS = 15;
   private static final Pattern ERROR = Pattern.compile("#(?:N/A|GETTING_DATA|[A-Z]+(?:/0)?[!?])");

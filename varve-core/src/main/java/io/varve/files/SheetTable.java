@@ -85,7 +85,7 @@ final class SheetTable implements Records {
   private Naming naming(Line row) {
     int width =
         Stream.concat(options.ignored().stream(), options.renames().keySet().stream())
-            .mapToInt(name -> Naming.placeholderPosition(name) + 1)
+            .mapToInt(name -> ColumnNames.placeholderPosition(name) + 1)
             .max()
             .orElse(0);
     List<String> headers = new ArrayList<>(row.texts());

@@ -2,7 +2,7 @@ package io.varve.files;
 
 import io.varve.Option;
 
-/** How messages name the options, which follows from where the user gives them. */
+/** How messages write an option: as a flag or in SQL, whichever the user gave it in. */
 public enum Spelling {
   /** {@code --date-format dd/MM/yyyy}. */
   COMMAND_LINE,

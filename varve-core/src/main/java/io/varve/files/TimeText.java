@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the dates and times of one column. The first way to write them is with the day first. */
+/** Reads the dates and times of one column. Of the two formats, the first has the day first. */
 final class TimeText {
   private static final String MONTH = "(?<m>" + Months.NAME + ")\\.?";
   private static final String DAY = "(?<d>\\d\\d?)(?:st|nd|rd|th)?";

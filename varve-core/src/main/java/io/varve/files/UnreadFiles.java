@@ -23,8 +23,8 @@ public final class UnreadFiles {
   private UnreadFiles() {}
 
   /**
-   * Notes each dated file whose time no file has that is or was read. If there never was such a
-   * file, it notes undated tables too.
+   * Reports each dated file for whose time there is no readable file, now or earlier. If there
+   * never was such a file, it notes undated tables too.
    *
    * @param read those files
    * @param loaded the times that are loaded or were skipped

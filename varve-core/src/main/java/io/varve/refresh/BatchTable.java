@@ -117,7 +117,7 @@ final class BatchTable {
   void flush() {
     try {
       if (!published.isEmpty()) {
-        forgetListed(table.latest());
+        forgetListed(table.latestWhenListed());
       }
       if (!published.isEmpty() || !failures.isEmpty()) {
         try (Lease lease = table.lease();

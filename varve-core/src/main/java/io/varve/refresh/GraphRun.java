@@ -41,8 +41,8 @@ final class GraphRun implements AutoCloseable {
   private final Map<String, Refresh> done = new LinkedHashMap<>();
   private final Map<String, VarveException> failed = new LinkedHashMap<>();
 
-  GraphRun(Catalog catalog, Runner runner, boolean dry) {
-    this.catalog = catalog;
+  GraphRun(Catalog lake, Runner runner, boolean dry) {
+    this.catalog = lake.forOneRun();
     this.runner = runner;
     this.dry = dry;
     graph = new Graph(catalog, new Pins(catalog));
@@ -136,13 +136,13 @@ final class GraphRun implements AutoCloseable {
   private Outcome leased(String name, Supplier<Outcome> work, Run run, Instant started) {
     DeltaTable table = catalog.table(name);
     try (Lease lease = table.lease()) {
-      Optional<TableVersion> base = table.latest();
+      Optional<TableVersion> base = table.latestWhenListed();
       base.ifPresent(version -> graph.pins().pin(name, version));
       base.ifPresent(version -> batches.add(name, version));
       try {
         Outcome outcome = work.get();
         if (base.isEmpty() || outcome.version() != base.get().version()) {
-          graph.pins().pin(name, table.at(outcome.version()));
+          graph.pins().pin(name, table.committed(outcome.version()));
           batches.add(name, graph.pins().get(name));
         }
         TableVersion settled = Erasures.settled(graph.pins().get(name));

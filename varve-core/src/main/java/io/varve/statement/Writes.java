@@ -9,10 +9,12 @@ import io.varve.engine.Runner;
 import io.varve.history.Rejects;
 import io.varve.table.DeltaTable;
 import io.varve.table.Erasures;
+import io.varve.table.ForeignWrites;
 import io.varve.table.Lease;
 import io.varve.table.Role;
 import io.varve.table.TableVersion;
 import io.varve.table.Transaction;
+import io.varve.table.Vacuum;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
@@ -39,7 +41,7 @@ record Writes(Catalog catalog, Runner runner) {
           String canonical = Catalog.canonical(name);
           TableVersion base = pins.get(canonical);
           // Our commit would vouch for the rows.
-          if (Role.of(base) != Role.TABLE && base.changedByOthers()) {
+          if (Role.of(base) != Role.TABLE && ForeignWrites.changedRows(base)) {
             throw VarveException.data(
                 "another tool changed the rows of " + name, "run varve refresh " + name + " first");
           }
@@ -65,7 +67,7 @@ record Writes(Catalog catalog, Runner runner) {
 
   /** Vacuums a table, and those that hold more of a history. Returns how many files went. */
   long vacuum(String name, Optional<Duration> retain) {
-    long deleted = leased(name, table -> table.vacuum(retain));
+    long deleted = leased(name, table -> Vacuum.run(table, retain));
     Pins pins = new Pins(catalog);
     Stream<String> batches =
         Stream.of(Catalog.BATCHES)
@@ -73,7 +75,7 @@ record Writes(Catalog catalog, Runner runner) {
             .filter(list -> pins.readable(list).filter(Erasures::awaitPurge).isPresent());
     return deleted
         + Stream.concat(Rejects.tableOf(name, catalog).stream(), batches)
-            .mapToLong(other -> leased(other, table -> table.vacuum(retain)))
+            .mapToLong(other -> leased(other, table -> Vacuum.run(table, retain)))
             .sum();
   }
 

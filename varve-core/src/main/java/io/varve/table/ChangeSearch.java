@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Finds a way to read a change. Walking the commits passes over compactions, so it comes first.
+ * Finds a way to read a change. Walking the commits skips compactions, so it comes first.
  * Subtracting the two versions needs neither the entries nor the files in between.
  */
 final class ChangeSearch {
@@ -102,7 +102,7 @@ final class ChangeSearch {
   }
 
   private Changes.Available.Term term(FileChange files, Scans scans) {
-    return new Changes.Available.Term(scans, files.slices(to.masks()));
+    return new Changes.Available.Term(scans, Slice.of(files, to.masks()));
   }
 
   private Changes available(boolean passingRows, Changes.Available.Term... terms) {

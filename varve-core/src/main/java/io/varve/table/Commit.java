@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Publishes one version, or finds out why not. It never rebases: a loser must plan again. */
 final class Commit {
@@ -25,7 +26,7 @@ final class Commit {
   static TableVersion empty(TableVersion base, String operation, Metadata metadata) {
     new Commit(base.table(), Optional.of(base), new Listener() {})
         .publish(operation, metadata, new FileChange(List.of(), List.of()), false);
-    return base.table().at(base.version() + 1);
+    return base.table().committed(base.version() + 1);
   }
 
   long version() {
@@ -96,10 +97,10 @@ final class Commit {
 
   private void checkpoint(Metadata metadata) {
     try {
-      Kernel.at(table.files(), version())
+      new Kernel(table.files(), table.log().listed(), OptionalLong.of(version()))
           .checkpoint(
               metadata,
-              Instant.now().minus(TableProperties.retention(metadata)),
+              Instant.now().minus(PropertyValues.retention(metadata)),
               table.stillIs(metadata.id()));
     } catch (IOException | RuntimeException e) {
       listener.warning(this + " is committed, but its checkpoint failed: " + e);

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What one log entry says of itself.
+ * The time and the kind of change that one log entry records.
  *
  * @param time its in-commit timestamp, else its {@code commitInfo}'s
  * @param replacesRows whether it says that it writes a table, or a part of one, anew
@@ -23,13 +23,16 @@ public record CommitFacts(Optional<Instant> time, boolean changesRows, boolean r
     return new CommitFacts(
         time,
         actions.stream()
-            .anyMatch(
-                action -> Walk.changesData(action, "add") || Walk.changesData(action, "remove")),
+            .anyMatch(action -> changesData(action, "add") || changesData(action, "remove")),
         actions.stream().map(action -> action.path("commitInfo")).anyMatch(CommitFacts::replaces));
   }
 
   private static boolean replaces(JsonNode info) {
     return info.path("operation").asText().matches(".*(REPLACE|OVERWRITE|RESTORE).*")
         || info.path("operationParameters").path("mode").asText().equalsIgnoreCase("Overwrite");
+  }
+
+  static boolean changesData(JsonNode action, String kind) {
+    return action.hasNonNull(kind) && action.get(kind).path("dataChange").asBoolean(true);
   }
 }

@@ -1,9 +1,6 @@
 package io.varve.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.delta.kernel.internal.actions.AddFile;
-import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
-import io.delta.kernel.internal.util.VectorUtils;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -19,19 +16,8 @@ record DataFile(
     long bytes,
     long modified,
     Statistics statistics,
-    Optional<DeletionVectorDescriptor> vector,
+    Optional<DeletionVector> vector,
     Map<String, String> tags) {
-
-  static DataFile of(AddFile add) {
-    return new DataFile(
-        add.getPath(),
-        Partition.of(VectorUtils.<String, String>toJavaMap(add.getPartitionValues())),
-        add.getSize(),
-        add.getModificationTime(),
-        Statistics.parse(add.getStatsJson().orElse("{}")),
-        add.getDeletionVector(),
-        add.getTags().map(VectorUtils::<String, String>toJavaMap).orElse(Map.of()));
-  }
 
   /** From a file action of a log entry. A removal may leave out all but the path and the vector. */
   static DataFile of(JsonNode action) {
@@ -45,8 +31,8 @@ record DataFile(
         Json.texts(action.path("tags")));
   }
 
-  private static DeletionVectorDescriptor vector(JsonNode vector) {
-    return new DeletionVectorDescriptor(
+  private static DeletionVector vector(JsonNode vector) {
+    return new DeletionVector(
         vector.path("storageType").asText(),
         vector.path("pathOrInlineDv").asText(),
         Optional.of(vector.path("offset")).filter(JsonNode::isNumber).map(JsonNode::asInt),
@@ -56,7 +42,7 @@ record DataFile(
 
   /** The same file with another deletion vector is another member of the log's set of files. */
   String id() {
-    return vector.map(v -> uri + " " + v.getUniqueId()).orElse(uri);
+    return vector.map(v -> uri + " " + v.uniqueId()).orElse(uri);
   }
 
   /** Empty for a removal that leaves the size out. */
@@ -65,10 +51,10 @@ record DataFile(
   }
 
   long maskedRows() {
-    return vector.map(DeletionVectorDescriptor::getCardinality).orElse(0L);
+    return vector.map(DeletionVector::cardinality).orElse(0L);
   }
 
-  DataFile maskedBy(DeletionVectorDescriptor newVector, long storedRows) {
+  DataFile maskedBy(DeletionVector newVector, long storedRows) {
     return new DataFile(
         uri,
         partition,

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Takes a table's files to those that hold its next rows: {@code table + change}, or other rows
+ * Writes the files of a table's next version, which holds {@code table + change}, or other rows
  * altogether.
  */
 final class DataWriter {
@@ -79,11 +79,11 @@ final class DataWriter {
 
   /** The columns that say where a removed row lies. */
   private List<String> locating(Weighted change) {
-    List<String> telling = layout.uniqueKey();
-    if (telling.isEmpty()) {
+    List<String> selective = layout.uniqueKey();
+    if (selective.isEmpty()) {
       // Tables tend to be in the order of their first columns, or else of a time.
       List<Column> columns = change.columns();
-      telling =
+      selective =
           columns.stream()
               .filter(
                   column ->
@@ -91,7 +91,7 @@ final class DataWriter {
               .map(Column::name)
               .toList();
     }
-    return Stream.of(telling, layout.coldUnless().stream().toList(), metadata.partitionColumns())
+    return Stream.of(selective, layout.coldUnless().stream().toList(), metadata.partitionColumns())
         .flatMap(List::stream)
         .distinct()
         .toList();
@@ -111,7 +111,11 @@ final class DataWriter {
     requireRemovable(removed.count());
     Map<DataFile, RoaringBitmap> moved = new LinkedHashMap<>();
     List<DataFile> after =
-        keep(before, removed.mask(table, before, masks, session, newFiles, () -> {}), moved);
+        keep(
+            before,
+            new DeletionVectorWriter(table, masks, session, newFiles)
+                .mask(removed, before, () -> {}),
+            moved);
     List<DataFile> written = write(List.of(rows), most, moved);
     after.addAll(written);
     long stayed =

@@ -1,19 +1,30 @@
 package io.varve.table;
 
+import io.varve.Column;
 import io.varve.Location;
 import io.varve.VarveException;
+import io.varve.plan.Plan;
+import io.varve.plan.ScanFile;
 import io.varve.storage.Storage;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /** The place of a Delta table, which need not exist yet. Safe to share between threads. */
 public final class DeltaTable {
   private static final Duration LEASE_PATIENCE = Duration.ofSeconds(10);
 
   private final TableFolder files;
+
+  /** The version that was last found to be the latest, and the listing in which it was. */
+  private record Latest(LogListing listing, TableVersion version) {}
+
+  private volatile @Nullable Latest known;
 
   public DeltaTable(Location folder, Storage storage) {
     this.files = new TableFolder(folder, storage);
@@ -37,6 +48,11 @@ public final class DeltaTable {
     return Drop.showsTable(log(), log().listed());
   }
 
+  /** Whether this object has looked at the log at all. */
+  public boolean wasListed() {
+    return log().wasEverListed();
+  }
+
   public Optional<TableVersion> latest() {
     return latestIn(log().list());
   }
@@ -46,10 +62,17 @@ public final class DeltaTable {
     return latestIn(log().listed());
   }
 
+  @SuppressWarnings("ReferenceEquality") // Comparing the files would cost more than it saves.
   private Optional<TableVersion> latestIn(LogListing listing) {
-    return Drop.showsTable(log(), listing)
-        ? Optional.of(load(new Kernel(files, listing, OptionalLong.empty())))
-        : Optional.empty();
+    Latest last = known;
+    if (last == null || last.listing() != listing) {
+      if (!Drop.showsTable(log(), listing)) {
+        return Optional.empty();
+      }
+      last = new Latest(listing, load(new Kernel(files, listing, OptionalLong.empty())));
+      known = last;
+    }
+    return Optional.of(last.version());
   }
 
   /**
@@ -59,6 +82,11 @@ public final class DeltaTable {
    */
   public TableVersion at(long version) {
     return load(Kernel.at(files, version));
+  }
+
+  /** The version that a transaction on this object has just committed. It takes no storage call. */
+  public TableVersion committed(long version) {
+    return load(new Kernel(files, log().listed(), OptionalLong.of(version)));
   }
 
   private TableVersion load(Kernel kernel) {
@@ -81,22 +109,6 @@ public final class DeltaTable {
   /** Empty if the log no longer has that version's entry. */
   public Optional<CommitFacts> facts(long version) {
     return log().actions(version).map(CommitFacts::of);
-  }
-
-  /**
-   * Deletes the data, deletion vector, state and staging files that no version within the retention
-   * names, and returns how many. The log loses what came before an erasure that is older than that.
-   * Call it under the lease.
-   *
-   * @param retain by default the table's {@code delta.deletedFileRetentionDuration}, else 7 days
-   */
-  public long vacuum(Optional<Duration> retain) {
-    TableVersion latest = latest().orElseThrow(this::absent);
-    Duration retention = retain.orElseGet(() -> TableProperties.retention(latest.metadata()));
-    if (retention.isNegative()) {
-      throw VarveException.usage("VACUUM cannot retain a negative time", "retain 0 hours or more");
-    }
-    return Vacuum.run(latest, retention);
   }
 
   /** Deletes the table. Readers find all of it or nothing. Call it under the lease. */
@@ -160,7 +172,7 @@ public final class DeltaTable {
     };
   }
 
-  private VarveException absent() {
+  VarveException absent() {
     return VarveException.usage("there is no Delta table at " + folder(), "check the name");
   }
 
@@ -179,6 +191,19 @@ public final class DeltaTable {
   /** The state file that has this file name. */
   public Location stateFile(String name) {
     return files.stateFile(name);
+  }
+
+  /** Every row of the state files that have these names. */
+  public Plan.Scan scanState(List<String> names, List<Column> columns) {
+    List<ScanFile> read =
+        names.stream()
+            .map(files::stateFile)
+            .map(
+                file ->
+                    new ScanFile(
+                        file, files.knownBytes(file), List.of(), new RoaringBitmap(), false))
+            .toList();
+    return new Plan.Scan(read, columns, List.of(), false);
   }
 
   /** Whether all of these files are still there. */

@@ -109,6 +109,7 @@ final class Drop {
     } else if (outcome instanceof Log.Outcome.Unknown unknown) {
       throw unknown.cause();
     }
+    log.forgetListing();
     finish(table);
   }
 

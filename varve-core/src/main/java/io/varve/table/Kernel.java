@@ -22,6 +22,7 @@ import io.delta.kernel.internal.replay.ProtocolMetadataLogReplay;
 import io.delta.kernel.internal.snapshot.LogSegment;
 import io.delta.kernel.internal.snapshot.SnapshotManager;
 import io.delta.kernel.internal.table.SnapshotFactory;
+import io.delta.kernel.internal.util.VectorUtils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.varve.Location;
 import io.varve.Problem;
@@ -79,7 +80,7 @@ final class Kernel {
       ProtocolMetadataLogReplay.Result found =
           ProtocolMetadataLogReplay.loadProtocolAndMetadata(
               engine, location, segment, checksum, metrics);
-      metadata = Metadata.of(found.metadata, found.protocol);
+      metadata = metadata(found.metadata, found.protocol);
     } catch (UnsupportedTableFeatureException | UnsupportedProtocolVersionException e) {
       throw VarveException.usage(
           "cannot read " + table.name() + ": " + e.getMessage(),
@@ -112,8 +113,7 @@ final class Kernel {
             engine, true, Optional.empty(), new ScanMetrics(), Optional.empty())) {
       while (batches.hasNext()) {
         for (Row row : batches.next().getRows().toInMemoryList()) {
-          files.add(
-              DataFile.of(new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL))));
+          files.add(dataFile(new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL))));
         }
       }
     } catch (IOException | RuntimeException e) {
@@ -229,5 +229,42 @@ final class Kernel {
             List.of(new Problem(fact, "restore " + table.location() + " from a backup")),
             failure)
         : VarveException.retry(fact, failure);
+  }
+
+  private static DataFile dataFile(AddFile add) {
+    return new DataFile(
+        add.getPath(),
+        Partition.of(VectorUtils.<String, String>toJavaMap(add.getPartitionValues())),
+        add.getSize(),
+        add.getModificationTime(),
+        Statistics.parse(add.getStatsJson().orElse("{}")),
+        add.getDeletionVector()
+            .map(
+                vector ->
+                    new DeletionVector(
+                        vector.getStorageType(),
+                        vector.getPathOrInlineDv(),
+                        vector.getOffset(),
+                        vector.getSizeInBytes(),
+                        vector.getCardinality())),
+        add.getTags().map(VectorUtils::<String, String>toJavaMap).orElse(Map.of()));
+  }
+
+  private static Metadata metadata(
+      io.delta.kernel.internal.actions.Metadata metadata,
+      io.delta.kernel.internal.actions.Protocol protocol) {
+    return new Metadata(
+        metadata.getId(),
+        metadata.getName(),
+        metadata.getDescription(),
+        metadata.getCreatedTime(),
+        new Schema(metadata.getSchemaString()),
+        VectorUtils.toJavaList(metadata.getPartitionColumns()),
+        metadata.getConfiguration(),
+        Protocol.of(
+            protocol.getMinReaderVersion(),
+            protocol.getMinWriterVersion(),
+            protocol.getReaderFeatures(),
+            protocol.getWriterFeatures()));
   }
 }

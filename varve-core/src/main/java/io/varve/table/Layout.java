@@ -6,10 +6,11 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a table's owner knows about its rows.
+ * What a writer knows about a table's rows, which decides how they are laid out in files.
  *
  * @param uniqueKey columns in which no two rows agree, NULL matching NULL; empty if there are none
- * @param sortBy the order of rows within a file
+ * @param sortBy the order of rows within a file. The table records it, so that later writers and
+ *     OPTIMIZE keep it; empty to use the order that the table has
  * @param coldUnless a BOOLEAN column. Rows where it is false are cold: they are not expected to
  *     change, and never share a file with the others
  */
@@ -19,7 +20,7 @@ public record Layout(List<String> uniqueKey, List<String> sortBy, Optional<Strin
     sortBy = List.copyOf(sortBy);
   }
 
-  /** A bag in no order. */
+  /** No unique key, no cold rows, and whatever order the table has. */
   public static Layout plain() {
     return new Layout(List.of(), List.of(), Optional.empty());
   }

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * The right to publish to a table: a lock that dies with its process. It only saves rivals from
+ * The right to publish to a table: a lock that dies with its process. It only saves others from
  * wasted work. What keeps a table right is that a log entry is put if absent.
  */
 public final class Lease implements AutoCloseable {

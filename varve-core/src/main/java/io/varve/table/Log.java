@@ -17,7 +17,9 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,7 @@ final class Log {
   private final Storage storage;
   private final Map<List<String>, SoftReference<byte[]>> contents = new ConcurrentHashMap<>();
   private volatile @Nullable LogListing listing;
+  private volatile boolean everListed;
 
   /** What became of an attempt to put an entry. */
   sealed interface Outcome {
@@ -71,16 +74,21 @@ final class Log {
     try {
       LogListing now = LogListing.of(storage.list(folder));
       listing = now;
+      everListed = true;
       return now;
     } catch (IOException e) {
       throw VarveException.retry("cannot list " + folder + ": " + e, e);
     }
   }
 
-  /** The last listing, or a new one if this has written since. */
+  /** The last listing, with any entry put from here since. Without one, it lists the folder. */
   LogListing listed() {
     LogListing last = listing;
     return last == null ? list() : last;
+  }
+
+  boolean wasEverListed() {
+    return everListed;
   }
 
   /** Makes {@link #listed} list again. */
@@ -163,8 +171,10 @@ final class Log {
   Outcome put(long version, byte[] content, Storage.Guard guard) {
     try {
       storage.putIfAbsent(entry(version), content, guard);
+      remember(new OwnEntry(entry(version), content.length, Instant.now()), content);
       return new Outcome.Landed(Optional.empty());
     } catch (IOException failure) {
+      forgetListing();
       // Even "already exists" proves nothing: a network disk may have repeated our own request.
       try {
         return Arrays.equals(storage.readAll(entry(version)), content)
@@ -178,8 +188,35 @@ final class Log {
         failure.addSuppressed(unreadable);
         return new Outcome.Unknown(failure);
       }
-    } finally {
-      forgetListing();
+    }
+  }
+
+  /** Adds an entry to the listing that its guard has just made, so that neither is read back. */
+  private void remember(FileInfo entry, byte[] content) {
+    LogListing last = listing;
+    if (last != null) {
+      NavigableMap<String, FileInfo> files = new TreeMap<>(last.files());
+      files.put(entry.name(), entry);
+      contents.put(List.of(entry.name(), entry.stamp()), new SoftReference<>(content));
+      listing = new LogListing(files);
+    }
+  }
+
+  /** An entry that was put from here. No later listing has its stamp. */
+  private record OwnEntry(Location location, long bytes, Instant modified) implements FileInfo {
+    @Override
+    public boolean isFolder() {
+      return false;
+    }
+
+    @Override
+    public boolean isFile() {
+      return true;
+    }
+
+    @Override
+    public String stamp() {
+      return bytes + " put at " + modified;
     }
   }
 }

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.UUID;
 
-/** Spells one commit as the lines of a log entry. */
+/** Writes one commit as the lines of a log entry. */
 final class LogEntry {
   private static final String ENGINE = "Varve";
 
@@ -118,11 +118,11 @@ final class LogEntry {
               ObjectNode descriptor =
                   action
                       .putObject("deletionVector")
-                      .put("storageType", vector.getStorageType())
-                      .put("pathOrInlineDv", vector.getPathOrInlineDv())
-                      .put("sizeInBytes", vector.getSizeInBytes())
-                      .put("cardinality", vector.getCardinality());
-              vector.getOffset().ifPresent(offset -> descriptor.put("offset", offset));
+                      .put("storageType", vector.storageType())
+                      .put("pathOrInlineDv", vector.pathOrInlineDv())
+                      .put("sizeInBytes", vector.sizeInBytes())
+                      .put("cardinality", vector.cardinality());
+              vector.offset().ifPresent(offset -> descriptor.put("offset", offset));
             });
     return action;
   }

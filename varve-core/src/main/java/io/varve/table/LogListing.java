@@ -77,24 +77,22 @@ record LogListing(NavigableMap<String, FileInfo> files) {
 
   /**
    * Just the files from a version's nearest checkpoint on. {@code _last_checkpoint} is left out,
-   * since the listing says as much, unless it may show that the newest files have been lost.
+   * since the listing says as much.
    */
   LogListing neededFor(OptionalLong version) {
-    long newest = newest().orElse(0L);
+
     Optional<String> start =
-        files.headMap(entryName(version.orElse(newest)), true).descendingMap().entrySet().stream()
+        files
+            .headMap(entryName(version.orElse(newest().orElse(0L))), true)
+            .descendingMap()
+            .entrySet()
+            .stream()
             .filter(file -> file.getKey().endsWith(".checkpoint.parquet"))
             .filter(
                 file -> VERSIONED.matcher(file.getKey()).matches() && file.getValue().bytes() > 0)
             .map(Map.Entry::getKey)
             .findFirst();
-    FileInfo pointer = files.get(LAST_CHECKPOINT);
-    boolean pointsBeyond =
-        version.isEmpty()
-            && pointer != null
-            && !files.containsKey(checkpointName(newest))
-            && entry(newest).filter(last -> !pointer.modified().isAfter(last.modified())).isEmpty();
-    return start.isEmpty() || pointsBeyond
+    return start.isEmpty()
         ? this
         : new LogListing(new TreeMap<>(files.subMap(start.get().substring(0, DIGITS), "1")));
   }

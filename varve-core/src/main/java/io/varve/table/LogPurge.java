@@ -90,7 +90,7 @@ final class LogPurge {
     latest = Commit.empty(latest, "VACUUM END", Erasures.purgedThrough(count, latest.metadata()));
     if (latest.version() - start >= TableProperties.checkpointInterval(latest.metadata())) {
       checkpoint(
-          latest.version(), Instant.now().minus(TableProperties.retention(latest.metadata())));
+          latest.version(), Instant.now().minus(PropertyValues.retention(latest.metadata())));
     }
   }
 

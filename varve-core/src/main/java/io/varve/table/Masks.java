@@ -1,6 +1,8 @@
 package io.varve.table;
 
+import io.varve.engine.VectorFile;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -9,6 +11,8 @@ final class Masks {
   private final TableFolder table;
   private final Map<String, RoaringBitmap> known = new ConcurrentHashMap<>();
 
+  private final Map<String, VectorFile> pending = new ConcurrentHashMap<>();
+
   Masks(TableFolder table) {
     this.table = table;
   }
@@ -16,7 +20,16 @@ final class Masks {
   /** Row indexes, which the caller must not modify. */
   RoaringBitmap of(DataFile file) {
     return file.vector()
-        .map(v -> known.computeIfAbsent(v.getUniqueId(), id -> VectorReader.read(table, v)))
+        .map(
+            v ->
+                known.computeIfAbsent(
+                    v.uniqueId(),
+                    id -> VectorReader.read(table, v, Optional.ofNullable(pending.get(id)))))
         .orElseGet(RoaringBitmap::new);
+  }
+
+  /** Takes the content of a vector's file, which has not been put yet. */
+  void expect(DeletionVector vector, VectorFile file) {
+    pending.put(vector.uniqueId(), file);
   }
 }

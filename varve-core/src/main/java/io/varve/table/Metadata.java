@@ -1,7 +1,9 @@
 package io.varve.table;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import io.delta.kernel.internal.util.VectorUtils;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.varve.Column;
 import io.varve.VarveException;
 import io.varve.plan.Types;
@@ -11,10 +13,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 
-/** All that a version is, apart from its files. */
+/** A version's schema, properties and protocol: everything but its files. */
 record Metadata(
     String id,
     Optional<String> name,
@@ -41,24 +44,6 @@ record Metadata(
         Protocol.PLAIN);
   }
 
-  static Metadata of(
-      io.delta.kernel.internal.actions.Metadata metadata,
-      io.delta.kernel.internal.actions.Protocol protocol) {
-    return new Metadata(
-        metadata.getId(),
-        metadata.getName(),
-        metadata.getDescription(),
-        metadata.getCreatedTime(),
-        new Schema(metadata.getSchemaString()),
-        VectorUtils.toJavaList(metadata.getPartitionColumns()),
-        metadata.getConfiguration(),
-        Protocol.of(
-            protocol.getMinReaderVersion(),
-            protocol.getMinWriterVersion(),
-            protocol.getReaderFeatures(),
-            protocol.getWriterFeatures()));
-  }
-
   /** From the {@code metaData} action of a log entry. */
   static Metadata of(JsonNode action, Protocol protocol) {
     return new Metadata(
@@ -81,7 +66,7 @@ record Metadata(
         id, name, description, created, other, partitionColumns, properties, protocol);
   }
 
-  /** These columns. One that was here before keeps what was noted on it. */
+  /** These columns. One that was here before keeps its metadata. */
   Metadata withColumns(List<Column> columns, String table) {
     return ColumnMapping.completed(
         withSchema(schema.withColumns(columns, table, ColumnMapping.isOn(this))));
@@ -146,5 +131,26 @@ record Metadata(
   Metadata withProtocol(Protocol other) {
     return new Metadata(
         id, name, description, created, schema, partitionColumns, properties, other);
+  }
+
+  /**
+   * The columns by which the rows of a file are sorted, up to the first that is no longer there.
+   */
+  List<String> sortOrder() {
+    Set<String> names =
+        schema.fields().valueStream().map(field -> field.path("name").asText()).collect(toSet());
+    return Json.parse(properties.getOrDefault(TableProperties.SORT_BY, "")).stream()
+        .flatMap(order -> order.path("columns").valueStream())
+        .map(JsonNode::asText)
+        .takeWhile(names::contains)
+        .toList();
+  }
+
+  Metadata sortedBy(List<String> columns) {
+    ObjectNode order = Json.object();
+    columns.forEach(order.putArray("columns")::add);
+    return columns.isEmpty()
+        ? withoutProperty(TableProperties.SORT_BY)
+        : withProperty(TableProperties.SORT_BY, order.toString());
   }
 }

@@ -2,12 +2,11 @@ package io.varve.table;
 
 import static java.util.Objects.requireNonNull;
 
-import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
-import io.delta.kernel.internal.deletionvectors.Base85Codec;
 import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.engine.FileTarget;
 import io.varve.engine.Session;
+import io.varve.engine.VectorFile;
 import io.varve.engine.WrittenFile;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
@@ -24,7 +23,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.roaringbitmap.RoaringBitmap;
 
 /** The files that a transaction has written and that no version names yet. */
 final class NewFiles {
@@ -39,7 +37,11 @@ final class NewFiles {
   /** What the engine wrote, which is not durable until it is synced. */
   private final Set<Location> written = new LinkedHashSet<>();
 
-  private final Set<Location> manifests = new HashSet<>();
+  /** Deletion vector files that are put only if the commit names them. */
+  private final Map<Location, VectorFile> pending = new HashMap<>();
+
+  /** What was put from here, which is durable at once. */
+  private final Set<Location> put = new HashSet<>();
 
   NewFiles(DeltaTable table, boolean tableIsNew) {
     this.table = table;
@@ -91,24 +93,26 @@ final class NewFiles {
   }
 
   /** Writes deletion vectors as {@link Session#writeVectors} does, by their files' numbers. */
-  Map<Long, DeletionVectorDescriptor> writeVectors(
-      Session session, Plan positions, List<RoaringBitmap> masked) {
-    Map<Long, DeletionVectorDescriptor> vectors = new TreeMap<>();
+  Map<Long, DeletionVector> writeVectors(
+      Session session, Plan positions, List<DataFile> files, Masks masks) {
+    Map<Long, DeletionVector> vectors = new TreeMap<>();
     session
         .writeVectors(
             positions,
-            masked,
+            files.stream().map(masks::of).toList(),
             target(Map.of(0L, folder.location()), VectorReader.PREFIX, VectorReader.SUFFIX))
         .forEach(
-            (number, vector) ->
-                vectors.put(
-                    number,
-                    new DeletionVectorDescriptor(
-                        DeletionVectorDescriptor.UUID_DV_MARKER,
-                        Base85Codec.encodeUUID(VectorReader.id(vector.file())),
-                        Optional.of(vector.offset()),
-                        vector.bytes(),
-                        vector.rows())));
+            (number, vector) -> {
+              DeletionVector described = VectorReader.describe(vector);
+              vectors.put(number, described);
+              vector
+                  .pending()
+                  .ifPresent(
+                      content -> {
+                        pending.put(vector.file(), content);
+                        masks.expect(described, content);
+                      });
+            });
     return vectors;
   }
 
@@ -128,14 +132,17 @@ final class NewFiles {
   /** Writes a manifest, and returns its file name. */
   String writeManifest(State state) {
     Location file = folder.stateFile("manifest-" + UUID.randomUUID() + ".json");
-    byte[] content = Manifest.content(folder, state);
-    manifests.add(file);
+    put(file, Manifest.content(folder, state));
+    return file.name();
+  }
+
+  private void put(Location file, byte[] content) {
+    put.add(file);
     try {
       storage.putIfAbsent(file, content, Storage.Guard.NONE);
     } catch (IOException e) {
       throw failed(e);
     }
-    return file.name();
   }
 
   /**
@@ -145,6 +152,8 @@ final class NewFiles {
   void sync(List<DataFile> added) {
     Set<Location> named = new HashSet<>();
     added.forEach(file -> named.addAll(FileLocations.of(folder, file)));
+    pending.keySet().retainAll(named);
+    pending.forEach((file, content) -> put(file, content.content()));
     try {
       for (Location file : List.copyOf(written)) {
         if (!named.contains(file) && !file.parent().equals(folder.stateFolder())) {
@@ -161,7 +170,7 @@ final class NewFiles {
 
   /** Deletes them all, and the table's folder if they were all that it was made for. */
   void discard() throws IOException {
-    for (Location file : Stream.concat(written.stream(), manifests.stream()).toList()) {
+    for (Location file : Stream.concat(written.stream(), put.stream()).toList()) {
       delete(file);
     }
     if (tableIsNew && !table.exists()) {

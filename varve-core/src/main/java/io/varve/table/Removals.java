@@ -44,13 +44,10 @@ record Removals(
     Weighted removed = change.filter(change.weight().lessThan(Expr.of(0))).negate();
     Plan found = key.isEmpty() ? byValue(candidates, removed) : byKey(candidates, removed, key);
 
-    return new Places(found, summary.removed())
+    return new DeletionVectorWriter(table, masks, session, newFiles)
         .mask(
-            table,
+            new Places(found, summary.removed()),
             candidates,
-            masks,
-            session,
-            newFiles,
             () -> requireStored(session, candidates, removed));
   }
 
@@ -92,7 +89,7 @@ record Removals(
     return numbered.filter(numbered.ref(COPY).atMost(numbered.ref(Weighted.WEIGHT)));
   }
 
-  /** Of many rows, those that one telling column lets through: comparing all is what costs. */
+  /** On large tables, filter on one selective column before comparing all columns. */
   private Plan sifted(List<DataFile> files, Weighted removed) {
     List<String> names = removed.scope().names();
     Plan rows = scan(files, names, masks::of);
@@ -104,7 +101,7 @@ record Removals(
     return among(inRange(rows, sieve), removed, sieve);
   }
 
-  /** A guess from the removed rows' range, which only bears on speed. */
+  /** A guess from the removed rows' range, which affects only speed. */
   private boolean tellsRowsApart(String column) {
     ValueRange range = summary.removedRange(column);
     if (range.hasNull()) {

@@ -1,6 +1,8 @@
 package io.varve.table;
 
+import io.varve.VarveException;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** What a Delta table is to Varve. */
@@ -9,18 +11,28 @@ public enum Role {
   HISTORY,
   VIEW;
 
-  private static final String PROPERTY = "varve.kind";
+  static final String PROPERTY = "varve.kind";
 
   public static Role of(TableVersion table) {
-    String stored = table.properties().get(PROPERTY);
+    return of(table.table().name(), table.properties());
+  }
+
+  /** Refuses a kind from a later release, whose rows a write to a plain table would corrupt. */
+  static Role of(String table, Map<String, String> properties) {
+    String stored = properties.getOrDefault(PROPERTY, TABLE.toString());
     return Stream.of(values())
         .filter(role -> role.toString().equals(stored))
         .findFirst()
-        .orElse(TABLE);
+        .orElseThrow(
+            () ->
+                VarveException.usage(
+                    "%s is of the kind '%s', which this Varve does not know"
+                        .formatted(table, stored),
+                    "upgrade Varve"));
   }
 
   public void record(Transaction commit) {
-    commit.setProperty(PROPERTY, toString());
+    commit.setKind(this);
   }
 
   @Override

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A table's columns as the log spells them, with whatever other tools have noted on them. */
+/** A table's columns as the log stores them, with any metadata that other tools have added. */
 record Schema(String json) {
   static final Schema EMPTY = new Schema("{\"type\":\"struct\",\"fields\":[]}");
 
@@ -78,7 +78,7 @@ record Schema(String json) {
     return new Schema(struct.toString());
   }
 
-  /** Without NOT NULL, comments or other notes. The columns stay stored as they are. */
+  /** Without NOT NULL, comments or other metadata. The columns stay stored as they are. */
   Schema bare() {
     return edit(
         name -> true,

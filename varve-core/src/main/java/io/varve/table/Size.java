@@ -3,7 +3,7 @@ package io.varve.table;
 import java.util.List;
 
 /**
- * How much there is to read, as far as the log tells.
+ * The size of a scan, according to the log.
  *
  * @param rows those not masked; estimated for files that have no statistics
  */

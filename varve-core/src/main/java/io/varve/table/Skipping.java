@@ -19,7 +19,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides from a file's statistics whether a row of it may meet a condition. Doubt keeps a file.
+ * Decides from a file's statistics whether a row of it may meet a condition. In doubt, the file is
+ * read.
  *
  * @param columns under their stored names
  * @param constants the file's partition values

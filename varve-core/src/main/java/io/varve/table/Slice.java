@@ -1,7 +1,12 @@
 package io.varve.table;
 
 import io.varve.plan.Expr;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -17,5 +22,32 @@ record Slice(DataFile file, RoaringBitmap positions, boolean only, List<Expr.Lit
 
   static Slice just(DataFile file, RoaringBitmap positions, Expr.Literal... labels) {
     return new Slice(file, positions, true, List.of(labels));
+  }
+
+  /**
+   * The rows of a change of files, each slice labelled with its weight. {@code (F − new) − (F −
+   * old) = (old − new) − (new − old)}: a file on both sides gives just the rows whose mask differs.
+   */
+  static List<Slice> of(FileChange change, Masks masks) {
+    Map<String, Deque<DataFile>> unpaired = new LinkedHashMap<>();
+    change
+        .removed()
+        .forEach(file -> unpaired.computeIfAbsent(file.uri(), uri -> new ArrayDeque<>()).add(file));
+    List<Slice> slices = new ArrayList<>();
+    for (DataFile file : change.added()) {
+      DataFile old = unpaired.getOrDefault(file.uri(), new ArrayDeque<>()).poll();
+      if (old == null) {
+        slices.add(Slice.allBut(file, masks.of(file), Expr.of(1)));
+      } else {
+        slices.add(
+            Slice.just(old, RoaringBitmap.andNot(masks.of(file), masks.of(old)), Expr.of(-1)));
+        slices.add(
+            Slice.just(file, RoaringBitmap.andNot(masks.of(old), masks.of(file)), Expr.of(1)));
+      }
+    }
+    unpaired.values().stream()
+        .flatMap(Deque::stream)
+        .forEach(file -> slices.add(Slice.allBut(file, masks.of(file), Expr.of(-1))));
+    return slices.stream().filter(slice -> !slice.only() || !slice.positions().isEmpty()).toList();
   }
 }

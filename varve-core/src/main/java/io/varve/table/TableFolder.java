@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.varve.Location;
 import io.varve.VarveException;
+import io.varve.storage.FileInfo;
 import io.varve.storage.Storage;
 import java.io.IOException;
 import java.net.URLDecoder;
@@ -13,7 +14,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /** Where a table's files are, and the storage that reaches them. Safe to share between threads. */
@@ -27,6 +30,9 @@ final class TableFolder {
   private final Location location;
   private final Storage storage;
   private final Log log;
+
+  /** The state files that have been seen. A manifest does not give their sizes. */
+  private final Map<Location, FileInfo> seen = new ConcurrentHashMap<>();
 
   TableFolder(Location location, Storage storage) {
     this.location = location;
@@ -95,12 +101,16 @@ final class TableFolder {
       Storage its = storageOf(first);
       try {
         if (sought.size() > 1) {
-          its.list(first.parent()).forEach(file -> sought.remove(file.location()));
+          its.list(first.parent()).stream()
+              .filter(file -> sought.remove(file.location()))
+              .forEach(this::see);
         }
         for (Location file : sought) {
-          if (its.find(file).isEmpty()) {
+          Optional<FileInfo> found = its.find(file);
+          if (found.isEmpty()) {
             return Optional.of(file);
           }
+          see(found.get());
         }
       } catch (AccessDeniedException ignored) {
         // A file that may not be seen is not gone, and reading it will say what is wrong.
@@ -109,6 +119,18 @@ final class TableFolder {
       }
     }
     return Optional.empty();
+  }
+
+  private void see(FileInfo file) {
+    if (file.location().parent().equals(stateFolder())) {
+      seen.put(file.location(), file);
+    }
+  }
+
+  /** The size of a state file, if {@link #missing} has come across it. */
+  OptionalLong knownBytes(Location file) {
+    FileInfo found = seen.get(file);
+    return found == null ? OptionalLong.empty() : OptionalLong.of(found.bytes());
   }
 
   @Override

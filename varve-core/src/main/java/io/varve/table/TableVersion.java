@@ -36,6 +36,7 @@ public final class TableVersion {
 
   TableVersion(DeltaTable table, long version, Metadata metadata, Supplier<List<DataFile>> replay) {
     Features.requireKnownFormat(table.name(), metadata);
+    Role.of(table.name(), metadata.properties());
     this.table = table;
     this.version = version;
     this.metadata = metadata;
@@ -178,20 +179,12 @@ public final class TableVersion {
     return files().stream().filter(file -> scans().mayMatch(file, filter)).toList();
   }
 
-  /**
-   * Whether another tool has changed the rows since Varve's last commit. Compacting, vacuuming,
-   * setting properties and restoring one of Varve's versions do not. It is true of a table that
-   * Varve never wrote, and where the log entries that would tell have been cleaned up.
-   */
   public boolean changedByOthers() {
-    return Authorship.changedByOthers(this);
+    return ForeignWrites.changedRows(this);
   }
 
-  /** What other tools have done since Varve's last commit. */
   public Changes foreignChange() {
-    return Authorship.signedVersion(this)
-        .map(ours -> Changes.since(ours, this))
-        .orElseGet(() -> new Changes.Unavailable("Varve never wrote " + table.name()));
+    return ForeignWrites.change(this);
   }
 
   Metadata metadata() {

@@ -12,10 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/**
- * The making of one version of a table, by one thread. Nobody sees any of it before {@link
- * #commit}.
- */
+/** Builds one version of a table, on one thread. Nobody sees any of it before {@link #commit}. */
 public final class Transaction implements AutoCloseable {
   private final DeltaTable table;
   private final Optional<TableVersion> base;
@@ -82,13 +79,18 @@ public final class Transaction implements AutoCloseable {
   /** Sets a table property. Those that say how to write take effect for later writes. */
   public void setProperty(String key, String value) {
     requireOpen();
-    metadata = vectors.withProperty(metadata, TableProperties.checked(key, value));
+    metadata = vectors.withProperty(metadata, PropertyValues.checked(key, value));
+  }
+
+  /** Makes the table a view or a history. */
+  public void setKind(Role kind) {
+    setProperty(Role.PROPERTY, kind.toString());
   }
 
   /** Removes a table property, if it is set. */
   public void removeProperty(String key) {
     requireOpen();
-    metadata = metadata.withoutProperty(TableProperties.checked(key));
+    metadata = metadata.withoutProperty(PropertyValues.checked(key));
   }
 
   /** Sets the table's description. */
@@ -122,13 +124,16 @@ public final class Transaction implements AutoCloseable {
   }
 
   /**
-   * Gives the table these columns, without the old NOT NULL, comments and partitions. If it has
-   * rows, {@link #overwrite} must follow.
+   * Gives the table these columns, without the old NOT NULL, comments, partitions and sort order.
+   * If it has rows, {@link #overwrite} must follow.
    */
   public void replaceSchema(List<Column> columns) {
     requireOpen();
     Metadata bare =
-        metadata.partitionedBy(List.of(), table.name()).withSchema(metadata.schema().bare());
+        metadata
+            .partitionedBy(List.of(), table.name())
+            .withSchema(metadata.schema().bare())
+            .sortedBy(List.of());
     reshape(bare.withColumns(columns, table.name()));
   }
 
@@ -170,7 +175,7 @@ public final class Transaction implements AutoCloseable {
     requireFilesFit();
     requireColumns(change.columns());
     if (Plans.isAtHand(change.plan())) {
-      return accept(writer(metadata, session, layout).apply(files, change));
+      return accept(writer(session, layout).apply(files, change));
     }
     Plan.Held held = session.hold(change.plan());
     Applied applied = applyConsolidated(session, new Weighted(held), layout);
@@ -178,16 +183,19 @@ public final class Transaction implements AutoCloseable {
     return applied;
   }
 
-  /** Adds rows, which keep their order. They are evaluated once, on their way to the files. */
+  /**
+   * Adds rows, which keep their order unless the table has one. They are evaluated once, on their
+   * way to the files.
+   */
   public Applied append(Session session, Plan rows) {
     requireOpen();
     requireFilesFit();
     requireColumns(rows.columns());
-    return accept(writer(metadata, session, Layout.plain()).append(files, rows));
+    return accept(writer(session, Layout.plain()).append(files, rows));
   }
 
   /**
-   * Removes the rows at some places and adds others, which spares {@link #apply} its search.
+   * Removes the rows at known positions and adds others, which spares {@link #apply} its search.
    *
    * @param removed from {@link TableVersion#located} of the version that this transaction is on
    * @param most how many rows are added at most
@@ -202,7 +210,7 @@ public final class Transaction implements AutoCloseable {
     return accept(
         most == 0 && removed.count() == 0
             ? new DataWriter.Result(files, new Applied(0, 0))
-            : writer(metadata, session, layout).replace(files, removed, added, most));
+            : writer(session, layout).replace(files, removed, added, most));
   }
 
   private void requireColumns(List<Column> given) {
@@ -215,7 +223,7 @@ public final class Transaction implements AutoCloseable {
   public Applied overwrite(Session session, Plan rows, Layout layout) {
     requireOpen();
     Metadata next =
-        metadata
+        withOrder(metadata, layout)
             .withColumns(rows.columns(), table.name())
             .partitionedBy(metadata.partitionColumns(), table.name());
     DataWriter.Result result = writer(next, session, layout).overwrite(files, rows);
@@ -233,7 +241,7 @@ public final class Transaction implements AutoCloseable {
   public long optimize(Session session, Layout layout) {
     requireOpen();
     requireFilesFit();
-    List<DataFile> after = writer(metadata, session, layout).optimize(files);
+    List<DataFile> after = writer(session, layout).optimize(files);
     int replaced = new FileChange(after, files).consolidate().removed().size();
     files = after;
     optimized = true;
@@ -259,12 +267,23 @@ public final class Transaction implements AutoCloseable {
           "first set " + TableProperties.DELETION_VECTORS + " to false with ALTER TABLE");
     }
     requireFilesFit();
-    files = writer(metadata, session.get(), layout).rewrite(files, masked);
+    files = writer(session.get(), layout).rewrite(files, masked);
     optimized = true;
   }
 
   private DataWriter writer(Metadata target, Session session, Layout layout) {
-    return new DataWriter(table.files(), target, masks, newFiles, session, layout);
+    Layout sorted = new Layout(layout.uniqueKey(), target.sortOrder(), layout.coldUnless());
+    return new DataWriter(table.files(), target, masks, newFiles, session, sorted);
+  }
+
+  /** A layout's sort order becomes the table's. One without any leaves the table's as it is. */
+  private DataWriter writer(Session session, Layout layout) {
+    metadata = withOrder(metadata, layout);
+    return writer(metadata, session, layout);
+  }
+
+  private static Metadata withOrder(Metadata metadata, Layout layout) {
+    return layout.sortBy().isEmpty() ? metadata : metadata.sortedBy(layout.sortBy());
   }
 
   private Applied accept(DataWriter.Result result) {
@@ -315,14 +334,14 @@ public final class Transaction implements AutoCloseable {
         new FileChange(files, base.map(TableVersion::files).orElse(List.of())).consolidate();
     newFiles.sync(change.added());
     // Moving rows does not make another tool's changes to them ours.
-    boolean foreign = optimized && !wrote && base.filter(TableVersion::changedByOthers).isPresent();
+    boolean foreign = optimized && !wrote && base.filter(ForeignWrites::changedRows).isPresent();
     Metadata next =
         vectors
             .withFeatureDropped(metadata, table.name(), files, commit.version())
             .withNeededFeatures();
     commit.publish(
         operation,
-        foreign ? next : Authorship.signed(next, commit.version(), files),
+        foreign ? next : ForeignWrites.signed(next, commit.version(), files),
         change,
         wrote);
     vectors.note().ifPresent(listener::note);

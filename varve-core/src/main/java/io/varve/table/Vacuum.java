@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Deletes the files that no version has needed since some time. */
-final class Vacuum {
+public final class Vacuum {
   private static final Pattern DATA = Pattern.compile("[^_.].*\\.parquet|deletion_vector_.*\\.bin");
   private static final Pattern STATE = Pattern.compile("manifest-.*\\.json|state-.*\\.parquet");
   private static final Pattern DRAFT = Pattern.compile("\\..*\\.tmp");
@@ -43,8 +43,19 @@ final class Vacuum {
     this.cutoff = cutoff;
   }
 
-  /** Returns how many files it deleted. */
-  static long run(TableVersion latest, Duration retention) {
+  /**
+   * Deletes the data, deletion vector, state and staging files that no version within the retention
+   * names, and returns how many. The log loses what came before an erasure that is older than that.
+   * Call it under the lease.
+   *
+   * @param retain by default the table's {@code delta.deletedFileRetentionDuration}, else 7 days
+   */
+  public static long run(DeltaTable table, Optional<Duration> retain) {
+    TableVersion latest = table.latest().orElseThrow(table::absent);
+    Duration retention = retain.orElseGet(() -> PropertyValues.retention(latest.metadata()));
+    if (retention.isNegative()) {
+      throw VarveException.usage("VACUUM cannot retain a negative time", "retain 0 hours or more");
+    }
     // A feature that we do not know may name files in a way that we do not see.
     Features.requireWritable(latest.table().name(), latest.metadata());
     Instant now = Instant.now();

@@ -47,7 +47,7 @@ final class VectorChoice {
    * Whether this transaction turns them off in a table that has the feature.
    *
    * @throws VarveException if the table has a change data feed. Spark reads the feed of earlier
-   *     versions under the latest protocol, and would pass over their vectors
+   *     versions under the latest protocol, and would ignore their vectors
    */
   boolean dropsFeature(Metadata metadata, String table) {
     boolean drops =

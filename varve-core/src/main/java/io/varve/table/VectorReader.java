@@ -1,10 +1,10 @@
 package io.varve.table;
 
-import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.deletionvectors.Base85Codec;
 import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.engine.VectorFile;
+import io.varve.engine.WrittenVector;
 import io.varve.storage.Storage;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -34,11 +34,11 @@ final class VectorReader {
   }
 
   /** Empty for a vector that lies in the log. */
-  static Optional<Location> file(TableFolder table, DeletionVectorDescriptor vector) {
-    String place = vector.getPathOrInlineDv();
-    if (vector.getStorageType().equals(DeletionVectorDescriptor.INLINE_DV_MARKER)) {
+  static Optional<Location> file(TableFolder table, DeletionVector vector) {
+    String place = vector.pathOrInlineDv();
+    if (vector.storageType().equals(DeletionVector.INLINE)) {
       return Optional.empty();
-    } else if (vector.getStorageType().equals(DeletionVectorDescriptor.PATH_DV_MARKER)) {
+    } else if (vector.storageType().equals(DeletionVector.BY_PATH)) {
       return Optional.of(table.resolve(place));
     }
     int cut = place.length() - UUID_LENGTH;
@@ -46,16 +46,21 @@ final class VectorReader {
     return Optional.of(table.location().resolve(place.substring(0, cut)).resolve(name));
   }
 
-  /** The row indexes that a vector masks. */
-  static RoaringBitmap read(TableFolder table, DeletionVectorDescriptor vector) {
+  /**
+   * The row indexes that a vector masks.
+   *
+   * @param pending its file, if that is still in memory
+   */
+  static RoaringBitmap read(
+      TableFolder table, DeletionVector vector, Optional<VectorFile> pending) {
     Optional<Location> file = file(table, vector);
     try {
       RoaringBitmap rows =
           bitmap(
               file.isPresent()
-                  ? stored(table.storageOf(file.get()), file.get(), vector)
-                  : Base85Codec.decodeBytes(vector.getPathOrInlineDv(), vector.getSizeInBytes()));
-      if (rows.getLongCardinality() != vector.getCardinality()) {
+                  ? stored(table.storageOf(file.get()), file.get(), vector, pending)
+                  : Base85Codec.decodeBytes(vector.pathOrInlineDv(), vector.sizeInBytes()));
+      if (rows.getLongCardinality() != vector.cardinality()) {
         throw new IllegalArgumentException("it does not mask as many rows as the log says");
       }
       return rows;
@@ -76,13 +81,18 @@ final class VectorReader {
     }
   }
 
-  private static byte[] stored(Storage storage, Location file, DeletionVectorDescriptor vector)
+  private static byte[] stored(
+      Storage storage, Location file, DeletionVector vector, Optional<VectorFile> pending)
       throws IOException {
-    long length = vector.getSizeInBytes() + 2L * Integer.BYTES;
+    int offset = vector.offset().orElse(0);
+    int length = vector.sizeInBytes() + 2 * Integer.BYTES;
     try (DataInputStream in =
-        new DataInputStream(storage.read(file, vector.getOffset().orElse(0), length))) {
+        new DataInputStream(
+            pending.isPresent()
+                ? pending.get().read(offset, length)
+                : storage.read(file, offset, length))) {
       int size = in.readInt();
-      byte[] data = in.readNBytes(vector.getSizeInBytes());
+      byte[] data = in.readNBytes(vector.sizeInBytes());
       CRC32 checksum = new CRC32();
       checksum.update(data);
       if (size != data.length || in.readInt() != (int) checksum.getValue()) {
@@ -110,8 +120,14 @@ final class VectorReader {
     return rows;
   }
 
-  /** The id in the {@link #fileName} of a file. */
-  static UUID id(Location file) {
-    return UUID.fromString(file.name().substring(PREFIX.length()).replace(SUFFIX, ""));
+  /** How the log is to name a vector that lies in a file with a {@link #fileName}. */
+  static DeletionVector describe(WrittenVector vector) {
+    UUID id = UUID.fromString(vector.file().name().substring(PREFIX.length()).replace(SUFFIX, ""));
+    return new DeletionVector(
+        DeletionVector.BY_ID,
+        Base85Codec.encodeUUID(id),
+        Optional.of(vector.offset()),
+        vector.bytes(),
+        vector.rows());
   }
 }

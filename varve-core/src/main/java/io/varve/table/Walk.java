@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a run of commits did.
+ * The combined effect of a range of commits.
  *
  * @param files the sum of the file actions that change data
  * @param metadata each that a commit set
  * @param partitionsKnown false if a writer left the partition values out of a removal, as it may
- * @param moved whether a commit moved rows to other files, which the sum passes over
+ * @param moved whether a commit moved rows to other files, which the sum ignores
  */
 record Walk(FileChange files, List<Metadata> metadata, boolean partitionsKnown, boolean moved) {
   /**
@@ -34,9 +34,9 @@ record Walk(FileChange files, List<Metadata> metadata, boolean partitionsKnown, 
       for (JsonNode action : effective.get()) {
         if (action.hasNonNull("metaData")) {
           metadata.add(Metadata.of(action.get("metaData"), context.metadata().protocol()));
-        } else if (changesData(action, "add")) {
+        } else if (CommitFacts.changesData(action, "add")) {
           added.add(DataFile.of(action.get("add")));
-        } else if (changesData(action, "remove")) {
+        } else if (CommitFacts.changesData(action, "remove")) {
           removed.add(DataFile.of(action.get("remove")));
           partitionsKnown &= !action.get("remove").path("partitionValues").isEmpty();
         } else {
@@ -46,9 +46,5 @@ record Walk(FileChange files, List<Metadata> metadata, boolean partitionsKnown, 
     }
     return Optional.of(
         new Walk(new FileChange(added, removed).consolidate(), metadata, partitionsKnown, moved));
-  }
-
-  static boolean changesData(JsonNode action, String kind) {
-    return action.hasNonNull(kind) && action.get(kind).path("dataChange").asBoolean(true);
   }
 }

@@ -7,6 +7,7 @@ import io.varve.catalog.Pins;
 import io.varve.program.Program;
 import io.varve.sql.ViewDefinition.Policy;
 import io.varve.table.Changes;
+import io.varve.table.ForeignWrites;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -109,7 +110,7 @@ sealed interface Decision {
     SourceChanges sources = SourceChanges.of(stored, pins, expected);
     Map<String, Changes.Available> changes = sources.changes();
     List<String> obstacles = new ArrayList<>(sources.obstacles());
-    if (stored.table().changedByOthers()) {
+    if (ForeignWrites.changedRows(stored.table())) {
       obstacles.add("another tool changed its rows");
     }
     if (progress.isBehindErasure(pins)) {

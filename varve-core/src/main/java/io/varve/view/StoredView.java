@@ -49,7 +49,7 @@ public final class StoredView {
 
   /** Puts a view's definition and progress into the commit that has its rows. */
   static void record(Transaction commit, ViewDefinition definition, Progress progress) {
-    Role.VIEW.record(commit);
+    commit.setKind(Role.VIEW);
     commit.setProperty(DEFINITION, Documents.write(definition));
     commit.setProperty(PROGRESS, Documents.write(progress));
   }

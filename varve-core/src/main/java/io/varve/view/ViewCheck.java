@@ -9,6 +9,7 @@ import io.varve.catalog.Pins;
 import io.varve.engine.Session;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
+import io.varve.table.ForeignWrites;
 import io.varve.text.Words;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -43,7 +44,7 @@ public final class ViewCheck {
     } catch (NotComparable e) {
       checked = "only that no other tool changed it: " + e.getMessage();
     }
-    if (stored.table().changedByOthers()) {
+    if (ForeignWrites.changedRows(stored.table())) {
       problems.add(new Problem("another tool changed the rows of " + stored.name(), next));
     }
     return new Verification(stored.name(), checked, problems);

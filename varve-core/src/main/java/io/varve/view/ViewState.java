@@ -99,10 +99,7 @@ record ViewState(List<List<Run>> operators) {
 
   static Weighted read(Plan operator, DeltaTable table, Run run) {
     List<Column> columns = Weighted.of(operator).plan().columns();
-    Plan scan =
-        Plan.Scan.of(
-            run.files().stream().map(table::stateFile).toList(),
-            positional(Weighted.of(operator).plan()).columns());
+    Plan scan = table.scanState(run.files(), positional(Weighted.of(operator).plan()).columns());
     return new Weighted(
         scan.project(
             IntStream.range(0, columns.size())

@@ -32,7 +32,7 @@ import org.duckdb.DuckDBConnection;
 import org.roaringbitmap.RoaringBitmap;
 
 /** One connection. What it holds are temporary tables, which end with it. */
-final class DuckDbSession implements Session, PositionFilters.Keeper {
+final class DuckDbSession implements Session, Queries, PositionFilters.Keeper {
   /** Whether to print each statement and its time. */
   private static final boolean TRACE = Boolean.getBoolean("varve.trace");
 
@@ -96,7 +96,7 @@ final class DuckDbSession implements Session, PositionFilters.Keeper {
 
   @Override
   public ParquetFooter describe(Location file) {
-    return ParquetFooters.read(this, files.pattern(file));
+    return ParquetFooters.read(this, file, files.pattern(file));
   }
 
   @Override
@@ -123,16 +123,8 @@ final class DuckDbSession implements Session, PositionFilters.Keeper {
         .forEach(
             (number, rows) -> {
               rows.or(masked.get(Math.toIntExact(number)));
-              written.put(number, vectors.add(rows).in(file));
+              written.put(number, vectors.add(rows).pendingIn(file, vectors));
             });
-    try {
-      if (!written.isEmpty()) {
-        target.created().accept(file);
-        target.storage().putIfAbsent(file, vectors.content(), Storage.Guard.NONE);
-      }
-    } catch (IOException e) {
-      throw target.failure(e);
-    }
     return written;
   }
 
@@ -206,7 +198,8 @@ final class DuckDbSession implements Session, PositionFilters.Keeper {
     }
   }
 
-  <T> List<T> fetch(String sql, RowReader<T> reader) {
+  @Override
+  public <T> List<T> fetch(String sql, RowReader<T> reader) {
     List<T> list = new ArrayList<>();
     run(
         sql,
@@ -222,9 +215,5 @@ final class DuckDbSession implements Session, PositionFilters.Keeper {
 
   private interface Use {
     void accept(PreparedStatement statement) throws SQLException;
-  }
-
-  interface RowReader<T> {
-    T read(ResultSet row) throws SQLException;
   }
 }

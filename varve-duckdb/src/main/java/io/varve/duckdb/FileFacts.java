@@ -49,6 +49,21 @@ record FileFacts(FileField columns, Optional<SparkNotes> spark) {
                 () -> decode(file, footer, ParquetMetadataConverter.NO_FILTER).getBlocks())));
   }
 
+  /** A file's whole footer, with its row groups. */
+  static ParquetMetadata readWhole(Location file) {
+    FileInfo found =
+        Storage.of(file)
+            .lookUp(file)
+            .orElseThrow(
+                () -> VarveException.retry("cannot read " + file + ": it is missing", null));
+    byte[] footer = footer(file, found.bytes());
+    if (footer.length == 0) {
+      throw VarveException.data(
+          file + " does not end with a Parquet footer", "restore the file, or export it again");
+    }
+    return decode(file, footer, ParquetMetadataConverter.NO_FILTER);
+  }
+
   private static byte[] footer(Location file, long bytes) {
     Storage storage = Storage.of(file);
     try {

@@ -1,81 +1,52 @@
 package io.varve.duckdb;
 
-import io.varve.Column;
+import io.varve.Location;
 import io.varve.Type;
+import io.varve.engine.FileField;
 import io.varve.engine.ParquetFooter;
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
+import io.varve.engine.ParquetTypes;
+import java.util.Optional;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimeLogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType;
 
-/** Describes Parquet files. */
+/** Describes Parquet files, with the types that DuckDB reads them as. */
 final class ParquetFooters {
-  private static final Pattern NANOSECONDS = Pattern.compile("(TIMESTAMP(?:TZ)?)_NS(?=[,)\\[]|$)");
+  private static final ParquetTypes TYPES = new ParquetTypes(ParquetFooters::special, type -> type);
 
   private ParquetFooters() {}
 
-  /** Takes the file as {@link FileNames#pattern} spells it. */
-  static ParquetFooter read(DuckDbSession session, String file) {
-    String from = " FROM read_parquet(" + file + ", hive_partitioning = false)";
-    List<String> types = session.fetch("DESCRIBE SELECT *" + from, row -> row.getString(2));
-    List<Field> fields = fields(session, file);
-    List<String> names = fields.stream().map(Field::name).toList();
-    List<Column> columns = new ArrayList<>();
-    Map<String, String> unsupported = new LinkedHashMap<>();
-    for (int i = 0; i < names.size(); i++) {
-      String name = names.get(i);
-      String type = types.get(i);
-      if (fields.get(i).digits() > Type.Decimal.MAX_PRECISION) {
-        // DuckDB would round it to a DOUBLE.
-        unsupported.put(name, "a decimal of " + fields.get(i).digits() + " digits");
-      } else if (NANOSECONDS.matcher(type).find()
-          && count(session, from + " WHERE " + losesDigits("#" + (i + 1), type)) > 0) {
-        unsupported.put(name, "a timestamp finer than a microsecond");
-      } else if (!type.equals("\"NULL\"")) {
-        DuckDbTypes.parse(type)
-            .ifPresentOrElse(
-                parsed -> columns.add(new Column(name, parsed)), () -> unsupported.put(name, type));
-      }
+  /**
+   * @param pattern the file, as {@link FileNames#pattern} spells it
+   */
+  static ParquetFooter read(Queries session, Location file, String pattern) {
+    ParquetMetadata footer = FileFacts.readWhole(file);
+    return TYPES.footer(
+        footer.getBlocks().stream().mapToLong(BlockMetaData::getRowCount).sum(),
+        FileField.ofFile(footer.getFileMetaData().getSchema()),
+        (position, column) -> {
+          String sql =
+              "SELECT count(*) FROM read_parquet(%1$s, hive_partitioning = false) WHERE #%2$s IS DISTINCT FROM cast_to_type(CAST(#%2$s AS %3$s), #%2$s)"
+                  .formatted(pattern, position + 1, DuckDbTypes.spell(column.type()));
+          return session.fetch(sql, row -> row.getLong(1)).get(0) > 0;
+        });
+  }
+
+  private static Optional<Type> special(PrimitiveType field) {
+    LogicalTypeAnnotation meaning = field.getLogicalTypeAnnotation();
+    if (field.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.INT96) {
+      return Optional.of(Type.TIMESTAMP_NTZ);
+    } else if (meaning instanceof TimeLogicalTypeAnnotation time) {
+      return time.isAdjustedToUTC() || time.getUnit() == LogicalTypeAnnotation.TimeUnit.NANOS
+          ? Optional.empty()
+          : Optional.of(Type.STRING);
     }
-    return new ParquetFooter(count(session, from), names, columns, unsupported);
-  }
-
-  /** Whether a value has, at any depth, a time that microseconds do not hold. */
-  private static String losesDigits(String value, String type) {
-    return "%1$s IS DISTINCT FROM CAST(CAST(%1$s AS %2$s) AS %3$s)"
-        .formatted(value, NANOSECONDS.matcher(type).replaceAll("$1"), type);
-  }
-
-  /** An element of Parquet's schema tree. {@code digits} is the widest decimal's in or below it. */
-  private record Field(String name, int children, int digits) {}
-
-  /** The columns as stored. DESCRIBE makes up a name for the second of id and ID. */
-  private static List<Field> fields(DuckDbSession session, String file) {
-    Iterator<Field> tree =
-        session
-            .fetch(
-                "SELECT name, num_children, precision FROM parquet_schema("
-                    + file
-                    + ") ORDER BY column_id",
-                row -> new Field(row.getString(1), row.getInt(2), row.getInt(3)))
-            .iterator();
-    return children(tree.next(), tree);
-  }
-
-  private static List<Field> children(Field parent, Iterator<Field> tree) {
-    List<Field> fields = new ArrayList<>();
-    for (int i = 0; i < parent.children(); i++) {
-      Field field = tree.next();
-      int digits =
-          children(field, tree).stream().mapToInt(Field::digits).reduce(field.digits(), Math::max);
-      fields.add(new Field(field.name(), field.children(), digits));
-    }
-    return fields;
-  }
-
-  private static long count(DuckDbSession session, String from) {
-    return session.fetch("SELECT count(*)" + from, row -> row.getLong(1)).get(0);
+    return switch (String.valueOf(meaning)) {
+      case "UUID", "UNKNOWN" -> Optional.of(Type.STRING);
+      case "FLOAT16" -> Optional.of(Type.FLOAT);
+      default -> ParquetTypes.ofNanoseconds(field);
+    };
   }
 }

@@ -32,7 +32,7 @@ final class ParquetWrites {
    * @param alias the absolute path by which DuckDB is to reach the folder
    */
   static Map<Long, List<WrittenFile>> write(
-      DuckDbSession session,
+      Queries session,
       String query,
       List<Column> columns,
       List<ParquetField> fields,

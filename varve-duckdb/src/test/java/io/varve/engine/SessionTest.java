@@ -266,7 +266,10 @@ class SessionTest {
   private static RoaringBitmap stored(WrittenVector vector) throws IOException {
     RoaringBitmap rows = new RoaringBitmap();
     rows.deserialize(
-        ByteBuffer.wrap(Files.readAllBytes(vector.file().toPath()))
+        ByteBuffer.wrap(
+                vector.pending().isPresent()
+                    ? vector.pending().get().content()
+                    : Files.readAllBytes(vector.file().toPath()))
             .position(vector.offset() + 20)
             .slice());
     return rows;

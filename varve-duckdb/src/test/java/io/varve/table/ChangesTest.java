@@ -56,7 +56,7 @@ class ChangesTest extends TableFixture {
     apply(ids(0, 2));
     apply(ids(2, 4));
     optimize();
-    table.vacuum(Optional.of(Duration.ZERO));
+    Vacuum.run(table, Optional.of(Duration.ZERO));
     commit(transaction -> transaction.setProperty("team", "risk"));
     assertThat(since(2).isEmpty()).isTrue();
     assertThat(since(4).isEmpty()).isTrue();

@@ -222,7 +222,15 @@ class CommitTest extends TableFixture {
     Files.writeString(table.log().checkpoint(2).toPath(), "damaged");
 
     assertThat(latest().properties()).containsEntry("owner", "me");
-    assertThat(latest().changedByOthers()).isFalse();
+    assertThat(ForeignWrites.changedRows(latest())).isFalse();
     assertRefused(() -> latest().scan(), DATA, "cannot read the log of t");
+  }
+
+  @Test
+  void aKindFromALaterReleaseIsNotTakenForAPlainTable() throws IOException {
+    create(ID, "varve.kind=view");
+    commitEdited(entry -> entry.replace("\"view\"", "\"stream\""));
+
+    assertRefused(this::latest, USAGE, "t is of the kind 'stream'", "upgrade Varve");
   }
 }

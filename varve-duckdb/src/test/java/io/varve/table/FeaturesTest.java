@@ -4,7 +4,6 @@ import static io.varve.VarveException.Kind.DATA;
 import static io.varve.VarveException.Kind.USAGE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.deletionvectors.Base85Codec;
 import io.varve.Column;
 import io.varve.Location;
@@ -84,15 +83,15 @@ class FeaturesTest extends TableFixture {
     apply(ids(0, 10));
     apply(ids(0, 3).negate());
     DataFile file = latest().files().get(0);
-    int size = file.vector().orElseThrow().getSizeInBytes();
+    int size = file.vector().orElseThrow().sizeInBytes();
     Path vectors = FileLocations.of(table.files(), file).get(1).toPath();
     String inline =
         Base85Codec.encodeBytes(Arrays.copyOfRange(Files.readAllBytes(vectors), 5, 5 + size));
 
-    for (DeletionVectorDescriptor vector :
+    for (DeletionVector vector :
         List.of(
-            new DeletionVectorDescriptor("p", vectors.toUri().toString(), Optional.of(1), size, 3),
-            new DeletionVectorDescriptor("i", inline, Optional.empty(), size, 3))) {
+            new DeletionVector("p", vectors.toUri().toString(), Optional.of(1), size, 3),
+            new DeletionVector("i", inline, Optional.empty(), size, 3))) {
       respell(
           old ->
               new DataFile(
@@ -103,7 +102,7 @@ class FeaturesTest extends TableFixture {
                   old.statistics(),
                   Optional.of(vector),
                   Map.of()));
-      table.vacuum(Optional.of(Duration.ZERO));
+      Vacuum.run(table, Optional.of(Duration.ZERO));
       assertThat(rows()).isEqualTo(ids(3, 10));
     }
     assertThat(vectors).doesNotExist();

@@ -10,7 +10,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -55,7 +57,7 @@ class MaintenanceTest extends TableFixture {
     assertThat(optimize()).isEqualTo(1);
     assertThat(latest().files()).singleElement().matches(file -> file.vector().isEmpty());
     assertThat(rows()).isEqualTo(ids(1, 10));
-    assertThat(latest().changedByOthers()).isTrue();
+    assertThat(ForeignWrites.changedRows(latest())).isTrue();
   }
 
   @Test
@@ -76,9 +78,9 @@ class MaintenanceTest extends TableFixture {
     Files.writeString(staged, "");
     Path readme = Files.writeString(outer.folder().toPath().resolve("README.txt"), "");
 
-    assertThat(outer.vacuum(Optional.empty())).isZero();
+    assertThat(Vacuum.run(outer, Optional.empty())).isZero();
     // One each of data, deletion vector, manifest, state and staging.
-    assertThat(outer.vacuum(NOTHING)).isEqualTo(5);
+    assertThat(Vacuum.run(outer, NOTHING)).isEqualTo(5);
     assertThat(readme).exists();
     assertThat(rows()).isEqualTo(ids(0, 1));
     table = outer;
@@ -106,7 +108,7 @@ class MaintenanceTest extends TableFixture {
           table.folder().toPath().resolve(file), java.nio.file.attribute.FileTime.fromMillis(1));
     }
 
-    assertThat(table.vacuum(Optional.empty())).isEqualTo(1);
+    assertThat(Vacuum.run(table, Optional.empty())).isEqualTo(1);
     assertThat(rows(table.at(3).scan())).isEqualTo(ids(1, 2));
     assertThat(table.at(3).state().files()).singleElement().matches(Storage::exists);
   }
@@ -127,7 +129,26 @@ class MaintenanceTest extends TableFixture {
       transaction.apply(session, weighted(ID, ids(0, 1).negate()), Layout.plain());
       transaction.commit("CREATE TABLE");
     }
-    assertThat(table.vacuum(NOTHING)).isZero();
+    assertThat(Vacuum.run(table, NOTHING)).isZero();
     assertThat(rows()).isEqualTo(ids(1, 3));
+  }
+
+  @Test
+  void theTableKeepsItsSortOrderForLaterWritersAndOptimize() {
+    create(ID);
+    apply(ids(10, 20), new Layout(List.of(), List.of("id"), Optional.empty()));
+    apply(ids(20, 30).plus(ids(0, 10)));
+
+    assertThat(optimize()).isEqualTo(2);
+
+    assertThat(session.query(latest().scan()).toList())
+        .map(row -> row.get(0))
+        .isEqualTo(LongStream.range(0, 30).boxed().toList());
+    commit(
+        transaction -> {
+          transaction.replaceSchema(ID);
+          transaction.overwrite(session, Plan.empty(ID), Layout.plain());
+        });
+    assertThat(latest().metadata().sortOrder()).isEmpty();
   }
 }

@@ -49,7 +49,7 @@ class PartitionsTest extends TableFixture {
     apply(kept.plus(removed));
     apply(removed.negate());
     assertThat(rows()).isEqualTo(kept);
-    assertThat(table.vacuum(Optional.of(Duration.ZERO))).isEqualTo(vectors ? 0 : 8);
+    assertThat(Vacuum.run(table, Optional.of(Duration.ZERO))).isEqualTo(vectors ? 0 : 8);
     assertThat(rows()).isEqualTo(kept);
   }
 

@@ -7,6 +7,7 @@ import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.engine.ColumnRange;
 import io.varve.engine.FileField;
+import io.varve.engine.ParquetTypes;
 import io.varve.engine.SparkNotes;
 import io.varve.engine.WrittenFile;
 import io.varve.plan.ScanFile;
@@ -38,6 +39,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What a Parquet file says of itself. */
 record Footer(Location path, long bytes, ParquetMetadata metadata) {
+  /** Spark reads nanoseconds only as a BIGINT, and only in a column of their own. */
+  static final ParquetTypes TYPES =
+      new ParquetTypes(field -> Optional.empty(), type -> "Parquet's " + type + " (on Spark)");
+
   /** Storage answers slowly, but to many at once. */
   private static final int READERS = 16;
 

@@ -7,7 +7,6 @@ import io.varve.Column;
 import io.varve.Location;
 import io.varve.Type;
 import io.varve.VarveException;
-import io.varve.engine.FileField;
 import io.varve.engine.ParquetFooter;
 import io.varve.engine.Renderer;
 import io.varve.function.Functions;
@@ -20,7 +19,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import org.apache.spark.sql.Dataset;
@@ -74,24 +72,10 @@ final class ParquetScans {
   ParquetFooter describe(Location file, ToLongFunction<Plan> count) {
     footers.remove(file);
     Footer footer = footer(file);
-    List<String> names = new ArrayList<>();
-    List<Column> columns = new ArrayList<>();
-    Map<String, String> unsupported = new LinkedHashMap<>();
-    for (FileField field : footer.columns().parts()) {
-      String name = field.name();
-      names.add(name);
-      Optional<Type> nanoseconds = ParquetTypes.ofNanoseconds(field.parquet());
-      if (nanoseconds.isPresent() && count.applyAsLong(finerThanMicroseconds(file, name)) > 0) {
-        unsupported.put(name, "a timestamp finer than a microsecond");
-      } else if (!ParquetTypes.isVoid(field.parquet())) {
-        nanoseconds
-            .or(() -> ParquetTypes.of(field))
-            .ifPresentOrElse(
-                type -> columns.add(new Column(name, type)),
-                () -> unsupported.put(name, ParquetTypes.describe(field)));
-      }
-    }
-    return new ParquetFooter(footer.rows(), names, columns, unsupported);
+    return Footer.TYPES.footer(
+        footer.rows(),
+        footer.columns(),
+        (position, column) -> count.applyAsLong(finerThanMicroseconds(file, column.name())) > 0);
   }
 
   private static Plan finerThanMicroseconds(Location file, String column) {

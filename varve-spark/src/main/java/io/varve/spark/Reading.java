@@ -4,6 +4,7 @@ import io.varve.Column;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.engine.FileField;
+import io.varve.engine.ParquetTypes;
 import io.varve.engine.Renderer;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
@@ -42,7 +43,7 @@ record Reading(List<Column> columns, List<String> values) {
       String value = Renderer.column(columns.size());
       Type read = Type.BIGINT;
       if (ParquetTypes.ofNanoseconds(stored.get().parquet()).isEmpty()) {
-        if (ParquetTypes.of(stored.get()).isEmpty()) {
+        if (Footer.TYPES.of(stored.get()).isEmpty()) {
           throw unreadable(file, stored.get());
         }
         read = asStored(field, type, stored.get(), byId);
@@ -74,12 +75,12 @@ record Reading(List<Column> columns, List<String> values) {
       }
       return new Type.Struct(fields);
     }
-    return ParquetTypes.of(has).orElseThrow();
+    return Footer.TYPES.of(has).orElseThrow();
   }
 
   private static VarveException unreadable(Footer file, FileField field) {
     return VarveException.data(
-        "%s: column %s is %s".formatted(file.path(), field.name(), ParquetTypes.describe(field)),
+        "%s: column %s is %s".formatted(file.path(), field.name(), Footer.TYPES.describe(field)),
         "write it as another type, or use --engine duckdb");
   }
 }

@@ -1,11 +1,15 @@
-package io.varve.spark;
+package io.varve.engine;
 
 import io.varve.Column;
 import io.varve.Type;
-import io.varve.engine.FileField;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
@@ -13,12 +17,50 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnot
 import org.apache.parquet.schema.PrimitiveType;
 import org.jspecify.annotations.Nullable;
 
-/** The types that Spark reads Parquet's as, without converting a value. */
-final class ParquetTypes {
-  private ParquetTypes() {}
+/**
+ * The types that an engine reads Parquet's as, without converting a value.
+ *
+ * @param special the engine's own reading of a field, where it differs from the usual one
+ * @param wording what messages call a logical type that the engine cannot read
+ */
+public record ParquetTypes(
+    Function<PrimitiveType, Optional<Type>> special, UnaryOperator<String> wording) {
+  /**
+   * Describes a file by its footer.
+   *
+   * @param losesDigits whether a column with nanoseconds, which is given by its position and with
+   *     the type of microseconds, has a value that this type does not hold
+   */
+  public ParquetFooter footer(long rows, FileField file, BiPredicate<Integer, Column> losesDigits) {
+    List<String> names = new ArrayList<>();
+    List<Column> columns = new ArrayList<>();
+    Map<String, String> unsupported = new LinkedHashMap<>();
+    for (FileField field : file.parts()) {
+      if (!isVoid(field.parquet())) {
+        Optional<Column> column =
+            ofNanoseconds(field.parquet())
+                .or(() -> of(field))
+                .map(type -> new Column(field.name(), type));
+        if (column.isEmpty()) {
+          unsupported.put(field.name(), describe(field));
+        } else if (hasNanoseconds(field) && losesDigits.test(names.size(), column.get())) {
+          unsupported.put(field.name(), "a timestamp finer than a microsecond");
+        } else {
+          columns.add(column.get());
+        }
+      }
+      names.add(field.name());
+    }
+    return new ParquetFooter(rows, names, columns, unsupported);
+  }
 
-  /** Empty if Spark cannot read the field, or some part of it. */
-  static Optional<Type> of(FileField field) {
+  private static boolean hasNanoseconds(FileField field) {
+    return ofNanoseconds(field.parquet()).isPresent()
+        || field.parts().stream().anyMatch(ParquetTypes::hasNanoseconds);
+  }
+
+  /** Empty if the engine cannot read the field, or some part of it. */
+  public Optional<Type> of(FileField field) {
     List<Column> parts = new ArrayList<>();
     field
         .parts()
@@ -28,7 +70,10 @@ final class ParquetTypes {
     }
     return Optional.ofNullable(
         switch (field.shape()) {
-          case VALUE -> primitive(field.parquet().asPrimitiveType());
+          case VALUE ->
+              special
+                  .apply(field.parquet().asPrimitiveType())
+                  .orElse(primitive(field.parquet().asPrimitiveType()));
           case ARRAY -> new Type.ArrayOf(parts.get(0).type());
           case MAP ->
               parts.size() == 2 ? new Type.MapOf(parts.get(0).type(), parts.get(1).type()) : null;
@@ -37,8 +82,8 @@ final class ParquetTypes {
         });
   }
 
-  /** The type of a timestamp column in nanoseconds, which Spark reads only as a BIGINT. */
-  static Optional<Type> ofNanoseconds(org.apache.parquet.schema.Type field) {
+  /** The type of a timestamp column in nanoseconds, once it is cut to microseconds. */
+  public static Optional<Type> ofNanoseconds(org.apache.parquet.schema.Type field) {
     return field.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation time
             && time.getUnit() == LogicalTypeAnnotation.TimeUnit.NANOS
         ? Optional.of(timestamp(time))
@@ -46,22 +91,23 @@ final class ParquetTypes {
   }
 
   /** Whether it is of the type whose only value is NULL. */
-  static boolean isVoid(org.apache.parquet.schema.Type field) {
+  public static boolean isVoid(org.apache.parquet.schema.Type field) {
     return "UNKNOWN".equals(String.valueOf(field.getLogicalTypeAnnotation()));
   }
 
-  static String describe(FileField field) {
+  /** Says why {@link #of} is empty. */
+  public String describe(FileField field) {
     LogicalTypeAnnotation meaning = field.parquet().getLogicalTypeAnnotation();
     if (meaning instanceof DecimalLogicalTypeAnnotation decimal) {
       return "a decimal of " + decimal.getPrecision() + " digits";
     }
     return field.parquet().isPrimitive()
-        ? "Parquet's " + meaning + " (on Spark)"
+        ? wording.apply(String.valueOf(meaning))
         : field.parts().stream()
             .filter(part -> of(part).isEmpty())
             .findFirst()
-            .map(ParquetTypes::describe)
-            .orElse("a group that Spark cannot read");
+            .map(this::describe)
+            .orElse(wording.apply(meaning == null ? "group" : meaning.toString()));
   }
 
   private static @Nullable Type primitive(PrimitiveType field) {

@@ -13,8 +13,8 @@ import java.util.Optional;
  * Tells whether a version still has the rows that Varve committed. Each of our commits signs the
  * properties with its version and a fingerprint of its files, and a RESTORE brings both back.
  */
-final class Authorship {
-  private Authorship() {}
+public final class ForeignWrites {
+  private ForeignWrites() {}
 
   static Metadata signed(Metadata metadata, long version, List<DataFile> files) {
     return metadata
@@ -24,13 +24,25 @@ final class Authorship {
   }
 
   /** The version that Varve last committed; empty if it never wrote the table. */
-  static Optional<Long> signedVersion(TableVersion current) {
+  private static Optional<Long> signedVersion(TableVersion current) {
     return Optional.ofNullable(current.properties().get(TableProperties.VERSION))
         .filter(signed -> signed.matches("\\d{1,18}"))
         .map(Long::valueOf);
   }
 
-  static boolean changedByOthers(TableVersion current) {
+  /** What other tools have done since Varve's last commit. */
+  public static Changes change(TableVersion current) {
+    return signedVersion(current)
+        .map(ours -> Changes.since(ours, current))
+        .orElseGet(() -> new Changes.Unavailable("Varve never wrote " + current.table().name()));
+  }
+
+  /**
+   * Whether another tool has changed the rows since Varve's last commit. Compacting, vacuuming,
+   * setting properties and restoring one of Varve's versions do not. It is true of a table that
+   * Varve never wrote, and where the log entries that would tell have been cleaned up.
+   */
+  public static boolean changedRows(TableVersion current) {
     return signedVersion(current).map(ours -> changedSince(ours, current)).orElse(true);
   }
 

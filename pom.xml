@@ -302,6 +302,7 @@
                   <detectJavaApiLink>false</detectJavaApiLink>
                   <detectOfflineLinks>false</detectOfflineLinks>
                   <quiet>true</quiet>
+                  <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
                 </configuration>
               </execution>
             </executions>

@@ -66,7 +66,6 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>${spark.test.options}</argLine>
-          <forkCount>2</forkCount>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
           </environmentVariables>

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +22,7 @@ class BenchmarksTest {
 
   @ParameterizedTest
   @CsvSource({"HISTORY, 3", "BACKLOG, 1", "COMMITS, 2", "VIEWS, 18"})
+  @Tag("long")
   void varveAndThePeersAgree(Benchmarks.Part part, int measures) throws IOException, SQLException {
     List<Score> scores = new ArrayList<>();
     Benchmarks.run(part, new Setup(folder, folder.resolve("data"), 0.002, 1, scores::add), 3);

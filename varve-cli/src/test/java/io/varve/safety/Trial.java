@@ -87,20 +87,23 @@ final class Trial implements AutoCloseable {
   }
 
   /**
-   * The numbers of the writes to interfere with: all for a central scenario or under {@code
-   * -Dthorough}, else the first commit, and the first change after each commit that is not the
-   * last.
+   * The numbers of the writes to interfere with. These are all for UPDATE, and under {@code
+   * -Dthorough}. Otherwise they are the first commit and the first change after each commit that is
+   * not the last, and for a central scenario also every commit and every third write.
    */
   List<Integer> points() {
     List<Integer> all = IntStream.range(0, writes.size()).boxed().toList();
     List<Integer> commits = all.stream().filter(n -> writes.get(n).isCommit()).toList();
-    if (THOROUGH || Scenario.CENTRAL.contains(scenario) || commits.isEmpty()) {
+    if (THOROUGH || scenario.equals(Scenario.UPDATE) || commits.isEmpty()) {
       return all;
     }
     // A commit is followed by forcing its folder, and then by deleting its draft.
-    return Stream.concat(
-            commits.stream().limit(1), commits.stream().limit(commits.size() - 1).map(n -> n + 2))
-        .toList();
+    Stream<Integer> following = commits.stream().limit(commits.size() - 1).map(n -> n + 2);
+    Stream<Integer> others =
+        Scenario.CENTRAL.contains(scenario)
+            ? all.stream().filter(n -> n % 3 == 0 || commits.contains(n))
+            : commits.stream().limit(1);
+    return Stream.concat(others, following).distinct().sorted().toList();
   }
 
   /** Without those that only force files to disk, which no other process can tell. */

@@ -13,9 +13,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever Spark does to a table, one version plus our change is the other. */
+@Tag("long")
 class SparkChangesTest extends TableFixture {
   private static final long SEED = Long.getLong("varve.seed", 1);
 
@@ -35,20 +37,13 @@ class SparkChangesTest extends TableFixture {
     }
   }
 
-  @Test
-  void withDeletionVectorsAndCheckpoints() {
-    changesAddUpBetweenAnyTwoVersions(
-        "TBLPROPERTIES (delta.enableDeletionVectors = true, delta.checkpointPolicy = 'v2', delta.checkpointInterval = 4)");
-  }
-
-  @Test
-  @Tag("long")
-  void withPartitionsAndColumnMapping() {
-    changesAddUpBetweenAnyTwoVersions(
-        "PARTITIONED BY (zone) TBLPROPERTIES (delta.columnMapping.mode = 'name')");
-  }
-
-  private void changesAddUpBetweenAnyTwoVersions(String clauses) {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "PARTITIONED BY (zone) TBLPROPERTIES (delta.columnMapping.mode = 'name')",
+        "TBLPROPERTIES (delta.enableDeletionVectors = true, delta.checkpointPolicy = 'v2', delta.checkpointInterval = 4)"
+      })
+  void changesAddUpBetweenAnyTwoVersions(String clauses) {
     Random random = new Random(SEED + clauses.length());
     List<Kind> kinds = new ArrayList<>(List.of(Kind.values()));
     if (!clauses.contains("columnMapping")) {

@@ -6,6 +6,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+@Tag("long")
 @ExtendWith(OnSpark.class)
 class DeepQueriesOnSparkTest extends DeepQueriesTest {
   @Override
@@ -19,19 +20,5 @@ class DeepQueriesOnSparkTest extends DeepQueriesTest {
         "SELECT v" + " + k".repeat(700) + " FROM t",
         VarveException.Kind.USAGE,
         "too deep for Spark");
-  }
-
-  @Test
-  @Tag("long")
-  @Override
-  void aViewOfALongChain() {
-    super.aViewOfALongChain();
-  }
-
-  @Test
-  @Tag("long")
-  @Override
-  void aChainThatReadsEachLinkTwice() {
-    super.aChainThatReadsEachLinkTwice();
   }
 }

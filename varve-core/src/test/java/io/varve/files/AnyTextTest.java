@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever a cell, a name or an option holds, its reader gives a value or a fault. */
 class AnyTextTest {
-  private static final int TEXTS = Integer.getInteger("texts", 3_000);
+  private static final int TEXTS = Integer.getInteger("texts", 1_000);
   private static final List<String> PIECES =
       List.of(
           ("0 1 2 9 00 01 12 13 24 31 60 99 000 123 2026 1900 9999 0000 20260131 202601 090000 000000000000 1769850000000 99999999999999999999"

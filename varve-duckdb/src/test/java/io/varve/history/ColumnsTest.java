@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -143,6 +144,7 @@ class ColumnsTest extends LakeFixture {
   }
 
   @Test
+  @Tag("long")
   void aSnapshotBiggerThanTheMemoryLimitSpills() throws SQLException {
     String rows =
         "SELECT id, repeat(md5(id::VARCHAR), 12) AS text, (id %% %d = 0) AS flag FROM range(1400000) t(id)";

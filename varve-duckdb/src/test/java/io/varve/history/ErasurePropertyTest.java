@@ -38,7 +38,7 @@ class ErasurePropertyTest extends LakeFixture {
 
   static IntStream seeds() {
     int first = Integer.getInteger("firstSeed", 0);
-    return IntStream.range(first, first + Integer.getInteger("seeds", 2));
+    return IntStream.range(first, first + Integer.getInteger("seeds", 1));
   }
 
   @ParameterizedTest

@@ -14,10 +14,12 @@ import org.apache.spark.ExecutorLostFailure;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** On executors that are processes of their own, with the serializer that many clusters use. */
+@Tag("long")
 class ClusterTest {
   @TempDir Path folder;
 

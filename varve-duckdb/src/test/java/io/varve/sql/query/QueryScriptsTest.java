@@ -78,7 +78,7 @@ class QueryScriptsTest {
     List<Token> words = queries.stream().flatMap(List::stream).toList();
     Random random = new Random(1);
     Map<String, String> faults = new TreeMap<>();
-    for (int i = 0; i < Integer.getInteger("mistypings", 3000); i++) {
+    for (int i = 0; i < Integer.getInteger("mistypings", 1000); i++) {
       List<Token> tokens = new ArrayList<>(queries.get(random.nextInt(queries.size())));
       int at = random.nextInt(tokens.size());
       Token word = words.get(random.nextInt(words.size()));

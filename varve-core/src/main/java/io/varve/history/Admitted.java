@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The observations that earlier runs admitted, for comparing with what a source table has. */
-record Admitted(Work work, Shape shape, Past past) {
+record Admitted(Work context, Shape schema, Past past) {
   /**
    * Returns the given rows that were not admitted before.
    *
@@ -26,7 +26,7 @@ record Admitted(Work work, Shape shape, Past past) {
             known ->
                 old
                     ? alike(Plan.Join.Kind.ANTI, rows, known)
-                    : Observed.sameAs(Plan.Join.Kind.ANTI, rows, known, Observed.names(shape)))
+                    : Observed.sameAs(Plan.Join.Kind.ANTI, rows, known, Observed.names(schema)))
         .orElse(rows);
   }
 
@@ -40,24 +40,24 @@ record Admitted(Work work, Shape shape, Past past) {
    * alone.
    */
   Plan alike(Plan.Join.Kind kind, Plan rows, Plan others) {
-    Optional<Time> earlier = work.readOtherwise();
+    Optional<Time> earlier = context.readOtherwise();
     if (earlier.isEmpty()) {
-      return Observed.sameAs(kind, rows, others, Observed.names(shape));
+      return Observed.sameAs(kind, rows, others, Observed.names(schema));
     }
-    Expr old = rows.ref(Observed.TIME).atMost(shape.literal(earlier.get()));
+    Expr old = rows.ref(Observed.TIME).atMost(schema.literal(earlier.get()));
     return Plan.union(
         List.of(
-            Observed.sameAs(kind, rows.filter(old), others, shape.keyAnd(Observed.TIME)),
-            Observed.sameAs(kind, rows.filter(old.not()), others, Observed.names(shape))));
+            Observed.sameAs(kind, rows.filter(old), others, schema.keyAnd(Observed.TIME)),
+            Observed.sameAs(kind, rows.filter(old.not()), others, Observed.names(schema))));
   }
 
   Optional<Plan> unfrozen() {
-    return of(past.snapshots().values(), work.ledger().events(), true).map(Observed::real);
+    return of(past.snapshots().values(), context.ledger().events(), true).map(Observed::real);
   }
 
   /** The admitted observations of at least the times that these rows have. */
   private Optional<Plan> during(Plan rows, boolean unfrozen) {
-    if (past.snapshots().isEmpty() && work.ledger().events().isEmpty()) {
+    if (past.snapshots().isEmpty() && context.ledger().events().isEmpty()) {
       return Optional.empty();
     }
     Plan times =
@@ -66,20 +66,20 @@ record Admitted(Work work, Shape shape, Past past) {
                 List.of(), Aggregation.of("(first)", Aggregation.Kind.MIN, rows.ref(Observed.TIME)))
             : rows.groupBy(List.of(Observed.TIME));
     List<Time> found =
-        work.session().query(times).toList().stream()
+        context.session().query(times).toList().stream()
             .flatMap(row -> Stream.ofNullable(row.get(0)))
             .map(Shape::time)
             .toList();
     return of(
         found.stream().flatMap(time -> Stream.ofNullable(past.snapshots().get(time))).toList(),
-        work.ledger().events().stream()
+        context.ledger().events().stream()
             .filter(run -> !found.isEmpty() && run.last().compareTo(found.get(0)) >= 0)
             .toList(),
         unfrozen);
   }
 
   private Optional<Plan> of(Collection<Snapshot> snapshots, List<Events> events, boolean unfrozen) {
-    UnionBuilder all = new UnionBuilder(Observed.columns(shape), work.session());
+    UnionBuilder all = new UnionBuilder(Observed.columns(schema), context.session());
     List<Events> runs = events.stream().filter(run -> !(unfrozen && run.frozen())).toList();
     if (!runs.isEmpty()) {
       all.add(past.events(runs), List.of());
@@ -89,7 +89,7 @@ record Admitted(Work work, Shape shape, Past past) {
           snapshot.parts().stream().filter(part -> unfrozen && part.frozen()).toList();
       if (frozen.size() < snapshot.parts().size()) {
         Population rows = past.observed(snapshot);
-        all.add(Slots.ofParts(Plan.Join.Kind.ANTI, rows.rows(), frozen, shape), rows.held());
+        all.add(Slots.ofParts(Plan.Join.Kind.ANTI, rows.rows(), frozen, schema), rows.held());
       }
     }
     return all.isEmpty() ? Optional.empty() : Optional.of(all.all());

@@ -26,7 +26,6 @@ import io.varve.plan.SortKey;
 import io.varve.plan.Types;
 import io.varve.plan.WindowCall;
 import io.varve.sql.HistoryClauses;
-import io.varve.sql.HistoryClauses.Adopt;
 import io.varve.text.Words;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -44,13 +43,13 @@ final class Adoption {
   /** Tools that do not use NULL as the end of an open version use a date in this year. */
   private static final Time FAR_END = Time.of(LocalDate.of(9999, 1, 1));
 
-  private final Work work;
+  private final Work context;
   private final String name;
   private final Plan rows;
 
   /** The table's columns are matched with the source's by name, and the others are left out. */
-  Adoption(Work work, Adopt adopt, Pins pins, List<Offer> offers) {
-    this.work = work;
+  Adoption(Work context, HistoryClauses.Adopt adopt, Pins pins, List<Offer> sourceSchemas) {
+    this.context = context;
     name = Catalog.canonical(adopt.table());
     Plan table = pins.get(name).scan();
     List<Named> left = new ArrayList<>(table.scope().named());
@@ -60,23 +59,28 @@ final class Adoption {
     if (adopt.id() != null) {
       outputs.add(required(left, adopt.id()).castTo(Type.STRING).as(Intervals.ID));
     }
-    List<String> controls = work.definition().loading().controls();
+    List<String> controls = context.definition().loading().controls();
     for (String column :
-        offers.stream().flatMap(offer -> offer.names().stream()).distinct().toList()) {
+        sourceSchemas.stream()
+            .flatMap(sourceSchema -> sourceSchema.names().stream())
+            .distinct()
+            .toList()) {
       boolean identifies =
-          work.definition().key().contains(column) || work.definition().per().contains(column);
+          context.definition().key().contains(column)
+              || context.definition().per().contains(column);
       (identifies
               ? Optional.of(required(left, column))
               : controls.contains(column) ? Optional.<Expr>empty() : take(left, column))
           .ifPresent(value -> outputs.add(value.as(column)));
     }
     if (!left.isEmpty()) {
-      work.listener()
+      context
+          .listener()
           .note(
               "the columns of "
                   + name
                   + " that "
-                  + work.name()
+                  + context.name()
                   + " does not have are left out: "
                   + left.stream().map(Named::name).collect(joining(", ")));
     }
@@ -114,13 +118,13 @@ final class Adoption {
   }
 
   /** The columns that the history starts with. */
-  Shape shape() {
+  Shape schema() {
     boolean days = rows.ref(FROM).type().equals(Type.DATE) && rows.ref(TO).type().equals(Type.DATE);
     List<Column> data =
         rows.columns().stream()
             .filter(column -> !List.of(FROM, TO, Intervals.ID).contains(column.name()))
             .toList();
-    return Shape.of(data, work.definition(), days ? Type.DATE : Type.TIMESTAMP, null);
+    return Shape.of(data, context.definition(), days ? Type.DATE : Type.TIMESTAMP, null);
   }
 
   /**
@@ -128,115 +132,121 @@ final class Adoption {
    *
    * @param earlier the problems that the run has found, which end it here together with the table's
    */
-  Past start(Shape shape, Problems earlier) {
-    Plan checked = checked(converted(shape, earlier), shape);
-    Plan ends = checked.filter(checked.ref(TO).isNotNull()).select(shape.keyAnd(TO));
+  Past start(Shape schema, Problems earlier) {
+    Plan checked = checked(converted(schema, earlier), schema);
+    Plan ends = checked.filter(checked.ref(TO).isNotNull()).select(schema.keyAnd(TO));
     Plan transitions =
         Plan.union(
             List.of(
                 checked
                     .extend(checked.ref(FROM).as(Observed.TIME), Expr.of(true).as(Intervals.OPENS))
-                    .conformTo(Intervals.transition(shape)),
+                    .conformTo(Intervals.transition(schema)),
                 ends.extend(ends.ref(TO).as(Observed.TIME), Expr.of(false).as(Intervals.OPENS))
-                    .conformTo(Intervals.transition(shape))));
-    Intervals intervals = new Intervals(shape);
-    Plan.Held versions = work.session().hold(intervals.versions(intervals.hashed(transitions)));
+                    .conformTo(Intervals.transition(schema))));
+    Intervals intervals = new Intervals(schema);
+    Plan.Held versions = context.session().hold(intervals.versions(intervals.hashed(transitions)));
     Object last =
-        work.session()
+        context
+            .session()
             .only(
                 transitions.groupBy(
                     List.of(),
                     Aggregation.of("(last)", Aggregation.Kind.MAX, transitions.ref(Observed.TIME))))
             .get(0);
-    Ledger ledger = last == null ? Ledger.EMPTY : frozen(Shape.time(last), checked, shape);
-    return new Past(work, ledger, Versions.of(shape, versions), shape);
+    Ledger ledger = last == null ? Ledger.EMPTY : frozen(Shape.time(last), checked, schema);
+    return new Past(context, ledger, Versions.of(schema, versions), schema);
   }
 
-  private Plan converted(Shape shape, Problems earlier) {
-    List<Column> columns = new ArrayList<>(shape.data());
+  private Plan converted(Shape schema, Problems earlier) {
+    List<Column> columns = new ArrayList<>(schema.data());
     columns.addAll(
         List.of(
-            new Column(FROM, shape.timeType()),
-            new Column(TO, shape.timeType()),
+            new Column(FROM, schema.timeType()),
+            new Column(TO, schema.timeType()),
             new Column(Intervals.ID, Type.STRING)));
     Contents contents =
         Conversion.of(
-            work.session(),
+            context.session(),
             rows,
             columns,
-            shape.key(),
-            work.definition().loading().readOptions().failingOnBadRows(),
+            schema.key(),
+            context.definition().loading().readOptions().failingOnBadRows(),
             name);
     earlier.and(Problems.of(contents.problems())).throwIfAny();
     Plan all = contents.rows();
     Expr to = all.ref(TO);
     Expr open =
-        shape.literal(Objects.requireNonNullElse(shape.output().openEnd(), FAR_END)).atMost(to);
-    List<Named> outputs = new ArrayList<>(all.scope().named(shape.dataAnd(FROM, Intervals.ID)));
+        schema
+            .literal(Objects.requireNonNullElse(schema.systemColumns().openEnd(), FAR_END))
+            .atMost(to);
+    List<Named> outputs = new ArrayList<>(all.scope().named(schema.dataAnd(FROM, Intervals.ID)));
     outputs.add(new Expr.If(open, Expr.nullOf(to.type()), to).as(TO));
-    return work.session().hold(all.project(outputs));
+    return context.session().hold(all.project(outputs));
   }
 
-  private Plan checked(Plan all, Shape shape) {
+  private Plan checked(Plan all, Shape schema) {
     Expr from = all.ref(FROM);
     Expr to = all.ref(TO);
     Expr instant = from.isNotNull().and(from.matches(to));
-    long instants = work.session().count(all.filter(instant));
+    long instants = context.session().count(all.filter(instant));
     if (instants > 0) {
-      work.listener()
+      context
+          .listener()
           .warning(
               name
                   + " has "
                   + Words.count(instants, "version")
                   + " valid for no time, which "
-                  + work.name()
+                  + context.name()
                   + " leaves out");
     }
     Plan lasting = all.filter(instant.not());
     Plan led =
-        lasting.window(shape.key(), List.of(SortKey.ascending(from)), WindowCall.lead(NEXT, from));
+        lasting.window(schema.key(), List.of(SortKey.ascending(from)), WindowCall.lead(NEXT, from));
     Expr next = led.ref(NEXT);
     check(
             led.filter(from.isNull().or(to.lessThan(from))),
             "has no start, or ends before it starts",
-            shape)
+            schema)
         .and(
             check(
                 led.filter(
                     from.isNotNull().and(next.isNotNull()).and(to.isNull().or(next.lessThan(to)))),
                 "overlaps the next",
-                shape))
+                schema))
         .throwIfAny();
     return lasting;
   }
 
-  private Problems check(Plan faulty, String fault, Shape shape) {
-    return work.first(faulty)
+  private Problems check(Plan faulty, String fault, Shape schema) {
+    return context
+        .first(faulty)
         .map(
             row ->
                 Problems.data(
                     "%s, %s: its version from %s %s"
                         .formatted(
                             name,
-                            shape.keyOf(row),
+                            schema.keyOf(row),
                             row.get(FROM) == null ? "NULL" : Shape.time(row.get(FROM)),
                             fault),
                     "correct " + name + ", or adopt a view that does"))
         .orElse(Problems.NONE);
   }
 
-  private Ledger frozen(Time last, Plan versions, Shape shape) {
+  private Ledger frozen(Time last, Plan versions, Shape schema) {
     List<Snapshot> snapshots = new ArrayList<>();
     List<Slot> frontiers = new ArrayList<>();
-    if (work.definition().kind() != HistoryClauses.Kind.EVENTS) {
+    if (context.definition().kind() != HistoryClauses.Kind.EVENTS) {
       List<Part> parts = new ArrayList<>();
       for (Row value :
-          work.session()
+          context
+              .session()
               .query(
                   versions.groupBy(
-                      shape.per(), Aggregation.count("(open)").where(versions.ref(TO).isNull())))
+                      schema.per(), Aggregation.count("(open)").where(versions.ref(TO).isNull())))
               .toList()) {
-        List<@Nullable String> per = Slots.texts(value, shape.per().size());
+        List<@Nullable String> per = Slots.texts(value, schema.per().size());
         parts.add(new Part(per, (Long) requireNonNull(value.get("(open)")), List.of(), null, true));
         frontiers.add(new Slot(last, per));
       }
@@ -249,10 +259,10 @@ final class Adoption {
   }
 
   /** Adopted versions as the events that would give them. */
-  static Plan events(Plan versions, Shape shape) {
-    Plan points = new Intervals(shape).points(versions);
+  static Plan events(Plan versions, Shape schema) {
+    Plan points = new Intervals(schema).points(versions);
     Plan starts = points.filter(points.ref(Intervals.OPENS));
-    List<String> place = shape.keyAnd(Observed.TIME);
+    List<String> place = schema.keyAnd(Observed.TIME);
     Plan gaps =
         points
             .filter(points.ref(Intervals.OPENS).not())
@@ -263,8 +273,8 @@ final class Adoption {
         List.of(
             starts
                 .extend(Observed.Kind.SEEN.literal().as(Observed.KIND), adopted)
-                .conformTo(Observed.logged(shape)),
+                .conformTo(Observed.logged(schema)),
             gaps.extend(Observed.Kind.DELETED.literal().as(Observed.KIND), adopted)
-                .conformTo(Observed.logged(shape))));
+                .conformTo(Observed.logged(schema))));
   }
 }

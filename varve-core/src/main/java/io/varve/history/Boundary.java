@@ -25,7 +25,8 @@ import java.util.stream.Stream;
  * @param keysAreUnique whether the later snapshot had one row for each key; if not, the other
  *     components mean nothing
  */
-record Boundary(Plan.Held changes, long added, long deleted, long marked, boolean keysAreUnique) {
+record Boundary(
+    Plan.Held changes, long added, long deleted, long uncomparedChanges, boolean keysAreUnique) {
   /** The key was there before. */
   private static final String WAS = "(was)";
 
@@ -39,8 +40,8 @@ record Boundary(Plan.Held changes, long added, long deleted, long marked, boolea
   private static final String MOVED = "(moved)";
 
   /** Compares two snapshots. The earlier must have one row for each key. */
-  static Boundary between(Population before, Population after, Shape shape, Session session) {
-    Plan.Held changes = session.hold(changes(before.rows(), after.rows(), shape));
+  static Boundary between(Population before, Population after, Shape schema, Session session) {
+    Plan.Held changes = session.hold(changes(before.rows(), after.rows(), schema));
     Expr isNew = changes.ref(WAS).not();
     Row counts =
         session.only(
@@ -56,25 +57,25 @@ record Boundary(Plan.Held changes, long added, long deleted, long marked, boolea
     boolean unique =
         after.count() - added == before.count() - deleted
             && (added < 2
-                || session.count(Observed.repeated(changes.filter(isNew), shape.key())) == 0);
+                || session.count(Observed.repeated(changes.filter(isNew), schema.key())) == 0);
     return new Boundary(changes, added, deleted, (Long) requireNonNull(counts.get(2)), unique);
   }
 
-  static Plan changes(Plan before, Plan after, Shape shape) {
+  static Plan changes(Plan before, Plan after, Shape schema) {
     boolean open = before.scope().has(Versions.OPENED);
     List<String> later =
-        Stream.concat(shape.key().stream(), shape.dataNames().stream()).distinct().toList();
+        Stream.concat(schema.key().stream(), schema.dataNames().stream()).distinct().toList();
     List<String> earlier =
         open ? Stream.concat(later.stream(), Versions.OF_VERSION.stream()).toList() : later;
     Plan.Differences pairs =
-        new Plan.Differences(after.select(later), before.select(earlier), shape.key().size());
+        new Plan.Differences(after.select(later), before.select(earlier), schema.key().size());
     Scope now = pairs.leftScope();
     Scope then = pairs.rightScope();
-    Expr moved = shape.uncompared().isEmpty() ? Expr.of(true) : pairs.differsIn(shape.compared());
+    Expr moved = schema.uncompared().isEmpty() ? Expr.of(true) : pairs.differsIn(schema.compared());
     List<Named> outputs = new ArrayList<>();
-    for (String name : shape.dataNames()) {
+    for (String name : schema.dataNames()) {
       outputs.add(
-          (shape.key().contains(name) ? now.ref(name).orElse(then.ref(name)) : now.ref(name))
+          (schema.key().contains(name) ? now.ref(name).orElse(then.ref(name)) : now.ref(name))
               .as(name));
     }
     outputs.add(then.ref(Plan.Differences.PRESENT).isNotNull().as(WAS));
@@ -92,20 +93,20 @@ record Boundary(Plan.Held changes, long added, long deleted, long marked, boolea
 
   /** How many transitions there are. */
   long moved() {
-    return changes.rows() - marked;
+    return changes.rows() - uncomparedChanges;
   }
 
   /** A transition for each key that opens a version or is deleted. */
-  Plan transitions(Shape shape, Time time) {
+  Plan transitions(Shape schema, Time time) {
     return changes
         .filter(changes.ref(MOVED))
-        .select(shape.dataAnd(IS))
-        .extend(shape.literal(time).as(Observed.TIME));
+        .select(schema.dataAnd(IS))
+        .extend(schema.literal(time).as(Observed.TIME));
   }
 
   /** The keys that changed only in columns that are not compared, with their new values. */
-  Plan marks(Shape shape) {
-    return changes.filter(changes.ref(MOVED).not()).conformTo(shape.marked());
+  Plan uncomparedValues(Shape schema) {
+    return changes.filter(changes.ref(MOVED).not()).conformTo(schema.keyAndUncompared());
   }
 
   /**
@@ -119,15 +120,15 @@ record Boundary(Plan.Held changes, long added, long deleted, long marked, boolea
    * The history's whole change, if the earlier rows were the open versions. Hashing the closed
    * versions again costs less than reading the table again.
    */
-  Optional<Append> asAppend(Shape shape, Time time) {
+  Optional<Append> asAppend(Shape schema, Time time) {
     if (!changes.scope().has(earlier(Versions.OPENED))) {
       return Optional.empty();
     }
     List<Named> outputs = new ArrayList<>();
-    shape.dataNames().forEach(name -> outputs.add(changes.ref(earlier(name)).as(name)));
+    schema.dataNames().forEach(name -> outputs.add(changes.ref(earlier(name)).as(name)));
     outputs.add(changes.ref(earlier(Versions.OPENED)).as(Observed.TIME));
     outputs.add(Expr.of(true).as(Intervals.OPENS));
-    outputs.add(shape.literal(time).as(Intervals.NEXT));
+    outputs.add(schema.literal(time).as(Intervals.NEXT));
 
     Expr closes = changes.ref(WAS).and(changes.ref(MOVED));
     Plan closed = changes.filter(closes).project(outputs);
@@ -136,12 +137,12 @@ record Boundary(Plan.Held changes, long added, long deleted, long marked, boolea
             .filter(closes)
             .project(
                 Places.NAMES.stream().map(name -> changes.ref(earlier(name)).as(name)).toList());
-    Plan transitions = transitions(shape, time);
+    Plan transitions = transitions(schema, time);
     Plan opened = transitions.filter(transitions.ref(IS));
     return Optional.of(
         new Append(
-            opened.conformTo(Intervals.transition(shape)),
-            closed.conformTo(Intervals.closing(shape)),
+            opened.conformTo(Intervals.transition(schema)),
+            closed.conformTo(Intervals.closing(schema)),
             new Places(places, moved() - added),
             2 * moved() - added - deleted));
   }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Combines what arrives for a time with what is loaded. Files replace the rows of their PER value,
  * and a table's rows are added to them.
  */
-record Censuses(Work work, Shape shape, Past past, Guards guards) {
+record Censuses(Work context, Shape schema, Past past, Guards guards) {
   Census without(Snapshot loaded, List<Part> withdrawn) {
     List<Part> left = loaded.parts().stream().filter(part -> !withdrawn.contains(part)).toList();
     Population rows = left.isEmpty() ? nothing() : except(past.observed(loaded), withdrawn);
@@ -94,8 +94,8 @@ record Censuses(Work work, Shape shape, Past past, Guards guards) {
           again.stream()
               .flatMap(part -> requireNonNull(all.get(part.per())).files().stream())
               .toList();
-      if (differing.value().isEmpty() || (differing.get() > 0 && !work.admission().replace())) {
-        arrived.release(work.session());
+      if (differing.value().isEmpty() || (differing.get() > 0 && !context.admission().replace())) {
+        arrived.release(context.session());
         return differing.flatMap(
             keys -> Checked.refused(guards.refuseReplacing(arrival, superseded, keys)));
       } else if (differing.get() == 0) {
@@ -116,7 +116,7 @@ record Censuses(Work work, Shape shape, Past past, Guards guards) {
       }
     }
     List<String> columns =
-        shape.per().isEmpty()
+        schema.per().isEmpty()
             ? arrival.allColumns()
             : Stream.concat(loaded.columns().stream(), arrival.allColumns().stream())
                 .distinct()
@@ -144,7 +144,7 @@ record Censuses(Work work, Shape shape, Past past, Guards guards) {
   }
 
   private List<Part> parts(Population rows, Arrival.Delivered arrival) {
-    Loading loading = arrival.files().isEmpty() ? null : work.definition().loading();
+    Loading loading = arrival.files().isEmpty() ? null : context.definition().loading();
     Plan delivered =
         rows.rows()
             .filter(
@@ -152,20 +152,21 @@ record Censuses(Work work, Shape shape, Past past, Guards guards) {
                     .of(rows.rows().scope())
                     .or(Kind.SWALLOWED.of(rows.rows().scope()))
                     .not());
-    if (shape.per().isEmpty()) {
-      long count = rows.mixed() ? work.session().count(delivered) : rows.count();
+    if (schema.per().isEmpty()) {
+      long count = rows.mixed() ? context.session().count(delivered) : rows.count();
       return List.of(new Part(List.of(), count, arrival.files(), loading, false));
     }
-    List<String> groups = Stream.concat(shape.per().stream(), Stream.of(Observed.FILE)).toList();
+    List<String> groups = Stream.concat(schema.per().stream(), Stream.of(Observed.FILE)).toList();
     Map<String, Delivery> byPath = new HashMap<>();
     arrival.files().forEach(file -> byPath.put(file.path(), file));
     Map<List<@Nullable String>, List<Row>> byValue = new LinkedHashMap<>();
     for (Row group :
-        work.session()
+        context
+            .session()
             .query(delivered.groupBy(groups, Aggregation.count("(rows)")).sortBy(groups))
             .toList()) {
       byValue
-          .computeIfAbsent(Slots.texts(group, shape.per().size()), unused -> new ArrayList<>())
+          .computeIfAbsent(Slots.texts(group, schema.per().size()), unused -> new ArrayList<>())
           .add(group);
     }
     List<Part> parts = new ArrayList<>();
@@ -193,24 +194,24 @@ record Censuses(Work work, Shape shape, Past past, Guards guards) {
    */
   private Checked<Long> differing(
       Population old, Population arrived, List<Part> parts, String source) {
-    Comparison comparison = new Comparison(work, shape, work.definition().loading());
+    Comparison comparison = new Comparison(context, schema, context.definition().loading());
     return comparison
         .keysThatDiffer(old, arrived, parts, source)
         .map(
             keys -> {
-              work.session().release(keys);
+              context.session().release(keys);
               return keys.rows();
             });
   }
 
   private Population except(Population rows, List<Part> parts) {
-    Plan left = Slots.ofParts(Plan.Join.Kind.ANTI, rows.rows(), parts, shape);
-    return shape.per().isEmpty() && !parts.isEmpty()
+    Plan left = Slots.ofParts(Plan.Join.Kind.ANTI, rows.rows(), parts, schema);
+    return schema.per().isEmpty() && !parts.isEmpty()
         ? new Population(left, 0, rows.held(), false)
-        : new Population(left, work.session().count(left), rows.held(), rows.mixed());
+        : new Population(left, context.session().count(left), rows.held(), rows.mixed());
   }
 
   private Population nothing() {
-    return Population.of(Plan.empty(Observed.located(shape)), 0);
+    return Population.of(Plan.empty(Observed.located(schema)), 0);
   }
 }

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the column that a new snapshot would change for nearly every key, as broken extracts do.
  */
-record ColumnGuards(Work work, Shape shape, Census census, Population before, SnapshotStep step) {
+record ColumnGuards(
+    Work context, Shape schema, Census merged, Population before, SnapshotStep step) {
   private static final String ROWS = "(rows)";
 
   /** The number of changed keys is known already, so most snapshots need no further query. */
@@ -32,34 +33,36 @@ record ColumnGuards(Work work, Shape shape, Census census, Population before, Sn
     Boundary boundary = step.boundary();
     long changed = boundary.changes().rows() - boundary.added();
     if (changed < GivenOptions.FEWEST_REFUSED
-        || work.definition().kind() == HistoryClauses.Kind.COMMITS) {
+        || context.definition().kind() == HistoryClauses.Kind.COMMITS) {
       return Optional.empty();
     }
-    boolean per = !shape.per().isEmpty();
+    boolean per = !schema.per().isEmpty();
     return (per || GivenOptions.exceeds(changed, share(), before.count())
             ? blank()
             : Optional.<Problem>empty())
         .or(
             () ->
-                per || changed == before.count() || step.spares() ? ofFolders() : Optional.empty());
+                per || changed == before.count() || step.hasRejectedKeys()
+                    ? ofFolders()
+                    : Optional.empty());
   }
 
   private BigDecimal share() {
-    return work.definition().loading().given().maxDeleteShare();
+    return context.definition().loading().given().maxDeleteShare();
   }
 
   private Plan judged(Plan rows) {
-    return Slots.ofParts(Plan.Join.Kind.SEMI, rows, census.judged(), shape);
+    return Slots.ofParts(Plan.Join.Kind.SEMI, rows, merged.judged(), schema);
   }
 
   private Plan delivered() {
-    return judged(Kind.SEEN.among(census.rows().rows()));
+    return judged(Kind.SEEN.among(merged.rows().rows()));
   }
 
   private Optional<Problem> blank() {
     List<String> columns =
-        shape.dataNames().stream()
-            .filter(name -> !shape.keyAndPer().contains(name) && !census.lacking().contains(name))
+        schema.dataNames().stream()
+            .filter(name -> !schema.keyAndPer().contains(name) && !merged.lacking().contains(name))
             .toList();
     Map<List<@Nullable String>, Row> now = filled(delivered(), columns);
     now.values()
@@ -88,13 +91,13 @@ record ColumnGuards(Work work, Shape shape, Census census, Population before, Sn
                 String.format(
                     Locale.ROOT,
                     "%s%s has no value at all in %s; before it, %s was filled for %,d of %s",
-                    census.source(),
-                    shape.per().isEmpty() ? "" : " for " + Slots.shown(earlier.getKey()),
+                    merged.source(),
+                    schema.per().isEmpty() ? "" : " for " + Slots.shown(earlier.getKey()),
                     Words.some(blank),
                     blank.get(0),
                     count(was, blank.get(0)),
                     Words.count(count(was, ROWS), "key")),
-                new Guards(work).skipOrAccept(census.time())));
+                new Guards(context).skipOrAccept(merged.time())));
       }
     }
     return Optional.empty();
@@ -108,47 +111,49 @@ record ColumnGuards(Work work, Shape shape, Census census, Population before, Sn
                 columns.stream().map(name -> Aggregation.count(name, rows.ref(name))))
             .toArray(Aggregation[]::new);
     Map<List<@Nullable String>, Row> byValue = new LinkedHashMap<>();
-    work.session()
-        .query(rows.groupBy(shape.per(), counts).sortBy(shape.per()))
+    context
+        .session()
+        .query(rows.groupBy(schema.per(), counts).sortBy(schema.per()))
         .toList()
-        .forEach(row -> byValue.put(Slots.texts(row, shape.per().size()), row));
+        .forEach(row -> byValue.put(Slots.texts(row, schema.per().size()), row));
     return byValue;
   }
 
   private Optional<Problem> ofFolders() {
-    ReadOptions options = work.definition().loading().readOptions();
+    ReadOptions options = context.definition().loading().readOptions();
     List<String> columns =
-        census.judged().stream()
+        merged.judged().stream()
             .flatMap(part -> part.files().stream())
             .flatMap(file -> file.folderColumns().keySet().stream())
             .distinct()
             .flatMap(key -> options.columnOf(key).stream())
-            .filter(name -> shape.compared().contains(name) && !shape.per().contains(name))
+            .filter(name -> schema.compared().contains(name) && !schema.per().contains(name))
             .toList();
     for (String column : columns) {
-      List<String> names = shape.keyAnd(column);
+      List<String> names = schema.keyAnd(column);
       Plan pairs =
           before
               .rows()
               .select(names)
-              .joinMatching(Plan.Join.Kind.INNER, delivered().groupBy(names), shape.key());
+              .joinMatching(Plan.Join.Kind.INNER, delivered().groupBy(names), schema.key());
       Expr same =
           pairs.scope().ref(names.size() - 1).matches(pairs.scope().ref(2 * names.size() - 1));
       Row counts =
-          work.session()
+          context
+              .session()
               .only(
                   pairs.groupBy(
                       List.of(), Aggregation.count(ROWS), Aggregation.count("(same)").where(same)));
       if (count(counts, ROWS) >= GivenOptions.FEWEST_REFUSED && count(counts, "(same)") == 0) {
-        Guards guards = new Guards(work);
+        Guards guards = new Guards(context);
         return Optional.of(
             new Problem(
                 "the column %s, which comes from the folders of %s, would give each of %s a new version"
-                    .formatted(column, census.source(), Words.count(count(counts, ROWS), "key")),
+                    .formatted(column, merged.source(), Words.count(count(counts, ROWS), "key")),
                 "%s if it only says how the files were written, or %s if it is data%s"
                     .formatted(
-                        work.spelling().of("ignore", column),
-                        guards.option("accept", census.time()),
+                        context.spelling().of("ignore", column),
+                        guards.option("accept", merged.time()),
                         guards.where())));
       }
     }

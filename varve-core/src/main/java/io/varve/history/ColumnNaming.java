@@ -56,7 +56,7 @@ sealed interface ColumnNaming permits HeaderOptions, ColumnNaming.OfTable {
       List<String> names = new ArrayList<>();
       history.ifPresent(
           found -> {
-            names.addAll(found.shape().dataNames());
+            names.addAll(found.schema().dataNames());
             names.addAll(found.definition().required());
           });
       source.forEach(column -> names.add(column.name()));

@@ -53,17 +53,17 @@ final class CommitFeed implements Feed {
 
   private static final String NET = "(net)";
 
-  private final Work work;
+  private final Work context;
   private final SourceTable source;
 
   private final boolean inStep;
 
-  CommitFeed(Work work, SourceTable source) {
-    this.work = work;
+  CommitFeed(Work context, SourceTable source) {
+    this.context = context;
     this.source = source;
     inStep =
         source.position().map(Position::clock).map(Position.Clock::inStep).orElse(false)
-            && !work.readsOtherwise();
+            && !context.readsDifferently();
   }
 
   @Override
@@ -73,12 +73,12 @@ final class CommitFeed implements Feed {
 
   @Override
   public Columns columns(Problems earlier) {
-    return new Columns(List.of(source.offer()), Type.TIMESTAMP, earlier);
+    return new Columns(List.of(source.sourceSchema()), Type.TIMESTAMP, earlier);
   }
 
   @Override
   public Step<Reading> addSteps(
-      ProgramBuilder program, Shape shape, Columns columns, Step<Past> past) {
+      ProgramBuilder program, Shape schema, Columns columns, Step<Past> past) {
     return program.action(
         "read",
         "Reads each new commit of "
@@ -88,15 +88,16 @@ final class CommitFeed implements Feed {
                 : " whole."),
         List.of(),
         List.of(past),
-        inputs -> read(shape, columns, inputs.get(past)));
+        inputs -> read(schema, columns, inputs.get(past)));
   }
 
-  private Reading read(Shape shape, Columns columns, Past past) {
-    Intake intake = intake(shape);
+  private Reading read(Shape schema, Columns columns, Past past) {
+    Intake reader = reader(schema);
     columns
         .problems()
         .and(
-            new Guards(work).checkColumns(shape, columns.offers(), past.versions().shape().parts()))
+            new Guards(context)
+                .checkColumns(schema, columns.sourceSchemas(), past.versions().schema().parts()))
         .throwIfAny();
     Unread unread = unread();
     if (unread.commits().isEmpty()) {
@@ -104,7 +105,7 @@ final class CommitFeed implements Feed {
           new TreeMap<>(),
           past.ledger(),
           new Position.Clock(unread.end(), inStep),
-          intake,
+          reader,
           Problems.NONE);
     }
     boolean regular =
@@ -112,31 +113,32 @@ final class CommitFeed implements Feed {
             && unread.commits().stream()
                 .noneMatch(
                     commit ->
-                        commit.afterGap() || work.admission().skipped().contains(commit.time()))
+                        commit.afterGap() || context.admission().skipped().contains(commit.time()))
             && past.snapshots().values().stream()
                 .skip(Math.max(0, past.snapshots().size() - 1))
-                .noneMatch(Ledger.Snapshot::spares)
-            && shape.merelyExtends(past.versions().shape());
-    return (regular ? changes(unread, shape, past.ledger()) : Optional.<Reading>empty())
-        .orElseGet(() -> whole(unread, shape, past.ledger(), intake));
+                .noneMatch(Ledger.Snapshot::hasRejectedKeys)
+            && schema.onlyAddsColumnsTo(past.versions().schema());
+    return (regular ? changes(unread, schema, past.ledger()) : Optional.<Reading>empty())
+        .orElseGet(() -> whole(unread, schema, past.ledger(), reader));
   }
 
-  private Intake intake(Shape shape) {
-    return new Intake(work, shape, work.definition().loading(), List.of(source.offer()));
+  private Intake reader(Shape schema) {
+    return new Intake(
+        context, schema, context.definition().loading(), List.of(source.sourceSchema()));
   }
 
   private Reading reading(
       NavigableMap<Time, Arrival> arrivals,
       Ledger ledger,
       Position.Clock clock,
-      Intake intake,
+      Intake reader,
       Problems problems) {
     return new Reading(
         new Window.Snapshots(arrivals),
         SourceProgress.of(ledger.withPosition(source.reached(null, clock))),
         List.of(),
-        intake,
-        problems.and(new Guards(work).checkTimes(ledger, arrivals.keySet())));
+        reader,
+        problems.and(new Guards(context).checkTimes(ledger, arrivals.keySet())));
   }
 
   /** A history starts at the version that is current when it first reads the table. */
@@ -147,7 +149,7 @@ final class CommitFeed implements Feed {
             .position()
             .map(Position::clock)
             .map(Position.Clock::time)
-            .or(() -> work.ledger().last());
+            .or(() -> context.ledger().last());
     List<Commit> commits = new ArrayList<>();
     boolean gap = false;
     for (long version = source.position().map(at -> at.version() + 1).orElse(last);
@@ -192,16 +194,16 @@ final class CommitFeed implements Feed {
     return "version " + commit.version() + " of " + source.name() + " (" + commit.time() + ")";
   }
 
-  private Plan timed(Plan rows, Commit commit, Shape shape) {
-    return rows.extend(shape.literal(commit.time()).as(Observed.TIME));
+  private Plan timed(Plan rows, Commit commit, Shape schema) {
+    return rows.extend(schema.literal(commit.time()).as(Observed.TIME));
   }
 
   /** Reads the commits as changes. It returns nothing if they must be read whole. */
-  private Optional<Reading> changes(Unread unread, Shape shape, Ledger ledger) {
+  private Optional<Reading> changes(Unread unread, Shape schema, Ledger ledger) {
     List<Commit> commits = unread.commits();
-    Session session = work.session();
+    Session session = context.session();
     Plan now = source.rows();
-    if (!now.select(shape.key()).columns().equals(shape.columns(shape.key()))) {
+    if (!now.select(schema.key()).columns().equals(schema.columns(schema.key()))) {
       return Optional.empty();
     }
     List<Column> columns = new ArrayList<>(now.columns());
@@ -217,21 +219,21 @@ final class CommitFeed implements Feed {
               .containsAll(source.named(change.get().rows().withoutWeights()).columns())) {
         return Optional.empty();
       }
-      all.add(timed(source.named(change.get().rows().plan()), commit, shape), List.of());
+      all.add(timed(source.named(change.get().rows().plan()), commit, schema), List.of());
     }
     Weighted net = new Weighted(session.hold(new Weighted(all.all()).consolidate().plan()));
-    if (repeatsKeys(net, now, shape)) {
+    if (repeatsKeys(net, now, schema)) {
       return Optional.empty();
     }
-    Intake intake = intake(shape);
-    Checked<Population> gained = intake.observe(SourceTable.side(net, true), source.name());
-    if (!gained.problems().isEmpty() || intake.rejects().isPresent()) {
+    Intake reader = reader(schema);
+    Checked<Population> gained = reader.observe(SourceTable.side(net, true), source.name());
+    if (!gained.problems().isEmpty() || reader.rejects().isPresent()) {
       return Optional.empty();
     }
     NavigableMap<Time, Population> added = seen(gained.get());
     NavigableMap<Time, Population> removed =
-        seen(intake.rereading().observe(SourceTable.side(net, false), source.name()).get());
-    Population none = Population.of(Plan.empty(Observed.located(shape)), 0);
+        seen(reader.rereading().observe(SourceTable.side(net, false), source.name()).get());
+    Population none = Population.of(Plan.empty(Observed.located(schema)), 0);
     NavigableMap<Time, Arrival> arrivals = new TreeMap<>();
     for (Commit commit : commits) {
       Time at = commit.time();
@@ -241,49 +243,49 @@ final class CommitFeed implements Feed {
               at, describe(commit), removed.getOrDefault(at, none), added.getOrDefault(at, none)));
     }
     return Optional.of(
-        reading(arrivals, ledger, new Position.Clock(unread.end(), true), intake, Problems.NONE));
+        reading(arrivals, ledger, new Position.Clock(unread.end(), true), reader, Problems.NONE));
   }
 
   private NavigableMap<Time, Population> seen(Population rows) {
-    return Population.byTime(Kind.SEEN.among(rows.rows()), false, work.session());
+    return Population.byTime(Kind.SEEN.among(rows.rows()), false, context.session());
   }
 
   /**
    * Whether some key had several rows after one of the commits. Only a commit that gives a key more
    * rows than it takes can do that, so an update does not look at the table.
    */
-  private boolean repeatsKeys(Weighted change, Plan now, Shape shape) {
-    Session session = work.session();
+  private boolean repeatsKeys(Weighted change, Plan now, Shape schema) {
+    Session session = context.session();
     Plan steps =
         change
             .plan()
             .groupBy(
-                shape.keyAnd(Observed.TIME),
+                schema.keyAnd(Observed.TIME),
                 Aggregation.of(NET, Aggregation.Kind.SUM, change.weight()));
     Plan.Held inserted =
-        session.hold(steps.filter(Expr.of(0).lessThan(steps.ref(NET))).groupBy(shape.key()));
+        session.hold(steps.filter(Expr.of(0).lessThan(steps.ref(NET))).groupBy(schema.key()));
     if (inserted.rows() == 0) {
       return false;
     }
     // Undoing the commits from the last one back gives each key's count before each of them.
-    Plan undone = steps.joinMatching(Plan.Join.Kind.SEMI, inserted, shape.key());
-    List<Named> back = new ArrayList<>(undone.scope().named(shape.keyAnd(Observed.TIME)));
+    Plan undone = steps.joinMatching(Plan.Join.Kind.SEMI, inserted, schema.key());
+    List<Named> back = new ArrayList<>(undone.scope().named(schema.keyAnd(Observed.TIME)));
     back.add(undone.ref(NET).negate().as(NET));
     Plan taken = undone.project(back);
     Plan present =
-        now.joinMatching(Plan.Join.Kind.SEMI, inserted, shape.key())
-            .groupBy(shape.key(), Aggregation.count(NET));
+        now.joinMatching(Plan.Join.Kind.SEMI, inserted, schema.key())
+            .groupBy(schema.key(), Aggregation.count(NET));
     Plan all = Plan.union(List.of(taken, present.conformTo(taken.columns())));
     Plan counts =
         all.window(
-            shape.key(),
+            schema.key(),
             List.of(new SortKey(all.ref(Observed.TIME), true, true)),
             WindowCall.of(
                 Aggregation.of("(count)", Aggregation.Kind.SUM, all.ref(NET)), Frame.DEFAULT));
     return session.count(counts.filter(Expr.of(1).lessThan(counts.ref("(count)")))) > 0;
   }
 
-  private Reading whole(Unread unread, Shape shape, Ledger ledger, Intake intake) {
+  private Reading whole(Unread unread, Shape schema, Ledger ledger, Intake reader) {
     List<Commit> commits = unread.commits();
     List<Ledger.Withdrawn> skipped = new ArrayList<>();
     Problems problems = Problems.NONE;
@@ -292,16 +294,16 @@ final class CommitFeed implements Feed {
     for (Commit commit : commits) {
       Optional<Plan> rows = rowsOf(commit);
       gap |= commit.afterGap() || rows.isEmpty();
-      if (work.admission().skipped().contains(commit.time())) {
+      if (context.admission().skipped().contains(commit.time())) {
         skipped.add(Ledger.Withdrawn.withoutRows(new Ledger.Slot(commit.time(), List.of())));
       } else if (rows.isPresent()) {
-        if (gap && !work.admission().accepted().contains(commit.time())) {
-          Guards guards = new Guards(work);
+        if (gap && !context.admission().accepted().contains(commit.time())) {
+          Guards guards = new Guards(context);
           problems =
               problems.and(
                   Problems.data(
                       "commits of %s before %s were vacuumed, so %s would miss what they changed"
-                          .formatted(source.name(), describe(commit), work.name()),
+                          .formatted(source.name(), describe(commit), context.name()),
                       "restore their files, or go on from there with "
                           + guards.option("accept", commit.time())
                           + guards.where()));
@@ -314,17 +316,17 @@ final class CommitFeed implements Feed {
                 describe(commit),
                 Map.of(),
                 List.of(),
-                () -> intake.observe(timed(rows.get(), commit, shape), describe(commit))));
+                () -> reader.observe(timed(rows.get(), commit, schema), describe(commit))));
       }
     }
     boolean endsInStep =
         arrivals.containsKey(commits.get(commits.size() - 1).time())
-            && work.session().count(Observed.repeated(source.rows(), shape.key())) == 0;
+            && context.session().count(Observed.repeated(source.rows(), schema.key())) == 0;
     return reading(
         arrivals,
         ledger.withdrawing(skipped),
         new Position.Clock(unread.end(), endsInStep),
-        intake,
+        reader,
         problems);
   }
 

@@ -68,7 +68,7 @@ final class DefinitionRules {
    * Whether the new definition reads rows differently. That can apply to later rows only, but it is
    * better to read all of them again.
    */
-  static boolean readsOtherwise(Definition old, Definition next) {
+  static boolean readsDifferently(Definition old, Definition next) {
     return !reading(old.loading()).equals(reading(next.loading()));
   }
 

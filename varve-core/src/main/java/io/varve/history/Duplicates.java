@@ -27,8 +27,8 @@ final class Duplicates {
 
   private static final String RANK = "(rank)";
 
-  private final Work work;
-  private final Shape shape;
+  private final Work context;
+  private final Shape schema;
   private final Loading loading;
   private final Session session;
   private final List<String> slot;
@@ -39,12 +39,12 @@ final class Duplicates {
    */
   record Resolved(Population winners, Plan losers) {}
 
-  Duplicates(Work work, Shape shape, Loading loading) {
-    this.work = work;
-    this.shape = shape;
+  Duplicates(Work context, Shape schema, Loading loading) {
+    this.context = context;
+    this.schema = schema;
     this.loading = loading;
-    session = work.session();
-    slot = shape.keyAnd(Observed.TIME);
+    session = context.session();
+    slot = schema.keyAnd(Observed.TIME);
   }
 
   /**
@@ -67,25 +67,26 @@ final class Duplicates {
     }
     Plan sharing = rows.joinMatching(Plan.Join.Kind.SEMI, repeated, slot);
     Optional<PrecedenceOrder> order =
-        loading.precedence() == null || shape.precedence() == null
+        loading.precedence() == null || schema.precedence() == null
             ? Optional.empty()
-            : Optional.of(new PrecedenceOrder(work, shape, loading));
+            : Optional.of(new PrecedenceOrder(context, schema, loading));
     Problems ties =
         order.map(found -> found.checkTies(rows, sharing, source)).orElse(Problems.NONE);
     if (!ties.isEmpty()) {
       session.release(repeated);
       return Checked.refused(ties);
     }
-    Plan.Held rivals =
+    Plan.Held duplicates =
         session.hold(
             order
                 .map(found -> found.ranked(sharing, RANK))
                 .orElseGet(() -> sharing.extend(Expr.of(1).as(RANK))));
-    Expr wins = rivals.ref(RANK).equalTo(Expr.of(1));
-    Plan.Held resolved = session.hold(Observed.distinct(rivals.filter(wins).select(values)));
-    held.addAll(List.of(rivals, resolved));
+    Expr wins = duplicates.ref(RANK).equalTo(Expr.of(1));
+    Plan.Held resolved = session.hold(Observed.distinct(duplicates.filter(wins).select(values)));
+    held.addAll(List.of(duplicates, resolved));
     if (resolved.rows() != repeated.rows()) {
-      Problems conflicts = report(Observed.repeated(resolved, slot), rivals.filter(wins), source);
+      Problems conflicts =
+          report(Observed.repeated(resolved, slot), duplicates.filter(wins), source);
       held.forEach(session::release);
       return Checked.refused(conflicts);
     }
@@ -96,7 +97,7 @@ final class Duplicates {
     return Checked.of(
         new Resolved(
             new Population(all, session.count(all), held, observations.mixed()),
-            Observed.distinct(rivals.filter(wins.not()).select(values))));
+            Observed.distinct(duplicates.filter(wins.not()).select(values))));
   }
 
   private Problems report(Plan conflicts, Plan candidates, String source) {
@@ -114,7 +115,7 @@ final class Duplicates {
               .toList();
       Time time = Shape.time(key.get(Observed.TIME));
       examples.add(
-          shape.keyOf(key)
+          schema.keyOf(key)
               + (source.contains(time.toString()) ? "" : " at " + time)
               + ": "
               + difference(candidates.filter(Expr.all(same))));
@@ -130,9 +131,9 @@ final class Duplicates {
   private String next(Time time) {
     Precedence precedence = loading.precedence();
     String correct =
-        work.definition().source().hasLines() ? "correct the file" : "delete the wrong row";
-    if (work.definition().kind() == HistoryClauses.Kind.COMMITS) {
-      correct += " and pass over the commit with " + new Guards(work).option("skip", time);
+        context.definition().source().hasLines() ? "correct the file" : "delete the wrong row";
+    if (context.definition().kind() == HistoryClauses.Kind.COMMITS) {
+      correct += " and pass over the commit with " + new Guards(context).option("skip", time);
     }
     if (precedence != null) {
       return correct
@@ -158,9 +159,9 @@ final class Duplicates {
         if (!Objects.equals(first.get(Observed.KIND), other.get(Observed.KIND))) {
           return "one deletes it, and one does not";
         }
-        for (int i = 0; i < shape.data().size(); i++) {
+        for (int i = 0; i < schema.data().size(); i++) {
           if (!Objects.equals(first.text(i), other.text(i))) {
-            return shape.data().get(i).name()
+            return schema.data().get(i).name()
                 + " is "
                 + cell(first, i, oneFile)
                 + " and "

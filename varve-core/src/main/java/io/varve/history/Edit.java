@@ -11,39 +11,39 @@ import java.util.function.Supplier;
 /** What a run does to a history's rows. */
 sealed interface Edit {
   /** Writes it into a transaction. The engine is asked for only if there are rows to write. */
-  Applied applyTo(Transaction commit, Shape shape, Supplier<Session> session);
+  Applied applyTo(Transaction commit, Shape schema, Supplier<Session> session);
 
   record None() implements Edit {
     @Override
-    public Applied applyTo(Transaction commit, Shape shape, Supplier<Session> session) {
-      commit.addColumns(shape.columns());
+    public Applied applyTo(Transaction commit, Shape schema, Supplier<Session> session) {
+      commit.addColumns(schema.columns());
       return new Applied(0, 0);
     }
   }
 
   record Change(Weighted change, boolean consolidated) implements Edit {
     @Override
-    public Applied applyTo(Transaction commit, Shape shape, Supplier<Session> session) {
-      commit.addColumns(shape.columns());
+    public Applied applyTo(Transaction commit, Shape schema, Supplier<Session> session) {
+      commit.addColumns(schema.columns());
       return consolidated
-          ? commit.applyConsolidated(session.get(), change, shape.layout())
-          : commit.apply(session.get(), change, shape.layout());
+          ? commit.applyConsolidated(session.get(), change, schema.layout())
+          : commit.apply(session.get(), change, schema.layout());
     }
   }
 
   /** A change whose removed rows are known by their positions, so they need no search. */
   record Replace(Places removed, Plan added, long rowsAdded) implements Edit {
     @Override
-    public Applied applyTo(Transaction commit, Shape shape, Supplier<Session> session) {
-      commit.addColumns(shape.columns());
-      return commit.replace(session.get(), removed, added, rowsAdded, shape.layout());
+    public Applied applyTo(Transaction commit, Shape schema, Supplier<Session> session) {
+      commit.addColumns(schema.columns());
+      return commit.replace(session.get(), removed, added, rowsAdded, schema.layout());
     }
   }
 
   record Overwrite(Plan rows) implements Edit {
     @Override
-    public Applied applyTo(Transaction commit, Shape shape, Supplier<Session> session) {
-      return commit.overwrite(session.get(), rows, shape.layout());
+    public Applied applyTo(Transaction commit, Shape schema, Supplier<Session> session) {
+      return commit.overwrite(session.get(), rows, schema.layout());
     }
   }
 }

@@ -12,23 +12,25 @@ final class ErasedKeys {
   private ErasedKeys() {}
 
   /** The rows that the ledger keeps for these keys. */
-  static Plan hashes(Plan keys, Shape shape) {
-    return keys.project(List.of(Shape.hash(keys.scope().named(shape.key())).as(HASH.name())));
+  static Plan hashes(Plan keys, Shape schema) {
+    return keys.project(List.of(Shape.hash(keys.scope().named(schema.key())).as(HASH.name())));
   }
 
   /** These rows, less those of erased keys. */
-  static Plan without(Plan rows, Shape shape, Work work) {
-    return work.ledger().erased().isEmpty() ? rows : join(Plan.Join.Kind.ANTI, rows, shape, work);
+  static Plan without(Plan rows, Shape schema, Work context) {
+    return context.ledger().erased().isEmpty()
+        ? rows
+        : join(Plan.Join.Kind.ANTI, rows, schema, context);
   }
 
-  static Plan among(Plan rows, Shape shape, Work work) {
-    return join(Plan.Join.Kind.SEMI, rows, shape, work);
+  static Plan among(Plan rows, Shape schema, Work context) {
+    return join(Plan.Join.Kind.SEMI, rows, schema, context);
   }
 
-  private static Plan join(Plan.Join.Kind kind, Plan rows, Shape shape, Work work) {
+  private static Plan join(Plan.Join.Kind kind, Plan rows, Shape schema, Work context) {
     return rows.join(
         kind,
-        work.state(work.ledger().erased(), List.of(HASH)),
-        (row, erased) -> Shape.hash(row.named(shape.key())).equalTo(erased.ref(HASH.name())));
+        context.state(context.ledger().erased(), List.of(HASH)),
+        (row, erased) -> Shape.hash(row.named(schema.key())).equalTo(erased.ref(HASH.name())));
   }
 }

@@ -15,7 +15,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the values that occur only with the keys that are being erased. */
-record ErasedValues(StoredHistory history, Work work, Plan keys) {
+record ErasedValues(StoredHistory history, Work context, Plan keys) {
   private static final String TEXT = "(text)";
 
   /** Shorter cells, such as flags and codes, do not identify anyone. */
@@ -23,31 +23,31 @@ record ErasedValues(StoredHistory history, Work work, Plan keys) {
 
   /** Every row that the history has, in its versions or its state, with just the data columns. */
   Plan rows(boolean withRejects) {
-    Shape shape = history.shape();
+    Shape schema = history.schema();
     Ledger ledger = history.ledger();
     List<String> files = new ArrayList<>(withRejects ? ledger.rejects() : List.of());
     ledger.withdrawn().forEach(each -> files.addAll(each.rows()));
     ledger.events().forEach(events -> files.addAll(events.files()));
     for (Ledger.Snapshot snapshot : ledger.snapshots()) {
-      files.addAll(snapshot.notes());
-      files.addAll(snapshot.marks().files());
+      files.addAll(snapshot.hiddenObservations());
+      files.addAll(snapshot.uncomparedValues().files());
     }
-    Plan state = work.state(files, shape.data());
+    Plan state = context.state(files, schema.data());
     Plan keyed =
         state.filter(
-            Expr.any(shape.key().stream().map(name -> state.ref(name).isNotNull()).toList()));
+            Expr.any(schema.key().stream().map(name -> state.ref(name).isNotNull()).toList()));
     return Plan.union(
         List.of(
             history
                 .versions()
-                .where(shape.output().isVersion(history.versions().row()))
-                .select(shape.dataNames()),
+                .where(schema.systemColumns().isVersion(history.versions().row()))
+                .select(schema.dataNames()),
             keyed));
   }
 
   /** The values of some columns that just these keys have. */
   private Plan onlyTheirs(List<String> columns) {
-    List<String> key = history.shape().key();
+    List<String> key = history.schema().key();
     return rows(true)
         .joinMatching(Plan.Join.Kind.SEMI, keys, key)
         .groupBy(columns)
@@ -59,7 +59,7 @@ record ErasedValues(StoredHistory history, Work work, Plan keys) {
   Set<List<@Nullable String>> texts(List<String> columns) {
     return columns.isEmpty()
         ? Set.of()
-        : work.session().query(onlyTheirs(columns)).toList().stream()
+        : context.session().query(onlyTheirs(columns)).toList().stream()
             .map(row -> Slots.texts(row, columns.size()))
             .collect(toSet());
   }
@@ -69,15 +69,18 @@ record ErasedValues(StoredHistory history, Work work, Plan keys) {
    * have. A row whose key was mistyped, or lay in another column, still shows whose it is.
    */
   Plan withoutTheirs(Plan rejects) {
-    Shape shape = history.shape();
-    Plan known = rejects.joinMatching(Plan.Join.Kind.SEMI, rows(false), shape.key());
-    Plan.Held strays =
-        work.session().hold(rejects.joinMatching(Plan.Join.Kind.ANTI, rows(false), shape.key()));
-    if (strays.rows() == 0) {
+    Shape schema = history.schema();
+    Plan known = rejects.joinMatching(Plan.Join.Kind.SEMI, rows(false), schema.key());
+    Plan.Held unattributed =
+        context
+            .session()
+            .hold(rejects.joinMatching(Plan.Join.Kind.ANTI, rows(false), schema.key()));
+    if (unattributed.rows() == 0) {
       return rejects;
     }
-    UnionBuilder cells = new UnionBuilder(List.of(new Column(TEXT, Type.STRING)), work.session());
-    for (Column column : shape.data()) {
+    UnionBuilder cells =
+        new UnionBuilder(List.of(new Column(TEXT, Type.STRING)), context.session());
+    for (Column column : schema.data()) {
       if (column.type().equals(Type.STRING)) {
         Plan values = onlyTheirs(List.of(column.name()));
         Expr text = values.ref(column.name());
@@ -93,9 +96,9 @@ record ErasedValues(StoredHistory history, Work work, Plan keys) {
     return Plan.union(
         List.of(
             known,
-            strays.join(
+            unattributed.join(
                 Plan.Join.Kind.ANTI,
-                work.session().hold(cells.all()),
+                context.session().hold(cells.all()),
                 (row, cell) ->
                     new Expr.Call(
                         TextFunction.CONTAINS,

@@ -35,26 +35,29 @@ public final class Erasure {
   private static final int MOST_NAMED = 20;
 
   private final StoredHistory history;
-  private final Work work;
-  private final Shape shape;
+  private final Work context;
+  private final Shape schema;
   private final Plan.Held keys;
   private final long versions;
 
-  private Erasure(StoredHistory history, Work work, String condition) {
+  private Erasure(StoredHistory history, Work context, String condition) {
     this.history = history;
-    this.work = work;
-    shape = history.shape();
+    this.context = context;
+    schema = history.schema();
     keys =
-        work.session()
+        context
+            .session()
             .hold(
-                matching(RowCondition.compile(condition, history.name(), shape.columns()))
-                    .groupBy(shape.key()));
+                matching(RowCondition.compile(condition, history.name(), schema.columns()))
+                    .groupBy(schema.key()));
     versions =
-        work.session().count(allVersions().joinMatching(Plan.Join.Kind.SEMI, keys, shape.key()));
+        context
+            .session()
+            .count(allVersions().joinMatching(Plan.Join.Kind.SEMI, keys, schema.key()));
   }
 
   private Plan allVersions() {
-    return history.versions().where(shape.output().isVersion(history.versions().row()));
+    return history.versions().where(schema.systemColumns().isVersion(history.versions().row()));
   }
 
   private String extent() {
@@ -66,9 +69,9 @@ public final class Erasure {
     long all =
         keys.rows() < GivenOptions.FEWEST_REFUSED
             ? 0
-            : work.session().count(allVersions().groupBy(shape.key()));
+            : context.session().count(allVersions().groupBy(schema.key()));
     return GivenOptions.exceeds(
-            keys.rows(), work.definition().loading().given().maxDeleteShare(), all)
+            keys.rows(), context.definition().loading().given().maxDeleteShare(), all)
         ? Optional.of("of the " + Words.count(all, "key") + " that " + history.name() + " has")
         : Optional.empty();
   }
@@ -91,8 +94,8 @@ public final class Erasure {
    * @param force whether it may erase more keys than a snapshot may delete
    */
   public static Outcome erase(StoredHistory history, String condition, boolean force, Run run) {
-    Work work = Work.on(history, run);
-    Erasure erasure = new Erasure(history, work, condition);
+    Work context = Work.on(history, run);
+    Erasure erasure = new Erasure(history, context, condition);
     if (erasure.keys.rows() == 0) {
       run.listener()
           .warning(
@@ -108,14 +111,14 @@ public final class Erasure {
           "check the condition with SELECT, since an erasure cannot be undone; add FORCE if it is right");
     }
     Outcome outcome;
-    try (Publication publication = Publication.on(history, work)) {
-      Ledger ledger = erasure.rewriteState(publication);
+    try (Publication transaction = Publication.on(history, context)) {
+      Ledger ledger = erasure.rewriteState(transaction);
       if (!Objects.equals(ledger.position(), history.ledger().position())) {
-        publication.forgetEarlierBound();
+        transaction.forgetEarlierBound();
       }
-      Erasures.record(publication.transaction(), history.table());
+      Erasures.record(transaction.delta(), history.table());
       outcome =
-          publication.publish(
+          transaction.publish(
               new Edit.Overwrite(erasure.others(history.versions().all())),
               ledger,
               Refresh.Strategy.FULL,
@@ -129,28 +132,29 @@ public final class Erasure {
   /** A condition on the key alone also finds keys that never made a version. */
   private Plan matching(Expr condition) {
     Versions versions = history.versions();
-    UnionBuilder found = new UnionBuilder(shape.columns(shape.key()), work.session());
-    found.add(versions.where(condition.and(shape.output().isVersion(versions.row()))), List.of());
+    UnionBuilder found = new UnionBuilder(schema.columns(schema.key()), context.session());
+    found.add(
+        versions.where(condition.and(schema.systemColumns().isVersion(versions.row()))), List.of());
     if (Exprs.refs(condition).stream()
-        .allMatch(ref -> shape.key().contains(shape.columns().get(ref.index()).name()))) {
+        .allMatch(ref -> schema.key().contains(schema.columns().get(ref.index()).name()))) {
       Ledger ledger = history.ledger();
       List<String> files = new ArrayList<>(ledger.rejects());
       ledger.withdrawn().forEach(each -> files.addAll(each.rows()));
       ledger.events().forEach(events -> files.addAll(events.files()));
-      ledger.snapshots().forEach(snapshot -> files.addAll(snapshot.notes()));
-      Plan state = work.state(files, shape.columns(shape.key())).conformTo(shape.columns());
+      ledger.snapshots().forEach(snapshot -> files.addAll(snapshot.hiddenObservations()));
+      Plan state = context.state(files, schema.columns(schema.key())).conformTo(schema.columns());
       found.add(
           state.filter(
               condition.and(
                   Expr.any(
-                      shape.key().stream().map(name -> state.ref(name).isNotNull()).toList()))),
+                      schema.key().stream().map(name -> state.ref(name).isNotNull()).toList()))),
           List.of());
     }
     return found.all();
   }
 
   private Plan others(Plan rows) {
-    return rows.joinMatching(Plan.Join.Kind.ANTI, keys, shape.key());
+    return rows.joinMatching(Plan.Join.Kind.ANTI, keys, schema.key());
   }
 
   /**
@@ -160,27 +164,28 @@ public final class Erasure {
     Ledger old = history.ledger();
     BiFunction<List<String>, List<Column>, List<String>> rewrite =
         (files, columns) ->
-            files.isEmpty() ? files : writer.write(others(work.state(files, columns)));
+            files.isEmpty() ? files : writer.write(others(context.state(files, columns)));
     NavigableMap<Time, Long> counts =
         Growth.of(
             history.versions(),
-            rows -> rows.joinMatching(Plan.Join.Kind.SEMI, keys, shape.key()),
-            work.session());
+            rows -> rows.joinMatching(Plan.Join.Kind.SEMI, keys, schema.key()),
+            context.session());
     List<Snapshot> snapshots = new ArrayList<>();
     for (Snapshot snapshot : old.snapshots()) {
-      Marks marks = snapshot.marks();
-      List<String> marked = rewrite.apply(marks.files(), shape.marked());
+      Marks uncomparedValues = snapshot.uncomparedValues();
+      List<String> kept = rewrite.apply(uncomparedValues.files(), schema.keyAndUncompared());
       snapshots.add(
           new Snapshot(
               snapshot.time(),
               snapshot.rows() - Growth.keysAt(counts, snapshot.time()),
               snapshot.columns(),
               snapshot.parts(),
-              new Marks(marked, marked.isEmpty() ? 0 : marks.rows(), marks.complete()),
-              rewrite.apply(snapshot.notes(), Observed.columns(shape)),
-              snapshot.spares()));
+              new Marks(
+                  kept, kept.isEmpty() ? 0 : uncomparedValues.rows(), uncomparedValues.complete()),
+              rewrite.apply(snapshot.hiddenObservations(), Observed.columns(schema)),
+              snapshot.hasRejectedKeys()));
     }
-    ErasedValues values = new ErasedValues(history, work, keys);
+    ErasedValues values = new ErasedValues(history, context, keys);
     Ledger rewritten =
         old.withSnapshots(snapshots)
             .withWithdrawn(
@@ -190,10 +195,10 @@ public final class Erasure {
                             new Ledger.Withdrawn(
                                 each.slot(),
                                 each.fate(),
-                                rewrite.apply(each.rows(), Observed.columns(shape))))
+                                rewrite.apply(each.rows(), Observed.columns(schema))))
                     .toList())
             .withEvents(
-                EventLog.of(work, shape, Past.of(history, work), writer)
+                EventLog.of(context, schema, Past.of(history, context), writer)
                     .filter(run -> true, this::others)
                     .events())
             .withRejects(
@@ -201,13 +206,13 @@ public final class Erasure {
                     ? List.of()
                     : writer.write(
                         values.withoutTheirs(
-                            others(work.state(old.rejects(), Rejects.columns(shape))))))
+                            others(context.state(old.rejects(), Rejects.columns(schema))))))
             .withErased(
                 Stream.concat(
                         old.erased().stream(),
-                        writer.write(ErasedKeys.hashes(keys, shape)).stream())
+                        writer.write(ErasedKeys.hashes(keys, schema)).stream())
                     .toList());
-    return LedgerScrub.of(work, shape, values).applyTo(rewritten);
+    return LedgerScrub.of(context, schema, values).applyTo(rewritten);
   }
 
   private void nameSources() {
@@ -224,7 +229,8 @@ public final class Erasure {
         .forEach(sources::add);
 
     if (!sources.isEmpty()) {
-      work.listener()
+      context
+          .listener()
           .warning(
               "the erased keys are not taken out of the sources: "
                   + (sources.size() > MOST_NAMED

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * Every distinct event that was admitted, in a few runs of state files. Events that come in order
  * read none of them. Each change writes its files and returns a new log.
  */
-record EventLog(Work work, Shape shape, StateWriter writer, List<Run> runs) {
+record EventLog(Work context, Shape schema, StateWriter writer, List<Run> runs) {
   private static final Tiers TIERS = new Tiers(2, 0);
 
   /**
@@ -32,16 +32,16 @@ record EventLog(Work work, Shape shape, StateWriter writer, List<Run> runs) {
   record Run(Events events, Optional<Plan> written) {}
 
   /** The stored log, written anew if the history's columns need converting. */
-  static EventLog of(Work work, Shape shape, Past past, StateWriter writer) {
+  static EventLog of(Work context, Shape schema, Past past, StateWriter writer) {
     EventLog log =
         new EventLog(
-            work,
-            shape,
+            context,
+            schema,
             writer,
             past.ledger().events().stream()
                 .map(events -> new Run(events, Optional.empty()))
                 .toList());
-    return shape.merelyExtends(past.versions().shape())
+    return schema.onlyAddsColumnsTo(past.versions().schema())
         ? log
         : log.replace(events -> true, run -> past.events(List.of(run.events())));
   }
@@ -52,19 +52,20 @@ record EventLog(Work work, Shape shape, StateWriter writer, List<Run> runs) {
   }
 
   Plan rows(Predicate<Events> wanted) {
-    List<Plan> parts = new ArrayList<>(List.of(Plan.empty(Observed.logged(shape))));
+    List<Plan> parts = new ArrayList<>(List.of(Plan.empty(Observed.logged(schema))));
     runs.stream().filter(run -> wanted.test(run.events())).forEach(run -> parts.add(rows(run)));
     return Plan.union(parts);
   }
 
   private Plan rows(Run run) {
-    return run.written().orElseGet(() -> work.state(run.events().files(), Observed.logged(shape)));
+    return run.written()
+        .orElseGet(() -> context.state(run.events().files(), Observed.logged(schema)));
   }
 
   /** The events from a time on, of the runs that are wanted. */
   Plan since(Time time, Predicate<Events> wanted) {
     Plan rows = rows(wanted.and(run -> run.last().compareTo(time) >= 0));
-    return rows.filter(shape.literal(time).atMost(rows.ref(Observed.TIME)));
+    return rows.filter(schema.literal(time).atMost(rows.ref(Observed.TIME)));
   }
 
   /** The PER values that have events at a time. */
@@ -73,8 +74,8 @@ record EventLog(Work work, Shape shape, StateWriter writer, List<Run> runs) {
     Expr at = new Expr.Literal(time.instant(), Type.TIMESTAMP);
     return Slots.of(
         rows.filter(rows.ref(Observed.TIME).castTo(Type.TIMESTAMP).equalTo(at)),
-        shape,
-        work.session());
+        schema,
+        context.session());
   }
 
   /** Adds a run, and merges the small ones. A frozen run is merged only with frozen ones. */
@@ -99,7 +100,7 @@ record EventLog(Work work, Shape shape, StateWriter writer, List<Run> runs) {
       }
       end = start;
     }
-    return new EventLog(work, shape, writer, List.copyOf(all));
+    return new EventLog(context, schema, writer, List.copyOf(all));
   }
 
   /** Leaves some runs with just the rows that the filter keeps. */
@@ -109,8 +110,8 @@ record EventLog(Work work, Shape shape, StateWriter writer, List<Run> runs) {
 
   private EventLog replace(Predicate<Events> affected, Function<Run, Plan> rows) {
     return new EventLog(
-        work,
-        shape,
+        context,
+        schema,
         writer,
         runs.stream()
             .flatMap(
@@ -122,19 +123,20 @@ record EventLog(Work work, Shape shape, StateWriter writer, List<Run> runs) {
   }
 
   private Optional<Run> write(Plan events, boolean frozen) {
-    Plan.Held rows = work.session().hold(events.conformTo(Observed.logged(shape)));
+    Plan.Held rows = context.session().hold(events.conformTo(Observed.logged(schema)));
     if (rows.rows() == 0) {
       return Optional.empty();
     }
     Expr time = rows.ref(Observed.TIME);
     Row span =
-        work.session()
+        context
+            .session()
             .only(
                 rows.groupBy(
                     List.of(),
                     Aggregation.of("(first)", Aggregation.Kind.MIN, time),
                     Aggregation.of("(last)", Aggregation.Kind.MAX, time)));
-    List<String> files = writer.write(rows.sortBy(shape.keyAnd(Observed.TIME)));
+    List<String> files = writer.write(rows.sortBy(schema.keyAnd(Observed.TIME)));
     return Optional.of(
         new Run(
             new Events(

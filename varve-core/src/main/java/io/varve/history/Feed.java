@@ -22,27 +22,32 @@ sealed interface Feed permits FileFeed, TableFeed, CommitFeed {
    *     than last time
    * @param skipped the times that the request skips, including those that the history has settled
    */
-  static Checked<Feed> of(Work work, Pins pins, boolean redefined, Set<Time> skipped) {
-    return work.definition()
+  static Checked<Feed> of(Work context, Pins pins, boolean redefined, Set<Time> skipped) {
+    return context
+        .definition()
         .source()
         .accept(
             new SourceDefinition.Visitor<Checked<Feed>>() {
               @Override
               public Checked<Feed> files(SourceDefinition.Files files) {
-                return Inbox.pending(work).map(pending -> new FileFeed(work, pending));
+                return Inbox.pending(context).map(pending -> new FileFeed(context, pending));
               }
 
               @Override
               public Checked<Feed> table(SourceDefinition.Table table) {
                 return Checked.of(
                     new TableFeed(
-                        work, SourceTable.pin(work, table.name(), pins, redefined), pins, skipped));
+                        context,
+                        SourceTable.pin(context, table.name(), pins, redefined),
+                        pins,
+                        skipped));
               }
 
               @Override
               public Checked<Feed> commits(SourceDefinition.Commits commits) {
                 return Checked.of(
-                    new CommitFeed(work, SourceTable.pin(work, commits.name(), pins, redefined)));
+                    new CommitFeed(
+                        context, SourceTable.pin(context, commits.name(), pins, redefined)));
               }
             });
   }
@@ -50,11 +55,11 @@ sealed interface Feed permits FileFeed, TableFeed, CommitFeed {
   /**
    * The columns of what is new.
    *
-   * @param offers in order of time
+   * @param sourceSchemas in order of time
    * @param timeType TIMESTAMP if some new time has a time of day, else DATE
    * @param problems all that the run has found so far
    */
-  record Columns(List<Offer> offers, Type timeType, Problems problems) {}
+  record Columns(List<Offer> sourceSchemas, Type timeType, Problems problems) {}
 
   /**
    * What was read.
@@ -62,14 +67,14 @@ sealed interface Feed permits FileFeed, TableFeed, CommitFeed {
    * @param window the new observations, without those that have problems
    * @param progress how far the source has been read once they are admitted
    * @param skipped the observations that the user skips, for the run to remember
-   * @param intake has the rejected rows, once all of the window has been read
+   * @param reader has the rejected rows, once all of the window has been read
    * @param problems all that the run has found so far
    */
   record Reading(
       Window window,
       SourceProgress progress,
       List<Skipped> skipped,
-      Intake intake,
+      Intake reader,
       Problems problems) {}
 
   /** Some slots that are skipped, and observations that include theirs. */
@@ -85,13 +90,13 @@ sealed interface Feed permits FileFeed, TableFeed, CommitFeed {
   Columns columns(Problems earlier);
 
   /** Adds the steps that read what is new. Adding them touches no row. */
-  Step<Reading> addSteps(ProgramBuilder program, Shape shape, Columns columns, Step<Past> past);
+  Step<Reading> addSteps(ProgramBuilder program, Shape schema, Columns columns, Step<Past> past);
 
   /**
    * Ends the reading, after the window has been merged. It throws the run's problems, if there are
    * any, and returns the ledger to commit.
    */
-  default Ledger finish(Ledger merged, Shape shape, Problems problems) {
+  default Ledger finish(Ledger merged, Shape schema, Problems problems) {
     problems.throwIfAny();
     return merged;
   }

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the files that a history has not seen. */
 final class FileFeed implements Feed {
-  private final Work work;
+  private final Work context;
 
   private final boolean events;
   private final List<Pending> pending;
@@ -45,10 +45,10 @@ final class FileFeed implements Feed {
 
   private @Nullable OpenFiles files;
 
-  FileFeed(Work work, List<Pending> pending) {
-    this.work = work;
+  FileFeed(Work context, List<Pending> pending) {
+    this.context = context;
 
-    events = work.definition().kind() == HistoryClauses.Kind.EVENTS;
+    events = context.definition().kind() == HistoryClauses.Kind.EVENTS;
     this.pending = pending;
     wanted = pending.stream().filter(file -> !isSkipped(file.time())).toList();
   }
@@ -64,13 +64,13 @@ final class FileFeed implements Feed {
   private OpenFiles files() {
     if (files == null) {
 
-      files = new OpenFiles(work, wanted, work.definition().loading());
+      files = new OpenFiles(context, wanted, context.definition().loading());
     }
     return files;
   }
 
   private boolean isFirst() {
-    return work.ledger().equals(Ledger.EMPTY);
+    return context.ledger().equals(Ledger.EMPTY);
   }
 
   @Override
@@ -84,21 +84,21 @@ final class FileFeed implements Feed {
       throw nothingToLoad();
     }
     Checked<Type> timeType = files().timeType();
-    return new Columns(files().offers(), timeType.get(), problems.and(timeType.problems()));
+    return new Columns(files().sourceSchemas(), timeType.get(), problems.and(timeType.problems()));
   }
 
   private boolean isSkipped(@Nullable Time time) {
-    return time != null && work.admission().skipped().contains(time);
+    return time != null && context.admission().skipped().contains(time);
   }
 
   @Override
   public Step<Reading> addSteps(
-      ProgramBuilder program, Shape shape, Columns columns, Step<Past> past) {
+      ProgramBuilder program, Shape schema, Columns columns, Step<Past> past) {
     String purpose =
         "Reads "
             + waiting().orElse("the new files")
             + "."
-            + (events || work.definition().loading().asOfColumn() != null
+            + (events || context.definition().loading().asOfColumn() != null
                 ? ""
                 : " The rows of each snapshot are read when it is compared.");
     return program.action(
@@ -106,11 +106,12 @@ final class FileFeed implements Feed {
         purpose,
         List.of(),
         List.of(past),
-        inputs -> read(shape, columns, inputs.get(past)));
+        inputs -> read(schema, columns, inputs.get(past)));
   }
 
-  private Reading read(Shape shape, Columns columns, Past past) {
-    Intake intake = new Intake(work, shape, work.definition().loading(), columns.offers());
+  private Reading read(Shape schema, Columns columns, Past past) {
+    Intake reader =
+        new Intake(context, schema, context.definition().loading(), columns.sourceSchemas());
     Problems folders = checkFoldersAskedFor();
     if (!folders.isEmpty()) {
       columns.problems().and(folders).throwIfAny();
@@ -125,8 +126,8 @@ final class FileFeed implements Feed {
     Set<Time> named =
         wanted.stream().flatMap(file -> Stream.ofNullable(file.time())).collect(Collectors.toSet());
     return events
-        ? readEvents(named, shape, intake, past, ledger, columns.problems())
-        : readSnapshots(named, shape, intake, past, ledger, columns.problems());
+        ? readEvents(named, schema, reader, past, ledger, columns.problems())
+        : readSnapshots(named, schema, reader, past, ledger, columns.problems());
   }
 
   /**
@@ -135,7 +136,7 @@ final class FileFeed implements Feed {
    */
   private Problems checkFoldersAskedFor() {
     Set<String> keys = new TreeSet<>();
-    ReadOptions options = work.definition().loading().readOptions();
+    ReadOptions options = context.definition().loading().readOptions();
     for (OpenedFile file : files().files()) {
       file.delivery().folderColumns().keySet().stream()
           .filter(
@@ -145,8 +146,8 @@ final class FileFeed implements Feed {
                       .filter(
                           name ->
                               file.constants().containsKey(name)
-                                  && !work.columns().contains(name)
-                                  && !work.definition().names(name))
+                                  && !context.columns().contains(name)
+                                  && !context.definition().names(name))
                       .isPresent())
           .forEach(keys::add);
     }
@@ -155,12 +156,13 @@ final class FileFeed implements Feed {
             .anyMatch(
                 file ->
                     file.time() == null
-                        ? !work.admission().accepted().isEmpty()
-                        : work.admission().accepted().contains(file.time()));
+                        ? !context.admission().accepted().isEmpty()
+                        : context.admission().accepted().contains(file.time()));
     keys.removeIf(
         key ->
             accepted
-                || work.ledger()
+                || context
+                    .ledger()
                     .files()
                     .noneMatch(file -> file.isLenient() && file.path().contains("/" + key + "=")));
     return Problems.ofEach(
@@ -169,18 +171,18 @@ final class FileFeed implements Feed {
           String column = options.columnOf(key).orElseThrow();
           return Problems.data(
               "the folders named %s=… give the column %s, which the earlier loads of %s left out; it would make a new version of each key"
-                  .formatted(key, column, work.name()),
+                  .formatted(key, column, context.name()),
               "%s to go on without it, or %s to keep it from now on (%s does that too)"
                   .formatted(
-                      work.spelling().of("ignore", column),
-                      TypeHints.option(column, Type.STRING, work.spelling()),
-                      work.spelling().of("accept", "TIME")));
+                      context.spelling().of("ignore", column),
+                      TypeHints.option(column, Type.STRING, context.spelling()),
+                      context.spelling().of("accept", "TIME")));
         });
   }
 
   private Reading readEvents(
-      Set<Time> named, Shape shape, Intake intake, Past past, Ledger ledger, Problems earlier) {
-    Guards guards = new Guards(work);
+      Set<Time> named, Shape schema, Intake reader, Past past, Ledger ledger, Problems earlier) {
+    Guards guards = new Guards(context);
     List<Problems> found = new ArrayList<>(List.of(earlier, guards.checkTimes(ledger, named)));
     Set<@Nullable Time> known =
         ledger.passed().stream()
@@ -194,14 +196,14 @@ final class FileFeed implements Feed {
       }
     }
     String source = Words.some(wanted.stream().map(file -> file.file().path()).toList());
-    Plan rows = files().rows(shape, intake).reportTo(found::add).orElseThrow();
+    Plan rows = files().rows(schema, reader).reportTo(found::add).orElseThrow();
     found.add(
         guards.checkColumns(
-            shape,
-            withValues(rows, shape),
-            isFirst() ? List.of() : past.versions().shape().parts()));
+            schema,
+            withValues(rows, schema),
+            isFirst() ? List.of() : past.versions().schema().parts()));
     Set<String> seen =
-        work.admission().replace()
+        context.admission().replace()
             ? Set.of()
             : ledger.passed().stream().map(old -> old.file().path()).collect(toSet());
     List<String> readBefore =
@@ -209,40 +211,44 @@ final class FileFeed implements Feed {
     Ledger restored =
         ledger.withWithdrawn(
             ledger.withdrawn().stream()
-                .filter(each -> !work.admission().accepted().contains(each.slot().time()))
+                .filter(each -> !context.admission().accepted().contains(each.slot().time()))
                 .toList());
     Window window =
         new Window.Events(
-            new WithdrawnRows(work, shape, past).events(rows, readBefore),
+            new WithdrawnRows(context, schema, past).events(rows, readBefore),
             source,
-            work.admission().replace() ? named : Set.of());
-    return new Reading(window, SourceProgress.of(restored), List.of(), intake, Problems.all(found));
+            context.admission().replace() ? named : Set.of());
+    return new Reading(window, SourceProgress.of(restored), List.of(), reader, Problems.all(found));
   }
 
   /** The files that have more than deletions. A file of deletions needs no column but the key. */
-  private List<Offer> withValues(Plan events, Shape shape) {
-    List<Offer> offers = files().offers();
-    if (work.definition().loading().deleteWhen() == null
-        || offers.stream().allMatch(offer -> offer.parts(shape).containsAll(shape.parts()))) {
-      return offers;
+  private List<Offer> withValues(Plan events, Shape schema) {
+    List<Offer> sourceSchemas = files().sourceSchemas();
+    if (context.definition().loading().deleteWhen() == null
+        || sourceSchemas.stream()
+            .allMatch(sourceSchema -> sourceSchema.parts(schema).containsAll(schema.parts()))) {
+      return sourceSchemas;
     }
     Set<@Nullable String> sources = new HashSet<>();
-    work.session()
+    context
+        .session()
         .query(Observed.Kind.SEEN.among(events).groupBy(List.of(Observed.FILE)))
         .toList()
         .forEach(row -> sources.add(row.text(0)));
-    return offers.stream().filter(offer -> sources.contains(offer.source())).toList();
+    return sourceSchemas.stream()
+        .filter(sourceSchema -> sources.contains(sourceSchema.source()))
+        .toList();
   }
 
   private Reading readSnapshots(
-      Set<Time> named, Shape shape, Intake intake, Past past, Ledger before, Problems earlier) {
-    WithdrawnRows withdrawn = new WithdrawnRows(work, shape, past);
+      Set<Time> named, Shape schema, Intake reader, Past past, Ledger before, Problems earlier) {
+    WithdrawnRows withdrawn = new WithdrawnRows(context, schema, past);
     List<Problems> found = new ArrayList<>(List.of(earlier));
     List<Passed> passed = new ArrayList<>();
     List<Skipped> skipped = new ArrayList<>();
     NavigableMap<Time, Arrival.Delivered> arrivals = new TreeMap<>();
     for (Arrival.Delivered arrival :
-        files().byTime(shape, intake).reportTo(found::add).orElseThrow().values()) {
+        files().byTime(schema, reader).reportTo(found::add).orElseThrow().values()) {
       Time time = arrival.time();
       timed.addAll(arrival.files());
       Optional<Population> rows =
@@ -254,14 +260,15 @@ final class FileFeed implements Feed {
             its ->
                 skipped.add(
                     new Skipped(
-                        Slots.of(Observed.real(its.rows()), shape, work.session()), its.rows())));
+                        Slots.of(Observed.real(its.rows()), schema, context.session()),
+                        its.rows())));
       } else {
         List<Ledger.Part> same = rows.map(its -> withdrawn.unchanged(time, its)).orElse(List.of());
         if (same.isEmpty()) {
           arrivals.put(time, arrival);
           continue;
         }
-        without(same, arrival, rows.orElseThrow(), shape)
+        without(same, arrival, rows.orElseThrow(), schema)
             .ifPresent(rest -> arrivals.put(time, rest));
       }
       arrival.files().forEach(file -> passed.add(new Passed(time, file, Standing.SKIPPED)));
@@ -270,7 +277,7 @@ final class FileFeed implements Feed {
         before
             .passing(passed)
             .withdrawing(skipped.stream().flatMap(each -> each.withdrawn().stream()).toList());
-    Guards guards = new Guards(work);
+    Guards guards = new Guards(context);
     found.add(
         guards.checkTimes(
             ledger,
@@ -280,15 +287,15 @@ final class FileFeed implements Feed {
         new Window.Snapshots(new TreeMap<>(arrivals)),
         SourceProgress.of(ledger),
         skipped,
-        intake,
+        reader,
         Problems.all(found));
   }
 
   /** What is left of a snapshot without some of its parts, if anything is. */
   private Optional<Arrival.Delivered> without(
-      List<Ledger.Part> parts, Arrival.Delivered arrival, Population rows, Shape shape) {
-    Plan others = Slots.ofParts(Plan.Join.Kind.ANTI, rows.rows(), parts, shape);
-    Population rest = new Population(others, work.session().count(others), List.of(), true);
+      List<Ledger.Part> parts, Arrival.Delivered arrival, Population rows, Shape schema) {
+    Plan others = Slots.ofParts(Plan.Join.Kind.ANTI, rows.rows(), parts, schema);
+    Population rest = new Population(others, context.session().count(others), List.of(), true);
     return rest.count() == 0
         ? Optional.empty()
         : Optional.of(
@@ -301,23 +308,23 @@ final class FileFeed implements Feed {
   }
 
   @Override
-  public Ledger finish(Ledger merged, Shape shape, Problems problems) {
+  public Ledger finish(Ledger merged, Shape schema, Problems problems) {
     // A file that is still being written explains its own problems, and is worth another try.
     pending.forEach(file -> file.file().checkUnchanged());
     problems.throwIfAny();
     Ledger ledger =
         events
-            ? SeenFiles.afterEvents(merged, wanted, work.admission().replace())
+            ? SeenFiles.afterEvents(merged, wanted, context.admission().replace())
             : withUnused(
                 SeenFiles.afterSnapshots(
-                    work.ledger(), merged, work.definition().loading().asOfColumn() != null));
+                    context.ledger(), merged, context.definition().loading().asOfColumn() != null));
     if (isFirst() && !events && ledger.snapshots().isEmpty()) {
       throw nothingToLoad();
     } else if (isFirst()) {
       List<OpenedFile> all = files().files();
-      TypeHints.offer(work, all.get(all.size() - 1).file(), shape);
+      TypeHints.suggest(context, all.get(all.size() - 1).file(), schema);
     }
-    new FollowedPaths(work).announce();
+    new FollowedPaths(context).announce();
     return ledger;
   }
 
@@ -328,7 +335,8 @@ final class FileFeed implements Feed {
     for (Pending file : wanted) {
       if (!known.contains(file.file())) {
         if (!timed.contains(file.file())) {
-          work.listener()
+          context
+              .listener()
               .warning(file.file().path() + " has no rows, and so no time; it is passed over");
         }
         unused.add(new Passed(file.time(), file.file(), Standing.SUPERSEDED));
@@ -339,12 +347,12 @@ final class FileFeed implements Feed {
 
   @Override
   public void explainFailure() {
-    files().files().forEach(file -> file.file().requireIntact(work.session()));
+    files().files().forEach(file -> file.file().requireIntact(context.session()));
   }
 
   private VarveException nothingToLoad() {
     return VarveException.data(
-        "there is no snapshot to load in " + Words.some(work.admission().paths()),
+        "there is no snapshot to load in " + Words.some(context.admission().paths()),
         "give files that end in .csv, .tsv, .parquet, .jsonl or .xlsx, or a folder that has some");
   }
 }

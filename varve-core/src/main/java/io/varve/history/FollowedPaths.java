@@ -19,22 +19,22 @@ import java.util.Map;
 import java.util.Set;
 
 /** The files and folders that a history follows. */
-record FollowedPaths(Work work) {
+record FollowedPaths(Work context) {
   /** Lists the files under those paths, each once. */
   Checked<FileListing> list() {
     List<Problems> missing = new ArrayList<>();
-    Admission admission = work.admission();
+    Admission admission = context.admission();
     List<Location> roots =
         admission.asOf() != null
             ? admission.paths()
-            : work.definition().paths().stream().map(Location::of).toList();
+            : context.definition().paths().stream().map(Location::of).toList();
     // A file that is given its time is plainly wanted.
     Exclusions exclusions =
         admission.asOf() != null && !Storage.isFolder(roots.get(0))
             ? Exclusions.NONE
-            : work.definition().loading().given().exclusions();
+            : context.definition().loading().given().exclusions();
     Set<Location> given = Set.copyOf(admission.paths());
-    Set<String> seen = work.ledger().files().map(Delivery::path).collect(toSet());
+    Set<String> seen = context.ledger().files().map(Delivery::path).collect(toSet());
     Map<Location, ListedFile> files = new LinkedHashMap<>();
     Map<Location, ListedFile> others = new LinkedHashMap<>();
     List<Location> gone = new ArrayList<>();
@@ -59,7 +59,8 @@ record FollowedPaths(Work work) {
   }
 
   private void reportGone(List<Location> gone, boolean othersLeft) {
-    String fact = "the folder " + Words.some(gone) + ", which " + work.name() + " follows, is gone";
+    String fact =
+        "the folder " + Words.some(gone) + ", which " + context.name() + " follows, is gone";
     String forget = forget(gone.get(0).toString());
     if (!othersLeft) {
       throw new VarveException(
@@ -71,15 +72,15 @@ record FollowedPaths(Work work) {
                       + forget)),
           null);
     }
-    work.listener().warning(fact + "; to stop following it: " + forget);
+    context.listener().warning(fact + "; to stop following it: " + forget);
   }
 
   /** A new path does not replace the old ones, which whoever copied a lake may not expect. */
   void announce() {
     Set<String> old =
         new LinkedHashSet<>(
-            work.before().map(history -> history.definition().paths()).orElse(List.of()));
-    List<String> all = work.definition().paths();
+            context.before().map(history -> history.definition().paths()).orElse(List.of()));
+    List<String> all = context.definition().paths();
     List<String> added = all.stream().filter(path -> !old.contains(path)).toList();
     List<String> kept =
         all.stream()
@@ -87,15 +88,16 @@ record FollowedPaths(Work work) {
             .filter(path -> Storage.exists(Location.of(path)))
             .toList();
     if (!kept.isEmpty()) {
-      work.listener()
+      context
+          .listener()
           .note(
               "%s reads %s, and still reads %s; to stop reading a path: %s"
                   .formatted(
-                      work.name(), Words.some(added), Words.some(kept), forget(kept.get(0))));
+                      context.name(), Words.some(added), Words.some(kept), forget(kept.get(0))));
     }
   }
 
   private String forget(String path) {
-    return work.command(List.of(work.spelling().quoted("forget", path)));
+    return context.command(List.of(context.spelling().quoted("forget", path)));
   }
 }

@@ -20,7 +20,7 @@ public final class Freezing {
   private Freezing() {}
 
   public static Outcome freeze(StoredHistory history, Run run) {
-    Work work = Work.on(history, run);
+    Work context = Work.on(history, run);
     Ledger ledger = history.ledger();
     Map<List<@Nullable String>, Slot> newest = new LinkedHashMap<>();
     List<Ledger.Snapshot> snapshots = new ArrayList<>();
@@ -47,9 +47,9 @@ public final class Freezing {
                     .toList())
             .withFreeze(
                 new Freeze(true, List.copyOf(newest.values()), ledger.freeze().adopted(), null));
-    try (Publication publication = Publication.on(history, work)) {
-      Batch.freeze(history.table(), publication.transaction());
-      return publication.amend(
+    try (Publication transaction = Publication.on(history, context)) {
+      Batch.freeze(history.table(), transaction.delta());
+      return transaction.amend(
           frozen,
           "FREEZE",
           history
@@ -61,7 +61,7 @@ public final class Freezing {
   }
 
   public static Outcome reopen(StoredHistory history, Time from, Run run) {
-    Work work = Work.on(history, run);
+    Work context = Work.on(history, run);
     Freeze freeze = history.ledger().freeze();
     if (freeze.adopts(from)) {
       throw VarveException.usage(
@@ -79,8 +79,8 @@ public final class Freezing {
         history
             .ledger()
             .withFreeze(new Freeze(freeze.ever(), freeze.frontiers(), freeze.adopted(), earliest));
-    try (Publication publication = Publication.on(history, work)) {
-      return publication.amend(
+    try (Publication transaction = Publication.on(history, context)) {
+      return transaction.amend(
           reopened, "REOPEN", "reopened from " + earliest + " until the next freeze");
     }
   }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * freeze: its last event, or the newest snapshot of the PER value that observed it last, which saw
  * the key or its absence. It is not {@code MAX(validfrom)}, because squashing hides observations.
  */
-record Frontiers(Work work, Shape shape, Freeze freeze) {
+record Frontiers(Work context, Shape schema, Freeze freeze) {
   private static final String FRONTIER = "(frontier)";
 
   private boolean isReopened(Time time) {
@@ -34,7 +34,7 @@ record Frontiers(Work work, Shape shape, Freeze freeze) {
     if (freeze.adopts(time)) {
       return Problems.data(
           "%s lies in the adopted history of %s, which is frozen through %s"
-              .formatted(source, work.name(), freeze.adopted()),
+              .formatted(source, context.name(), freeze.adopted()),
           "give it only later times: no REOPEN reaches into what was adopted");
     }
     List<Slot> passed =
@@ -49,7 +49,7 @@ record Frontiers(Work work, Shape shape, Freeze freeze) {
           String per = frontier.per().isEmpty() ? "" : " for " + Slots.shown(frontier.per());
           return Problems.data(
               "%s cannot change: %s is frozen through %s%s"
-                  .formatted(source, work.name(), frontier.time(), per),
+                  .formatted(source, context.name(), frontier.time(), per),
               reopen(time));
         });
   }
@@ -67,43 +67,47 @@ record Frontiers(Work work, Shape shape, Freeze freeze) {
       Population before,
       Population after,
       Past past) {
-    if (shape.per().isEmpty()
+    if (schema.per().isEmpty()
         || isReopened(time)
         || freeze.frontiers().stream().allMatch(each -> each.time().compareTo(time) < 0)) {
       return Problems.NONE;
     }
-    Plan observed = Slots.ofParts(Plan.Join.Kind.SEMI, Observed.real(rows), altered, shape);
+    Plan observed = Slots.ofParts(Plan.Join.Kind.SEMI, Observed.real(rows), altered, schema);
     Plan deleted =
-        Slots.ofParts(Plan.Join.Kind.SEMI, before.rows(), altered, shape)
-            .joinMatching(Plan.Join.Kind.ANTI, after.rows(), shape.key())
-            .joinMatching(Plan.Join.Kind.ANTI, Observed.real(rows), shape.key());
-    Plan keys = Plan.union(List.of(observed.select(shape.key()), deleted.select(shape.key())));
+        Slots.ofParts(Plan.Join.Kind.SEMI, before.rows(), altered, schema)
+            .joinMatching(Plan.Join.Kind.ANTI, after.rows(), schema.key())
+            .joinMatching(Plan.Join.Kind.ANTI, Observed.real(rows), schema.key());
+    Plan keys = Plan.union(List.of(observed.select(schema.key()), deleted.select(schema.key())));
 
-    return check(keys.extend(shape.literal(time).as(Observed.TIME)), frontiers(past), source);
+    return check(keys.extend(schema.literal(time).as(Observed.TIME)), frontiers(past), source);
   }
 
   /** For each key, the frontier of the PER value whose frozen observation of it is the last. */
   private Plan frontiers(Past past) {
     Versions stored = past.versions();
-    Shape old = stored.shape();
-    Plan starts = stored.where(old.output().isVersion(stored.row()));
-    Plan notes =
-        work.state(
-            past.snapshots().values().stream().flatMap(each -> each.notes().stream()).toList(),
+    Shape old = stored.schema();
+    Plan starts = stored.where(old.systemColumns().isVersion(stored.row()));
+    Plan hiddenObservations =
+        context.state(
+            past.snapshots().values().stream()
+                .flatMap(each -> each.hiddenObservations().stream())
+                .toList(),
             Observed.columns(old));
     List<String> names =
-        Stream.concat(shape.key().stream(), Slots.names(shape).stream()).distinct().toList();
+        Stream.concat(schema.key().stream(), Slots.names(schema).stream()).distinct().toList();
     Plan observed =
         Plan.union(
             List.of(
-                starts.extend(starts.ref(old.output().from()).as(Observed.TIME)).select(names),
-                Observed.Kind.DELETED.among(notes).select(names)));
+                starts
+                    .extend(starts.ref(old.systemColumns().from()).as(Observed.TIME))
+                    .select(names),
+                Observed.Kind.DELETED.among(hiddenObservations).select(names)));
     Plan newest = Slots.plan(freeze.frontiers(), old);
     Plan owned =
         observed.joinMatching(
             Plan.Join.Kind.INNER,
             newest.extend(newest.ref(Observed.TIME).as(FRONTIER)),
-            shape.per());
+            schema.per());
     Expr time = owned.ref(Observed.TIME);
     Expr frontier = owned.ref(FRONTIER);
     Aggregation last =
@@ -114,9 +118,9 @@ record Frontiers(Work work, Shape shape, Freeze freeze) {
             false,
             Expr.of(true),
             frontier.type());
-    List<Column> columns = new ArrayList<>(shape.columns(shape.key()));
-    columns.add(new Column(FRONTIER, shape.timeType()));
-    return past.fit(owned.filter(time.atMost(frontier)).groupBy(shape.key(), last), columns);
+    List<Column> columns = new ArrayList<>(schema.columns(schema.key()));
+    columns.add(new Column(FRONTIER, schema.timeType()));
+    return past.fit(owned.filter(time.atMost(frontier)).groupBy(schema.key(), last), columns);
   }
 
   /** Changes to observations, given by key and time, must come after these frozen events. */
@@ -124,15 +128,16 @@ record Frontiers(Work work, Shape shape, Freeze freeze) {
     return check(
         altered,
         frozen.groupBy(
-            shape.key(), Aggregation.of(FRONTIER, Aggregation.Kind.MAX, frozen.ref(Observed.TIME))),
+            schema.key(),
+            Aggregation.of(FRONTIER, Aggregation.Kind.MAX, frozen.ref(Observed.TIME))),
         source);
   }
 
   private Problems check(Plan altered, Plan frontiers, String source) {
     Plan joined =
         altered
-            .select(shape.keyAnd(Observed.TIME))
-            .joinMatching(Plan.Join.Kind.INNER, frontiers, shape.key());
+            .select(schema.keyAnd(Observed.TIME))
+            .joinMatching(Plan.Join.Kind.INNER, frontiers, schema.key());
     Expr time = joined.ref(Observed.TIME);
     Time reopened = freeze.reopened();
     Expr closed =
@@ -141,19 +146,21 @@ record Frontiers(Work work, Shape shape, Freeze freeze) {
             : time.castTo(Type.TIMESTAMP)
                 .lessThan(new Expr.Literal(reopened.instant(), Type.TIMESTAMP));
     Plan.Held refused =
-        work.session()
+        context
+            .session()
             .hold(
                 joined
                     .filter(time.atMost(joined.ref(FRONTIER)).and(closed))
-                    .groupBy(shape.keyAnd(Observed.TIME, FRONTIER)));
+                    .groupBy(schema.keyAnd(Observed.TIME, FRONTIER)));
     Problems problems = Problems.NONE;
     if (refused.rows() > 0) {
       Row first =
-          work.session()
+          context
+              .session()
               .only(
                   refused
                       .sortBy(
-                          Stream.concat(Stream.of(Observed.TIME), shape.key().stream()).toList())
+                          Stream.concat(Stream.of(Observed.TIME), schema.key().stream()).toList())
                       .limit(1));
       Time at = Shape.time(first.get(Observed.TIME));
       problems =
@@ -161,9 +168,9 @@ record Frontiers(Work work, Shape shape, Freeze freeze) {
               "%s would change %s at %s, and %s is frozen through %s for that key%s"
                   .formatted(
                       source,
-                      shape.keyOf(first),
+                      schema.keyOf(first),
                       at,
-                      work.name(),
+                      context.name(),
                       Shape.time(first.get(FRONTIER)),
                       refused.rows() == 1
                           ? ""
@@ -172,13 +179,13 @@ record Frontiers(Work work, Shape shape, Freeze freeze) {
                   ? "take it out of the source: no REOPEN reaches into what was adopted"
                   : reopen(at));
     }
-    work.session().release(refused);
+    context.session().release(refused);
     return problems;
   }
 
   private String reopen(Time time) {
     return "REOPEN HISTORY "
-        + work.name()
+        + context.name()
         + " FROM "
         + Slots.sql(time)
         + " to restate the past, or take the late rows out of the source";

@@ -24,13 +24,15 @@ final class Growth {
    */
   static NavigableMap<Time, Long> of(
       Versions versions, UnaryOperator<Plan> choice, Session session) {
-    Output output = versions.shape().output();
-    Plan rows = choice.apply(versions.where(output.isVersion(versions.row())));
+    Output systemColumns = versions.schema().systemColumns();
+    Plan rows = choice.apply(versions.where(systemColumns.isVersion(versions.row())));
     NavigableMap<Time, Long> keys = new TreeMap<>();
-    for (String bound : List.of(output.from(), output.to())) {
-      boolean starts = bound.equals(output.from());
+    for (String bound : List.of(systemColumns.from(), systemColumns.to())) {
+      boolean starts = bound.equals(systemColumns.from());
       Expr counts =
-          rows.ref(bound).isNotNull().and(starts ? Expr.of(true) : rows.ref(output.active()).not());
+          rows.ref(bound)
+              .isNotNull()
+              .and(starts ? Expr.of(true) : rows.ref(systemColumns.active()).not());
       for (Row group :
           session
               .query(rows.filter(counts).groupBy(List.of(bound), Aggregation.count("(rows)")))
@@ -47,7 +49,7 @@ final class Growth {
     return keys;
   }
 
-  static long keysAt(NavigableMap<Time, Long> growth, Time time) {
-    return Optional.ofNullable(growth.floorEntry(time)).map(Map.Entry::getValue).orElse(0L);
+  static long keysAt(NavigableMap<Time, Long> keyCounts, Time time) {
+    return Optional.ofNullable(keyCounts.floorEntry(time)).map(Map.Entry::getValue).orElse(0L);
   }
 }

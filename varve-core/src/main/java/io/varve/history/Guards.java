@@ -25,7 +25,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Checks the columns and the times of what arrives. */
-record Guards(Work work) {
+record Guards(Work context) {
   /** A month's snapshot may be named by its last day, and come on its first. */
   private static final int MOST_DAYS_AHEAD = 35;
 
@@ -61,35 +61,38 @@ record Guards(Work work) {
       return snapshot.columns();
     }
     Stream<String> fields =
-        work.before().stream()
-            .flatMap(history -> history.shape().data().stream())
+        context.before().stream()
+            .flatMap(history -> history.schema().data().stream())
             .filter(column -> snapshot.columns().contains(column.name()))
             .flatMap(column -> NestedTypes.fields(column.name(), column.type()).stream());
     return Stream.concat(snapshot.columns().stream(), fields).toList();
   }
 
   /** Each source must have the columns that the history has, and those of the sources before it. */
-  Problems checkColumns(Shape shape, List<Offer> offers, List<String> known) {
+  Problems checkColumns(Shape schema, List<Offer> sourceSchemas, List<String> known) {
     List<Map.Entry<String, Set<String>>> parts =
-        offers.stream()
-            .map(offer -> Map.entry(offer.source(), Set.copyOf(offer.parts(shape))))
+        sourceSchemas.stream()
+            .map(
+                sourceSchema ->
+                    Map.entry(sourceSchema.source(), Set.copyOf(sourceSchema.parts(schema))))
             .toList();
     return Problems.ofEach(
-        shape.parts(),
+        schema.parts(),
         column ->
             checkMissing(
                 column,
-                work.name(),
+                context.name(),
                 parts.stream()
                     .dropWhile(
-                        offer -> !known.contains(column) && !offer.getValue().contains(column))
-                    .filter(offer -> !offer.getValue().contains(column))
+                        sourceSchema ->
+                            !known.contains(column) && !sourceSchema.getValue().contains(column))
+                    .filter(sourceSchema -> !sourceSchema.getValue().contains(column))
                     .map(Map.Entry::getKey)
                     .toList()));
   }
 
   private Problems checkMissing(String column, String owner, List<String> lacking) {
-    if (lacking.isEmpty() || work.definition().loading().given().fillsMissingColumns()) {
+    if (lacking.isEmpty() || context.definition().loading().given().fillsMissingColumns()) {
       return Problems.NONE;
     }
     return Problems.ofCause(
@@ -99,16 +102,16 @@ record Guards(Work work) {
         new Problem(
             "the column %s, which %s has, is missing from %s"
                 .formatted(column, owner, Words.some(lacking)),
-            work.spelling().of("rename", "NEW=" + column)
+            context.spelling().of("rename", "NEW=" + column)
                 + " if it has another name now, or "
-                + work.spelling().of(Option.MISSING_COLUMNS, "null")
+                + context.spelling().of(Option.MISSING_COLUMNS, "null")
                 + " if it is gone for good"));
   }
 
   /** Refuses a time so far ahead that it would outrank every delivery until then. */
   Problems checkNotAhead(Time time, String source) {
     long days = time.date().toEpochDay() - LocalDate.now(ZoneOffset.UTC).toEpochDay();
-    if (days <= MOST_DAYS_AHEAD || work.admission().accepted().contains(time)) {
+    if (days <= MOST_DAYS_AHEAD || context.admission().accepted().contains(time)) {
       return Problems.NONE;
     }
     return Problems.ofCause(
@@ -154,8 +157,8 @@ record Guards(Work work) {
                 + "; if it is one more part, give every earlier part as a PATH too)";
     return Problems.data(
         "%s differs in %s from the one that %s has loaded"
-            .formatted(arrival.source(), Words.count(keysThatDiffer, "key"), work.name()),
-        (work.spelling() == Spelling.COMMAND_LINE ? "" : "varve track " + work.name() + " ")
+            .formatted(arrival.source(), Words.count(keysThatDiffer, "key"), context.name()),
+        (context.spelling() == Spelling.COMMAND_LINE ? "" : "varve track " + context.name() + " ")
             + "--replace if it is a correction"
             + superseding
             + ", or "
@@ -175,28 +178,28 @@ record Guards(Work work) {
       }
     }
     List<Problems> found = new ArrayList<>();
-    for (Time time : work.admission().expected()) {
+    for (Time time : context.admission().expected()) {
       if (!present.contains(time)
           && ledger.events().stream().noneMatch(run -> run.last().compareTo(time) >= 0)) {
         found.add(
             Problems.data(
-                "the snapshot of " + time + " has not come for " + work.name(),
+                "the snapshot of " + time + " has not come for " + context.name(),
                 "run again when it is there"));
       }
     }
-    for (Time time : work.admission().skipped()) {
+    for (Time time : context.admission().skipped()) {
       if (present.contains(time) && !passed.contains(time)) {
         found.add(
             Problems.usage(
                 "the snapshot of " + time + " is loaded already, so it cannot be skipped",
                 "ALTER HISTORY "
-                    + work.name()
+                    + context.name()
                     + " RETRACT "
                     + Slots.sql(time)
                     + ", or deliver a corrected file with --replace"));
       }
     }
-    Stream.concat(work.admission().skipped().stream(), work.admission().accepted().stream())
+    Stream.concat(context.admission().skipped().stream(), context.admission().accepted().stream())
         .filter(time -> !present.contains(time) && !passed.contains(time))
         .forEach(
             time ->
@@ -204,7 +207,7 @@ record Guards(Work work) {
                     Problems.usage(
                         "there is no snapshot of " + time + " to skip or accept",
                         present.isEmpty()
-                            ? "SHOW SNAPSHOTS " + work.name() + " lists the times"
+                            ? "SHOW SNAPSHOTS " + context.name() + " lists the times"
                             : "the latest are "
                                 + Words.some(new TreeSet<>(present).descendingSet()))));
     return Problems.all(found);
@@ -214,13 +217,13 @@ record Guards(Work work) {
   Problems checkEventTimes(Ledger ledger) {
     return checkWithdrawn(
             ledger,
-            work.admission().skipped(),
+            context.admission().skipped(),
             "there is no new event of %s to skip",
             "check the time; RETRACT withdraws one that is loaded")
         .and(
             checkWithdrawn(
                 ledger,
-                work.admission().accepted(),
+                context.admission().accepted(),
                 "there is no skipped or retracted event of %s to accept",
                 "check the time; other events need no accepting"));
   }
@@ -236,13 +239,13 @@ record Guards(Work work) {
 
   /** Writes an option with a time. The time has no space, so that it is one word of a command. */
   String option(String key, Time time) {
-    return work.spelling().of(key, time.toString().replace(' ', 'T'));
+    return context.spelling().of(key, time.toString().replace(' ', 'T'));
   }
 
   /** Says where the options go, unless the history is managed from the command line. */
   String where() {
-    return work.spelling() == Spelling.COMMAND_LINE
+    return context.spelling() == Spelling.COMMAND_LINE
         ? ""
-        : ", in OPTIONS or " + work.command(List.of("…"));
+        : ", in OPTIONS or " + context.command(List.of("…"));
   }
 }

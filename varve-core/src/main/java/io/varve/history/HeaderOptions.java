@@ -104,7 +104,7 @@ record HeaderOptions(Optional<StoredHistory> history, Loading stored) implements
 
   private static boolean hasFromFolders(StoredHistory history, String name) {
     Map<String, String> renames = history.definition().loading().renames();
-    return history.shape().dataNames().contains(name)
+    return history.schema().dataNames().contains(name)
         && history
             .ledger()
             .files()

@@ -33,20 +33,20 @@ public final class HistoryCheck {
 
   private final StoredHistory history;
   private final Pins pins;
-  private final Work work;
-  private final Shape shape;
-  private final Output output;
+  private final Work context;
+  private final Shape schema;
+  private final Output systemColumns;
 
   public HistoryCheck(StoredHistory history, Pins pins, Run run) {
     this.history = history;
     this.pins = pins;
-    work = Work.on(history, run);
-    shape = history.shape();
-    output = shape.output();
+    context = Work.on(history, run);
+    schema = history.schema();
+    systemColumns = schema.systemColumns();
   }
 
   public Verification verify() {
-    Past past = Past.of(history, work);
+    Past past = Past.of(history, context);
     List<Problems> found = new ArrayList<>(List.of(checkVersions()));
     found.add(
         switch (history.definition().kind()) {
@@ -54,7 +54,7 @@ public final class HistoryCheck {
           case SNAPSHOTS, COMMITS -> checkCounts();
         });
     String compared =
-        new SourceCheck(work, shape, past, pins).compare().reportTo(found::add).orElseThrow();
+        new SourceCheck(context, schema, past, pins).compare().reportTo(found::add).orElseThrow();
     if (history.table().changedByOthers()) {
       if (history.table().foreignChange() instanceof Changes.Available change) {
         found.add(
@@ -69,51 +69,55 @@ public final class HistoryCheck {
   private Problems checkVersions() {
     Plan table = history.versions().all();
     Expr state =
-        new Expr.If(output.isVersion(table.scope()), table.ref(output.hash()), Expr.of(""));
+        new Expr.If(
+            systemColumns.isVersion(table.scope()), table.ref(systemColumns.hash()), Expr.of(""));
     Plan rows =
         table.window(
-            shape.key(),
-            List.of(SortKey.ascending(table.ref(output.from()))),
-            WindowCall.lead("(next from)", table.ref(output.from())),
+            schema.key(),
+            List.of(SortKey.ascending(table.ref(systemColumns.from()))),
+            WindowCall.lead("(next from)", table.ref(systemColumns.from())),
             WindowCall.lead("(next state)", state));
-    Expr from = rows.ref(output.from());
-    Expr to = rows.ref(output.to());
+    Expr from = rows.ref(systemColumns.from());
+    Expr to = rows.ref(systemColumns.to());
     Expr open =
-        output.openEnd() == null ? to.isNull() : to.matches(shape.literal(output.openEnd()));
+        systemColumns.openEnd() == null
+            ? to.isNull()
+            : to.matches(schema.literal(systemColumns.openEnd()));
     Expr nextFrom = rows.ref("(next from)");
     Time adopted = history.ledger().freeze().adopted();
     Map<String, Expr> faults = new LinkedHashMap<>();
     faults.put("is valid for no time", from.isNull().or(to.atMost(from)));
     faults.put("overlaps the next", nextFrom.isNotNull().and(open.or(nextFrom.lessThan(to))));
     faults.put(
-        "has an " + output.active() + " that contradicts its " + output.to(),
-        rows.ref(output.active()).matches(open).not());
+        "has an " + systemColumns.active() + " that contradicts its " + systemColumns.to(),
+        rows.ref(systemColumns.active()).matches(open).not());
     faults.put(
-        "has a " + output.hash() + " that is not that of its values",
-        rows.ref(output.hash()).matches(shape.hashdiff(rows.scope())).not());
+        "has a " + systemColumns.hash() + " that is not that of its values",
+        rows.ref(systemColumns.hash()).matches(schema.hashdiff(rows.scope())).not());
     faults.put(
         "is the same as the next",
         Expr.all(
             List.of(
                 to.equalTo(nextFrom),
                 state.equalTo(rows.ref("(next state)")),
-                adopted == null ? Expr.of(true) : shape.literal(adopted).lessThan(to))));
-    Plan faulty = work.session().hold(rows.filter(Expr.any(List.copyOf(faults.values()))));
+                adopted == null ? Expr.of(true) : schema.literal(adopted).lessThan(to))));
+    Plan faulty = context.session().hold(rows.filter(Expr.any(List.copyOf(faults.values()))));
     return Problems.ofEach(
         faults.entrySet(),
         fault ->
             report(
                 faulty.filter(fault.getValue()),
-                row -> "its version from " + row.get(output.from()) + " " + fault.getKey()));
+                row -> "its version from " + row.get(systemColumns.from()) + " " + fault.getKey()));
   }
 
   /** The versions that start and end at each time must leave as many keys as the ledger says. */
   private Problems checkCounts() {
     Versions versions = history.versions();
     NavigableMap<Time, Snapshot> snapshots = history.ledger().byTime();
-    NavigableMap<Time, Long> growth = Growth.of(versions, UnaryOperator.identity(), work.session());
-    Problems strays =
-        growth.keySet().stream()
+    NavigableMap<Time, Long> keyCounts =
+        Growth.of(versions, UnaryOperator.identity(), context.session());
+    Problems unattributed =
+        keyCounts.keySet().stream()
             .filter(time -> !snapshots.containsKey(time) && !history.ledger().freeze().adopts(time))
             .findFirst()
             .map(
@@ -121,10 +125,10 @@ public final class HistoryCheck {
                     report(
                         versions.where(
                             Expr.any(
-                                Stream.of(output.from(), output.to())
+                                Stream.of(systemColumns.from(), systemColumns.to())
                                     .map(
                                         bound ->
-                                            versions.row().ref(bound).equalTo(shape.literal(time)))
+                                            versions.row().ref(bound).equalTo(schema.literal(time)))
                                     .toList())),
                         row ->
                             "a version starts or ends at "
@@ -133,7 +137,7 @@ public final class HistoryCheck {
             .orElse(Problems.NONE);
     Problems miscounted =
         snapshots.values().stream()
-            .filter(snapshot -> Growth.keysAt(growth, snapshot.time()) != snapshot.rows())
+            .filter(snapshot -> Growth.keysAt(keyCounts, snapshot.time()) != snapshot.rows())
             .findFirst()
             .map(
                 snapshot ->
@@ -141,18 +145,18 @@ public final class HistoryCheck {
                         "%s has %s at %s, and that snapshot left %d"
                             .formatted(
                                 history.name(),
-                                Words.count(Growth.keysAt(growth, snapshot.time()), "key"),
+                                Words.count(Growth.keysAt(keyCounts, snapshot.time()), "key"),
                                 snapshot.time(),
                                 snapshot.rows()),
                         NEXT))
             .orElse(Problems.NONE);
-    return strays.and(miscounted);
+    return unattributed.and(miscounted);
   }
 
   private Problems checkReplay(Past past) {
     Plan events = past.events(history.ledger().events());
     Checked<Problems> replayed =
-        new Duplicates(work, shape, history.definition().loading())
+        new Duplicates(context, schema, history.definition().loading())
             .resolve(
                 Population.of(
                     events.extend(
@@ -163,7 +167,7 @@ public final class HistoryCheck {
             .map(
                 resolved ->
                     report(
-                        Weighted.of(Squash.versions(resolved.winners().rows(), shape))
+                        Weighted.of(Squash.versions(resolved.winners().rows(), schema))
                             .minus(Weighted.of(history.versions().all()))
                             .consolidate()
                             .plan(),
@@ -172,11 +176,12 @@ public final class HistoryCheck {
   }
 
   private Problems report(Plan rows, Function<Row, String> fault) {
-    return work.first(rows)
+    return context
+        .first(rows)
         .map(
             row ->
                 Problems.data(
-                    history.name() + ", " + shape.keyOf(row) + ": " + fault.apply(row), NEXT))
+                    history.name() + ", " + schema.keyOf(row) + ": " + fault.apply(row), NEXT))
         .orElse(Problems.NONE);
   }
 }

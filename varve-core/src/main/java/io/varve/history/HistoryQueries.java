@@ -37,8 +37,8 @@ public record HistoryQueries(StoredHistory history, Expr filter) {
   private Turnover summary() {
     Versions versions = history.versions();
     return new Turnover(
-        history.shape(),
-        versions.where(filter.and(history.shape().output().isVersion(versions.row()))));
+        history.schema(),
+        versions.where(filter.and(history.schema().systemColumns().isVersion(versions.row()))));
   }
 
   public Plan all() {
@@ -50,8 +50,8 @@ public record HistoryQueries(StoredHistory history, Expr filter) {
   }
 
   private Plan where(Expr condition) {
-    Shape shape = history.shape();
-    return history.versions().where(condition).sortBy(shape.keyAnd(shape.output().from()));
+    Shape schema = history.schema();
+    return history.versions().where(condition).sortBy(schema.keyAnd(schema.systemColumns().from()));
   }
 
   /** {@code H(to) − H(from)}. Versions valid at both times cancel, so they are not read. */
@@ -59,12 +59,12 @@ public record HistoryQueries(StoredHistory history, Expr filter) {
     Versions versions = history.versions();
     Expr before = versions.validAt(from);
     Expr after = versions.validAt(to);
-    List<String> data = history.shape().dataNames();
+    List<String> data = history.schema().dataNames();
     Weighted added = Weighted.of(versions.where(filter.and(after).and(before.not())).select(data));
     Weighted removed =
         Weighted.of(versions.where(filter.and(before).and(after.not())).select(data));
     Weighted change = added.minus(removed).consolidate();
-    return change.shown().sortBy(history.shape().keyAnd(change.shownName()));
+    return change.shown().sortBy(history.schema().keyAnd(change.shownName()));
   }
 
   /** Restricts the queries to one key, whose values are converted like a file's cells. */
@@ -80,7 +80,7 @@ public record HistoryQueries(StoredHistory history, Expr filter) {
     Plan given =
         Slots.values(
             key.stream().map(name -> new Column(name, Type.STRING)).toList(), List.of(values));
-    List<Column> typed = history.shape().columns(key);
+    List<Column> typed = history.schema().columns(key);
     Contents converted =
         Conversion.of(
             session,

@@ -27,7 +27,7 @@ import java.util.function.Supplier;
 /** One run of a history, from finding what is new to the one commit that has it all. */
 public final class HistoryRun {
   /** The columns of what is new, and the schema that the history takes with them. */
-  private record Resolved(Feed.Columns columns, Optional<Adoption> adoption, Shape shape) {}
+  private record Resolved(Feed.Columns columns, Optional<Adoption> adoption, Shape schema) {}
 
   private final Catalog catalog;
   private final Pins pins;
@@ -35,7 +35,7 @@ public final class HistoryRun {
   private final Optional<StoredHistory> stored;
   private final Batch.Started batch;
   private final Definition definition;
-  private final Work work;
+  private final Work context;
 
   /** The history that this run builds on. It is empty if the whole source is read again. */
   private final Optional<StoredHistory> kept;
@@ -60,7 +60,7 @@ public final class HistoryRun {
     DefinitionRules.check(name, definition, admission);
     kept =
         stored.filter(history -> !new Redefinition(history, definition, pins, run).startsAfresh());
-    work =
+    context =
         new Work(
             name,
             table,
@@ -78,23 +78,23 @@ public final class HistoryRun {
    * @param requireReadersFit refuses columns that would break what reads the history
    */
   public Outcome execute(Consumer<List<Column>> requireReadersFit) {
-    Checked<Feed> found = feed();
-    Feed feed = found.get();
+    Checked<Feed> found = source();
+    Feed source = found.get();
     found.problems().throwIfUsage();
     if (kept.isPresent()
-        && feed.waiting().isEmpty()
+        && source.waiting().isEmpty()
         && !changesSettings(kept.get())
         && !request.has(RefreshOption.FULL)
         && !restores()) {
-      found.problems().and(new Guards(work).checkTimes(work.ledger(), Set.of())).throwIfAny();
+      found.problems().and(new Guards(context).checkTimes(context.ledger(), Set.of())).throwIfAny();
       return Outcome.none(RefreshProgram.nothingNew(definition), kept.get().table().version());
     }
-    Program<Outcome> program = program(feed, run(columns(found, requireReadersFit)));
+    Program<Outcome> program = program(source, run(columns(found, requireReadersFit)));
     try {
       return run(program);
     } catch (VarveException e) {
       if (e.kind() == VarveException.Kind.DATA && e.getCause() != null) {
-        feed.explainFailure();
+        source.explainFailure();
       }
       throw e;
     }
@@ -108,25 +108,25 @@ public final class HistoryRun {
    */
   public Explanation explain(Set<String> waiting) {
     try {
-      Checked<Feed> found = feed();
+      Checked<Feed> found = source();
       StoredHistory history = stored.orElseThrow();
       Status status = HistoryStatus.of(history, found, waiting);
       Program<Resolved> columns = columns(found, unused -> {});
       List<Step<?>> steps = new ArrayList<>(columns.steps());
       steps.addAll(program(found.get(), run(columns)).steps());
       return new Explanation(
-          work.name(),
+          context.name(),
           status.stale() ? Strategy.INCREMENTAL : Strategy.NONE,
           status.reason(),
           List.of(),
-          HistoryExplainer.stages(steps, history.ledger().stages(), work.session()));
+          HistoryExplainer.stages(steps, history.ledger().stages(), context.session()));
     } catch (VarveException refusal) {
       if (refusal.kind() == VarveException.Kind.BUG) {
         throw refusal;
       }
       // The refresh would end in the same way, before it has a program.
       return new Explanation(
-          work.name(),
+          context.name(),
           Strategy.INCREMENTAL,
           refusal.problems().get(0).fact(),
           List.of(),
@@ -134,19 +134,20 @@ public final class HistoryRun {
     }
   }
 
-  private Checked<Feed> feed() {
-    return Feed.of(work, pins, request.amendment().whole(), request.admission().skipped());
+  private Checked<Feed> source() {
+    return Feed.of(context, pins, request.amendment().whole(), request.admission().skipped());
   }
 
   private <T> T run(Program<T> program) {
-    return ProgramExecutor.run(program, work::session, pins::bind);
+    return ProgramExecutor.run(program, context::session, pins::bind);
   }
 
   /** Every plan depends on the history's columns, so a program of its own finds those first. */
-  private Program<Resolved> columns(Checked<Feed> feed, Consumer<List<Column>> requireReadersFit) {
+  private Program<Resolved> columns(
+      Checked<Feed> source, Consumer<List<Column>> requireReadersFit) {
     stored.ifPresent(StoredHistory::requireUntouched);
     if (definition.loading().given().rejectsBadRows()) {
-      new RejectsTable(catalog, work.name()).requireRoomForCopy();
+      new RejectsTable(catalog, context.name()).requireRoomForCopy();
     }
     ProgramBuilder program = new ProgramBuilder();
     return program.build(
@@ -155,38 +156,38 @@ public final class HistoryRun {
             "Reads the columns of what is new, and works out those of the history.",
             List.of(),
             List.of(),
-            inputs -> resolve(feed.get().columns(feed.problems()), requireReadersFit)));
+            inputs -> resolve(source.get().columns(source.problems()), requireReadersFit)));
   }
 
   private Resolved resolve(Feed.Columns columns, Consumer<List<Column>> requireReadersFit) {
     Optional<Adoption> adoption =
         Optional.ofNullable(definition.adopt())
             .filter(unused -> kept.isEmpty())
-            .map(adopt -> new Adoption(work, adopt, pins, columns.offers()));
-    Shape shape =
+            .map(adopt -> new Adoption(context, adopt, pins, columns.sourceSchemas()));
+    Shape schema =
         Shapes.of(
-            work,
-            kept.map(StoredHistory::shape).or(() -> adoption.map(Adoption::shape)),
-            columns.offers(),
+            context,
+            kept.map(StoredHistory::schema).or(() -> adoption.map(Adoption::schema)),
+            columns.sourceSchemas(),
             columns.timeType(),
             columns.problems());
-    if (stored.filter(history -> !shape.merelyExtends(history.shape())).isPresent()) {
-      requireReadersFit.accept(shape.columns());
+    if (stored.filter(history -> !schema.onlyAddsColumnsTo(history.schema())).isPresent()) {
+      requireReadersFit.accept(schema.columns());
     }
-    return new Resolved(columns, adoption, shape);
+    return new Resolved(columns, adoption, schema);
   }
 
-  private Program<Outcome> program(Feed feed, Resolved resolved) {
-    Shape shape = resolved.shape();
+  private Program<Outcome> program(Feed source, Resolved resolved) {
+    Shape schema = resolved.schema();
     Supplier<Publication> begin =
-        () -> new Publication(work, shape, stored, batch, request.has(RefreshOption.DRY_RUN));
+        () -> new Publication(context, schema, stored, batch, request.has(RefreshOption.DRY_RUN));
     return new RefreshProgram(
-            work,
-            shape,
-            feed,
+            context,
+            schema,
+            source,
             resolved.columns(),
             resolved.adoption(),
-            whyFull(shape),
+            whyFull(schema),
             kept.filter(this::changesSettings).isPresent())
         .build(begin, request.amendment().tableProperties());
   }
@@ -198,16 +199,16 @@ public final class HistoryRun {
 
   /** Whether the run accepts a time that was skipped or retracted. */
   private boolean restores() {
-    return work.ledger().withdrawnSlots().stream()
-        .anyMatch(slot -> work.admission().accepted().contains(slot.time()));
+    return context.ledger().withdrawnSlots().stream()
+        .anyMatch(slot -> context.admission().accepted().contains(slot.time()));
   }
 
-  private Optional<String> whyFull(Shape shape) {
+  private Optional<String> whyFull(Shape schema) {
     if (kept.isEmpty()) {
       return Optional.of(stored.isEmpty() ? "first load" : "read again for its new definition");
-    } else if (!shape.output().equals(kept.get().shape().output())) {
+    } else if (!schema.systemColumns().equals(kept.get().schema().systemColumns())) {
       return Optional.of("rewritten with other columns of its own");
-    } else if (!shape.merelyExtends(kept.get().shape())) {
+    } else if (!schema.onlyAddsColumnsTo(kept.get().schema())) {
       return Optional.of("restated for a change of type or of what is compared");
     }
     if (definition.keepsPrecedence()

@@ -24,16 +24,16 @@ public final class HistoryStatus {
     return of(history, Feed.of(Work.on(history, run), pins, false, Set.of()), waiting);
   }
 
-  static Status of(StoredHistory history, Checked<Feed> feed, Set<String> waiting) {
+  static Status of(StoredHistory history, Checked<Feed> source, Set<String> waiting) {
     List<String> reasons = new ArrayList<>();
     if (history.table().changedByOthers()) {
       reasons.add("another tool changed its rows");
     }
-    feed.get().waiting().ifPresent(reasons::add);
+    source.get().waiting().ifPresent(reasons::add);
     if (!waiting.isEmpty()) {
       reasons.add(String.join(", ", new TreeSet<>(waiting)) + " must be refreshed first");
     }
-    feed.problems().list().forEach(problem -> reasons.add(problem.fact()));
+    source.problems().list().forEach(problem -> reasons.add(problem.fact()));
     return new Status(
         history.name(),
         Status.Kind.HISTORY,

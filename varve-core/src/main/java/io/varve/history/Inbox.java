@@ -34,7 +34,7 @@ final class Inbox {
   /** A file to read, with its time unless its rows carry their own. */
   record Pending(Delivery file, @Nullable Time time) {}
 
-  private record Sighting(@Nullable Time time, Delivery file, Standing standing) {}
+  private record KnownFile(@Nullable Time time, Delivery file, Standing standing) {}
 
   private final Definition definition;
   private final Admission admission;
@@ -47,19 +47,19 @@ final class Inbox {
   /** The times whose retracted events are wanted again. */
   private final List<Time> restored;
 
-  private final List<Sighting> sightings = new ArrayList<>();
+  private final List<KnownFile> knownFiles = new ArrayList<>();
   private final Set<@Nullable Time> loaded = new HashSet<>();
-  private final Map<String, List<Sighting>> byPath;
-  private final Map<String, List<Sighting>> byChecksum;
+  private final Map<String, List<KnownFile>> byPath;
+  private final Map<String, List<KnownFile>> byChecksum;
 
-  private Inbox(Work work, FileListing listing) {
-    definition = work.definition();
-    admission = work.admission();
+  private Inbox(Work context, FileListing listing) {
+    definition = context.definition();
+    admission = context.admission();
 
     named = Set.copyOf(admission.paths());
     ReadOptions options = definition.loading().readOptions();
     isIgnored = key -> options.columnOf(key).isEmpty();
-    Ledger ledger = work.ledger();
+    Ledger ledger = context.ledger();
     restored =
         ledger.withdrawnSlots().stream()
             .map(Ledger.Slot::time)
@@ -71,16 +71,16 @@ final class Inbox {
     for (Snapshot snapshot : ledger.snapshots()) {
       snapshot
           .files()
-          .forEach(file -> sightings.add(new Sighting(snapshot.time(), file, Standing.LOADED)));
+          .forEach(file -> knownFiles.add(new KnownFile(snapshot.time(), file, Standing.LOADED)));
     }
     for (Passed passed : ledger.passed()) {
-      sightings.add(new Sighting(passed.time(), passed.file(), passed.standing()));
+      knownFiles.add(new KnownFile(passed.time(), passed.file(), passed.standing()));
     }
-    sightings.stream()
+    knownFiles.stream()
         .filter(seen -> seen.standing() == Standing.LOADED)
         .forEach(seen -> loaded.add(seen.time()));
-    byPath = sightings.stream().collect(Collectors.groupingBy(seen -> seen.file().path()));
-    byChecksum = sightings.stream().collect(Collectors.groupingBy(seen -> seen.file().checksum()));
+    byPath = knownFiles.stream().collect(Collectors.groupingBy(seen -> seen.file().path()));
+    byChecksum = knownFiles.stream().collect(Collectors.groupingBy(seen -> seen.file().checksum()));
     this.listing = listing;
     times = new FileTimes(definition.loading().given(), this::readFiles);
   }
@@ -91,8 +91,10 @@ final class Inbox {
   }
 
   /** The files to read, in order of time. */
-  static Checked<List<Pending>> pending(Work work) {
-    return new FollowedPaths(work).list().flatMap(listing -> new Inbox(work, listing).pending());
+  static Checked<List<Pending>> pending(Work context) {
+    return new FollowedPaths(context)
+        .list()
+        .flatMap(listing -> new Inbox(context, listing).pending());
   }
 
   private Checked<List<Pending>> pending() {
@@ -109,7 +111,7 @@ final class Inbox {
       UnreadFiles.check(
           listing.others(),
           this::readFiles,
-          sightings.stream().flatMap(seen -> Stream.ofNullable(seen.time())).collect(toSet()),
+          knownFiles.stream().flatMap(seen -> Stream.ofNullable(seen.time())).collect(toSet()),
           times,
           definition.loading().spelling(),
           (file, its) -> problems.add(Problems.of(its).inFile(file)));
@@ -130,8 +132,8 @@ final class Inbox {
   }
 
   private Pending look(ListedFile file) {
-    List<Sighting> here = byPath.getOrDefault(file.path().toString(), List.of());
-    Delivery delivery = Delivery.of(file, here.stream().map(Sighting::file).toList());
+    List<KnownFile> here = byPath.getOrDefault(file.path().toString(), List.of());
+    Delivery delivery = Delivery.of(file, here.stream().map(KnownFile::file).toList());
     Optional<Time> time = Optional.ofNullable(admission.asOf());
     if (time.isEmpty() && definition.loading().asOfColumn() == null) {
       // A file that was given its time keeps it, whatever its name says.
@@ -172,15 +174,15 @@ final class Inbox {
         .orElseThrow(() -> times.undated(file));
   }
 
-  private static Optional<Time> latestTimeOf(Delivery file, List<Sighting> sightings) {
-    return sightings.stream()
+  private static Optional<Time> latestTimeOf(Delivery file, List<KnownFile> knownFiles) {
+    return knownFiles.stream()
         .filter(seen -> seen.file().checksum().equals(file.checksum()))
         .flatMap(seen -> Stream.ofNullable(seen.time()))
         .max(Comparator.naturalOrder());
   }
 
   private boolean isWanted(Pending file, Set<@Nullable Time> corrected) {
-    List<Sighting> earlier = withRowsOf(file, byPath.get(file.file().path()));
+    List<KnownFile> earlier = withRowsOf(file, byPath.get(file.file().path()));
     if (earlier.stream().allMatch(seen -> seen.standing() == Standing.SUPERSEDED)) {
       earlier = withRowsOf(file, byChecksum.get(file.file().checksum()));
     }
@@ -202,13 +204,13 @@ final class Inbox {
                     });
   }
 
-  private List<Sighting> withRowsOf(Pending file, @Nullable List<Sighting> sightings) {
-    return atTimeOf(file, sightings).stream()
+  private List<KnownFile> withRowsOf(Pending file, @Nullable List<KnownFile> knownFiles) {
+    return atTimeOf(file, knownFiles).stream()
         .filter(seen -> seen.file().hasRowsOf(file.file(), isIgnored))
         .toList();
   }
 
-  private boolean isAccepted(Sighting seen) {
+  private boolean isAccepted(KnownFile seen) {
     return seen.time() != null
         && admission.accepted().contains(seen.time())
         && (admission.replace() || !isLoaded(seen.time()));
@@ -221,8 +223,8 @@ final class Inbox {
   /**
    * What this file's path held for its time, if that was other content and has not been superseded.
    */
-  private List<Sighting> overwritten(Pending file) {
-    List<Sighting> inForce =
+  private List<KnownFile> overwritten(Pending file) {
+    List<KnownFile> inForce =
         atTimeOf(file, byPath.get(file.file().path())).stream()
             .filter(seen -> seen.standing() != Standing.SUPERSEDED)
             .toList();
@@ -231,10 +233,10 @@ final class Inbox {
     return same ? List.of() : inForce;
   }
 
-  private static List<Sighting> atTimeOf(Pending file, @Nullable List<Sighting> sightings) {
+  private static List<KnownFile> atTimeOf(Pending file, @Nullable List<KnownFile> knownFiles) {
     Time time = file.time();
-    return sightings == null
+    return knownFiles == null
         ? List.of()
-        : sightings.stream().filter(seen -> time == null || time.equals(seen.time())).toList();
+        : knownFiles.stream().filter(seen -> time == null || time.equals(seen.time())).toList();
   }
 }

@@ -38,10 +38,10 @@ import org.jspecify.annotations.Nullable;
  * counts those of erased keys, for the run to record at its end.
  */
 final class Intake {
-  private final Work work;
-  private final Shape shape;
+  private final Work context;
+  private final Shape schema;
   private final Loading loading;
-  private final List<Offer> offers;
+  private final List<Offer> sourceSchemas;
   private final List<Column> wanted;
   private final Optional<Expr> deleted;
   private final UnionBuilder rejects;
@@ -51,53 +51,54 @@ final class Intake {
 
   private long keptOut;
 
-  Intake(Work work, Shape shape, Loading loading, List<Offer> offers) {
-    this.work = work;
-    this.shape = shape;
+  Intake(Work context, Shape schema, Loading loading, List<Offer> sourceSchemas) {
+    this.context = context;
+    this.schema = schema;
     this.loading = loading;
-    this.offers = offers;
-    wanted = new ArrayList<>(shape.data());
+    this.sourceSchemas = sourceSchemas;
+    wanted = new ArrayList<>(schema.data());
     loading.controls().forEach(name -> wanted.add(new Column(name, controlType(name))));
     deleted = Optional.ofNullable(loading.deleteWhen()).map(this::condition);
-    if (work.definition().kind() == HistoryClauses.Kind.COMMITS) {
-      wanted.add(new Column(Observed.TIME, shape.timeType()));
+    if (context.definition().kind() == HistoryClauses.Kind.COMMITS) {
+      wanted.add(new Column(Observed.TIME, schema.timeType()));
     }
-    rejects = new UnionBuilder(Rejects.columns(shape), work.session());
+    rejects = new UnionBuilder(Rejects.columns(schema), context.session());
     origins =
         new UnionBuilder(
             Stream.concat(
-                    shape.columns(shape.per()).stream(),
+                    schema.columns(schema.per()).stream(),
                     Stream.of(Contents.FILE, new Column(Observed.KIND, Type.BIGINT)))
                 .toList(),
-            work.session());
+            context.session());
   }
 
   private Type controlType(String name) {
     if (name.equals(loading.asOfColumn())) {
-      return shape.timeType();
+      return schema.timeType();
     }
     List<String> ordering =
         Optional.ofNullable(loading.precedence()).map(Precedence::columns).orElse(List.of());
-    return ordering.contains(name) && shape.precedence() != null
-        ? PrecedenceOrder.types(shape.precedence(), ordering.size()).get(ordering.indexOf(name))
-        : work.definition()
+    return ordering.contains(name) && schema.precedence() != null
+        ? PrecedenceOrder.types(schema.precedence(), ordering.size()).get(ordering.indexOf(name))
+        : context
+            .definition()
             .types()
-            .getOrDefault(name, Offer.typeOf(name, offers).orElse(Type.STRING));
+            .getOrDefault(name, Offer.typeOf(name, sourceSchemas).orElse(Type.STRING));
   }
 
   private Expr condition(String text) {
     try {
-      String table = work.definition().source().table().orElse(work.name());
+      String table = context.definition().source().table().orElse(context.name());
       Scope row = new Scope(wanted, 0);
       List<Named> visible = row.named();
-      List<Named> headers = work.definition().source().hasLines() ? headersIn(row) : List.of();
+      List<Named> headers = context.definition().source().hasLines() ? headersIn(row) : List.of();
       List<Named> all = Stream.concat(visible.stream(), headers.stream()).toList();
       Expr condition = RowCondition.compile(text, table, all.stream().map(Named::column).toList());
       return Exprs.mapRefs(condition, ref -> all.get(ref.index()).value()).matches(Expr.of(true));
     } catch (VarveException e) {
       Problem problem = e.problems().get(0);
       throw VarveException.usage(
-          "in the DELETE WHEN of " + work.name() + ": " + problem.fact(), problem.next());
+          "in the DELETE WHEN of " + context.name() + ": " + problem.fact(), problem.next());
     }
   }
 
@@ -116,7 +117,7 @@ final class Intake {
    * its own.
    */
   Intake rereading() {
-    Intake again = new Intake(work, shape, loading, offers);
+    Intake again = new Intake(context, schema, loading, sourceSchemas);
     again.judgesRejects = false;
     return again;
   }
@@ -136,7 +137,7 @@ final class Intake {
    */
   Checked<Population> observe(Plan rows, String source) {
     Contents contents =
-        Conversion.of(work.session(), rows, wanted, shape.key(), loading.readOptions(), source);
+        Conversion.of(context.session(), rows, wanted, schema.key(), loading.readOptions(), source);
     return Checked.of(contents, Problems.of(contents.problems()))
         .flatMap(read -> observe(read, null, source));
   }
@@ -148,7 +149,7 @@ final class Intake {
    * @param source the name of their table; rows of files carry their own path
    */
   Checked<Population> observe(Contents contents, @Nullable Time time, String source) {
-    Session session = work.session();
+    Session session = context.session();
     Plan rows = project(contents.rows(), time, source);
     long count = contents.count();
     List<Problems> problems = new ArrayList<>();
@@ -164,24 +165,24 @@ final class Intake {
         count -= without;
       }
     }
-    if (bad.isEmpty() && work.ledger().erased().isEmpty() && contents.swallowed().isEmpty()) {
+    if (bad.isEmpty() && context.ledger().erased().isEmpty() && contents.swallowed().isEmpty()) {
       return Checked.of(
           new Population(rows, count, contents.held(), deleted.isPresent()),
           Problems.all(problems));
     }
-    List<Plan> all = new ArrayList<>(List.of(ErasedKeys.without(rows, shape, work)));
-    if (!work.ledger().erased().isEmpty()) {
+    List<Plan> all = new ArrayList<>(List.of(ErasedKeys.without(rows, schema, context)));
+    if (!context.ledger().erased().isEmpty()) {
       all.add(
           Observed.as(
               Kind.ERASED,
-              ErasedKeys.among(rows, shape, work).groupBy(timeAndFile(shape.per())),
-              shape));
+              ErasedKeys.among(rows, schema, context).groupBy(timeAndFile(schema.per())),
+              schema));
     }
     if (contents.swallowed().isPresent()) {
       Plan swallowed =
           project(contents.swallowed().get(), time, source)
               .joinMatching(Plan.Join.Kind.SEMI, rows, timeAndFile(List.of()));
-      all.add(Observed.as(Kind.SWALLOWED, swallowed, shape));
+      all.add(Observed.as(Kind.SWALLOWED, swallowed, schema));
     }
     if (!bad.isEmpty()) {
       Plan.Held kept = withoutErased(session.hold(Plan.union(bad)));
@@ -193,40 +194,40 @@ final class Intake {
             loading.given(),
             (from, problem) -> problems.add(Problems.ofCause("rejects", "file", from, problem)));
       }
-      all.add(spared(kept, rows));
+      all.add(rejectedKeys(kept, rows));
       Plan.Held observed = session.hold(Plan.union(all));
       rejects.add(kept, List.of(kept));
       all = List.of(observed);
     }
     Plan.Held held = all.get(0) instanceof Plan.Held done ? done : session.hold(Plan.union(all));
     contents.held().forEach(session::release);
-    if (!work.ledger().erased().isEmpty()) {
+    if (!context.ledger().erased().isEmpty()) {
       keptOut += count - session.count(Observed.real(held));
-      noteOrigins(held);
+      recordOrigins(held);
     }
     return Checked.of(Population.of(held, true), Problems.all(problems));
   }
 
   /** Rejected rows of erased keys are counted, and not kept. */
   private Plan.Held withoutErased(Plan.Held rejected) {
-    if (work.ledger().erased().isEmpty()) {
+    if (context.ledger().erased().isEmpty()) {
       return rejected;
     }
-    Plan.Held kept = work.session().hold(ErasedKeys.without(rejected, shape, work));
+    Plan.Held kept = context.session().hold(ErasedKeys.without(rejected, schema, context));
     if (kept.rows() < rejected.rows()) {
       keptOut += rejected.rows() - kept.rows();
-      noteOrigins(
+      recordOrigins(
           Observed.as(
               Kind.ERASED,
-              ErasedKeys.among(rejected, shape, work).groupBy(timeAndFile(shape.per())),
-              shape));
+              ErasedKeys.among(rejected, schema, context).groupBy(timeAndFile(schema.per())),
+              schema));
     }
-    work.session().release(rejected);
+    context.session().release(rejected);
     return kept;
   }
 
-  private void noteOrigins(Plan observed) {
-    Plan.Held groups = work.session().hold(observed.groupBy(origins.all().scope().names()));
+  private void recordOrigins(Plan observed) {
+    Plan.Held groups = context.session().hold(observed.groupBy(origins.all().scope().names()));
     origins.add(groups, List.of(groups));
   }
 
@@ -252,14 +253,14 @@ final class Intake {
   private Plan project(Plan rows, @Nullable Time time, String source) {
     Scope row = rows.scope();
     List<Named> outputs = new ArrayList<>();
-    for (Column column : shape.data()) {
+    for (Column column : schema.data()) {
       Expr value = row.ref(column.name());
-      if (shape.key().contains(column.name()) && Types.isFloating(column.type())) {
+      if (schema.key().contains(column.name()) && Types.isFloating(column.type())) {
         // As keys, −0.0 and 0.0 are one.
         Expr zero = Expr.of(0).castTo(column.type());
         value = new Expr.If(value.equalTo(zero), zero, value);
       }
-      boolean identifies = shape.keyAndPer().contains(column.name());
+      boolean identifies = schema.keyAndPer().contains(column.name());
       outputs.add(
           (deleted.isEmpty() || identifies
                   ? value
@@ -267,9 +268,9 @@ final class Intake {
               .as(column.name()));
     }
     outputs.add(time(row, time).as(Observed.TIME));
-    if (loading.precedence() != null && shape.precedence() != null) {
+    if (loading.precedence() != null && schema.precedence() != null) {
       outputs.add(
-          PrecedenceOrder.value(row, loading.precedence(), shape.precedence())
+          PrecedenceOrder.value(row, loading.precedence(), schema.precedence())
               .as(Observed.PRECEDENCE));
     }
     outputs.add(
@@ -278,29 +279,29 @@ final class Intake {
             .orElse(Kind.SEEN.literal())
             .as(Observed.KIND));
     outputs.add(file(row, source));
-    if (work.definition().source().hasLines() && row.has(InputFile.LINE)) {
+    if (context.definition().source().hasLines() && row.has(InputFile.LINE)) {
       outputs.add(row.ref(InputFile.LINE).as(Observed.LINE));
     }
-    return rows.project(outputs).conformTo(Observed.located(shape));
+    return rows.project(outputs).conformTo(Observed.located(schema));
   }
 
   private Expr time(Scope row, @Nullable Time time) {
     return time != null
-        ? shape.literal(time)
+        ? schema.literal(time)
         : row.ref(Objects.requireNonNullElse(loading.asOfColumn(), Observed.TIME));
   }
 
   private Plan rejected(Plan rows, @Nullable Time time, String source) {
     List<Named> outputs =
         new ArrayList<>(
-            rows.scope().named(shape.keyAnd(Contents.REASON.name(), Contents.ROW.name())));
-    outputs.addAll(rows.scope().named(shape.per()));
+            rows.scope().named(schema.keyAnd(Contents.REASON.name(), Contents.ROW.name())));
+    outputs.addAll(rows.scope().named(schema.per()));
     outputs.add(time(rows.scope(), time).as(Observed.TIME));
     outputs.add(file(rows.scope(), source));
-    if (work.definition().source().hasLines()) {
+    if (context.definition().source().hasLines()) {
       outputs.add(rows.ref(Contents.LINE.name()).as(Observed.LINE));
     }
-    return rows.project(outputs).conformTo(Rejects.columns(shape));
+    return rows.project(outputs).conformTo(Rejects.columns(schema));
   }
 
   /** Rows without a time are rejected if bad rows are set aside, and else refused. */
@@ -310,39 +311,39 @@ final class Intake {
       return Checked.of(
           rows.extend(
                   Expr.of(fact).as(Contents.REASON.name()),
-                  Rejects.json(rows.scope(), shape).as(Contents.ROW.name()))
-              .conformTo(Rejects.columns(shape)));
+                  Rejects.json(rows.scope(), schema).as(Contents.ROW.name()))
+              .conformTo(Rejects.columns(schema)));
     }
-    Row first = work.session().only(rows.sortBy(List.of(Observed.FILE, Observed.LINE)).limit(1));
+    Row first = context.session().only(rows.sortBy(List.of(Observed.FILE, Observed.LINE)).limit(1));
     Object line = first.get(Observed.LINE);
     return Checked.refused(
         Problems.data(
             "%s, %s: %s (%s in all)"
                 .formatted(
                     first.get(Observed.FILE),
-                    line == null ? shape.keyOf(first) : "line " + line,
+                    line == null ? schema.keyOf(first) : "line " + line,
                     fact,
                     Words.count(count, "row")),
             "give every row its time"));
   }
 
   /** A rejected row whose time is unreadable may belong to any time that came with it. */
-  private Plan spared(Plan rejected, Plan good) {
+  private Plan rejectedKeys(Plan rejected, Plan good) {
     Plan keyed =
         rejected.filter(
-            Expr.any(shape.key().stream().map(name -> rejected.ref(name).isNotNull()).toList()));
+            Expr.any(schema.key().stream().map(name -> rejected.ref(name).isNotNull()).toList()));
     Expr time = keyed.ref(Observed.TIME);
     Plan anyTime =
         keyed
             .filter(time.isNull())
-            .select(Stream.concat(shape.keyAndPer().stream(), Stream.of(Observed.FILE)).toList())
+            .select(Stream.concat(schema.keyAndPer().stream(), Stream.of(Observed.FILE)).toList())
             .joinMatching(
                 Plan.Join.Kind.INNER, good.groupBy(timeAndFile(List.of())), List.of(Observed.FILE))
-            .select(timeAndFile(shape.keyAndPer()));
+            .select(timeAndFile(schema.keyAndPer()));
     return Observed.as(
         Kind.REJECTED,
         Plan.union(
             List.of(anyTime, keyed.filter(time.isNotNull()).select(anyTime.scope().names()))),
-        shape);
+        schema);
   }
 }

@@ -32,18 +32,18 @@ final class Intervals {
   static final String HASH = "(hash)";
   static final String NEXT = "(next)";
 
-  private final Shape shape;
-  private final Output output;
+  private final Shape schema;
+  private final Output systemColumns;
 
-  Intervals(Shape shape) {
-    this.shape = shape;
-    this.output = shape.output();
+  Intervals(Shape schema) {
+    this.schema = schema;
+    this.systemColumns = schema.systemColumns();
   }
 
   /** The columns of a transition. A point has these and its {@link #HASH}. */
-  static List<Column> transition(Shape shape) {
-    List<Column> columns = new ArrayList<>(shape.data());
-    columns.add(new Column(Observed.TIME, shape.timeType()));
+  static List<Column> transition(Shape schema) {
+    List<Column> columns = new ArrayList<>(schema.data());
+    columns.add(new Column(Observed.TIME, schema.timeType()));
     columns.add(new Column(OPENS, Type.BOOLEAN));
     columns.add(new Column(ID, Type.STRING));
     return columns;
@@ -59,9 +59,9 @@ final class Intervals {
     Plan keys =
         Plan.union(
             List.of(
-                transitions.select(shape.key()),
-                at(Plan.Join.Kind.SEMI, points(stored), redone).select(shape.key())));
-    return stored.joinMatching(Plan.Join.Kind.SEMI, keys, shape.key());
+                transitions.select(schema.key()),
+                at(Plan.Join.Kind.SEMI, points(stored), redone).select(schema.key())));
+    return stored.joinMatching(Plan.Join.Kind.SEMI, keys, schema.key());
   }
 
   /**
@@ -80,31 +80,31 @@ final class Intervals {
 
   /** Turns transitions into points by adding their hashes. */
   Plan hashed(Plan transitions) {
-    Plan rows = transitions.conformTo(transition(shape));
-    return rows.extend(shape.hashdiff(rows.scope()).as(HASH));
+    Plan rows = transitions.conformTo(transition(schema));
+    return rows.extend(schema.hashdiff(rows.scope()).as(HASH));
   }
 
   /** Turns stored rows into points. With delete markers, every end is another row's start. */
   Plan points(Plan stored) {
-    if (output.markers()) {
+    if (systemColumns.markers()) {
       return starts(stored);
     }
-    Plan closed = stored.filter(stored.ref(output.active()).not());
-    return Plan.union(List.of(starts(stored), point(closed, output.to(), Expr.of(false))));
+    Plan closed = stored.filter(stored.ref(systemColumns.active()).not());
+    return Plan.union(List.of(starts(stored), point(closed, systemColumns.to(), Expr.of(false))));
   }
 
   Plan starts(Plan stored) {
-    return point(stored, output.from(), output.isVersion(stored.scope()));
+    return point(stored, systemColumns.from(), systemColumns.isVersion(stored.scope()));
   }
 
   private Plan point(Plan stored, String time, Expr opens) {
-    List<Named> outputs = new ArrayList<>(stored.scope().named(shape.dataNames()));
+    List<Named> outputs = new ArrayList<>(stored.scope().named(schema.dataNames()));
     outputs.add(stored.ref(time).as(Observed.TIME));
     outputs.add(opens.as(OPENS));
-    boolean hasId = output.id() != null && time.equals(output.from());
+    boolean hasId = systemColumns.id() != null && time.equals(systemColumns.from());
     outputs.add(
-        (hasId ? stored.ref(requireNonNull(output.id())) : Expr.nullOf(Type.STRING)).as(ID));
-    outputs.add(stored.ref(output.hash()).as(HASH));
+        (hasId ? stored.ref(requireNonNull(systemColumns.id())) : Expr.nullOf(Type.STRING)).as(ID));
+    outputs.add(stored.ref(systemColumns.hash()).as(HASH));
     return stored.project(outputs);
   }
 
@@ -113,18 +113,18 @@ final class Intervals {
     // Where one version ends and the next starts, the end comes first.
     List<SortKey> order =
         List.of(SortKey.ascending(points.ref(Observed.TIME)), SortKey.ascending(points.ref(OPENS)));
-    Plan led = points.window(shape.key(), order, WindowCall.lead(NEXT, points.ref(Observed.TIME)));
+    Plan led = points.window(schema.key(), order, WindowCall.lead(NEXT, points.ref(Observed.TIME)));
     Expr opens = led.ref(OPENS);
     Expr lasts = led.ref(NEXT).matches(led.ref(Observed.TIME)).not();
-    return stored(led.filter(output.markers() ? opens.or(lasts) : opens), led.ref(NEXT));
+    return stored(led.filter(systemColumns.markers() ? opens.or(lasts) : opens), led.ref(NEXT));
   }
 
   /**
    * The columns of a version that is being closed: its transition, and its end as {@link #NEXT}.
    */
-  static List<Column> closing(Shape shape) {
-    List<Column> columns = transition(shape);
-    columns.add(new Column(NEXT, shape.timeType()));
+  static List<Column> closing(Shape schema) {
+    List<Column> columns = transition(schema);
+    columns.add(new Column(NEXT, schema.timeType()));
     return columns;
   }
 
@@ -132,10 +132,10 @@ final class Intervals {
    * The rows that one later snapshot writes: the versions that it opens, and those that it closes.
    */
   Plan appended(Plan opening, Plan closing) {
-    Plan closed = closing.extend(shape.hashdiff(closing.scope()).as(HASH));
+    Plan closed = closing.extend(schema.hashdiff(closing.scope()).as(HASH));
     return Plan.union(
         List.of(
-            stored(hashed(opening), Expr.nullOf(shape.timeType())),
+            stored(hashed(opening), Expr.nullOf(schema.timeType())),
             stored(closed, closed.ref(NEXT))));
   }
 
@@ -144,25 +144,27 @@ final class Intervals {
     Expr opens = point.ref(OPENS);
     Expr from = point.ref(Observed.TIME);
     List<Named> outputs = new ArrayList<>();
-    for (Column column : shape.data()) {
+    for (Column column : schema.data()) {
       Expr value = point.ref(column.name());
-      boolean kept = !output.markers() || shape.key().contains(column.name());
+      boolean kept = !systemColumns.markers() || schema.key().contains(column.name());
       outputs.add(
           (kept ? value : new Expr.If(opens, value, Expr.nullOf(column.type()))).as(column.name()));
     }
-    outputs.add(from.as(output.from()));
+    outputs.add(from.as(systemColumns.from()));
     outputs.add(
-        (output.openEnd() == null ? next : next.orElse(shape.literal(output.openEnd())))
-            .as(output.to()));
-    outputs.add(next.isNull().as(output.active()));
+        (systemColumns.openEnd() == null
+                ? next
+                : next.orElse(schema.literal(systemColumns.openEnd())))
+            .as(systemColumns.to()));
+    outputs.add(next.isNull().as(systemColumns.active()));
     Expr hash = point.ref(HASH);
     outputs.add(
-        (output.markers() ? new Expr.If(opens, hash, Shape.hash(List.of())) : hash)
-            .as(output.hash()));
-    if (output.id() != null) {
-      outputs.add(point.ref(ID).orElse(shape.id(point, from)).as(output.id()));
+        (systemColumns.markers() ? new Expr.If(opens, hash, Shape.hash(List.of())) : hash)
+            .as(systemColumns.hash()));
+    if (systemColumns.id() != null) {
+      outputs.add(point.ref(ID).orElse(schema.id(point, from)).as(systemColumns.id()));
     }
-    if (output.markers()) {
+    if (systemColumns.markers()) {
       outputs.add(opens.not().as(Output.DELETED));
     }
     return points.project(outputs);

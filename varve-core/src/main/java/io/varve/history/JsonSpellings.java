@@ -35,39 +35,40 @@ final class JsonSpellings {
   private static final String NUMBER = "(number)";
   private static final long PAGE_ROWS = 50_000;
 
-  private final Work work;
+  private final Work context;
 
   /** By column: the key, {@link #SINCE}, {@link #STORED} and {@link #SORTED}. */
   private @Nullable Map<String, Plan> spellings;
 
-  JsonSpellings(Work work) {
-    this.work = work;
+  JsonSpellings(Work context) {
+    this.context = context;
   }
 
-  Population respell(Population observations, Shape shape) {
+  Population restoreText(Population observations, Shape schema) {
     Plan rows = observations.rows();
     if (spellings == null) {
       spellings =
-          work.before()
+          context
+              .before()
               .filter(
                   history ->
                       history
                           .ledger()
                           .files()
                           .anyMatch(file -> file.isLenient() && file.holdsJson()))
-              .map(history -> find(history, shape))
+              .map(history -> find(history, schema))
               .orElse(Map.of());
     }
     List<String> key =
-        shape.key().stream().filter(name -> !requireNonNull(spellings).containsKey(name)).toList();
+        schema.key().stream().filter(name -> !requireNonNull(spellings).containsKey(name)).toList();
     for (Map.Entry<String, Plan> each : spellings.entrySet()) {
-      rows = respell(rows, each.getKey(), each.getValue(), key);
+      rows = restoreText(rows, each.getKey(), each.getValue(), key);
     }
     return new Population(rows, observations.count(), observations.held(), observations.mixed());
   }
 
   /** Prefers the text that was valid at a row's time. */
-  private static Plan respell(Plan rows, String column, Plan known, List<String> key) {
+  private static Plan restoreText(Plan rows, String column, Plan known, List<String> key) {
     List<String> place = Stream.concat(key.stream(), Stream.of(Observed.TIME, column)).toList();
     Plan pairs =
         rows.groupBy(place)
@@ -99,18 +100,18 @@ final class JsonSpellings {
             .toList());
   }
 
-  private Map<String, Plan> find(StoredHistory history, Shape shape) {
-    Shape old = history.shape();
-    Past past = new Past(work, history.ledger(), history.versions(), shape);
+  private Map<String, Plan> find(StoredHistory history, Shape schema) {
+    Shape old = history.schema();
+    Past past = new Past(context, history.ledger(), history.versions(), schema);
     Plan versions = history.versions().all();
     Plan stored =
-        work.definition().kind() == HistoryClauses.Kind.EVENTS
+        context.definition().kind() == HistoryClauses.Kind.EVENTS
             ? past.events(history.ledger().events())
             : past.fit(
-                versions.extend(versions.ref(old.output().from()).as(Observed.TIME)),
-                Observed.columns(shape));
+                versions.extend(versions.ref(old.systemColumns().from()).as(Observed.TIME)),
+                Observed.columns(schema));
     List<String> texts =
-        shape.data().stream()
+        schema.data().stream()
             .filter(column -> column.type().equals(Type.STRING))
             .map(Column::name)
             .toList();
@@ -136,13 +137,13 @@ final class JsonSpellings {
                         Plan.Join.Kind.LEFT,
                         sorted,
                         (l, r) -> l.ref(column).equalTo(r.ref(STORED.name())));
-                List<Named> outputs = new ArrayList<>(joined.scope().named(shape.key()));
+                List<Named> outputs = new ArrayList<>(joined.scope().named(schema.key()));
                 outputs.addAll(
                     List.of(
                         joined.ref(Observed.TIME).as(SINCE),
                         text.as(STORED.name()),
                         joined.ref(SORTED.name()).orElse(text).as(SORTED.name())));
-                found.put(column, work.session().hold(joined.project(outputs)));
+                found.put(column, context.session().hold(joined.project(outputs)));
               });
     }
     return found;
@@ -150,7 +151,7 @@ final class JsonSpellings {
 
   /** The texts that sorting the keys changes, each with its sorted form. */
   private Optional<Plan> unsorted(Plan texts) {
-    Session session = work.session();
+    Session session = context.session();
     Plan.Held numbered =
         session.hold(texts.window(List.of(), List.of(), WindowCall.rowNumber(NUMBER)));
     Expr number = numbered.ref(NUMBER);

@@ -1,5 +1,6 @@
 package io.varve.history;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.varve.Time;
 import io.varve.files.Delivery;
 import java.util.ArrayList;
@@ -55,19 +56,20 @@ record Ledger(
    *
    * @param rows the number of keys that the history has then
    * @param columns the data columns that its files had, and the fields of their structs
-   * @param notes state files of the observations that the versions do not show
-   * @param spares whether some of those are rejected rows, whose keys stay as they were
+   * @param hiddenObservations state files of the observations that the versions do not show
+   * @param hasRejectedKeys whether some of those are rejected rows, whose keys stay as they were
    */
   record Snapshot(
       Time time,
       long rows,
       List<String> columns,
       List<Part> parts,
-      Marks marks,
-      List<String> notes,
-      boolean spares) {
+      @JsonProperty("marks") Marks uncomparedValues,
+      @JsonProperty("notes") List<String> hiddenObservations,
+      @JsonProperty("spares") boolean hasRejectedKeys) {
     Snapshot withParts(List<Part> others) {
-      return new Snapshot(time, rows, columns, others, marks, notes, spares);
+      return new Snapshot(
+          time, rows, columns, others, uncomparedValues, hiddenObservations, hasRejectedKeys);
     }
 
     List<Delivery> files() {
@@ -263,8 +265,8 @@ record Ledger(
     withdrawn.forEach(each -> files.addAll(each.rows()));
     events.forEach(each -> files.addAll(each.files()));
     for (Snapshot snapshot : snapshots) {
-      files.addAll(snapshot.marks().files());
-      files.addAll(snapshot.notes());
+      files.addAll(snapshot.uncomparedValues().files());
+      files.addAll(snapshot.hiddenObservations());
     }
     return files;
   }
@@ -273,13 +275,13 @@ record Ledger(
    * The snapshots whose uncompared values are needed to rebuild the last of these. They reach back
    * to one that lists every key.
    */
-  static List<Snapshot> markedSince(NavigableMap<Time, Snapshot> snapshots) {
+  static List<Snapshot> withUncomparedValues(NavigableMap<Time, Snapshot> snapshots) {
     List<Snapshot> chain = new ArrayList<>();
     for (Snapshot snapshot : snapshots.descendingMap().values()) {
-      if (snapshot.marks().rows() > 0) {
+      if (snapshot.uncomparedValues().rows() > 0) {
         chain.add(snapshot);
       }
-      if (snapshot.marks().complete()) {
+      if (snapshot.uncomparedValues().complete()) {
         break;
       }
     }

@@ -22,34 +22,39 @@ import org.jspecify.annotations.Nullable;
  * Removes from a ledger what could identify erased keys: the PER values that no other key has, and
  * the paths of files that held nothing else.
  */
-record LedgerScrub(Work work, Set<List<@Nullable String>> perValues, Predicate<Delivery> hidden) {
+record LedgerScrub(
+    Work context, Set<List<@Nullable String>> perValues, Predicate<Delivery> hidden) {
   /**
    * The scrubber for the ledger after a load. Observations of erased keys are the only ones without
    * a key.
    */
-  static LedgerScrub ofLoad(Work work, Shape shape, Past past, Plan observed) {
+  static LedgerScrub ofLoad(Work context, Shape schema, Past past, Plan observed) {
     Plan erased = Observed.Kind.ERASED.among(observed);
     Plan others = observed.filter(Observed.Kind.ERASED.of(observed.scope()).not());
     List<String> file = List.of(Observed.FILE);
     Set<@Nullable String> paths = new HashSet<>();
-    work.session()
+    context
+        .session()
         .query(erased.groupBy(file).joinMatching(Plan.Join.Kind.ANTI, others, file))
         .toList()
         .forEach(row -> paths.add(row.text(0)));
-    List<String> per = shape.per();
+    List<String> per = schema.per();
     Set<List<@Nullable String>> values = new HashSet<>();
     if (!per.isEmpty()) {
       Plan stored =
-          work.before()
+          context
+              .before()
               .map(
                   history ->
                       past.fit(
-                          new ErasedValues(history, work, Plan.empty(shape.columns(shape.key())))
+                          new ErasedValues(
+                                  history, context, Plan.empty(schema.columns(schema.key())))
                               .rows(true)
                               .groupBy(per),
-                          shape.columns(per)))
+                          schema.columns(per)))
               .orElseThrow();
-      work.session()
+      context
+          .session()
           .query(
               erased
                   .groupBy(per)
@@ -59,7 +64,7 @@ record LedgerScrub(Work work, Set<List<@Nullable String>> perValues, Predicate<D
           .forEach(row -> values.add(Slots.texts(row, per.size())));
     }
     return new LedgerScrub(
-        work,
+        context,
         values,
         delivery ->
             paths.contains(delivery.path())
@@ -67,20 +72,23 @@ record LedgerScrub(Work work, Set<List<@Nullable String>> perValues, Predicate<D
   }
 
   /** The scrubber for the ledger after ERASE. */
-  static LedgerScrub of(Work work, Shape shape, ErasedValues erased) {
-    Set<List<@Nullable String>> per = erased.texts(shape.per());
-    ReadOptions options = work.definition().loading().readOptions();
+  static LedgerScrub of(Work context, Shape schema, ErasedValues erased) {
+    Set<List<@Nullable String>> per = erased.texts(schema.per());
+    ReadOptions options = context.definition().loading().readOptions();
     Map<String, Set<List<@Nullable String>>> byColumn = new HashMap<>();
     Set<Delivery> theirs = new HashSet<>();
     List<Part> parts =
-        work.ledger().snapshots().stream().flatMap(snapshot -> snapshot.parts().stream()).toList();
+        context.ledger().snapshots().stream()
+            .flatMap(snapshot -> snapshot.parts().stream())
+            .toList();
     parts.stream()
         .filter(part -> per.contains(part.per()))
         .forEach(part -> theirs.addAll(part.files()));
     parts.stream()
         .filter(part -> !per.contains(part.per()))
         .forEach(part -> part.files().forEach(theirs::remove));
-    work.ledger()
+    context
+        .ledger()
         .files()
         .forEach(
             file ->
@@ -89,7 +97,7 @@ record LedgerScrub(Work work, Set<List<@Nullable String>> perValues, Predicate<D
                         (key, text) ->
                             options
                                 .columnOf(key)
-                                .filter(shape.dataNames()::contains)
+                                .filter(schema.dataNames()::contains)
                                 .filter(
                                     column ->
                                         byColumn
@@ -97,11 +105,11 @@ record LedgerScrub(Work work, Set<List<@Nullable String>> perValues, Predicate<D
                                                 column, unused -> erased.texts(List.of(column)))
                                             .contains(Collections.singletonList(text)))
                                 .ifPresent(unused -> theirs.add(file))));
-    return new LedgerScrub(work, per, theirs::contains);
+    return new LedgerScrub(context, per, theirs::contains);
   }
 
   Ledger applyTo(Ledger ledger) {
-    Set<String> followed = Set.copyOf(work.definition().paths());
+    Set<String> followed = Set.copyOf(context.definition().paths());
     UnaryOperator<Delivery> hide =
         file -> hidden.test(file) && !followed.contains(file.path()) ? file.unnamed() : file;
     List<Passed> passed = new ArrayList<>(ledger.passed());

@@ -67,39 +67,39 @@ final class Observed {
   private Observed() {}
 
   /** The columns of an observation in a state file. */
-  static List<Column> columns(Shape shape) {
-    List<Column> columns = new ArrayList<>(shape.data());
-    columns.add(new Column(TIME, shape.timeType()));
-    Optional.ofNullable(shape.precedence())
+  static List<Column> columns(Shape schema) {
+    List<Column> columns = new ArrayList<>(schema.data());
+    columns.add(new Column(TIME, schema.timeType()));
+    Optional.ofNullable(schema.precedence())
         .ifPresent(type -> columns.add(new Column(PRECEDENCE, type)));
     columns.add(new Column(KIND, Type.BIGINT));
     return columns;
   }
 
   /** The columns of an observation while a run reads it, with its file and line. */
-  static List<Column> located(Shape shape) {
-    List<Column> columns = columns(shape);
+  static List<Column> located(Shape schema) {
+    List<Column> columns = columns(schema);
     columns.add(new Column(FILE, Type.STRING));
     columns.add(new Column(LINE, Type.BIGINT));
     return columns;
   }
 
   /** The columns of an event in the event log. */
-  static List<Column> logged(Shape shape) {
-    List<Column> columns = columns(shape);
+  static List<Column> logged(Shape schema) {
+    List<Column> columns = columns(schema);
     columns.add(new Column(Intervals.ID, Type.STRING));
     columns.add(new Column(ADOPTED, Type.BOOLEAN));
     return columns;
   }
 
-  static List<String> names(Shape shape) {
-    return new Scope(columns(shape), 0).names();
+  static List<String> names(Shape schema) {
+    return new Scope(columns(schema), 0).names();
   }
 
   /** Rows of one kind, with NULL for the columns that these lack. */
-  static Plan as(Kind kind, Plan rows, Shape shape) {
+  static Plan as(Kind kind, Plan rows, Shape schema) {
     List<String> others = rows.scope().names().stream().filter(name -> !name.equals(KIND)).toList();
-    return rows.select(others).extend(kind.literal().as(KIND)).conformTo(located(shape));
+    return rows.select(others).extend(kind.literal().as(KIND)).conformTo(located(schema));
   }
 
   /** Keeps the rows that state something about a key: observations and deletions. */

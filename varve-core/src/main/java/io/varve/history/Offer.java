@@ -20,9 +20,9 @@ record Offer(String source, List<Header> headers) {
   }
 
   /** The history's columns and struct fields that this source has, in the source's order. */
-  List<String> parts(Shape shape) {
+  List<String> parts(Shape schema) {
     Map<String, Type> types = new HashMap<>();
-    shape.data().forEach(column -> types.put(column.name(), column.type()));
+    schema.data().forEach(column -> types.put(column.name(), column.type()));
     List<String> parts = new ArrayList<>();
     for (Header header : headers) {
       Type type = types.get(header.name());
@@ -35,9 +35,9 @@ record Offer(String source, List<Header> headers) {
   }
 
   /** The narrowest type that holds a column's values in all of these, or else the first's. */
-  static Optional<Type> typeOf(String column, List<Offer> offers) {
-    return offers.stream()
-        .flatMap(offer -> offer.headers().stream())
+  static Optional<Type> typeOf(String column, List<Offer> sourceSchemas) {
+    return sourceSchemas.stream()
+        .flatMap(sourceSchema -> sourceSchema.headers().stream())
         .filter(header -> header.name().equals(column))
         .flatMap(header -> header.type().stream())
         .reduce(NestedTypes::merged);

@@ -37,7 +37,7 @@ final class OpenFiles {
    */
   private record Read(Population rows, Set<String> faulty, Problems problems) {}
 
-  private final Work work;
+  private final Work context;
   private final List<Pending> all;
   private final Loading loading;
   private final Session session;
@@ -49,14 +49,14 @@ final class OpenFiles {
 
   private final Set<Time> unreadable = new HashSet<>();
 
-  OpenFiles(Work work, List<Pending> files, Loading loading) {
-    this.work = work;
+  OpenFiles(Work context, List<Pending> files, Loading loading) {
+    this.context = context;
     this.all = files;
     this.loading = loading;
-    session = work.session();
+    session = context.session();
     List<Problems> found = new ArrayList<>();
-    spellings = new JsonSpellings(work);
-    List<String> required = work.definition().required(loading);
+    spellings = new JsonSpellings(context);
+    List<String> required = context.definition().required(loading);
     ReadOptions options = loading.readOptions();
     for (Pending pending : files) {
       Optional<Time> time = Optional.ofNullable(pending.time());
@@ -78,11 +78,11 @@ final class OpenFiles {
     return opened.values().stream().flatMap(List::stream).toList();
   }
 
-  List<Offer> offers() {
-    return files().stream().map(OpenFiles::offer).toList();
+  List<Offer> sourceSchemas() {
+    return files().stream().map(OpenFiles::sourceSchema).toList();
   }
 
-  private static Offer offer(OpenedFile file) {
+  private static Offer sourceSchema(OpenedFile file) {
     return new Offer(file.delivery().path(), file.headers());
   }
 
@@ -117,19 +117,20 @@ final class OpenFiles {
 
   private Checked<Type> ownTimeType(OpenedFile file) {
     String column = requireNonNull(loading.asOfColumn());
-    return work.definition()
+    return context
+        .definition()
         .timeType()
         .map(Checked::of)
         .orElseGet(() -> Checked.attempt(() -> file.timeType(column)));
   }
 
   /** The rows of all the files that have no problems. */
-  Checked<Plan> rows(Shape shape, Intake intake) {
+  Checked<Plan> rows(Shape schema, Intake reader) {
     List<Problems> found = new ArrayList<>();
-    UnionBuilder rows = new UnionBuilder(Observed.located(shape), session);
+    UnionBuilder rows = new UnionBuilder(Observed.located(schema), session);
     opened.forEach(
         (time, files) -> {
-          Read read = read(files, time, shape, intake);
+          Read read = read(files, time, schema, reader);
           found.add(read.problems());
           rows.add(
               Observed.ofFiles(Plan.Join.Kind.ANTI, read.rows().rows(), read.faulty()),
@@ -142,24 +143,24 @@ final class OpenFiles {
    * The snapshots by time. Files whose rows carry their time are read now, and the others when
    * their snapshot is compared.
    */
-  Checked<NavigableMap<Time, Arrival.Delivered>> byTime(Shape shape, Intake intake) {
+  Checked<NavigableMap<Time, Arrival.Delivered>> byTime(Shape schema, Intake reader) {
     List<Problems> found = new ArrayList<>();
     NavigableMap<Time, Arrival.Delivered> arrivals = new TreeMap<>();
     opened.forEach(
         (time, files) -> {
           if (time.isEmpty()) {
-            Read timed = read(files, time, shape, intake);
+            Read timed = read(files, time, schema, reader);
             found.add(timed.problems());
-            arrivals.putAll(byOwnTimes(files, timed, shape));
+            arrivals.putAll(byOwnTimes(files, timed, schema));
           } else {
             arrivals.put(
                 time.get(),
                 arrival(
                     time.get(),
                     files,
-                    shape,
+                    schema,
                     () -> {
-                      Read read = read(files, time, shape, intake);
+                      Read read = read(files, time, schema, reader);
                       if (read.faulty().isEmpty() && !unreadable.contains(time.get())) {
                         return Checked.of(read.rows(), read.problems());
                       }
@@ -171,7 +172,7 @@ final class OpenFiles {
     return Checked.of(arrivals, Problems.all(found));
   }
 
-  private Map<Time, Arrival.Delivered> byOwnTimes(List<OpenedFile> files, Read read, Shape shape) {
+  private Map<Time, Arrival.Delivered> byOwnTimes(List<OpenedFile> files, Read read, Shape schema) {
     Map<String, OpenedFile> byPath = new HashMap<>();
     files.forEach(file -> byPath.put(file.delivery().path(), file));
     List<String> place = List.of(Observed.TIME, Observed.FILE);
@@ -194,40 +195,40 @@ final class OpenFiles {
                   arrival(
                       time,
                       its,
-                      shape,
+                      schema,
                       () -> sound ? Checked.of(rows) : Checked.refused(Problems.NONE)));
             });
     return arrivals;
   }
 
   private static Arrival.Delivered arrival(
-      Time time, List<OpenedFile> files, Shape shape, Supplier<Checked<Population>> reader) {
+      Time time, List<OpenedFile> files, Shape schema, Supplier<Checked<Population>> reader) {
     Map<Delivery, List<String>> columns = new LinkedHashMap<>();
-    files.forEach(file -> columns.put(file.delivery(), offer(file).parts(shape)));
+    files.forEach(file -> columns.put(file.delivery(), sourceSchema(file).parts(schema)));
     Set<String> present = columns.values().stream().flatMap(List::stream).collect(toSet());
     String more = files.size() == 1 ? "" : " and " + (files.size() - 1) + " more";
     return new Arrival.Delivered(
         time,
         "the snapshot of " + time + " (" + files.get(0).delivery().path() + more + ")",
         columns,
-        shape.dataNames().stream().filter(name -> !present.contains(name)).toList(),
+        schema.dataNames().stream().filter(name -> !present.contains(name)).toList(),
         reader);
   }
 
-  private Read read(List<OpenedFile> files, Optional<Time> time, Shape shape, Intake intake) {
+  private Read read(List<OpenedFile> files, Optional<Time> time, Shape schema, Intake reader) {
     Set<String> faulty = new HashSet<>();
     List<Problems> ofFiles = new ArrayList<>();
     Contents contents =
         FileRows.read(
             session,
             files,
-            intake.wanted(),
-            work.definition().key(),
+            reader.wanted(),
+            context.definition().key(),
             (file, found) -> {
               faulty.add(file.path());
               ofFiles.add(Problems.of(found).inFile(file.file()));
             });
-    Checked<Population> observed = intake.observe(contents, time.orElse(null), "");
+    Checked<Population> observed = reader.observe(contents, time.orElse(null), "");
     Population rows = observed.get();
     ofFiles.add(observed.problems());
     if (!observed.problems().isEmpty()) {
@@ -236,6 +237,7 @@ final class OpenFiles {
     boolean sorted =
         files.stream()
             .anyMatch(file -> file.delivery().holdsJson() && !file.delivery().isLenient());
-    return new Read(sorted ? spellings.respell(rows, shape) : rows, faulty, Problems.all(ofFiles));
+    return new Read(
+        sorted ? spellings.restoreText(rows, schema) : rows, faulty, Problems.all(ofFiles));
   }
 }

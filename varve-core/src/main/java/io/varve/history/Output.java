@@ -35,7 +35,7 @@ record Output(
 
   static Output of(Loading loading) {
     Map<String, String> options = loading.options();
-    Output output =
+    Output systemColumns =
         new Output(
             options.getOrDefault(Option.VALIDFROM_NAME.key(), "validfrom"),
             options.getOrDefault(Option.VALIDTO_NAME.key(), "validto"),
@@ -51,13 +51,13 @@ record Output(
                     options.getOrDefault(Option.DELETE_MARKERS.key(), "false"))
                 .equals("true"));
     Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    for (String name : output.names()) {
+    for (String name : systemColumns.names()) {
       if (!seen.add(name)) {
         throw VarveException.usage(
             "two of the history's own columns are named " + name, "give each its own name");
       }
     }
-    return output;
+    return systemColumns;
   }
 
   List<Column> columns(Type timeType) {

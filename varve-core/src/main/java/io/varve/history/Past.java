@@ -30,27 +30,27 @@ import org.roaringbitmap.RoaringBitmap;
  */
 final class Past {
 
-  private static final String MARKED = "(marked)";
+  private static final String OBSERVED_AT = "(marked)";
 
-  private final Work work;
+  private final Work context;
   private final Ledger ledger;
   private final Versions versions;
   private final Shape old;
-  private final Shape shape;
+  private final Shape schema;
   private final NavigableMap<Time, Snapshot> snapshots;
 
-  Past(Work work, Ledger ledger, Versions versions, Shape shape) {
-    this.work = work;
+  Past(Work context, Ledger ledger, Versions versions, Shape schema) {
+    this.context = context;
     this.ledger = ledger;
     this.versions = versions;
-    this.old = versions.shape();
-    this.shape = shape;
+    this.old = versions.schema();
+    this.schema = schema;
     snapshots = Collections.unmodifiableNavigableMap(ledger.byTime());
   }
 
   /** For work that leaves the columns as they are. */
-  static Past of(StoredHistory history, Work work) {
-    return new Past(work, history.ledger(), history.versions(), history.shape());
+  static Past of(StoredHistory history, Work context) {
+    return new Past(context, history.ledger(), history.versions(), history.schema());
   }
 
   /** The ledger that describes the versions. After ADOPT it is not the stored one. */
@@ -59,8 +59,8 @@ final class Past {
   }
 
   /** Whether an open version can be closed where it is stored, without a search for it. */
-  static boolean closesInPlace(Ledger ledger, Shape shape) {
-    return !shape.output().markers() && ledger.freeze().adopted() == null;
+  static boolean closesInPlace(Ledger ledger, Shape schema) {
+    return !schema.systemColumns().markers() && ledger.freeze().adopted() == null;
   }
 
   /** The versions, in the schema that they were stored in. */
@@ -73,10 +73,10 @@ final class Past {
   }
 
   /** The keys that the history had at a snapshot's time, with the values last observed. */
-  Population population(Snapshot snapshot) {
+  Population keysAt(Snapshot snapshot) {
     Plan rows = stored(snapshot.time());
-    List<Column> columns = new ArrayList<>(shape.data());
-    if (rows.scope().has(Versions.OPENED) && shape.merelyExtends(old)) {
+    List<Column> columns = new ArrayList<>(schema.data());
+    if (rows.scope().has(Versions.OPENED) && schema.onlyAddsColumnsTo(old)) {
       rows.scope().named(Versions.OF_VERSION).forEach(column -> columns.add(column.column()));
     }
     return fit(Population.of(rows, snapshot.rows()), columns);
@@ -88,34 +88,37 @@ final class Past {
         stored(snapshot.time())
             .select(old.dataNames())
             .extend(old.literal(snapshot.time()).as(Observed.TIME));
-    if (old.per().isEmpty() && snapshot.notes().isEmpty()) {
+    if (old.per().isEmpty() && snapshot.hiddenObservations().isEmpty()) {
       return fit(
           Population.of(Observed.as(Kind.SEEN, all, old), snapshot.rows()),
-          Observed.located(shape));
+          Observed.located(schema));
     }
-    Plan notes = work.state(snapshot.notes(), Observed.columns(old));
+    Plan hiddenObservations = context.state(snapshot.hiddenObservations(), Observed.columns(old));
     Plan shown =
         Slots.ofParts(Plan.Join.Kind.SEMI, all, snapshot.parts(), old)
-            .joinMatching(Plan.Join.Kind.ANTI, Kind.REJECTED.among(notes), old.key());
-    Plan hidden = notes.filter(notes.ref(Observed.KIND).atMost(Kind.REJECTED.literal()));
+            .joinMatching(Plan.Join.Kind.ANTI, Kind.REJECTED.among(hiddenObservations), old.key());
+    Plan hidden =
+        hiddenObservations.filter(
+            hiddenObservations.ref(Observed.KIND).atMost(Kind.REJECTED.literal()));
     Plan.Held rows =
-        work.session()
+        context
+            .session()
             .hold(
                 Plan.union(
                     List.of(
-                        Observed.as(Kind.SEEN, ranked(shown, notes), old),
+                        Observed.as(Kind.SEEN, ranked(shown, hiddenObservations), old),
                         hidden.conformTo(Observed.located(old)))));
-    return fit(Population.of(rows, true), Observed.located(shape));
+    return fit(Population.of(rows, true), Observed.located(schema));
   }
 
-  private Plan ranked(Plan shown, Plan notes) {
+  private Plan ranked(Plan shown, Plan hiddenObservations) {
     if (old.precedence() == null) {
       return shown;
     }
-    Plan usual = Kind.USUAL_RANK.among(notes);
+    Plan usual = Kind.USUAL_RANK.among(hiddenObservations);
     Plan rows =
         shown
-            .joinMatching(Plan.Join.Kind.LEFT, Kind.RANK.among(notes), old.key())
+            .joinMatching(Plan.Join.Kind.LEFT, Kind.RANK.among(hiddenObservations), old.key())
             .joinMatching(
                 Plan.Join.Kind.LEFT,
                 usual.project(List.of(usual.ref(Observed.PRECEDENCE).as("(usual)"))),
@@ -133,9 +136,9 @@ final class Past {
   /** The events of some runs, in the columns of the {@link EventLog}. */
   Plan events(List<Events> runs) {
     Plan rows =
-        work.state(
+        context.state(
             runs.stream().flatMap(run -> run.files().stream()).toList(), Observed.logged(old));
-    return fit(rows, Observed.logged(shape));
+    return fit(rows, Observed.logged(schema));
   }
 
   /** Converts rows of the stored schema to columns of the new one. */
@@ -144,17 +147,17 @@ final class Past {
   }
 
   private Population fit(Population rows, List<Column> columns) {
-    if (shape.merelyExtends(old)) {
+    if (schema.onlyAddsColumnsTo(old)) {
       return new Population(
           rows.rows().conformTo(columns), rows.count(), rows.held(), rows.mixed());
     }
-    ReadOptions options = work.definition().loading().readOptions().failingOnBadRows();
-    Precedence precedence = work.definition().loading().precedence();
+    ReadOptions options = context.definition().loading().readOptions().failingOnBadRows();
+    Precedence precedence = context.definition().loading().precedence();
     PrecedenceParts parts =
         new PrecedenceParts(precedence == null ? List.of() : precedence.columns(), columns);
     Contents converted =
         Conversion.of(
-            work.session(), parts.split(rows.rows()), parts.columns(), options, work.name());
+            context.session(), parts.split(rows.rows()), parts.columns(), options, context.name());
     Problems.of(converted.problems()).throwIfAny();
     return new Population(
         parts.joined(converted.rows()),
@@ -168,10 +171,10 @@ final class Past {
     Plan rows =
         last ? versions.located().apply(versions.isOpen()) : versions.where(versions.validAt(time));
     Scope version = rows.scope();
-    Expr from = version.ref(old.output().from());
-    List<Snapshot> marked = Ledger.markedSince(snapshots.headMap(time, true));
+    Expr from = version.ref(old.systemColumns().from());
+    List<Snapshot> snapshotsWithValues = Ledger.withUncomparedValues(snapshots.headMap(time, true));
     List<Named> outputs = new ArrayList<>();
-    if (marked.isEmpty()) {
+    if (snapshotsWithValues.isEmpty()) {
       outputs.addAll(version.named(old.dataNames()));
       if (version.names().containsAll(Places.NAMES) && closesInPlace(ledger, old)) {
         outputs.add(from.as(Versions.OPENED));
@@ -179,42 +182,43 @@ final class Past {
       }
       return rows.project(outputs);
     }
-    Plan marks = latestMarks(marked);
-    Scope mark = marks.scope().after(rows);
-    Expr markIsNewer = from.lessThan(mark.ref(MARKED));
+    Plan uncomparedValues = latestUncomparedValues(snapshotsWithValues);
+    Scope latest = uncomparedValues.scope().after(rows);
+    Expr changedSinceOpening = from.lessThan(latest.ref(OBSERVED_AT));
     List<String> uncompared = old.uncompared();
     for (String column : old.dataNames()) {
       Expr opening = version.ref(column);
       outputs.add(
           (uncompared.contains(column)
-                  ? new Expr.If(markIsNewer, mark.ref(column), opening)
+                  ? new Expr.If(changedSinceOpening, latest.ref(column), opening)
                   : opening)
               .as(column));
     }
-    return rows.joinMatching(Plan.Join.Kind.LEFT, marks, old.key()).project(outputs);
+    return rows.joinMatching(Plan.Join.Kind.LEFT, uncomparedValues, old.key()).project(outputs);
   }
 
-  private Plan latestMarks(List<Snapshot> marked) {
+  private Plan latestUncomparedValues(List<Snapshot> snapshotsWithValues) {
     List<ScanFile> files = new ArrayList<>();
-    for (Snapshot snapshot : marked) {
-      for (String file : snapshot.marks().files()) {
+    for (Snapshot snapshot : snapshotsWithValues) {
+      for (String file : snapshot.uncomparedValues().files()) {
         files.add(
             new ScanFile(
-                work.table().stateFile(file),
+                context.table().stateFile(file),
                 List.of(old.literal(snapshot.time())),
                 new RoaringBitmap(),
                 false));
       }
     }
-    Plan marks =
-        new Plan.Scan(files, old.marked(), List.of(new Column(MARKED, old.timeType())), false);
-    if (marked.size() == 1) {
-      return marks;
+    Plan uncomparedValues =
+        new Plan.Scan(
+            files, old.keyAndUncompared(), List.of(new Column(OBSERVED_AT, old.timeType())), false);
+    if (snapshotsWithValues.size() == 1) {
+      return uncomparedValues;
     }
     Plan ranked =
-        marks.window(
+        uncomparedValues.window(
             old.key(),
-            List.of(SortKey.descending(marks.ref(MARKED))),
+            List.of(SortKey.descending(uncomparedValues.ref(OBSERVED_AT))),
             WindowCall.rowNumber("(rank)"));
     return ranked.filter(ranked.ref("(rank)").equalTo(Expr.of(1)));
   }

@@ -36,19 +36,19 @@ final class PrecedenceOrder {
       "^[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:\\.[0-9]{1,9})?(?:Z|[-+][0-9]{2}(?::?[0-9]{2})?)?)?)?$";
   private static final String RANK = "(rank so far)";
 
-  private final Work work;
-  private final Shape shape;
+  private final Work context;
+  private final Shape schema;
   private final Loading loading;
   private final List<Precedence> steps;
   private final List<String> slot;
 
   /** The history must have a precedence. */
-  PrecedenceOrder(Work work, Shape shape, Loading loading) {
-    this.work = work;
-    this.shape = shape;
+  PrecedenceOrder(Work context, Shape schema, Loading loading) {
+    this.context = context;
+    this.schema = schema;
     this.loading = loading;
     steps = requireNonNull(loading.precedence()).steps();
-    slot = shape.keyAnd(Observed.TIME);
+    slot = schema.keyAnd(Observed.TIME);
   }
 
   /**
@@ -57,7 +57,11 @@ final class PrecedenceOrder {
    * @param known the type of the stored values, which the result must hold
    */
   static @Nullable Type type(
-      Definition definition, Loading loading, Optional<Type> known, List<Offer> offers, Type time) {
+      Definition definition,
+      Loading loading,
+      Optional<Type> known,
+      List<Offer> sourceSchemas,
+      Type time) {
     Precedence precedence = loading.precedence();
     if (precedence == null) {
       return null;
@@ -71,7 +75,7 @@ final class PrecedenceOrder {
               .filter(types -> types.size() == columns.size())
               .map(types -> types.get(fields.size()));
       Type found =
-          Stream.concat(stored.stream(), Offer.typeOf(column, offers).stream())
+          Stream.concat(stored.stream(), Offer.typeOf(column, sourceSchemas).stream())
               .reduce(NestedTypes::merged)
               .orElse(Type.STRING);
       fields.add(
@@ -118,14 +122,17 @@ final class PrecedenceOrder {
   }
 
   private Plan ranked(Plan rows, int columns, String name) {
-    List<WindowCall> misfits = new ArrayList<>();
+    List<WindowCall> nonConforming = new ArrayList<>();
     for (int i = 0; i < columns; i++) {
       if (isUntyped(i)) {
-        misfits(rows, i).forEach(count -> misfits.add(WindowCall.of(count, Frame.DEFAULT)));
+        nonConforming(rows, i)
+            .forEach(count -> nonConforming.add(WindowCall.of(count, Frame.DEFAULT)));
       }
     }
     Plan counted =
-        misfits.isEmpty() ? rows : rows.window(slot, List.of(), misfits.toArray(WindowCall[]::new));
+        nonConforming.isEmpty()
+            ? rows
+            : rows.window(slot, List.of(), nonConforming.toArray(WindowCall[]::new));
     List<SortKey> order = new ArrayList<>();
     List<SortKey> spellings = new ArrayList<>();
     for (int i = 0; i < columns; i++) {
@@ -172,7 +179,7 @@ final class PrecedenceOrder {
   }
 
   /** Counts the cells of a column that are not numbers, and those that are not times. */
-  private List<Aggregation> misfits(Plan rows, int column) {
+  private List<Aggregation> nonConforming(Plan rows, int column) {
     Expr text = part(rows, column);
     return List.of(
         Aggregation.count(notNumbers(column)).where(matches(text, NUMBER).not()),
@@ -196,11 +203,12 @@ final class PrecedenceOrder {
    * Refuses a tie among new rows of text files that depends on a column whose order is not known. A
    * table or a Parquet file says itself that its column is text.
    *
-   * @param rivals those of the rows that share their key and time with another
+   * @param duplicates those of the rows that share their key and time with another
    */
-  Problems checkTies(Plan rows, Plan rivals, String source) {
-    for (int i = 0; i < steps.size() && work.definition().source().hasLines(); i++) {
-      Optional<Row> tie = isUntyped(i) && !isUniform(rows, i) ? tie(rivals, i) : Optional.empty();
+  Problems checkTies(Plan rows, Plan duplicates, String source) {
+    for (int i = 0; i < steps.size() && context.definition().source().hasLines(); i++) {
+      Optional<Row> tie =
+          isUntyped(i) && !isUniform(rows, i) ? tie(duplicates, i) : Optional.empty();
       if (tie.isPresent()) {
         String column = steps.get(i).column();
         return Problems.ofCause(
@@ -211,7 +219,7 @@ final class PrecedenceOrder {
                 "%s has rows that differ for %s, and %s cannot decide between '%s' and '%s': it has no type, and is not all numbers or all ISO times"
                     .formatted(
                         source,
-                        shape.keyOf(tie.get()),
+                        schema.keyOf(tie.get()),
                         column,
                         tie.get().get("(least)"),
                         tie.get().get("(greatest)")),
@@ -226,16 +234,17 @@ final class PrecedenceOrder {
   }
 
   private boolean isUniform(Plan rows, int column) {
-    return work.session()
-        .only(rows.groupBy(List.of(), misfits(rows, column).toArray(Aggregation[]::new)))
+    return context
+        .session()
+        .only(rows.groupBy(List.of(), nonConforming(rows, column).toArray(Aggregation[]::new)))
         .values()
         .contains(0L);
   }
 
-  private Optional<Row> tie(Plan rivals, int column) {
-    Plan ranked = ranked(rivals, column, RANK);
+  private Optional<Row> tie(Plan duplicates, int column) {
+    Plan ranked = ranked(duplicates, column, RANK);
     Expr text = part(ranked, column);
-    Expr said = Shape.hash(ranked.scope().named(shape.dataAnd(Observed.KIND)));
+    Expr stated = Shape.hash(ranked.scope().named(schema.dataAnd(Observed.KIND)));
     Plan slots =
         ranked
             .filter(ranked.ref(RANK).equalTo(Expr.of(1)).and(text.isNotNull()))
@@ -243,11 +252,11 @@ final class PrecedenceOrder {
                 slot,
                 Aggregation.of("(least)", Aggregation.Kind.MIN, text),
                 Aggregation.of("(greatest)", Aggregation.Kind.MAX, text),
-                Aggregation.of("(one)", Aggregation.Kind.MIN, said),
-                Aggregation.of("(other)", Aggregation.Kind.MAX, said),
+                Aggregation.of("(one)", Aggregation.Kind.MIN, stated),
+                Aggregation.of("(other)", Aggregation.Kind.MAX, stated),
                 Aggregation.count("(of text)")
                     .where(matches(ranked.ref(Observed.FILE), "(?i)\\.parquet$").not()));
-    return work.first(
+    return context.first(
         slots.filter(
             Expr.all(
                 List.of(
@@ -257,8 +266,8 @@ final class PrecedenceOrder {
   }
 
   private boolean isUntyped(int column) {
-    return types(requireNonNull(shape.precedence()), steps.size()).get(column).equals(Type.STRING)
-        && !work.definition().types().containsKey(steps.get(column).column());
+    return types(requireNonNull(schema.precedence()), steps.size()).get(column).equals(Type.STRING)
+        && !context.definition().types().containsKey(steps.get(column).column());
   }
 
   private Expr part(Plan rows, int column) {

@@ -15,37 +15,45 @@ import java.util.Optional;
 /** The one transaction of a run, which has the history's rows, state, definition and batch. */
 final class Publication implements StateWriter, AutoCloseable {
 
-  private final Work work;
-  private final Shape shape;
+  private final Work context;
+  private final Shape schema;
   private final boolean dry;
   private final long base;
   private final Transaction commit;
   private Batch.Started batch;
 
   Publication(
-      Work work, Shape shape, Optional<StoredHistory> stored, Batch.Started batch, boolean dry) {
-    this.work = work;
-    this.shape = shape;
+      Work context,
+      Shape schema,
+      Optional<StoredHistory> stored,
+      Batch.Started batch,
+      boolean dry) {
+    this.context = context;
+    this.schema = schema;
     this.batch = batch;
     this.dry = dry;
     stored.ifPresent(StoredHistory::requireUntouched);
     base = stored.map(history -> history.table().version()).orElse(-1L);
     commit =
         Transaction.next(
-            work.table(), stored.map(StoredHistory::table), shape.columns(), work.listener());
+            context.table(),
+            stored.map(StoredHistory::table),
+            schema.columns(),
+            context.listener());
   }
 
   /** A transaction that leaves the definition and the columns as they are. */
-  static Publication on(StoredHistory history, Work work) {
+  static Publication on(StoredHistory history, Work context) {
     return new Publication(
-        work,
-        history.shape(),
+        context,
+        history.schema(),
         Optional.of(history),
         Batch.after(Optional.of(history.table())),
         false);
   }
 
-  Transaction transaction() {
+  /** The transaction on the history's Delta table, for its properties. */
+  Transaction delta() {
     return commit;
   }
 
@@ -57,24 +65,28 @@ final class Publication implements StateWriter, AutoCloseable {
   /** A dry run writes nothing. */
   @Override
   public List<String> write(Plan rows) {
-    return dry ? List.of() : commit.writeState(work.session(), rows).names();
+    return dry ? List.of() : commit.writeState(context.session(), rows).names();
   }
 
   /** Commits the edit and the ledger as a batch. */
   Outcome publish(Edit edit, Ledger ledger, Refresh.Strategy strategy, String reason) {
-    Time end = shape.output().openEnd();
+    Time end = schema.systemColumns().openEnd();
     Optional<Time> last = ledger.last();
     if (end != null
         && last.isPresent()
-        && Shape.time(shape.literal(end).value()).compareTo(last.get()) <= 0) {
+        && Shape.time(schema.literal(end).value()).compareTo(last.get()) <= 0) {
       throw VarveException.data(
-          work.name() + " has the time " + last.get() + ", which is not before its open end " + end,
+          context.name()
+              + " has the time "
+              + last.get()
+              + ", which is not before its open end "
+              + end,
           "give a later open_end");
     }
     if (dry) {
       return new Outcome(strategy, reason, new Applied(0, 0), base);
     }
-    Applied applied = edit.applyTo(commit, shape, work::session);
+    Applied applied = edit.applyTo(commit, schema, context::session);
     Ledger.Stages stages = edit instanceof Edit.None ? Ledger.Stages.NONE : ledger.stages();
     record(
         ledger.withStages(
@@ -90,8 +102,8 @@ final class Publication implements StateWriter, AutoCloseable {
   }
 
   private void record(Ledger ledger) {
-    commit.rewriteIfVectorsAreOff(work::session, shape.layout());
-    StoredHistory.record(commit, work.table(), work.definition(), shape, ledger);
+    commit.rewriteIfVectorsAreOff(context::session, schema.layout());
+    StoredHistory.record(commit, context.table(), context.definition(), schema, ledger);
   }
 
   @Override

@@ -22,7 +22,7 @@ record Redefinition(StoredHistory history, Definition next, Pins pins, Run run) 
     }
     requireCommitsRead(old);
     Optional<String> reinterpreted = DefinitionRules.reinterprets(history.name(), old, next);
-    if (reinterpreted.isEmpty() && !DefinitionRules.readsOtherwise(old, next)) {
+    if (reinterpreted.isEmpty() && !DefinitionRules.readsDifferently(old, next)) {
       return false;
     } else if (sourceHasAll()) {
       return true;
@@ -76,15 +76,16 @@ record Redefinition(StoredHistory history, Definition next, Pins pins, Run run) 
       // A THROUGH query might stop short of what has been admitted.
       return false;
     }
-    Work work = Work.on(history, run);
-    Shape shape = history.shape();
-    SourceTable source = new SourceTable(work, table.get(), pins.get(table.get()));
-    Admitted admitted = new Admitted(work, shape, Past.of(history, work));
+    Work context = Work.on(history, run);
+    Shape schema = history.schema();
+    SourceTable source = new SourceTable(context, table.get(), pins.get(table.get()));
+    Admitted admitted = new Admitted(context, schema, Past.of(history, context));
     return Checked.attempt(
             () -> {
-              Intake quiet =
-                  new Intake(work, shape, old.loading(), List.of(source.offer())).rereading();
-              return new SourceAudit(work, shape, source, quiet, admitted).checkAll();
+              Intake rereader =
+                  new Intake(context, schema, old.loading(), List.of(source.sourceSchema()))
+                      .rereading();
+              return new SourceAudit(context, schema, source, rereader, admitted).checkAll();
             })
         .value()
         .filter(Problems::isEmpty)

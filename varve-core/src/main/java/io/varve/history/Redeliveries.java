@@ -31,8 +31,8 @@ import java.util.function.UnaryOperator;
  * @param processed keeps the rows whose version had been processed
  */
 record Redeliveries(
-    Work work,
-    Shape shape,
+    Work context,
+    Shape schema,
     SourceTable source,
     UnaryOperator<Plan> observe,
     UnaryOperator<Plan> processed) {
@@ -52,7 +52,7 @@ record Redeliveries(
    */
   Found find(Optional<Changes.Available> change, Plan arrived) {
     Map<Slot, Withdrawn> withdrawn = new LinkedHashMap<>();
-    work.ledger().withdrawn().forEach(each -> withdrawn.put(each.slot(), each));
+    context.ledger().withdrawn().forEach(each -> withdrawn.put(each.slot(), each));
     List<Slot> awaited =
         withdrawn.values().stream()
             .filter(each -> each.fate() != Fate.DELIVERED)
@@ -70,17 +70,17 @@ record Redeliveries(
     Set<Slot> sameVersion = new HashSet<>();
     change.ifPresent(found -> follow(found, awaited, lost, gained, sameVersion));
 
-    boolean counted = work.definition().loading().version() != null;
+    boolean counted = context.definition().loading().version() != null;
     boolean view = Role.of(source.table()) != Role.TABLE;
     Supplier<Plan> left =
         () ->
             observe
                 .apply(source.rows())
-                .joinMatching(Plan.Join.Kind.ANTI, arrived, shape.keyAnd(Observed.TIME));
+                .joinMatching(Plan.Join.Kind.ANTI, arrived, schema.keyAnd(Observed.TIME));
     List<Withdrawn> fates = new ArrayList<>();
     Problems problems = Problems.NONE;
     for (Slot slot : awaited) {
-      boolean accepted = work.admission().accepted().contains(slot.time());
+      boolean accepted = context.admission().accepted().contains(slot.time());
       boolean rewritten = lost.contains(slot) && (!counted || sameVersion.contains(slot));
       // A new version of some rows, or a view's net change, may or may not be all of it.
       boolean unclear = !rewritten && (lost.contains(slot) || (view && !counted));
@@ -88,7 +88,7 @@ record Redeliveries(
         whole.add(slot);
       } else if (gained.contains(slot)
           && unclear
-          && work.definition().kind() == HistoryClauses.Kind.SNAPSHOTS) {
+          && context.definition().kind() == HistoryClauses.Kind.SNAPSHOTS) {
         problems = problems.and(checkNoneLeft(slot, left.get()));
       }
       Fate fate =
@@ -103,7 +103,7 @@ record Redeliveries(
         whole,
         whole.isEmpty()
             ? Plan.empty(arrived.columns())
-            : Slots.in(Plan.Join.Kind.SEMI, left.get(), whole, shape),
+            : Slots.in(Plan.Join.Kind.SEMI, left.get(), whole, schema),
         fates,
         problems);
   }
@@ -147,17 +147,18 @@ record Redeliveries(
 
   private List<Slot> among(Plan observations, List<Slot> wanted) {
     return Slots.of(
-        Slots.in(Plan.Join.Kind.SEMI, observations, wanted, shape), shape, work.session());
+        Slots.in(Plan.Join.Kind.SEMI, observations, wanted, schema), schema, context.session());
   }
 
   private Problems checkNoneLeft(Slot slot, Plan left) {
-    Guards guards = new Guards(work);
-    return work.first(Slots.in(Plan.Join.Kind.SEMI, Observed.real(left), List.of(slot), shape))
+    Guards guards = new Guards(context);
+    return context
+        .first(Slots.in(Plan.Join.Kind.SEMI, Observed.real(left), List.of(slot), schema))
         .map(
             row ->
                 Problems.data(
                     "%s has new rows for %s, which was withdrawn, and still has old ones of other keys, such as %s"
-                        .formatted(source.name(), slot.time(), shape.keyOf(row)),
+                        .formatted(source.name(), slot.time(), schema.keyOf(row)),
                     "delete the old rows if they are wrong, or give "
                         + guards.option("accept", slot.time())
                         + " if they belong to the snapshot"

@@ -22,15 +22,15 @@ import java.util.function.Supplier;
  * @param changesSettings whether the definition or a table property changes, which needs a commit
  */
 record RefreshProgram(
-    Work work,
-    Shape shape,
-    Feed feed,
+    Work context,
+    Shape schema,
+    Feed source,
     Feed.Columns columns,
     Optional<Adoption> adoption,
     Optional<String> whyFull,
     boolean changesSettings) {
 
-  Program<Outcome> build(Supplier<Publication> transaction, Map<String, String> tableProperties) {
+  Program<Outcome> build(Supplier<Publication> start, Map<String, String> tableProperties) {
     ProgramBuilder program = new ProgramBuilder();
     Step<Publication> begin =
         program.action(
@@ -39,9 +39,9 @@ record RefreshProgram(
             List.of(),
             List.of(),
             inputs -> {
-              Publication publication = transaction.get();
-              tableProperties.forEach(publication.transaction()::setProperty);
-              return publication;
+              Publication transaction = start.get();
+              tableProperties.forEach(transaction.delta()::setProperty);
+              return transaction;
             });
     Step<Past> past =
         program.action(
@@ -52,16 +52,16 @@ record RefreshProgram(
             List.of(),
             List.of(),
             inputs -> past());
-    Step<Reading> read = feed.addSteps(program, shape, columns, past);
+    Step<Reading> read = source.addSteps(program, schema, columns, past);
     List<Step<?>> needs = List.of(begin, past, read);
     String purpose = "Takes what was read, and remembers the rows of the times that are skipped.";
     Step<Merged> merge =
-        switch (work.definition().kind()) {
+        switch (context.definition().kind()) {
           case EVENTS ->
               Replay.add(
                   program,
-                  work,
-                  shape,
+                  context,
+                  schema,
                   program.action(
                       "window",
                       purpose,
@@ -72,8 +72,8 @@ record RefreshProgram(
           case SNAPSHOTS, COMMITS ->
               SnapshotProgram.add(
                   program,
-                  work,
-                  shape,
+                  context,
+                  schema,
                   program.action(
                       "window",
                       purpose,
@@ -91,7 +91,7 @@ record RefreshProgram(
             inputs ->
                 ledger(
                     inputs.get(merge),
-                    inputs.get(read).intake(),
+                    inputs.get(read).reader(),
                     inputs.get(past),
                     inputs.get(begin)));
     return program.build(
@@ -105,16 +105,17 @@ record RefreshProgram(
 
   private Past past() {
     return adoption
-        .map(table -> table.start(shape, columns.problems()))
+        .map(table -> table.start(schema, columns.problems()))
         .orElseGet(
             () ->
                 new Past(
-                    work,
-                    work.ledger(),
-                    work.before()
+                    context,
+                    context.ledger(),
+                    context
+                        .before()
                         .map(StoredHistory::versions)
-                        .orElseGet(() -> Versions.of(shape, Plan.empty(shape.columns()))),
-                    shape));
+                        .orElseGet(() -> Versions.of(schema, Plan.empty(schema.columns()))),
+                    schema));
   }
 
   // A source gives the kind of window that the definition names.
@@ -130,11 +131,11 @@ record RefreshProgram(
   private Replay.Input events(Reading reading, Past past, StateWriter writer) {
     Ledger ledger = advanced(reading, past, writer);
     Window.Events window = (Window.Events) reading.window();
-    EventLog stored = EventLog.of(work, shape, past, writer.unless(reading.problems()));
+    EventLog stored = EventLog.of(context, schema, past, writer.unless(reading.problems()));
     EventLog log =
         adoption.isEmpty()
             ? stored
-            : stored.append(Adoption.events(past.versions().all(), shape), true);
+            : stored.append(Adoption.events(past.versions().all(), schema), true);
     List<Ledger.Slot> replaced =
         window.replaced().stream().flatMap(time -> log.slots(time).stream()).toList();
     return new Replay.Input(
@@ -147,45 +148,46 @@ record RefreshProgram(
     Ledger ledger = reading.progress().applyTo(past.ledger());
     for (Feed.Skipped skipped : reading.skipped()) {
       ledger =
-          new WithdrawnRows(work, shape, past)
+          new WithdrawnRows(context, schema, past)
               .add(ledger, skipped.slots(), skipped::rows, writer.unless(reading.problems()));
     }
     return ledger;
   }
 
-  private Ledger ledger(Merged merged, Intake intake, Past past, StateWriter writer) {
-    Ledger ledger = feed.finish(merged.ledger(), shape, merged.problems());
-    if (intake.keptOut() > 0) {
-      work.listener()
+  private Ledger ledger(Merged merged, Intake reader, Past past, StateWriter writer) {
+    Ledger ledger = source.finish(merged.ledger(), schema, merged.problems());
+    if (reader.keptOut() > 0) {
+      context
+          .listener()
           .note(
-              work.name()
+              context.name()
                   + " kept out "
-                  + Words.count(intake.keptOut(), "row")
+                  + Words.count(reader.keptOut(), "row")
                   + " of erased keys");
-      ledger = LedgerScrub.ofLoad(work, shape, past, intake.origins()).applyTo(ledger);
+      ledger = LedgerScrub.ofLoad(context, schema, past, reader.origins()).applyTo(ledger);
     }
-    Shape old = past.versions().shape();
-    if (!shape.merelyExtends(old)) {
-      ledger = new WithdrawnRows(work, shape, past).convert(ledger, writer);
+    Shape old = past.versions().schema();
+    if (!schema.onlyAddsColumnsTo(old)) {
+      ledger = new WithdrawnRows(context, schema, past).convert(ledger, writer);
     }
-    return Rejects.keep(ledger, work, old, shape, intake.rejects(), writer);
+    return Rejects.keep(ledger, context, old, schema, reader.rejects(), writer);
   }
 
-  private Outcome commit(Merged merged, Ledger ledger, Publication publication) {
-    Ledger old = work.ledger();
+  private Outcome commit(Merged merged, Ledger ledger, Publication transaction) {
+    Ledger old = context.ledger();
     String news =
         merged.admitted() == 0
-            ? nothingNew(work.definition())
-            : Words.count(merged.admitted(), noun(work.definition()));
+            ? nothingNew(context.definition())
+            : Words.count(merged.admitted(), noun(context.definition()));
     boolean advanced =
         !(merged.edit() instanceof Edit.None) || !Objects.equals(ledger.position(), old.position());
     if (whyFull.isEmpty()
         && !advanced
         && !changesSettings
         && ledger.withStages(old.stages()).equals(old)) {
-      return Outcome.none(news, work.before().orElseThrow().table().version());
+      return Outcome.none(news, context.before().orElseThrow().table().version());
     }
-    return publication.publish(
+    return transaction.publish(
         merged.edit(),
         ledger,
         whyFull.isPresent() ? Strategy.FULL : advanced ? Strategy.INCREMENTAL : Strategy.NONE,

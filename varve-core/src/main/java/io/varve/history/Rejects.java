@@ -29,9 +29,9 @@ public final class Rejects {
    * The columns of a rejected row in a state file. It has its key and PER values where those were
    * readable.
    */
-  static List<Column> columns(Shape shape) {
-    List<Column> columns = new ArrayList<>(shape.columns(shape.keyAndPer()));
-    columns.add(new Column(Observed.TIME, shape.timeType()));
+  static List<Column> columns(Shape schema) {
+    List<Column> columns = new ArrayList<>(schema.columns(schema.keyAndPer()));
+    columns.add(new Column(Observed.TIME, schema.timeType()));
     columns.add(new Column(Observed.FILE, Type.STRING));
     columns.addAll(List.of(Contents.LINE, Contents.REASON, Contents.ROW));
     return columns;
@@ -40,9 +40,9 @@ public final class Rejects {
   /**
    * A row's data as a JSON object of texts, like that of a row which the reading of a file rejects.
    */
-  static Expr json(Scope row, Shape shape) {
+  static Expr json(Scope row, Shape schema) {
     List<Expr> members = new ArrayList<>(List.of(Expr.of(",")));
-    for (Column column : shape.data()) {
+    for (Column column : schema.data()) {
       members.add(
           concat(
               quoted(Expr.of(column.name())),
@@ -67,31 +67,34 @@ public final class Rejects {
    */
   static Ledger keep(
       Ledger ledger,
-      Work work,
+      Work context,
       Shape old,
-      Shape shape,
+      Shape schema,
       Optional<Plan> rejected,
       StateWriter writer) {
     List<String> files = new ArrayList<>(ledger.rejects());
-    if (!files.isEmpty() && !columns(old).equals(columns(shape))) {
-      Plan rows = work.state(ledger.rejects(), columns(old));
+    if (!files.isEmpty() && !columns(old).equals(columns(schema))) {
+      Plan rows = context.state(ledger.rejects(), columns(old));
       files.clear();
       files.addAll(
           writer.write(
               rows.project(
-                  columns(shape).stream()
+                  columns(schema).stream()
                       .map(
                           column ->
                               new Expr.Cast(rows.ref(column.name()), column.type(), true)
                                   .as(column.name()))
                       .toList())));
     }
-    long count = rejected.map(work.session()::count).orElse(0L);
+    long count = rejected.map(context.session()::count).orElse(0L);
     if (count > 0) {
       files.addAll(writer.write(rejected.orElseThrow()));
-      work.listener()
+      context
+          .listener()
           .warning(
-              Words.count(count, "bad row") + " set aside in " + RejectsTable.nameOf(work.name()));
+              Words.count(count, "bad row")
+                  + " set aside in "
+                  + RejectsTable.nameOf(context.name()));
     }
     return ledger.withRejects(List.copyOf(files));
   }
@@ -117,7 +120,7 @@ public final class Rejects {
 
   private static RejectsTable.Copy listed(StoredHistory history, Run run) {
     List<String> files = history.ledger().rejects();
-    Plan kept = Work.on(history, run).state(files, columns(history.shape()));
+    Plan kept = Work.on(history, run).state(files, columns(history.schema()));
     // A source that had to be read again gives its bad rows again.
     return new RejectsTable.Copy(
         files,

@@ -54,16 +54,16 @@ final class Replay {
   private record Resolved(Optional<Plan> standing, Plan fresh, Problems problems) {}
 
   private final ProgramBuilder program;
-  private final Work work;
-  private final Shape shape;
+  private final Work context;
+  private final Shape schema;
   private final Step<Input> input;
   private final boolean restate;
 
   private Replay(
-      ProgramBuilder program, Work work, Shape shape, Step<Input> input, boolean restate) {
+      ProgramBuilder program, Work context, Shape schema, Step<Input> input, boolean restate) {
     this.program = program;
-    this.work = work;
-    this.shape = shape;
+    this.context = context;
+    this.schema = schema;
     this.input = input;
     this.restate = restate;
   }
@@ -74,8 +74,8 @@ final class Replay {
    * @param restate whether to replay the whole log, and write all versions anew
    */
   static Step<Merged> add(
-      ProgramBuilder program, Work work, Shape shape, Step<Input> input, boolean restate) {
-    return new Replay(program, work, shape, input, restate).add();
+      ProgramBuilder program, Work context, Shape schema, Step<Input> input, boolean restate) {
+    return new Replay(program, context, schema, input, restate).add();
   }
 
   private Step<Merged> add() {
@@ -83,7 +83,7 @@ final class Replay {
         rows(
             "arrived",
             "Takes the rows that were read.",
-            Observed.located(shape),
+            Observed.located(schema),
             List.of(input),
             inputs -> inputs.get(input).arrived());
     Plan incoming =
@@ -93,21 +93,21 @@ final class Replay {
         rows(
             "withdrawn_times",
             "Takes the times that are replaced or retracted, if there are any.",
-            Slots.plan(List.of(), shape).columns(),
+            Slots.plan(List.of(), schema).columns(),
             List.of(input),
-            inputs -> Slots.plan(inputs.get(input).withdrawn(), shape));
+            inputs -> Slots.plan(inputs.get(input).withdrawn(), schema));
     Plan leaving =
         rows(
             "withdrawn_events",
             "Takes the logged events of those times.",
-            Observed.logged(shape),
+            Observed.logged(schema),
             List.of(input),
             inputs -> {
               Input given = inputs.get(input);
               return Slots.in(
-                  Plan.Join.Kind.SEMI, given.log().rows(given::loses), given.withdrawn(), shape);
+                  Plan.Join.Kind.SEMI, given.log().rows(given::loses), given.withdrawn(), schema);
             });
-    List<String> place = shape.keyAnd(Observed.TIME);
+    List<String> place = schema.keyAnd(Observed.TIME);
     Plan moving = Plan.union(List.of(incoming.select(place), leaving.select(place)));
     Step<Optional<Time>> first =
         program.action(
@@ -121,7 +121,7 @@ final class Replay {
             inputs ->
                 Optional.ofNullable(inputs.session().only(inputs.plan(0)).get(0)).map(Shape::time));
     Plan known = known(first, moving);
-    Plan staying = known.joinMatching(Plan.Join.Kind.ANTI, slots, Slots.names(shape));
+    Plan staying = known.joinMatching(Plan.Join.Kind.ANTI, slots, Slots.names(schema));
     Plan fresh =
         program.materialize(
             "fresh", "Drops the events that were sent before.", unknown(incoming, staying));
@@ -131,39 +131,39 @@ final class Replay {
             "Leaves one event for each key and time, checks that frozen history stays as it is, and counts the distinct new events.",
             List.of(
                 Plan.union(List.of(located(fresh), located(staying))),
-                Observed.distinct(fresh.select(Observed.names(shape)))),
+                Observed.distinct(fresh.select(Observed.names(schema)))),
             List.of(input, first),
             inputs -> resolve(inputs, inputs.get(first), known, moving));
-    Plan touched = restate ? Plan.empty(shape.columns()) : touched(first, resolved, moving);
+    Plan touched = restate ? Plan.empty(schema.columns()) : touched(first, resolved, moving);
     Plan boundary =
         rows(
             "boundary",
             restate
                 ? "Takes no stored version, since all events are replayed."
                 : "Takes the touched versions that began before the earliest time.",
-            shape.columns(),
+            schema.columns(),
             List.of(first),
             inputs -> {
               Plan rows = inputs.bind(touched);
               return Plans.isEmpty(rows)
                   ? rows
                   : rows.filter(
-                      rows.ref(shape.output().from())
-                          .lessThan(shape.literal(inputs.get(first).orElseThrow())));
+                      rows.ref(schema.systemColumns().from())
+                          .lessThan(schema.literal(inputs.get(first).orElseThrow())));
             });
     Plan standing =
         rows(
             "standing",
             "Takes the events that count.",
-            Observed.logged(shape),
+            Observed.logged(schema),
             List.of(resolved),
-            inputs -> inputs.get(resolved).standing().orElse(Plan.empty(Observed.logged(shape))));
+            inputs -> inputs.get(resolved).standing().orElse(Plan.empty(Observed.logged(schema))));
     Plan points =
         program.materialize(
             "transitions",
             "Keeps the events that change their key's state.",
-            Squash.points(boundary, standing, shape));
-    Plan versions = new Intervals(shape).versions(points);
+            Squash.points(boundary, standing, schema));
+    Plan versions = new Intervals(schema).versions(points);
     return program.action(
         "intervals",
         restate
@@ -188,7 +188,7 @@ final class Replay {
         rows(
             "logged",
             restate ? "Takes all logged events." : "Takes the logged events from that time on.",
-            Observed.logged(shape),
+            Observed.logged(schema),
             List.of(input, first),
             inputs -> {
               EventLog log = inputs.get(input).log();
@@ -197,14 +197,14 @@ final class Replay {
                   : inputs
                       .get(first)
                       .map(time -> log.since(time, run -> true))
-                      .orElse(Plan.empty(Observed.logged(shape)));
+                      .orElse(Plan.empty(Observed.logged(schema)));
             });
     return restate
         ? program.materialize("known", "Reads them.", logged)
         : program.materialize(
             "known",
             "Keeps those of the keys that gain or lose an event.",
-            logged.joinMatching(Plan.Join.Kind.SEMI, moving, shape.key()));
+            logged.joinMatching(Plan.Join.Kind.SEMI, moving, schema.key()));
   }
 
   private Plan touched(Step<Optional<Time>> first, Step<Resolved> resolved, Plan moving) {
@@ -212,26 +212,26 @@ final class Replay {
         rows(
             "stored_versions",
             "Takes the versions that reach the earliest time.",
-            shape.columns(),
+            schema.columns(),
             List.of(input, first, resolved),
             inputs ->
                 inputs.get(resolved).standing().isEmpty()
-                    ? Plan.empty(shape.columns())
+                    ? Plan.empty(schema.columns())
                     : inputs
                         .get(input)
                         .past()
                         .versions()
                         .reaching(inputs.get(first).orElseThrow())
-                        .conformTo(shape.columns()));
+                        .conformTo(schema.columns()));
     return program.materialize(
         "touched",
         "Keeps those of the keys that gain or lose an event.",
-        stored.joinMatching(Plan.Join.Kind.SEMI, moving, shape.key()));
+        stored.joinMatching(Plan.Join.Kind.SEMI, moving, schema.key()));
   }
 
   private Resolved resolve(StepInputs inputs, Optional<Time> first, Plan known, Plan moving) {
     Input given = inputs.get(input);
-    Plan none = Plan.empty(Observed.columns(shape));
+    Plan none = Plan.empty(Observed.columns(schema));
     if (first.isEmpty() && !restate) {
       return new Resolved(Optional.empty(), none, Problems.NONE);
     }
@@ -262,7 +262,8 @@ final class Replay {
         given
             .log()
             .filter(
-                given::loses, rows -> Slots.in(Plan.Join.Kind.ANTI, rows, given.withdrawn(), shape))
+                given::loses,
+                rows -> Slots.in(Plan.Join.Kind.ANTI, rows, given.withdrawn(), schema))
             .append(resolved.fresh(), false);
     return new Merged(
         restate
@@ -295,26 +296,26 @@ final class Replay {
     Plan adopted = known.filter(known.ref(Observed.ADOPTED).isNotNull());
     return Observed.sameAs(
         Plan.Join.Kind.ANTI,
-        Observed.sameAs(Plan.Join.Kind.ANTI, incoming, known, Observed.names(shape)),
+        Observed.sameAs(Plan.Join.Kind.ANTI, incoming, known, Observed.names(schema)),
         adopted,
         stated());
   }
 
   /** The columns that say what an event states, without its precedence. */
   private List<String> stated() {
-    return shape.dataAnd(Observed.TIME, Observed.KIND);
+    return schema.dataAnd(Observed.TIME, Observed.KIND);
   }
 
   private Plan located(Plan events) {
     return events.conformTo(
-        Stream.concat(Observed.logged(shape).stream(), Observed.located(shape).stream())
+        Stream.concat(Observed.logged(schema).stream(), Observed.located(schema).stream())
             .distinct()
             .toList());
   }
 
   /** The one event that counts for each key and time. It refuses events that conflict. */
   private Checked<Plan> standing(Plan events, String source) {
-    return new Duplicates(work, shape, work.definition().loading())
+    return new Duplicates(context, schema, context.definition().loading())
         .resolve(Population.of(events, 0), source)
         .map(resolved -> resolved.winners().rows());
   }
@@ -334,8 +335,8 @@ final class Replay {
         given
             .log()
             .since(first, Events::frozen)
-            .joinMatching(Plan.Join.Kind.SEMI, keys, shape.key());
-    return new Frontiers(work, shape, given.ledger().freeze())
+            .joinMatching(Plan.Join.Kind.SEMI, keys, schema.key());
+    return new Frontiers(context, schema, given.ledger().freeze())
         .checkEvents(altered, frozen, given.source());
   }
 }

@@ -26,29 +26,31 @@ import org.jspecify.annotations.Nullable;
 
 /** RETRACT: withdraws what was observed at one time, from the ledger alone. */
 public final class Retracting {
-  private final Work work;
-  private final Shape shape;
+  private final Work context;
+  private final Shape schema;
   private final Time time;
   private final Optional<List<@Nullable String>> per;
 
-  private Retracting(Work work, Shape shape, Time time, List<@Nullable String> given) {
-    this.work = work;
-    this.shape = shape;
+  private Retracting(Work context, Shape schema, Time time, List<@Nullable String> given) {
+    this.context = context;
+    this.schema = schema;
     this.time = time;
-    if (!given.isEmpty() && given.size() != shape.per().size()) {
+    if (!given.isEmpty() && given.size() != schema.per().size()) {
       throw VarveException.usage(
-          work.name()
-              + (shape.per().isEmpty()
+          context.name()
+              + (schema.per().isEmpty()
                   ? " has no PER columns"
-                  : " is PER (" + String.join(", ", shape.per()) + ")"),
-          shape.per().isEmpty() ? "leave FOR out" : "give FOR a value for each");
+                  : " is PER (" + String.join(", ", schema.per()) + ")"),
+          schema.per().isEmpty() ? "leave FOR out" : "give FOR a value for each");
     }
     per =
         given.isEmpty()
             ? Optional.empty()
             : Optional.of(
                 Slots.texts(
-                    work.session().only(Slots.values(shape.columns(shape.per()), List.of(given))),
+                    context
+                        .session()
+                        .only(Slots.values(schema.columns(schema.per()), List.of(given))),
                     given.size()));
   }
 
@@ -59,11 +61,11 @@ public final class Retracting {
    */
   public static Outcome retract(
       StoredHistory history, Time time, List<@Nullable String> per, Run run) {
-    Work work = Work.on(history, run);
-    Retracting retracting = new Retracting(work, history.shape(), time, per);
-    Shape shape = history.shape();
-    Past past = Past.of(history, work);
-    try (Publication publication = Publication.on(history, work)) {
+    Work context = Work.on(history, run);
+    Retracting retracting = new Retracting(context, history.schema(), time, per);
+    Shape schema = history.schema();
+    Past past = Past.of(history, context);
+    try (Publication transaction = Publication.on(history, context)) {
       ProgramBuilder program = new ProgramBuilder();
       String purpose = "Withdraws what was observed at " + time + ".";
       Step<Merged> merge =
@@ -71,45 +73,45 @@ public final class Retracting {
             case EVENTS ->
                 Replay.add(
                     program,
-                    work,
-                    shape,
+                    context,
+                    schema,
                     program.action(
                         "window",
                         purpose,
                         List.of(),
                         List.of(),
-                        inputs -> retracting.events(past, publication)),
+                        inputs -> retracting.events(past, transaction)),
                     false);
             case SNAPSHOTS, COMMITS ->
                 SnapshotProgram.add(
                     program,
-                    work,
-                    shape,
+                    context,
+                    schema,
                     program.action(
                         "window",
                         purpose,
                         List.of(),
                         List.of(),
-                        inputs -> retracting.snapshot(past, publication)),
+                        inputs -> retracting.snapshot(past, transaction)),
                     false);
           };
       Merged merged =
           ProgramExecutor.run(program.build(merge), run::session, UnaryOperator.identity());
       merged.problems().throwIfAny();
-      return publication.publish(
+      return transaction.publish(
           merged.edit(), merged.ledger(), Refresh.Strategy.INCREMENTAL, "retracted " + time);
     }
   }
 
   private Replay.Input events(Past past, StateWriter writer) {
-    EventLog log = EventLog.of(work, shape, past, writer);
+    EventLog log = EventLog.of(context, schema, past, writer);
     List<Slot> slots = log.slots(time).stream().filter(slot -> isNamed(slot.per())).toList();
     Ledger ledger = withdraw(slots, () -> log.rows(run -> true), past, writer);
     return new Replay.Input(
         past,
         ledger,
         log,
-        Plan.empty(Observed.located(shape)),
+        Plan.empty(Observed.located(schema)),
         slots,
         "retracting " + time,
         Problems.NONE);
@@ -158,12 +160,12 @@ public final class Retracting {
   private Ledger withdraw(List<Slot> slots, Supplier<Plan> rows, Past past, StateWriter writer) {
     if (slots.isEmpty()) {
       throw VarveException.usage(
-          work.name()
+          context.name()
               + " has observed nothing at "
               + time
               + per.map(values -> " for " + Slots.shown(values)).orElse(""),
-          "SHOW SNAPSHOTS " + work.name() + " lists the times");
+          "SHOW SNAPSHOTS " + context.name() + " lists the times");
     }
-    return new WithdrawnRows(work, shape, past).add(past.ledger(), slots, rows, writer);
+    return new WithdrawnRows(context, schema, past).add(past.ledger(), slots, rows, writer);
   }
 }

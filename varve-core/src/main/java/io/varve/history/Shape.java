@@ -38,7 +38,7 @@ record Shape(
     List<String> compared,
     Type timeType,
     @Nullable Type precedence,
-    Output output) {
+    Output systemColumns) {
 
   static Shape of(
       List<Column> data, Definition definition, Type timeType, @Nullable Type precedence) {
@@ -60,7 +60,7 @@ record Shape(
 
   /** The table's columns. */
   List<Column> columns() {
-    return Stream.concat(data.stream(), output.columns(timeType).stream()).toList();
+    return Stream.concat(data.stream(), systemColumns.columns(timeType).stream()).toList();
   }
 
   List<Column> columns(List<String> names) {
@@ -84,7 +84,7 @@ record Shape(
   }
 
   Shape withPrecedence(@Nullable Type other) {
-    return new Shape(data, key, per, compared, timeType, other, output);
+    return new Shape(data, key, per, compared, timeType, other, systemColumns);
   }
 
   List<String> dataAnd(String... more) {
@@ -98,7 +98,7 @@ record Shape(
   }
 
   /** The columns of the ledger's uncompared values: all data columns except the compared ones. */
-  List<Column> marked() {
+  List<Column> keyAndUncompared() {
     return data.stream().filter(column -> !compared.contains(column.name())).toList();
   }
 
@@ -113,7 +113,10 @@ record Shape(
 
   /** Closed versions lie in files of their own, which a run that only appends never opens. */
   Layout layout() {
-    return new Layout(keyAnd(output.from()), keyAnd(output.from()), Optional.of(output.active()));
+    return new Layout(
+        keyAnd(systemColumns.from()),
+        keyAnd(systemColumns.from()),
+        Optional.of(systemColumns.active()));
   }
 
   /**
@@ -149,10 +152,10 @@ record Shape(
   }
 
   /** Whether rows of the older schema are rows of this one, once new columns are added as NULL. */
-  boolean merelyExtends(Shape older) {
+  boolean onlyAddsColumnsTo(Shape older) {
     List<String> known = older.dataNames();
     return timeType.equals(older.timeType())
-        && output.equals(older.output())
+        && systemColumns.equals(older.systemColumns())
         && (precedence == null
             || older.precedence() == null
             || precedence.equals(older.precedence()))

@@ -20,22 +20,22 @@ import java.util.stream.Stream;
 
 /** Works out a history's columns from those it has, its definition and what arrives. */
 final class Shapes {
-  private final Work work;
+  private final Work context;
   private final Definition definition;
   private final Spelling spelling;
 
-  private final Output output;
+  private final Output systemColumns;
   private final List<String> controls;
   private final Map<String, Type> types = new LinkedHashMap<>();
   private final Set<String> keptAsText = new HashSet<>();
 
-  private Shapes(Work work) {
-    this.work = work;
-    definition = work.definition();
+  private Shapes(Work context) {
+    this.context = context;
+    definition = context.definition();
     spelling = definition.loading().spelling();
 
     controls = definition.loading().controls();
-    output = Output.of(definition.loading());
+    systemColumns = Output.of(definition.loading());
   }
 
   /**
@@ -45,46 +45,54 @@ final class Shapes {
    * @param earlier reported with a wrong command, which ends the run here
    */
   static Shape of(
-      Work work, Optional<Shape> known, List<Offer> offers, Type timeType, Problems earlier) {
-    Shapes shapes = new Shapes(work);
-    known.ifPresent(shape -> shape.data().forEach(column -> shapes.keep(column, offers)));
-    offers.forEach(offer -> offer.headers().forEach(header -> shapes.meet(header, offer)));
-    Problems found = earlier.and(shapes.checkNames());
+      Work context,
+      Optional<Shape> known,
+      List<Offer> sourceSchemas,
+      Type timeType,
+      Problems earlier) {
+    Shapes resolver = new Shapes(context);
+    known.ifPresent(
+        schema -> schema.data().forEach(column -> resolver.keep(column, sourceSchemas)));
+    sourceSchemas.forEach(
+        sourceSchema ->
+            sourceSchema.headers().forEach(header -> resolver.meet(header, sourceSchema)));
+    Problems found = earlier.and(resolver.checkNames());
     // A file that could not be read may have the column that seems unknown.
-    (found.isEmpty() ? shapes.checkKnown() : found).throwIfUsage();
+    (found.isEmpty() ? resolver.checkKnown() : found).throwIfUsage();
     List<Column> data =
-        shapes.types.entrySet().stream()
+        resolver.types.entrySet().stream()
             .map(
                 each ->
                     new Column(
                         each.getKey(),
-                        work.definition().types().getOrDefault(each.getKey(), each.getValue())))
+                        context.definition().types().getOrDefault(each.getKey(), each.getValue())))
             .toList();
     boolean days =
         timeType.equals(Type.DATE)
-            && known.stream().allMatch(shape -> shape.timeType().equals(Type.DATE));
+            && known.stream().allMatch(schema -> schema.timeType().equals(Type.DATE));
     Type time = days ? Type.DATE : Type.TIMESTAMP;
-    Shape shape =
+    Shape schema =
         Shape.of(
             data,
-            work.definition(),
+            context.definition(),
             time,
             PrecedenceOrder.type(
-                work.definition(),
-                work.definition().loading(),
+                context.definition(),
+                context.definition().loading(),
                 known
-                    .filter(unused -> work.definition().keepsPrecedence() || offers.isEmpty())
+                    .filter(
+                        unused -> context.definition().keepsPrecedence() || sourceSchemas.isEmpty())
                     .map(Shape::precedence),
-                offers,
+                sourceSchemas,
                 time));
-    earlier.and(shapes.checkTypes(shape, known)).throwIfUsage();
-    return shape;
+    earlier.and(resolver.checkTypes(schema, known)).throwIfUsage();
+    return schema;
   }
 
-  private void keep(Column column, List<Offer> offers) {
+  private void keep(Column column, List<Offer> sourceSchemas) {
     Loading loading = definition.loading();
     List<String> ignoredBefore =
-        work.before().map(history -> history.definition().loading().ignored()).orElse(List.of());
+        context.before().map(history -> history.definition().loading().ignored()).orElse(List.of());
     // Of two headers that make this name, the other one may be ignored.
     boolean lost =
         loading.ignored().stream()
@@ -92,7 +100,8 @@ final class Shapes {
                 .anyMatch(
                     name ->
                         name.equals(column.name()) || ColumnNames.of(name).equals(column.name()))
-            && offers.stream().noneMatch(offer -> offer.names().contains(column.name()));
+            && sourceSchemas.stream()
+                .noneMatch(sourceSchema -> sourceSchema.names().contains(column.name()));
     if (lost || loading.controls().contains(column.name())) {
       throw VarveException.usage(
           "the history has the column "
@@ -109,7 +118,7 @@ final class Shapes {
     types.put(column.name(), column.type());
   }
 
-  private void meet(Header header, Offer offer) {
+  private void meet(Header header, Offer sourceSchema) {
     String name = header.name();
     if (controls.contains(name)) {
       return;
@@ -121,11 +130,15 @@ final class Shapes {
         && !offered.equals(Type.STRING)
         && !definition.types().containsKey(name)
         && keptAsText.add(name)) {
-      work.listener()
+      context
+          .listener()
           .warning(
               "%s is text in earlier snapshots and %s in %s, so it is compared as text; %s compares it by value"
                   .formatted(
-                      name, offered, offer.source(), TypeHints.option(name, offered, spelling)));
+                      name,
+                      offered,
+                      sourceSchema.source(),
+                      TypeHints.option(name, offered, spelling)));
     }
   }
 
@@ -143,7 +156,7 @@ final class Shapes {
       }
     }
     for (String name : types.keySet()) {
-      if (output.names().stream().anyMatch(name::equalsIgnoreCase)) {
+      if (systemColumns.names().stream().anyMatch(name::equalsIgnoreCase)) {
         found.add(
             Problems.usage(
                 "the source has a column " + name + ", which is one of a history's own",
@@ -174,9 +187,9 @@ final class Shapes {
             "choose from " + String.join(", ", types.keySet()));
   }
 
-  private Problems checkTypes(Shape shape, Optional<Shape> known) {
+  private Problems checkTypes(Shape schema, Optional<Shape> known) {
     List<Problems> found = new ArrayList<>();
-    for (Column column : shape.columns(shape.key())) {
+    for (Column column : schema.columns(schema.key())) {
       if (!Types.isComparable(column.type())) {
         found.add(
             Problems.usage(
@@ -184,14 +197,14 @@ final class Shapes {
                 "choose another column"));
       }
     }
-    shape.columns(shape.per()).forEach(column -> Slots.requireText(column, "PER"));
+    schema.columns(schema.per()).forEach(column -> Slots.requireText(column, "PER"));
     known.ifPresent(
         old -> {
           // The ledger stores only the text of these values, or their hash.
           found.add(
-              checkSameText(old, shape, shape.per(), "its snapshots are listed by its values"));
-          if (!work.ledger().erased().isEmpty()) {
-            found.add(checkSameText(old, shape, shape.key(), "erased keys could come back"));
+              checkSameText(old, schema, schema.per(), "its snapshots are listed by its values"));
+          if (!context.ledger().erased().isEmpty()) {
+            found.add(checkSameText(old, schema, schema.key(), "erased keys could come back"));
           }
         });
     return Problems.all(found);

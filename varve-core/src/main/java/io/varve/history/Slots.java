@@ -70,13 +70,13 @@ final class Slots {
   }
 
   /** The PER columns and the time. */
-  static List<String> names(Shape shape) {
-    return Stream.concat(shape.per().stream(), Stream.of(Observed.TIME)).toList();
+  static List<String> names(Shape schema) {
+    return Stream.concat(schema.per().stream(), Stream.of(Observed.TIME)).toList();
   }
 
-  static Plan plan(Collection<Slot> slots, Shape shape) {
-    List<Column> columns = new ArrayList<>(shape.columns(shape.per()));
-    columns.add(new Column(Observed.TIME, shape.timeType()));
+  static Plan plan(Collection<Slot> slots, Shape schema) {
+    List<Column> columns = new ArrayList<>(schema.columns(schema.per()));
+    columns.add(new Column(Observed.TIME, schema.timeType()));
     List<List<@Nullable String>> rows = new ArrayList<>();
     for (Slot slot : slots) {
       List<@Nullable String> row = new ArrayList<>(slot.per());
@@ -87,28 +87,29 @@ final class Slots {
   }
 
   /** The slots that some observations are in. */
-  static List<Slot> of(Plan rows, Shape shape, Session session) {
-    int width = shape.per().size();
-    return session.query(rows.groupBy(names(shape)).sortBy(names(shape))).toList().stream()
+  static List<Slot> of(Plan rows, Shape schema, Session session) {
+    int width = schema.per().size();
+    return session.query(rows.groupBy(names(schema)).sortBy(names(schema))).toList().stream()
         .map(row -> new Slot(Shape.time(row.get(width)), texts(row, width)))
         .toList();
   }
 
   /** The observations that are (SEMI) or are not (ANTI) in these slots. */
-  static Plan in(Plan.Join.Kind kind, Plan rows, Collection<Slot> slots, Shape shape) {
+  static Plan in(Plan.Join.Kind kind, Plan rows, Collection<Slot> slots, Shape schema) {
     if (slots.isEmpty()) {
       return kind == Plan.Join.Kind.SEMI ? Plan.empty(rows.columns()) : rows;
     }
-    return rows.joinMatching(kind, plan(slots, shape), names(shape));
+    return rows.joinMatching(kind, plan(slots, schema), names(schema));
   }
 
   /** The rows that are (SEMI) or are not (ANTI) of these parts' PER values. */
-  static Plan ofParts(Plan.Join.Kind kind, Plan rows, List<Ledger.Part> parts, Shape shape) {
-    if (shape.per().isEmpty() || parts.isEmpty()) {
+  static Plan ofParts(Plan.Join.Kind kind, Plan rows, List<Ledger.Part> parts, Shape schema) {
+    if (schema.per().isEmpty() || parts.isEmpty()) {
       return parts.isEmpty() == (kind == Plan.Join.Kind.SEMI) ? Plan.empty(rows.columns()) : rows;
     }
-    Plan values = values(shape.columns(shape.per()), parts.stream().map(Ledger.Part::per).toList());
-    return rows.joinMatching(kind, values, shape.per());
+    Plan values =
+        values(schema.columns(schema.per()), parts.stream().map(Ledger.Part::per).toList());
+    return rows.joinMatching(kind, values, schema.per());
   }
 
   static String shown(List<@Nullable String> per) {

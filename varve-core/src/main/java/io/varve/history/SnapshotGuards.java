@@ -46,44 +46,44 @@ final class SnapshotGuards {
    */
   private record Effect(Part part, String source, long open, long deleted) {}
 
-  private final Work work;
-  private final Shape shape;
-  private final Census census;
+  private final Work context;
+  private final Shape schema;
+  private final Census merged;
   private final Population before;
   private final SnapshotStep step;
-  private final Collection<Ledger.Snapshot> merged;
+  private final Collection<Ledger.Snapshot> admitted;
   private final Guards guards;
   private final BigDecimal share;
 
   /**
    * Prepares the checks of one snapshot.
    *
-   * @param merged the snapshots before it, including those that this run has admitted
+   * @param admitted the snapshots before it, including those that this run has admitted
    */
   SnapshotGuards(
-      Work work,
-      Shape shape,
-      Census census,
+      Work context,
+      Shape schema,
+      Census merged,
       Population before,
       SnapshotStep step,
-      Collection<Ledger.Snapshot> merged) {
+      Collection<Ledger.Snapshot> admitted) {
+    this.admitted = admitted;
+    this.context = context;
+    this.schema = schema;
     this.merged = merged;
-    this.work = work;
-    this.shape = shape;
-    this.census = census;
     this.before = before;
     this.step = step;
-    guards = new Guards(work);
-    share = work.definition().loading().given().maxDeleteShare();
+    guards = new Guards(context);
+    share = context.definition().loading().given().maxDeleteShare();
   }
 
   /** Returns at most one problem for each part, which names the likeliest cause. */
   List<Problem> problems() {
-    if (census.judged().isEmpty()) {
+    if (merged.judged().isEmpty()) {
       return List.of();
     }
     Optional<Problem> quotes = swallowedKey();
-    if (quotes.isPresent() || work.admission().accepted().contains(census.time())) {
+    if (quotes.isPresent() || context.admission().accepted().contains(merged.time())) {
       return quotes.stream().toList();
     }
     List<Problem> problems =
@@ -91,34 +91,34 @@ final class SnapshotGuards {
             .flatMap(effect -> cutShort(effect).or(() -> deletions(effect)).stream())
             .toList();
     return problems.isEmpty()
-        ? new ColumnGuards(work, shape, census, before, step).problem().stream().toList()
+        ? new ColumnGuards(context, schema, merged, before, step).problem().stream().toList()
         : problems;
   }
 
   private List<Effect> effects() {
-    if (shape.per().isEmpty()) {
+    if (schema.per().isEmpty()) {
       return List.of(
           new Effect(
-              census.judged().get(0), census.source(), before.count(), step.boundary().deleted()));
+              merged.judged().get(0), merged.source(), before.count(), step.boundary().deleted()));
     }
-    Plan staying = step.after().rows().select(shape.key()).extend(Expr.of(true).as(STAYS));
+    Plan staying = step.after().rows().select(schema.key()).extend(Expr.of(true).as(STAYS));
     Plan owned =
-        Slots.ofParts(Plan.Join.Kind.SEMI, before.rows(), census.judged(), shape)
-            .joinMatching(Plan.Join.Kind.LEFT, staying, shape.key());
+        Slots.ofParts(Plan.Join.Kind.SEMI, before.rows(), merged.judged(), schema)
+            .joinMatching(Plan.Join.Kind.LEFT, staying, schema.key());
     Plan counts =
         owned.groupBy(
-            shape.per(),
+            schema.per(),
             Aggregation.count("(open)"),
             Aggregation.count("(deleted)").where(owned.ref(STAYS).isNull()));
     Map<List<@Nullable String>, Part> parts = new HashMap<>();
-    census.judged().forEach(part -> parts.put(part.per(), part));
+    merged.judged().forEach(part -> parts.put(part.per(), part));
     List<Effect> effects = new ArrayList<>();
-    for (Row value : work.session().query(counts).toList()) {
-      Part part = requireNonNull(parts.get(Slots.texts(value, shape.per().size())));
+    for (Row value : context.session().query(counts).toList()) {
+      Part part = requireNonNull(parts.get(Slots.texts(value, schema.per().size())));
       effects.add(
           new Effect(
               part,
-              census.source() + " for " + Slots.shown(part.per()),
+              merged.source() + " for " + Slots.shown(part.per()),
               (Long) requireNonNull(value.get("(open)")),
               (Long) requireNonNull(value.get("(deleted)"))));
     }
@@ -126,27 +126,28 @@ final class SnapshotGuards {
   }
 
   private Optional<Problem> swallowedKey() {
-    if (!census.rows().mixed() || step.boundary().deleted() == 0) {
+    if (!merged.rows().mixed() || step.boundary().deleted() == 0) {
       return Optional.empty();
     }
-    return work.first(
+    return context
+        .first(
             Kind.SWALLOWED
-                .among(census.rows().rows())
-                .joinMatching(Plan.Join.Kind.SEMI, deletedKeys(), shape.key()))
+                .among(merged.rows().rows())
+                .joinMatching(Plan.Join.Kind.SEMI, deletedKeys(), schema.key()))
         .map(
             row ->
                 new Problem(
                     "%s line %s has a quoted cell that swallows the row of %s, which would be deleted"
                         .formatted(
-                            row.get(Observed.FILE), row.get(Observed.LINE), shape.keyOf(row)),
-                    Quoting.doubt(work.spelling())));
+                            row.get(Observed.FILE), row.get(Observed.LINE), schema.keyOf(row)),
+                    Quoting.doubt(context.spelling())));
   }
 
   private Plan deletedKeys() {
     return before
         .rows()
-        .select(shape.key())
-        .joinMatching(Plan.Join.Kind.ANTI, step.after().rows(), shape.key());
+        .select(schema.key())
+        .joinMatching(Plan.Join.Kind.ANTI, step.after().rows(), schema.key());
   }
 
   private Optional<Problem> cutShort(Effect effect) {
@@ -171,8 +172,8 @@ final class SnapshotGuards {
                 .formatted(
                     effect.source(),
                     Words.some(unended),
-                    keys(effect.deleted(), effect.open(), work)),
-            "copy it again; or " + guards.skipOrAccept(census.time())));
+                    keys(effect.deleted(), effect.open(), context)),
+            "copy it again; or " + guards.skipOrAccept(merged.time())));
   }
 
   /**
@@ -181,9 +182,9 @@ final class SnapshotGuards {
    */
   private List<Delivery> earlierFiles(Part part) {
     NavigableMap<Time, Ledger.Snapshot> earlier = new TreeMap<>();
-    merged.forEach(snapshot -> earlier.put(snapshot.time(), snapshot));
-    earlier.putAll(work.ledger().byTime());
-    return earlier.headMap(census.time(), false).descendingMap().values().stream()
+    admitted.forEach(snapshot -> earlier.put(snapshot.time(), snapshot));
+    earlier.putAll(context.ledger().byTime());
+    return earlier.headMap(merged.time(), false).descendingMap().values().stream()
         .flatMap(snapshot -> snapshot.parts().stream())
         .filter(each -> each.per().equals(part.per()))
         .findFirst()
@@ -193,23 +194,23 @@ final class SnapshotGuards {
 
   private Optional<Problem> deletions(Effect effect) {
     return deletions(
-            work,
-            census.time(),
+            context,
+            merged.time(),
             effect.source(),
             effect.part().rows(),
             effect.deleted(),
             effect.open())
         .map(
             problem ->
-                respelled(effect)
+                renamedKeys(effect)
                     .map(
                         how ->
                             new Problem(
                                 problem.fact() + "; " + how,
                                 "correct the keys; or "
-                                    + guards.option("skip", census.time())
+                                    + guards.option("skip", merged.time())
                                     + " to pass over it, or "
-                                    + guards.option("accept", census.time())
+                                    + guards.option("accept", merged.time())
                                     + " to end their histories and start them anew"
                                     + guards.where()))
                     .orElse(problem));
@@ -217,48 +218,49 @@ final class SnapshotGuards {
 
   /** A table may well be emptied, but an empty extract is a broken one. */
   static Optional<Problem> deletions(
-      Work work, Time time, String source, long rows, long deleted, long open) {
-    boolean empty = rows == 0 && work.definition().kind() != HistoryClauses.Kind.COMMITS;
+      Work context, Time time, String source, long rows, long deleted, long open) {
+    boolean empty = rows == 0 && context.definition().kind() != HistoryClauses.Kind.COMMITS;
     boolean tooMany =
-        GivenOptions.exceeds(deleted, work.definition().loading().given().maxDeleteShare(), open);
-    return (!empty && !tooMany) || work.admission().accepted().contains(time)
+        GivenOptions.exceeds(
+            deleted, context.definition().loading().given().maxDeleteShare(), open);
+    return (!empty && !tooMany) || context.admission().accepted().contains(time)
         ? Optional.empty()
         : Optional.of(
             new Problem(
                 "%s %swould delete %s"
                     .formatted(
-                        source, rows == 0 ? "has no rows, and " : "", keys(deleted, open, work)),
-                new Guards(work).skipOrAccept(time)));
+                        source, rows == 0 ? "has no rows, and " : "", keys(deleted, open, context)),
+                new Guards(context).skipOrAccept(time)));
   }
 
-  private static String keys(long deleted, long open, Work work) {
+  private static String keys(long deleted, long open, Work context) {
     return String.format(
-        Locale.ROOT, "%,d of %s of %s", deleted, Words.count(open, "open key"), work.name());
+        Locale.ROOT, "%,d of %s of %s", deleted, Words.count(open, "open key"), context.name());
   }
 
   /** Returns a hint if most of the deleted keys came back in another letter case or padding. */
-  private Optional<String> respelled(Effect effect) {
+  private Optional<String> renamedKeys(Effect effect) {
     Plan deleted =
-        Slots.ofParts(Plan.Join.Kind.SEMI, before.rows(), List.of(effect.part()), shape)
-            .joinMatching(Plan.Join.Kind.SEMI, deletedKeys(), shape.key())
-            .select(shape.key());
+        Slots.ofParts(Plan.Join.Kind.SEMI, before.rows(), List.of(effect.part()), schema)
+            .joinMatching(Plan.Join.Kind.SEMI, deletedKeys(), schema.key())
+            .select(schema.key());
     Plan added =
         step.after()
             .rows()
-            .select(shape.key())
-            .joinMatching(Plan.Join.Kind.ANTI, before.rows(), shape.key());
+            .select(schema.key())
+            .joinMatching(Plan.Join.Kind.ANTI, before.rows(), schema.key());
     BiFunction<Scope, Scope, Expr> alike =
         (l, r) ->
             Expr.all(
-                shape.key().stream()
+                schema.key().stream()
                     .map(name -> plain(l.ref(name)).matches(plain(r.ref(name))))
                     .toList());
-    long back = work.session().count(deleted.join(Plan.Join.Kind.SEMI, added, alike));
+    long back = context.session().count(deleted.join(Plan.Join.Kind.SEMI, added, alike));
     if (back == 0 || 2 * back < effect.deleted()) {
       return Optional.empty();
     }
-    Row pair = work.first(deleted.join(Plan.Join.Kind.INNER, added, alike)).orElseThrow();
-    int width = shape.key().size();
+    Row pair = context.first(deleted.join(Plan.Join.Kind.INNER, added, alike)).orElseThrow();
+    int width = schema.key().size();
     List<@Nullable String> texts = Slots.texts(pair, 2 * width);
     return Optional.of(
         String.format(

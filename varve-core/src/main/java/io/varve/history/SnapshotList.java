@@ -36,7 +36,7 @@ public final class SnapshotList {
 
   public static List<Column> columns(StoredHistory history) {
     return List.of(
-        new Column("as_of", history.shape().timeType()),
+        new Column("as_of", history.schema().timeType()),
         new Column("per", Type.STRING),
         new Column("status", Type.STRING),
         new Column("row_count", Type.BIGINT),
@@ -56,7 +56,7 @@ public final class SnapshotList {
             line ->
                 Row.of(
                     columns,
-                    history.shape().literal(line.time()).value(),
+                    history.schema().literal(line.time()).value(),
                     line.per().isEmpty() ? null : Slots.shown(line.per()),
                     line.status(),
                     line.rows(),
@@ -106,11 +106,11 @@ public final class SnapshotList {
     if (runs.isEmpty()) {
       return List.of();
     }
-    Shape shape = history.shape();
+    Shape schema = history.schema();
     Plan counts =
         Past.of(history, Work.on(history, run))
             .events(runs)
-            .groupBy(Slots.names(shape), Aggregation.count("(rows)"));
+            .groupBy(Slots.names(schema), Aggregation.count("(rows)"));
     List<Line> lines = new ArrayList<>();
     for (Row group : run.session().query(counts).toList()) {
       Time time = Shape.time(group.get(Observed.TIME));
@@ -122,7 +122,7 @@ public final class SnapshotList {
       lines.add(
           new Line(
               time,
-              Slots.texts(group, shape.per().size()),
+              Slots.texts(group, schema.per().size()),
               status(frozen),
               (Long) group.get("(rows)"),
               files));

@@ -17,7 +17,7 @@ import java.util.function.Function;
 /** The steps that merge snapshots or commits into a history. */
 final class SnapshotProgram {
   private final ProgramBuilder program;
-  private final Shape shape;
+  private final Shape schema;
   private final Intervals intervals;
   private final Step<Timeline.Input> input;
 
@@ -28,12 +28,16 @@ final class SnapshotProgram {
   private final Plan transitions;
 
   private SnapshotProgram(
-      ProgramBuilder program, Work work, Shape shape, Step<Timeline.Input> input, boolean restate) {
+      ProgramBuilder program,
+      Work context,
+      Shape schema,
+      Step<Timeline.Input> input,
+      boolean restate) {
     this.program = program;
-    this.shape = shape;
+    this.schema = schema;
     this.input = input;
-    intervals = new Intervals(shape);
-    appends = !restate && Past.closesInPlace(work.ledger(), shape);
+    intervals = new Intervals(schema);
+    appends = !restate && Past.closesInPlace(context.ledger(), schema);
     compared =
         program.action(
             "boundary",
@@ -46,12 +50,12 @@ final class SnapshotProgram {
                     : ""),
             comparisons(),
             List.of(input),
-            inputs -> Timeline.compare(work, shape, inputs.get(input), restate));
+            inputs -> Timeline.compare(context, schema, inputs.get(input), restate));
     transitions =
         rows(
             "transitions",
             "Takes each key that those comparisons found to open a version or be deleted.",
-            Intervals.transition(shape),
+            Intervals.transition(schema),
             result -> Optional.of(result.transitions().rows()));
   }
 
@@ -61,21 +65,26 @@ final class SnapshotProgram {
    * @param restate whether to compare every snapshot again, and write all versions anew
    */
   static Step<Merged> add(
-      ProgramBuilder program, Work work, Shape shape, Step<Timeline.Input> input, boolean restate) {
-    SnapshotProgram steps = new SnapshotProgram(program, work, shape, input, restate);
+      ProgramBuilder program,
+      Work context,
+      Shape schema,
+      Step<Timeline.Input> input,
+      boolean restate) {
+    SnapshotProgram steps = new SnapshotProgram(program, context, schema, input, restate);
     return restate ? steps.restated() : steps.changed();
   }
 
   /** The times are not known yet, so names stand for the two sides of each comparison. */
   private List<Plan> comparisons() {
-    Plan snapshot = new Plan.Placeholder("snapshot", shape.data());
+    Plan snapshot = new Plan.Placeholder("snapshot", schema.data());
     List<Plan> plans = new ArrayList<>();
-    plans.add(Boundary.changes(new Plan.Placeholder("predecessor", shape.data()), snapshot, shape));
+    plans.add(
+        Boundary.changes(new Plan.Placeholder("predecessor", schema.data()), snapshot, schema));
     if (appends) {
-      List<Column> open = new ArrayList<>(shape.data());
-      open.add(new Column(Versions.OPENED, shape.timeType()));
+      List<Column> open = new ArrayList<>(schema.data());
+      open.add(new Column(Versions.OPENED, schema.timeType()));
       Places.NAMES.forEach(name -> open.add(new Column(name, Type.BIGINT)));
-      plans.add(Boundary.changes(new Plan.Placeholder("open_versions", open), snapshot, shape));
+      plans.add(Boundary.changes(new Plan.Placeholder("open_versions", open), snapshot, schema));
     }
     return plans;
   }
@@ -89,7 +98,7 @@ final class SnapshotProgram {
                 List.of(),
                 List.of(input),
                 inputs -> adopted(inputs.get(input).past())),
-            Intervals.transition(shape));
+            Intervals.transition(schema));
     return program.action(
         "intervals",
         "Makes all versions from the transitions.",
@@ -102,17 +111,17 @@ final class SnapshotProgram {
   private Plan adopted(Past past) {
     Time end = past.ledger().freeze().adopted();
     if (end == null) {
-      return Plan.empty(Intervals.transition(shape));
+      return Plan.empty(Intervals.transition(schema));
     }
-    Shape old = past.versions().shape();
+    Shape old = past.versions().schema();
     Plan points = new Intervals(old).points(past.versions().all());
     return past.fit(
         points.filter(points.ref(Observed.TIME).atMost(old.literal(end))),
-        Intervals.transition(shape));
+        Intervals.transition(schema));
   }
 
   private Step<Merged> changed() {
-    List<Column> time = List.of(new Column(Observed.TIME, shape.timeType()));
+    List<Column> time = List.of(new Column(Observed.TIME, schema.timeType()));
     Plan redone =
         rows(
             "redone_times",
@@ -123,7 +132,7 @@ final class SnapshotProgram {
                     new Plan.Values(
                         time,
                         result.transitions().redone().stream()
-                            .map(each -> List.of(shape.literal(each)))
+                            .map(each -> List.of(schema.literal(each)))
                             .toList())));
     Plan stored =
         ProgramBuilder.rowsOf(
@@ -146,10 +155,10 @@ final class SnapshotProgram {
                                   .past()
                                   .versions()
                                   .reaching(first)
-                                  .conformTo(shape.columns()))
-                      .orElse(Plan.empty(shape.columns()));
+                                  .conformTo(schema.columns()))
+                      .orElse(Plan.empty(schema.columns()));
                 }),
-            shape.columns());
+            schema.columns());
     Plan touched =
         program.materialize(
             "touched",
@@ -163,12 +172,12 @@ final class SnapshotProgram {
               rows(
                   "opening",
                   "If a single later snapshot came, takes the versions that it opens.",
-                  Intervals.transition(shape),
+                  Intervals.transition(schema),
                   result -> append(result).map(Boundary.Append::opening)),
               rows(
                   "closing",
                   "Takes the versions that it closes.",
-                  Intervals.closing(shape),
+                  Intervals.closing(schema),
                   result -> append(result).map(Boundary.Append::closing))));
     }
     return program.action(

@@ -17,59 +17,64 @@ import java.util.stream.Stream;
  * then, and those that the time says nothing about, because their PER value did not deliver or
  * their row was rejected.
  *
- * @param notes the observations that the versions will not show
- * @param spares whether a rejected row keeps some key as it was
+ * @param hiddenObservations the observations that the versions will not show
+ * @param hasRejectedKeys whether a rejected row keeps some key as it was
  */
-record SnapshotStep(Population after, Boundary boundary, Optional<Plan> notes, boolean spares) {
+record SnapshotStep(
+    Population after,
+    Boundary boundary,
+    Optional<Plan> hiddenObservations,
+    boolean hasRejectedKeys) {
   private static final String COUNT = "(count)";
 
   /** Refuses a snapshot whose rows conflict. */
-  static Checked<SnapshotStep> from(Population before, Census census, Work work, Shape shape) {
-    Session session = work.session();
-    Population rows = census.rows();
-    boolean complete = shape.per().isEmpty() && !rows.mixed();
-    boolean ranked = work.definition().keepsPrecedence();
+  static Checked<SnapshotStep> from(Population before, Census merged, Work context, Shape schema) {
+    Session session = context.session();
+    Population rows = merged.rows();
+    boolean complete = schema.per().isEmpty() && !rows.mixed();
+    boolean ranked = context.definition().keepsPrecedence();
     if (complete) {
       // Most snapshots have no duplicates, and comparing shows that for free.
-      Boundary boundary = Boundary.between(before, rows, shape, session);
+      Boundary boundary = Boundary.between(before, rows, schema, session);
       if (boundary.keysAreUnique()) {
         return Checked.of(
             new SnapshotStep(
                 rows,
                 boundary,
-                ranked ? Optional.of(ranks(rows.rows(), shape)) : Optional.empty(),
+                ranked ? Optional.of(ranks(rows.rows(), schema)) : Optional.empty(),
                 false));
       }
       session.release(boundary.changes());
     }
-    return new Duplicates(work, shape, work.definition().loading())
-        .resolve(rows, census.source())
+    return new Duplicates(context, schema, context.definition().loading())
+        .resolve(rows, merged.source())
         .map(
             resolved -> {
               Population after = resolved.winners();
               Plan winners = after.rows();
-              Plan spared =
+              Plan rejectedKeys =
                   Kind.REJECTED
                       .among(rows.rows())
-                      .joinMatching(Plan.Join.Kind.ANTI, winners, shape.key());
-              List<Plan> notes = new ArrayList<>();
+                      .joinMatching(Plan.Join.Kind.ANTI, winners, schema.key());
+              List<Plan> hiddenObservations = new ArrayList<>();
               if (ranked) {
-                notes.add(ranks(Kind.SEEN.among(winners), shape));
-                notes.add(resolved.losers());
+                hiddenObservations.add(ranks(Kind.SEEN.among(winners), schema));
+                hiddenObservations.add(resolved.losers());
               }
               if (rows.mixed()) {
-                notes.add(Kind.DELETED.among(winners));
-                notes.add(Observed.distinct(spared.select(Observed.names(shape))));
+                hiddenObservations.add(Kind.DELETED.among(winners));
+                hiddenObservations.add(
+                    Observed.distinct(rejectedKeys.select(Observed.names(schema))));
               }
               if (!complete) {
                 Plan.Held all =
                     session.hold(
-                        population(
-                            before.rows().select(shape.dataNames()),
+                        keysAfter(
+                            before.rows().select(schema.dataNames()),
                             winners,
-                            spared,
-                            census,
-                            shape));
+                            rejectedKeys,
+                            merged,
+                            schema));
                 after =
                     new Population(
                         all,
@@ -77,36 +82,38 @@ record SnapshotStep(Population after, Boundary boundary, Optional<Plan> notes, b
                         Stream.concat(after.held().stream(), Stream.of(all)).toList(),
                         false);
               }
-              Boundary boundary = Boundary.between(before, after, shape, session);
+              Boundary boundary = Boundary.between(before, after, schema, session);
               if (!boundary.keysAreUnique()) {
                 throw VarveException.data(
-                    "the rows of " + work.name() + " do not agree with its ledger",
+                    "the rows of " + context.name() + " do not agree with its ledger",
                     "run varve verify");
               }
               return new SnapshotStep(
                   after,
                   boundary,
-                  notes.isEmpty() ? Optional.empty() : Optional.of(Plan.union(notes)),
-                  rows.mixed() && session.count(spared) > 0);
+                  hiddenObservations.isEmpty()
+                      ? Optional.empty()
+                      : Optional.of(Plan.union(hiddenObservations)),
+                  rows.mixed() && session.count(rejectedKeys) > 0);
             });
   }
 
-  private static Plan population(
-      Plan before, Plan winners, Plan spared, Census census, Shape shape) {
+  private static Plan keysAfter(
+      Plan before, Plan winners, Plan rejectedKeys, Census merged, Shape schema) {
     Plan unmentioned =
         Plan.union(
             List.of(
-                Slots.ofParts(Plan.Join.Kind.ANTI, before, census.parts(), shape),
-                Slots.ofParts(Plan.Join.Kind.SEMI, before, census.parts(), shape)
-                    .joinMatching(Plan.Join.Kind.SEMI, spared, shape.key())));
+                Slots.ofParts(Plan.Join.Kind.ANTI, before, merged.parts(), schema),
+                Slots.ofParts(Plan.Join.Kind.SEMI, before, merged.parts(), schema)
+                    .joinMatching(Plan.Join.Kind.SEMI, rejectedKeys, schema.key())));
     return Plan.union(
         List.of(
-            Kind.SEEN.among(winners).select(shape.dataNames()),
-            unmentioned.joinMatching(Plan.Join.Kind.ANTI, winners, shape.key())));
+            Kind.SEEN.among(winners).select(schema.dataNames()),
+            unmentioned.joinMatching(Plan.Join.Kind.ANTI, winners, schema.key())));
   }
 
   /** Stores the commonest precedence once, and lists only the keys that have another. */
-  private static Plan ranks(Plan shown, Shape shape) {
+  private static Plan ranks(Plan shown, Shape schema) {
     List<String> value = List.of(Observed.PRECEDENCE);
     Plan counted = shown.groupBy(value, Aggregation.count(COUNT));
     List<SortKey> order =
@@ -116,12 +123,13 @@ record SnapshotStep(Population after, Boundary boundary, Optional<Plan> notes, b
     Plan usual = new Plan.Sort(counted, order, 0, OptionalLong.of(1)).select(value);
     Plan others =
         shown
-            .select(shape.keyAnd(Observed.PRECEDENCE))
+            .select(schema.keyAnd(Observed.PRECEDENCE))
             .joinMatching(Plan.Join.Kind.ANTI, usual, value);
     return Plan.union(
             List.of(
-                Observed.as(Kind.USUAL_RANK, usual, shape), Observed.as(Kind.RANK, others, shape)))
-        .conformTo(Observed.columns(shape));
+                Observed.as(Kind.USUAL_RANK, usual, schema),
+                Observed.as(Kind.RANK, others, schema)))
+        .conformTo(Observed.columns(schema));
   }
 
   void release(Session session) {

@@ -12,9 +12,10 @@ import java.util.stream.Stream;
  * Refuses a source table that has lost admitted rows, or has gained rows for a version that was
  * complete.
  */
-record SourceAudit(Work work, Shape shape, SourceTable source, Intake quiet, Admitted admitted) {
+record SourceAudit(
+    Work context, Shape schema, SourceTable source, Intake rereader, Admitted admitted) {
   private Plan observe(Plan rows) {
-    return quiet.observe(rows, source.name()).get().rows();
+    return rereader.observe(rows, source.name()).get().rows();
   }
 
   /** Removing these rows must not take away the last row of an unfrozen observation. */
@@ -31,12 +32,14 @@ record SourceAudit(Work work, Shape shape, SourceTable source, Intake quiet, Adm
   }
 
   private Problems checkStillThere(Plan observations) {
-    Plan.Held suspects = work.session().hold(observations);
+    Plan.Held suspects = context.session().hold(observations);
     if (suspects.rows() == 0) {
       return Problems.NONE;
     }
     Plan.Held lost =
-        work.session().hold(admitted.alike(Plan.Join.Kind.ANTI, suspects, observe(source.rows())));
+        context
+            .session()
+            .hold(admitted.alike(Plan.Join.Kind.ANTI, suspects, observe(source.rows())));
     if (lost.rows() == 0) {
       return Problems.NONE;
     }
@@ -45,18 +48,18 @@ record SourceAudit(Work work, Shape shape, SourceTable source, Intake quiet, Adm
         new Slot(
             Shape.time(first.get(Observed.TIME)),
             Slots.texts(
-                work.session().only(earliest(lost).select(Slots.names(shape))),
-                shape.per().size()));
+                context.session().only(earliest(lost).select(Slots.names(schema))),
+                schema.per().size()));
     return Problems.data(
         "%s no longer has %s that %s has not frozen, such as %s at %s"
             .formatted(
                 source.name(),
                 Words.count(lost.rows(), "row"),
-                work.name(),
-                shape.keyOf(first),
+                context.name(),
+                schema.keyOf(first),
                 slot.time()),
         "FREEZE HISTORY %s to keep the history, or ALTER HISTORY %s RETRACT %s to restate it"
-            .formatted(work.name(), work.name(), Slots.sql(slot)));
+            .formatted(context.name(), context.name(), Slots.sql(slot)));
   }
 
   /**
@@ -65,12 +68,13 @@ record SourceAudit(Work work, Shape shape, SourceTable source, Intake quiet, Adm
    * @param excused the slots whose rows need not have been
    * @param old whether they are all the table has, rather than what it has gained
    */
-  Problems checkStragglers(
+  Problems checkLateRows(
       Plan processed, Collection<Slot> excused, boolean old, String fact, String next) {
     Plan.Held rows =
-        work.session()
-            .hold(Slots.in(Plan.Join.Kind.ANTI, Observed.real(processed), excused, shape));
-    Plan.Held late = rows.rows() == 0 ? rows : work.session().hold(admitted.lacking(rows, old));
+        context
+            .session()
+            .hold(Slots.in(Plan.Join.Kind.ANTI, Observed.real(processed), excused, schema));
+    Plan.Held late = rows.rows() == 0 ? rows : context.session().hold(admitted.lacking(rows, old));
     if (late.rows() == 0) {
       return Problems.NONE;
     }
@@ -81,18 +85,18 @@ record SourceAudit(Work work, Shape shape, SourceTable source, Intake quiet, Adm
                 source.name(),
                 Words.count(late.rows(), "row"),
                 fact,
-                shape.keyOf(first),
+                schema.keyOf(first),
                 Shape.time(first.get(Observed.TIME))),
         next);
   }
 
   private Row first(Plan rows) {
-    return work.session().only(earliest(rows));
+    return context.session().only(earliest(rows));
   }
 
   private Plan earliest(Plan rows) {
     return rows.sortBy(
-            Stream.of(List.of(Observed.TIME), shape.key(), shape.per())
+            Stream.of(List.of(Observed.TIME), schema.key(), schema.per())
                 .flatMap(List::stream)
                 .toList())
         .limit(1);

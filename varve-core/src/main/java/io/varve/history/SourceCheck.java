@@ -20,10 +20,11 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Compares a history with as much of its source as is still there, at the version that it read. */
-record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
+record SourceCheck(Work context, Shape schema, Past past, Pins pins) {
   /** Returns what it compared, in words, with the differences that it found. */
   Checked<String> compare() {
-    return work.definition()
+    return context
+        .definition()
         .source()
         .accept(
             new SourceDefinition.Visitor<Checked<String>>() {
@@ -45,13 +46,13 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
   }
 
   private Checked<String> withoutTable() {
-    return work.definition().kind() == HistoryClauses.Kind.EVENTS
+    return context.definition().kind() == HistoryClauses.Kind.EVENTS
         ? Checked.of("a replay of its events")
         : files();
   }
 
   private Checked<String> withTable(String name) {
-    Position position = work.ledger().position();
+    Position position = context.ledger().position();
     if (position == null) {
       return withoutTable();
     }
@@ -62,7 +63,7 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
                 table ->
                     table.id().equals(position.id())
                         && Checked.attempt(table::scan).value().isPresent())
-            .map(table -> new SourceTable(work, name, table));
+            .map(table -> new SourceTable(context, name, table));
     Position.Clock clock = position.clock();
     if (source.isEmpty()) {
       return Checked.of(
@@ -70,45 +71,49 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
     } else if (clock != null && !clock.inStep()) {
       return Checked.of("its ledger; the open versions need not be just the rows of " + name);
     }
-    Intake quiet =
-        new Intake(work, shape, work.definition().loading(), List.of(source.get().offer()))
+    Intake rereader =
+        new Intake(
+                context,
+                schema,
+                context.definition().loading(),
+                List.of(source.get().sourceSchema()))
             .rereading();
     return Checked.of(
         "version " + position.version() + " of " + name,
-        clock != null ? lastCommit(source.get(), quiet) : rows(source.get(), quiet));
+        clock != null ? lastCommit(source.get(), rereader) : rows(source.get(), rereader));
   }
 
-  private Problems rows(SourceTable source, Intake quiet) {
+  private Problems rows(SourceTable source, Intake rereader) {
     SourceAudit audit =
-        new SourceAudit(work, shape, source, quiet, new Admitted(work, shape, past));
-    HistoryClauses.Counter counter = work.definition().loading().version();
+        new SourceAudit(context, schema, source, rereader, new Admitted(context, schema, past));
+    HistoryClauses.Counter counter = context.definition().loading().version();
     Plan processed =
         counter == null
             ? source.rows()
-            : new VersionWindow(work, source, counter).processed(source.rows());
+            : new VersionWindow(context, source, counter).processed(source.rows());
     return audit
-        .checkStragglers(
-            quiet.observe(processed, source.name()).get().rows(),
-            work.ledger().withdrawnSlots(),
+        .checkLateRows(
+            rereader.observe(processed, source.name()).get().rows(),
+            context.ledger().withdrawnSlots(),
             true,
-            "that " + work.name() + " does not account for",
+            "that " + context.name() + " does not account for",
             HistoryCheck.NEXT)
         .and(audit.checkAll());
   }
 
-  private Problems lastCommit(SourceTable source, Intake quiet) {
+  private Problems lastCommit(SourceTable source, Intake rereader) {
     Snapshot last = past.snapshots().lastEntry().getValue();
     Population rows =
-        quiet
+        rereader
             .observe(
-                source.rows().extend(shape.literal(last.time()).as(Observed.TIME)), source.name())
+                source.rows().extend(schema.literal(last.time()).as(Observed.TIME)), source.name())
             .get();
     return compare(
         last,
         seen(rows),
         seen(past.observed(last)),
         last.parts(),
-        work.definition().loading(),
+        context.definition().loading(),
         source.name());
   }
 
@@ -117,7 +122,7 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
    * are left out.
    */
   private Population seen(Population rows) {
-    return new Duplicates(work, shape, work.definition().loading())
+    return new Duplicates(context, schema, context.definition().loading())
         .resolve(rows, "")
         .value()
         .map(
@@ -125,7 +130,7 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
                 Population.of(
                     Observed.Kind.SEEN
                         .among(resolved.winners().rows())
-                        .conformTo(Observed.located(shape)),
+                        .conformTo(Observed.located(schema)),
                     0))
         .orElse(rows);
   }
@@ -150,10 +155,10 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
     List<Problems> found = new ArrayList<>();
     long done = 0;
     for (Map.Entry<Load, Map<Snapshot, List<Part>>> load : loads.entrySet()) {
-      work.listener().progress(work.name(), done++, loads.size());
+      context.listener().progress(context.name(), done++, loads.size());
       found.add(compareWithFiles(load.getKey().files(), load.getKey().loading(), load.getValue()));
     }
-    work.listener().progress(work.name(), done, loads.size());
+    context.listener().progress(context.name(), done, loads.size());
     return Checked.of(
         loads.values().stream().flatMap(each -> each.keySet().stream()).distinct().count()
             + " of "
@@ -173,21 +178,27 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
       List<Delivery> files, Loading loading, Map<Snapshot, List<Part>> snapshots) {
     Time named = loading.asOfColumn() == null ? snapshots.keySet().iterator().next().time() : null;
     OpenFiles open =
-        new OpenFiles(work, files.stream().map(file -> new Pending(file, named)).toList(), loading);
+        new OpenFiles(
+            context, files.stream().map(file -> new Pending(file, named)).toList(), loading);
     // The precedence may have been another then, and is not stored.
-    boolean same = Objects.equals(loading.precedence(), work.definition().loading().precedence());
+    boolean same =
+        Objects.equals(loading.precedence(), context.definition().loading().precedence());
     Shape then =
         same
-            ? shape
-            : shape.withPrecedence(
+            ? schema
+            : schema.withPrecedence(
                 PrecedenceOrder.type(
-                    work.definition(), loading, Optional.empty(), open.offers(), shape.timeType()));
+                    context.definition(),
+                    loading,
+                    Optional.empty(),
+                    open.sourceSchemas(),
+                    schema.timeType()));
     List<Problems> found = new ArrayList<>(List.of(open.problems()));
     Map<Time, Arrival.Delivered> arrivals =
-        open.byTime(then, new Intake(work, then, loading, open.offers()).rereading())
+        open.byTime(then, new Intake(context, then, loading, open.sourceSchemas()).rereading())
             .reportTo(found::add)
             .orElseThrow();
-    SourceCheck check = new SourceCheck(work, then, past, pins);
+    SourceCheck check = new SourceCheck(context, then, past, pins);
     snapshots.forEach(
         (snapshot, parts) ->
             Optional.ofNullable(arrivals.get(snapshot.time()))
@@ -213,7 +224,7 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
             .filter(name -> !name.equals(Observed.PRECEDENCE))
             .toList();
     return new Population(
-        rows.rows().select(others).conformTo(Observed.located(shape)),
+        rows.rows().select(others).conformTo(Observed.located(schema)),
         rows.count(),
         rows.held(),
         rows.mixed());
@@ -227,21 +238,21 @@ record SourceCheck(Work work, Shape shape, Past past, Pins pins) {
       Loading loading,
       String source) {
     Checked<Plan.Held> differing =
-        new Comparison(work, shape, loading).keysThatDiffer(expected, found, parts, source);
+        new Comparison(context, schema, loading).keysThatDiffer(expected, found, parts, source);
     Problems problems =
         differing
             .value()
             .filter(keys -> keys.rows() > 0)
-            .flatMap(work::first)
+            .flatMap(context::first)
             .map(
                 key ->
                     Problems.data(
                         "%s, %s: at %s it is not as in %s"
-                            .formatted(work.name(), shape.keyOf(key), snapshot.time(), source),
+                            .formatted(context.name(), schema.keyOf(key), snapshot.time(), source),
                         HistoryCheck.NEXT))
             .orElse(differing.problems());
-    expected.release(work.session());
-    found.release(work.session());
+    expected.release(context.session());
+    found.release(context.session());
     return problems;
   }
 }

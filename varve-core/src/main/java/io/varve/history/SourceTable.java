@@ -1,7 +1,5 @@
 package io.varve.history;
 
-import io.varve.sql.HistoryClauses.Counter;
-
 import io.varve.Column;
 import io.varve.VarveException;
 import io.varve.catalog.Pins;
@@ -24,35 +22,35 @@ import org.jspecify.annotations.Nullable;
  * them.
  */
 final class SourceTable {
-  private final Work work;
+  private final Work context;
   private final String name;
   private final TableVersion table;
   private final boolean continues;
-  private @Nullable Offer offer;
+  private @Nullable Offer sourceSchema;
 
-  SourceTable(Work work, String name, TableVersion table) {
-    this.work = work;
+  SourceTable(Work context, String name, TableVersion table) {
+    this.context = context;
     this.name = name;
     this.table = table;
-    Position position = work.ledger().position();
+    Position position = context.ledger().position();
     continues = position != null && position.id().equals(table.id());
   }
 
-  static SourceTable pin(Work work, String name, Pins pins, boolean redefined) {
-    Definition definition = work.definition();
+  static SourceTable pin(Work context, String name, Pins pins, boolean redefined) {
+    Definition definition = context.definition();
     for (String source : definition.sources()) {
       if (pins.find(source, OptionalLong.empty()).isEmpty()) {
         throw VarveException.usage(
-            work.name() + " reads " + source + ", which is gone",
+            context.name() + " reads " + source + ", which is gone",
             "make "
                 + source
                 + " again, or name another source with CREATE OR REPLACE HISTORY "
-                + work.name()
+                + context.name()
                 + "; the history is kept");
       }
     }
     TableVersion table = pins.get(name);
-    Position position = work.ledger().position();
+    Position position = context.ledger().position();
     // A loader writes its rows before it says that they are complete, so they are read after that.
     if (!definition.controls().isEmpty()
         || (position != null && table.version() < position.version())) {
@@ -60,21 +58,21 @@ final class SourceTable {
     }
     if (position != null && !position.id().equals(table.id()) && !redefined) {
       throw VarveException.data(
-          name + " was dropped and made again, so " + work.name() + " cannot tell what changed",
+          name + " was dropped and made again, so " + context.name() + " cannot tell what changed",
           "if it is the right table, run the statement of SHOW CREATE HISTORY "
-              + work.name()
+              + context.name()
               + " with CREATE OR REPLACE; the history is kept");
     } else if (position != null
         && position.id().equals(table.id())
         && table.version() < position.version()) {
       throw VarveException.data(
           "%s has read version %d of %s, whose log now ends at %d"
-              .formatted(work.name(), position.version(), name, table.version()),
+              .formatted(context.name(), position.version(), name, table.version()),
           "put back the newer copy of " + name);
     }
-    String through = work.admission().through();
+    String through = context.admission().through();
     return new SourceTable(
-        work,
+        context,
         name,
         through == null || definition.loading().version() != null
             ? table
@@ -104,7 +102,7 @@ final class SourceTable {
 
   /** How far this table has been read, unless it never was. */
   Optional<Position> position() {
-    return continues ? Optional.ofNullable(work.ledger().position()) : Optional.empty();
+    return continues ? Optional.ofNullable(context.ledger().position()) : Optional.empty();
   }
 
   /** Says that the table has versions which the history has not read, if it has. */
@@ -114,20 +112,20 @@ final class SourceTable {
         : Optional.of(name + " changed");
   }
 
-  Offer offer() {
-    if (offer == null) {
-      offer = checkedOffer();
+  Offer sourceSchema() {
+    if (sourceSchema == null) {
+      sourceSchema = checkedSchema();
     }
-    return offer;
+    return sourceSchema;
   }
 
-  private Offer checkedOffer() {
+  private Offer checkedSchema() {
     List<Column> columns = named(Plan.empty(table.columns())).columns();
     List<String> names = new Scope(columns, 0).names();
-    for (String required : work.definition().required()) {
+    for (String required : context.definition().required()) {
       if (!names.contains(required)) {
         throw VarveException.usage(
-            name + " has no column " + required + ", which " + work.name() + " needs",
+            name + " has no column " + required + ", which " + context.name() + " needs",
             "it has " + String.join(", ", names));
       }
     }
@@ -161,7 +159,7 @@ final class SourceTable {
    * Gives rows of any version of the table the history's column names. Further columns are kept.
    */
   Plan named(Plan rows) {
-    Set<String> unread = work.definition().loading().unread();
+    Set<String> unread = context.definition().loading().unread();
     return rows.project(
         rows.scope().named().stream()
             .filter(
@@ -172,8 +170,8 @@ final class SourceTable {
   }
 
   private String nameOf(String column) {
-    String name = work.definition().loading().renames().getOrDefault(column, column);
-    return Stream.concat(work.definition().required().stream(), work.columns().stream())
+    String name = context.definition().loading().renames().getOrDefault(column, column);
+    return Stream.concat(context.definition().required().stream(), context.columns().stream())
         .filter(name::equalsIgnoreCase)
         .findFirst()
         .orElse(name);
@@ -186,7 +184,7 @@ final class SourceTable {
   /** The position that is reached once this version has been read. */
   Position reached(Position.@Nullable Counter counter, Position.@Nullable Clock clock) {
     return new Position(
-        table.id(), table.version(), counter, clock, work.readOtherwise().orElse(null));
+        table.id(), table.version(), counter, clock, context.readOtherwise().orElse(null));
   }
 
   /** The change since the last run, if there was one and that can still be read. */

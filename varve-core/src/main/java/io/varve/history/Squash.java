@@ -20,14 +20,14 @@ final class Squash {
    * @param boundary for each key, the stored row that began before the first event, if one did
    * @param events one for each key and time, in the columns of {@link Observed#logged}
    */
-  static Plan points(Plan boundary, Plan events, Shape shape) {
-    Intervals intervals = new Intervals(shape);
+  static Plan points(Plan boundary, Plan events, Shape schema) {
+    Intervals intervals = new Intervals(schema);
     Plan observed = events.extend(Observed.Kind.SEEN.of(events.scope()).as(Intervals.OPENS));
     Plan stored = intervals.starts(boundary);
     List<String> point = stored.scope().names();
     Plan hashed =
         observed.extend(
-            shape.hashdiff(observed.scope()).as(Intervals.HASH),
+            schema.hashdiff(observed.scope()).as(Intervals.HASH),
             observed.ref(Observed.ADOPTED).isNotNull().as(KEPT));
     Plan all =
         Plan.union(
@@ -38,7 +38,7 @@ final class Squash {
     Expr state = new Expr.If(all.ref(Intervals.OPENS), all.ref(Intervals.HASH), deleted);
     Plan lagged =
         all.window(
-            shape.key(),
+            schema.key(),
             List.of(SortKey.ascending(all.ref(Observed.TIME))),
             WindowCall.lag(BEFORE, state));
     return lagged
@@ -47,7 +47,7 @@ final class Squash {
   }
 
   /** The whole history of some events. */
-  static Plan versions(Plan events, Shape shape) {
-    return new Intervals(shape).versions(points(Plan.empty(shape.columns()), events, shape));
+  static Plan versions(Plan events, Shape schema) {
+    return new Intervals(schema).versions(points(Plan.empty(schema.columns()), events, schema));
   }
 }

@@ -32,7 +32,7 @@ public final class StoredHistory {
   private final String name;
   private final TableVersion table;
   private final Definition definition;
-  private @Nullable Shape shape;
+  private @Nullable Shape schema;
   private @Nullable Ledger ledger;
 
   private StoredHistory(String name, TableVersion table) {
@@ -52,13 +52,13 @@ public final class StoredHistory {
 
   /** Puts a history's definition and progress into the commit that has its rows. */
   static void record(
-      Transaction commit, DeltaTable table, Definition definition, Shape shape, Ledger ledger) {
+      Transaction commit, DeltaTable table, Definition definition, Shape schema, Ledger ledger) {
     Role.HISTORY.record(commit);
     commit.setProperty(DEFINITION, Documents.write(definition));
-    if (shape.precedence() == null) {
+    if (schema.precedence() == null) {
       commit.removeProperty(PRECEDENCE);
     } else {
-      commit.setProperty(PRECEDENCE, shape.precedence().toString());
+      commit.setProperty(PRECEDENCE, schema.precedence().toString());
     }
     commit.setState(
         new State(
@@ -78,7 +78,7 @@ public final class StoredHistory {
   }
 
   public Layout layout() {
-    return shape().layout();
+    return schema().layout();
   }
 
   /** Whether the source table is another than the one that this has read. */
@@ -108,14 +108,14 @@ public final class StoredHistory {
   public List<Column> columnsAfter(List<Column> source) {
     Loading loading = definition.loading();
     Map<String, Column> data = new LinkedHashMap<>();
-    shape().data().forEach(column -> data.put(column.name().toLowerCase(Locale.ROOT), column));
+    schema().data().forEach(column -> data.put(column.name().toLowerCase(Locale.ROOT), column));
     for (Column column : source) {
       String name = loading.renames().getOrDefault(column.name(), column.name());
       if (loading.ignored().contains(column.name())
           || Stream.concat(loading.ignored().stream(), loading.controls().stream())
               .anyMatch(name::equalsIgnoreCase)) {
         continue;
-      } else if (shape().output().names().stream().anyMatch(name::equalsIgnoreCase)) {
+      } else if (schema().systemColumns().names().stream().anyMatch(name::equalsIgnoreCase)) {
         throw VarveException.usage(name + " is one of its own columns", "choose another name");
       }
       data.merge(
@@ -127,7 +127,7 @@ public final class StoredHistory {
                   : new Column(known.name(), NestedTypes.merged(known.type(), offered.type())));
     }
     return Stream.concat(
-            data.values().stream(), shape().output().columns(shape().timeType()).stream())
+            data.values().stream(), schema().systemColumns().columns(schema().timeType()).stream())
         .toList();
   }
 
@@ -135,7 +135,7 @@ public final class StoredHistory {
   public void requireFits(List<Column> source) {
     List<String> needed = new ArrayList<>(definition.required());
     if (!definition.loading().given().fillsMissingColumns()) {
-      needed.addAll(shape().dataNames());
+      needed.addAll(schema().dataNames());
     }
     for (Column column : source) {
       String renamed = definition.loading().renames().getOrDefault(column.name(), column.name());
@@ -146,26 +146,26 @@ public final class StoredHistory {
     }
   }
 
-  Shape shape() {
-    if (shape == null) {
-      Output output = Output.of(definition.loading());
+  Shape schema() {
+    if (schema == null) {
+      Output systemColumns = Output.of(definition.loading());
       Scope scope = new Scope(table.columns(), 0);
-      if (!scope.names().containsAll(output.names())
+      if (!scope.names().containsAll(systemColumns.names())
           || !scope.names().containsAll(definition.key())) {
         throw changedByOthers();
       }
-      shape =
+      schema =
           Shape.of(
               table.columns().stream()
-                  .filter(column -> !output.names().contains(column.name()))
+                  .filter(column -> !systemColumns.names().contains(column.name()))
                   .toList(),
               definition,
-              scope.ref(output.from()).type(),
+              scope.ref(systemColumns.from()).type(),
               Optional.ofNullable(table.properties().get(PRECEDENCE))
                   .map(Type::parse)
                   .orElse(null));
     }
-    return shape;
+    return schema;
   }
 
   Ledger ledger() {
@@ -176,14 +176,14 @@ public final class StoredHistory {
   }
 
   Versions versions() {
-    return new Versions(shape(), table::scan, table::located);
+    return new Versions(schema(), table::scan, table::located);
   }
 
   /**
    * Refuses a table whose rows another tool has changed, since Varve's next commit would hide that.
    */
   void requireUntouched() {
-    if (table.changedByOthers() || !shape().columns().equals(table.columns())) {
+    if (table.changedByOthers() || !schema().columns().equals(table.columns())) {
       throw changedByOthers();
     }
   }

@@ -37,21 +37,21 @@ final class TableFeed implements Feed {
     }
   }
 
-  private final Work work;
+  private final Work context;
   private final SourceTable source;
   private final Pins pins;
 
   /** The times that the request skips, including those that the history has settled. */
-  private final Set<Time> waived;
+  private final Set<Time> requestedSkips;
 
   private final Map<String, Long> controls = new TreeMap<>();
 
-  TableFeed(Work work, SourceTable source, Pins pins, Set<Time> waived) {
-    this.waived = waived;
-    this.work = work;
+  TableFeed(Work context, SourceTable source, Pins pins, Set<Time> requestedSkips) {
+    this.requestedSkips = requestedSkips;
+    this.context = context;
     this.source = source;
     this.pins = pins;
-    work.definition().controls().forEach(name -> controls.put(name, pins.get(name).version()));
+    context.definition().controls().forEach(name -> controls.put(name, pins.get(name).version()));
   }
 
   @Override
@@ -63,7 +63,7 @@ final class TableFeed implements Feed {
     if (!counter.controls().equals(controls)) {
       return Optional.of(String.join(", ", controls.keySet()) + " changed");
     }
-    String through = work.admission().through();
+    String through = context.admission().through();
     return through != null
         ? Optional.of("through " + through)
         : Optional.ofNullable(counter.heldBack())
@@ -74,27 +74,30 @@ final class TableFeed implements Feed {
 
   @Override
   public Columns columns(Problems earlier) {
-    return new Columns(List.of(source.offer()), timeType(), earlier);
+    return new Columns(List.of(source.sourceSchema()), timeType(), earlier);
   }
 
   private Type timeType() {
-    String column = requireNonNull(work.definition().loading().asOfColumn());
-    Type own = Offer.typeOf(column, List.of(source.offer())).orElseThrow();
-    if (work.definition().timeType().isEmpty() && !Types.isTime(own)) {
+    String column = requireNonNull(context.definition().loading().asOfColumn());
+    Type own = Offer.typeOf(column, List.of(source.sourceSchema())).orElseThrow();
+    if (context.definition().timeType().isEmpty() && !Types.isTime(own)) {
       throw VarveException.usage(
           column + " gives the time, and is " + own,
           "use a DATE or TIMESTAMP column, or convert it with "
-              + TypeHints.option(column, Type.DATE, work.spelling()));
+              + TypeHints.option(column, Type.DATE, context.spelling()));
     }
-    return work.definition().timeType().orElse(own.equals(Type.DATE) ? Type.DATE : Type.TIMESTAMP);
+    return context
+        .definition()
+        .timeType()
+        .orElse(own.equals(Type.DATE) ? Type.DATE : Type.TIMESTAMP);
   }
 
   @Override
   public Step<Reading> addSteps(
-      ProgramBuilder program, Shape shape, Columns columns, Step<Past> past) {
+      ProgramBuilder program, Shape schema, Columns columns, Step<Past> past) {
     Optional<VersionWindow> versions =
-        Optional.ofNullable(work.definition().loading().version())
-            .map(counter -> new VersionWindow(work, source, counter));
+        Optional.ofNullable(context.definition().loading().version())
+            .map(counter -> new VersionWindow(context, source, counter));
     Step<Difference> change =
         program.action(
             "source_change",
@@ -107,9 +110,11 @@ final class TableFeed implements Feed {
               columns
                   .problems()
                   .and(
-                      new Guards(work)
+                      new Guards(context)
                           .checkColumns(
-                              shape, columns.offers(), inputs.get(past).versions().shape().parts()))
+                              schema,
+                              columns.sourceSchemas(),
+                              inputs.get(past).versions().schema().parts()))
                   .throwIfAny();
               return difference(versions);
             });
@@ -139,10 +144,10 @@ final class TableFeed implements Feed {
         needs,
         inputs ->
             new TableReader(
-                    work,
+                    context,
                     source,
-                    waived,
-                    shape,
+                    requestedSkips,
+                    schema,
                     inputs.get(past),
                     versions,
                     window.map(steps -> inputs.get(steps.bounds())))
@@ -162,7 +167,7 @@ final class TableFeed implements Feed {
     if (change.get().onlyAdds()) {
       return new Difference(change, rows.withoutWeights(), Optional.empty());
     }
-    Weighted net = new Weighted(work.session().hold(rows.consolidate().plan()));
+    Weighted net = new Weighted(context.session().hold(rows.consolidate().plan()));
     return new Difference(
         change, SourceTable.side(net, true), Optional.of(SourceTable.side(net, false)));
   }

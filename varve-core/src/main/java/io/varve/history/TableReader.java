@@ -22,14 +22,15 @@ import java.util.function.BiFunction;
  * Turns the change of a source table into new observations, and checks it against those that were
  * admitted.
  *
- * @param waived the times that the request skips, including those that the history has settled
+ * @param requestedSkips the times that the request skips, including those that the history has
+ *     settled
  * @param versions present, like {@code bounds}, if the source has a VERSION column
  */
 record TableReader(
-    Work work,
+    Work context,
     SourceTable source,
-    Set<Time> waived,
-    Shape shape,
+    Set<Time> requestedSkips,
+    Shape schema,
     Past past,
     Optional<VersionWindow> versions,
     Optional<VersionWindow.Bounds> bounds) {
@@ -48,10 +49,11 @@ record TableReader(
    * @param inWindow the added rows whose version is to be admitted
    */
   Reading read(Difference difference, Plan inWindow) {
-    Intake intake = new Intake(work, shape, work.definition().loading(), List.of(source.offer()));
-    Arrived arrived = arrived(difference, inWindow, intake);
+    Intake reader =
+        new Intake(context, schema, context.definition().loading(), List.of(source.sourceSchema()));
+    Arrived arrived = arrived(difference, inWindow, reader);
     Skipped skipped = new Skipped(skipped(arrived.rows()), arrived.rows());
-    Plan rows = Slots.in(Plan.Join.Kind.ANTI, arrived.rows(), skipped.slots(), shape);
+    Plan rows = Slots.in(Plan.Join.Kind.ANTI, arrived.rows(), skipped.slots(), schema);
     Ledger ledger =
         past.ledger()
             .withdrawing(arrived.fates())
@@ -64,15 +66,15 @@ record TableReader(
                 window,
                 SourceProgress.of(ledger),
                 List.of(skipped),
-                intake,
+                reader,
                 arrived.problems().and(times));
-    Guards guards = new Guards(work);
-    if (work.definition().kind() == HistoryClauses.Kind.EVENTS) {
+    Guards guards = new Guards(context);
+    if (context.definition().kind() == HistoryClauses.Kind.EVENTS) {
       return reading.apply(
           new Window.Events(rows, source.name(), Set.of()), guards.checkEventTimes(ledger));
     }
     NavigableMap<Time, Arrival> arrivals = new TreeMap<>();
-    Population.byTime(rows, arrived.mixed(), work.session())
+    Population.byTime(rows, arrived.mixed(), context.session())
         .forEach((time, its) -> arrivals.put(time, snapshot(time, its)));
     return reading.apply(
         new Window.Snapshots(arrivals), guards.checkTimes(ledger, arrivals.keySet()));
@@ -83,16 +85,18 @@ record TableReader(
         time,
         "the snapshot of " + time + " in " + source.name(),
         Map.of(),
-        shape.dataNames().stream().filter(name -> !source.offer().names().contains(name)).toList(),
+        schema.dataNames().stream()
+            .filter(name -> !source.sourceSchema().names().contains(name))
+            .toList(),
         () -> Checked.of(rows));
   }
 
-  private Arrived arrived(Difference difference, Plan inWindow, Intake intake) {
+  private Arrived arrived(Difference difference, Plan inWindow, Intake reader) {
     boolean whole = difference.whole();
     List<Problems> found = new ArrayList<>();
     bounds.ifPresent(fixed -> found.add(fixed.problems()));
     Population observed =
-        intake.observe(inWindow, source.name()).reportTo(found::add).orElseThrow();
+        reader.observe(inWindow, source.name()).reportTo(found::add).orElseThrow();
     // With neither a change nor a τ, old rows are among the new ones.
     boolean withOld = whole && !counted();
     Plan rows =
@@ -100,23 +104,23 @@ record TableReader(
             ? withoutWithdrawn(observed.rows()).reportTo(found::add).orElseThrow()
             : observed.rows();
 
-    Intake quiet = intake.rereading();
+    Intake rereader = reader.rereading();
     Redeliveries.Found again =
         new Redeliveries(
-                work,
-                shape,
+                context,
+                schema,
                 source,
-                each -> quiet.observe(reached(each), source.name()).get().rows(),
+                each -> rereader.observe(reached(each), source.name()).get().rows(),
                 this::processed)
             .find(difference.change(), rows);
-    Admitted admitted = new Admitted(work, shape, past);
+    Admitted admitted = new Admitted(context, schema, past);
     found.add(again.problems());
     found.add(
         audit(
             difference,
             again.slots(),
-            new SourceAudit(work, shape, source, quiet, admitted),
-            intake));
+            new SourceAudit(context, schema, source, rereader, admitted),
+            reader));
 
     if (!again.slots().isEmpty()) {
       rows = Plan.union(List.of(rows, again.rows()));
@@ -130,24 +134,24 @@ record TableReader(
 
   /** Refuses the rows that the table has taken back, and those that came with a version up to τ. */
   private Problems audit(
-      Difference difference, Set<Slot> redelivered, SourceAudit audit, Intake intake) {
+      Difference difference, Set<Slot> redelivered, SourceAudit audit, Intake reader) {
     boolean whole = difference.whole();
     List<Problems> found = new ArrayList<>();
     difference.removed().map(this::processed).map(audit::checkRemoved).ifPresent(found::add);
-    if (whole && work.ledger().position() != null) {
+    if (whole && context.ledger().position() != null) {
       found.add(audit.checkAll());
     }
     if (counted()) {
       Checked<Population> late =
-          (whole ? audit.quiet() : intake).observe(processed(difference.added()), source.name());
+          (whole ? audit.rereader() : reader).observe(processed(difference.added()), source.name());
       found.add(whole ? Problems.NONE : late.problems());
       found.add(
-          audit.checkStragglers(
+          audit.checkLateRows(
               late.get().rows(),
-              whole ? work.ledger().withdrawnSlots() : redelivered,
+              whole ? context.ledger().withdrawnSlots() : redelivered,
               whole,
               "that came after "
-                  + work.name()
+                  + context.name()
                   + " had processed their version (through "
                   + source.position().orElseThrow().bound()
                   + ")",
@@ -172,14 +176,14 @@ record TableReader(
   /** The slots among these rows that this run skips. */
   private List<Slot> skipped(Plan rows) {
     List<Expr> skipped =
-        work.admission().skipped().stream()
+        context.admission().skipped().stream()
             // In a history of days, a time of day is not its day.
-            .filter(time -> Shape.time(shape.literal(time).value()).equals(time))
-            .map(time -> rows.ref(Observed.TIME).equalTo(shape.literal(time)))
+            .filter(time -> Shape.time(schema.literal(time).value()).equals(time))
+            .map(time -> rows.ref(Observed.TIME).equalTo(schema.literal(time)))
             .toList();
     return skipped.isEmpty()
         ? List.of()
-        : Slots.of(rows.filter(Expr.any(skipped)), shape, work.session());
+        : Slots.of(rows.filter(Expr.any(skipped)), schema, context.session());
   }
 
   /**
@@ -188,38 +192,41 @@ record TableReader(
    */
   private Checked<Plan> withoutWithdrawn(Plan rows) {
     List<Slot> withdrawn =
-        work.ledger().withdrawnSlots().stream()
-            .filter(slot -> !work.admission().accepted().contains(slot.time()))
+        context.ledger().withdrawnSlots().stream()
+            .filter(slot -> !context.admission().accepted().contains(slot.time()))
             .toList();
     if (withdrawn.isEmpty()) {
       return Checked.of(rows);
     }
-    Guards guards = new Guards(work);
-    Plan theirs = Observed.real(Slots.in(Plan.Join.Kind.SEMI, rows, withdrawn, shape));
-    Plan unknown = new WithdrawnRows(work, shape, past).others(theirs);
+    Guards guards = new Guards(context);
+    Plan theirs = Observed.real(Slots.in(Plan.Join.Kind.SEMI, rows, withdrawn, schema));
+    Plan unknown = new WithdrawnRows(context, schema, past).others(theirs);
     List<Problems> found =
-        Slots.of(new Admitted(work, shape, past).lacking(unknown, true), shape, work.session())
+        Slots.of(
+                new Admitted(context, schema, past).lacking(unknown, true),
+                schema,
+                context.session())
             .stream()
             .map(Slot::time)
             .distinct()
-            .filter(time -> !waived.contains(time))
+            .filter(time -> !requestedSkips.contains(time))
             .map(
                 time ->
                     Problems.data(
                         "the change of %s is gone, and it has rows for %s that %s has not seen, after withdrawing that time"
-                            .formatted(source.name(), time, work.name()),
+                            .formatted(source.name(), time, context.name()),
                         "give %s to admit all its rows of that time, or %s to pass over them%s"
                             .formatted(
                                 guards.option("accept", time),
                                 guards.option("skip", time),
                                 guards.where())))
             .toList();
-    return Checked.of(Slots.in(Plan.Join.Kind.ANTI, rows, withdrawn, shape), Problems.all(found));
+    return Checked.of(Slots.in(Plan.Join.Kind.ANTI, rows, withdrawn, schema), Problems.all(found));
   }
 
   /** Rows of erased keys add nothing to a snapshot that is loaded. */
   private Plan withoutKnownErased(Plan rows) {
-    if (work.ledger().erased().isEmpty()) {
+    if (context.ledger().erased().isEmpty()) {
       return rows;
     }
     List<Slot> loaded =
@@ -231,6 +238,6 @@ record TableReader(
     return Plan.union(
         List.of(
             rows.filter(Kind.ERASED.of(rows.scope()).not()),
-            Slots.in(Plan.Join.Kind.ANTI, Kind.ERASED.among(rows), loaded, shape)));
+            Slots.in(Plan.Join.Kind.ANTI, Kind.ERASED.among(rows), loaded, schema)));
   }
 }

@@ -45,14 +45,14 @@ final class Timeline {
    */
   record Result(Transitions transitions, Ledger ledger, long admitted, Problems problems) {}
 
-  private final Work work;
-  private final Shape shape;
+  private final Work context;
+  private final Shape schema;
   private final Past past;
   private final Input input;
   private final Session session;
   private final Guards guards;
   private final Frontiers frontiers;
-  private final Censuses censuses;
+  private final Censuses assembler;
   private final NavigableMap<Time, Snapshot> snapshots = new TreeMap<>();
   private final Transitions transitions;
   private int admitted;
@@ -71,19 +71,19 @@ final class Timeline {
   /** The step of the time before, if a guard refused it. */
   private @Nullable SnapshotStep refused;
 
-  private Timeline(Work work, Shape shape, Input input) {
-    this.work = work;
-    this.shape = shape;
+  private Timeline(Work context, Shape schema, Input input) {
+    this.context = context;
+    this.schema = schema;
     this.input = input;
     past = input.past();
     problems = input.problems();
-    session = work.session();
-    guards = new Guards(work);
-    frontiers = new Frontiers(work, shape, input.ledger().freeze());
-    censuses = new Censuses(work, shape, past, guards);
+    session = context.session();
+    guards = new Guards(context);
+    frontiers = new Frontiers(context, schema, input.ledger().freeze());
+    assembler = new Censuses(context, schema, past, guards);
 
-    transitions = new Transitions(shape, session);
-    previous = () -> Population.of(Plan.empty(shape.data()), 0);
+    transitions = new Transitions(schema, session);
+    previous = () -> Population.of(Plan.empty(schema.data()), 0);
   }
 
   /**
@@ -91,8 +91,8 @@ final class Timeline {
    *
    * @param restate whether to compare every snapshot anew
    */
-  static Result compare(Work work, Shape shape, Input input, boolean restate) {
-    return new Timeline(work, shape, input).compare(input.arrivals(), restate);
+  static Result compare(Work context, Shape schema, Input input, boolean restate) {
+    return new Timeline(context, schema, input).compare(input.arrivals(), restate);
   }
 
   private Result compare(NavigableMap<Time, Arrival> arrivals, boolean restate) {
@@ -103,11 +103,11 @@ final class Timeline {
     long done = 0;
     for (Time time : times) {
       if (restate || arrivals.containsKey(time)) {
-        work.listener().progress(work.name(), done++, steps);
+        context.listener().progress(context.name(), done++, steps);
       }
       advance(past.snapshots().get(time), arrivals.get(time), restate);
     }
-    work.listener().progress(work.name(), steps, steps);
+    context.listener().progress(context.name(), steps, steps);
     return new Result(
         transitions,
         input.ledger().withSnapshots(snapshots.values()).withStages(transitions.counts()),
@@ -135,25 +135,25 @@ final class Timeline {
     }
     arrival.match(
         delivered -> {
-          Optional<Census> census = censuses.with(loaded, delivered).reportTo(this::report);
-          previousWasUnreadable |= census.isEmpty();
-          merge(loaded, census, restate);
+          Optional<Census> merged = assembler.with(loaded, delivered).reportTo(this::report);
+          previousWasUnreadable |= merged.isEmpty();
+          merge(loaded, merged, restate);
         },
         this::follow,
         retraction ->
             merge(
                 loaded,
-                Optional.of(censuses.without(requireNonNull(loaded), retraction.parts())),
+                Optional.of(assembler.without(requireNonNull(loaded), retraction.parts())),
                 restate));
   }
 
-  private void merge(@Nullable Snapshot loaded, Optional<Census> census, boolean restate) {
-    if (census.isPresent() && census.get().altered().isEmpty()) {
-      census.get().rows().release(session);
+  private void merge(@Nullable Snapshot loaded, Optional<Census> merged, boolean restate) {
+    if (merged.isPresent() && merged.get().altered().isEmpty()) {
+      merged.get().rows().release(session);
       if (loaded != null) {
-        keep(loaded.withParts(census.get().parts()), restate);
+        keep(loaded.withParts(merged.get().parts()), restate);
       }
-    } else if ((census.isEmpty() || !admit(census.get(), loaded != null)) && loaded != null) {
+    } else if ((merged.isEmpty() || !admit(merged.get(), loaded != null)) && loaded != null) {
       keep(loaded, restate);
     }
   }
@@ -162,50 +162,50 @@ final class Timeline {
     previousWasUnreadable = false;
     if ((!previousIsNew && !restate) || frontiers.freeze().adopts(loaded.time())) {
       snapshots.put(loaded.time(), loaded);
-      setPrevious(() -> past.population(loaded), () -> {});
+      setPrevious(() -> past.keysAt(loaded), () -> {});
       return;
     }
-    Census census = Census.of(loaded, past);
+    Census merged = Census.of(loaded, past);
     Population before = previous.get();
-    SnapshotStep.from(before, census, work, shape)
+    SnapshotStep.from(before, merged, context, schema)
         .reportTo(this::report)
-        .ifPresent(step -> take(before, step, census, true));
+        .ifPresent(step -> take(before, step, merged, true));
     // A complete snapshot leaves the same keys, whatever came before it.
-    previousIsNew = !shape.per().isEmpty() || loaded.spares();
+    previousIsNew = !schema.per().isEmpty() || loaded.hasRejectedKeys();
   }
 
-  private boolean admit(Census census, boolean wasLoaded) {
-    if (!passes(frontiers.checkSnapshot(census.time(), census.altered(), census.source()))
-        || !admitsTime(census, wasLoaded)) {
-      census.rows().release(session);
+  private boolean admit(Census merged, boolean wasLoaded) {
+    if (!passes(frontiers.checkSnapshot(merged.time(), merged.altered(), merged.source()))
+        || !admitsTime(merged, wasLoaded)) {
+      merged.rows().release(session);
       return false;
-    } else if (census.parts().isEmpty()) {
-      transitions.withdraw(census.time());
+    } else if (merged.parts().isEmpty()) {
+      transitions.withdraw(merged.time());
     } else {
       Population before = previous.get();
       Optional<SnapshotStep> step =
-          SnapshotStep.from(before, census, work, shape).reportTo(this::report);
+          SnapshotStep.from(before, merged, context, schema).reportTo(this::report);
       if (step.isEmpty()) {
         previousWasUnreadable = true;
         return false;
       }
       // Across a snapshot that could not be read, many deletions say nothing about this one.
-      boolean judged = !previousWasUnreadable || census.rows().count() == 0;
-      if (judged && !passesGuards(census, before, step.get())) {
+      boolean judged = !previousWasUnreadable || merged.rows().count() == 0;
+      if (judged && !passesGuards(merged, before, step.get())) {
         return false;
       } else if (!passes(
           frontiers.checkKeys(
-              census.time(),
-              census.altered(),
-              census.source(),
-              census.rows().rows(),
+              merged.time(),
+              merged.altered(),
+              merged.source(),
+              merged.rows().rows(),
               before,
               step.get().after(),
               past))) {
         step.get().release(session);
         return false;
       }
-      take(before, step.get(), census, wasLoaded);
+      take(before, step.get(), merged, wasLoaded);
     }
     admitted++;
     previousIsNew = true;
@@ -213,17 +213,17 @@ final class Timeline {
     return true;
   }
 
-  private boolean admitsTime(Census census, boolean wasLoaded) {
+  private boolean admitsTime(Census merged, boolean wasLoaded) {
     return wasLoaded
-        || work.definition().kind() == HistoryClauses.Kind.COMMITS
-        || passes(guards.checkNotAhead(census.time(), census.source()));
+        || context.definition().kind() == HistoryClauses.Kind.COMMITS
+        || passes(guards.checkNotAhead(merged.time(), merged.source()));
   }
 
   /** A snapshot that is refused only because the one before it was gets no message of its own. */
-  private boolean passesGuards(Census census, Population before, SnapshotStep step) {
-    List<Problem> found = judge(census, before, step);
+  private boolean passesGuards(Census merged, Population before, SnapshotStep step) {
+    List<Problem> found = judge(merged, before, step);
     SnapshotStep earlier = refused;
-    if (!found.isEmpty() && (earlier == null || !follows(earlier.after(), census))) {
+    if (!found.isEmpty() && (earlier == null || !follows(earlier.after(), merged))) {
       report(Problems.of(found));
     }
     if (earlier != null) {
@@ -233,34 +233,34 @@ final class Timeline {
     return found.isEmpty();
   }
 
-  private List<Problem> judge(Census census, Population before, SnapshotStep step) {
-    return new SnapshotGuards(work, shape, census, before, step, snapshots.values()).problems();
+  private List<Problem> judge(Census merged, Population before, SnapshotStep step) {
+    return new SnapshotGuards(context, schema, merged, before, step, snapshots.values()).problems();
   }
 
-  private boolean follows(Population before, Census census) {
+  private boolean follows(Population before, Census merged) {
     return before.count() > 0
-        && SnapshotStep.from(before, census, work, shape)
+        && SnapshotStep.from(before, merged, context, schema)
             .reportTo(this::report)
-            .filter(step -> judge(census, before, step).isEmpty())
+            .filter(step -> judge(merged, before, step).isEmpty())
             .isPresent();
   }
 
-  private void take(Population before, SnapshotStep step, Census census, boolean wasLoaded) {
+  private void take(Population before, SnapshotStep step, Census merged, boolean wasLoaded) {
     Population after = step.after();
-    List<String> notes = step.notes().map(this::write).orElse(List.of());
-    Marks marks = marks(step.boundary(), Optional.of(after));
+    List<String> hiddenObservations = step.hiddenObservations().map(this::write).orElse(List.of());
+    Marks uncomparedValues = uncomparedValues(step.boundary(), Optional.of(after));
     snapshots.put(
-        census.time(),
+        merged.time(),
         new Snapshot(
-            census.time(),
+            merged.time(),
             after.count(),
-            census.columns(),
-            census.parts(),
-            marks,
-            notes,
-            step.spares()));
+            merged.columns(),
+            merged.parts(),
+            uncomparedValues,
+            hiddenObservations,
+            step.hasRejectedKeys()));
     transitions.add(
-        census.time(), step.boundary(), wasLoaded, census.rows().count(), before.count());
+        merged.time(), step.boundary(), wasLoaded, merged.rows().count(), before.count());
     setPrevious(() -> after, () -> after.release(session));
   }
 
@@ -268,10 +268,11 @@ final class Timeline {
    * A change is followed only by other changes, so the full set of keys after it is never needed.
    */
   private void follow(Arrival.Change change) {
-    Boundary boundary = Boundary.between(change.removed(), change.added(), shape, session);
+    Boundary boundary = Boundary.between(change.removed(), change.added(), schema, session);
     long open = snapshots.isEmpty() ? 0 : snapshots.lastEntry().getValue().rows();
     long rows = open + change.added().count() - change.removed().count();
-    SnapshotGuards.deletions(work, change.time(), change.source(), rows, boundary.deleted(), open)
+    SnapshotGuards.deletions(
+            context, change.time(), change.source(), rows, boundary.deleted(), open)
         .ifPresent(problem -> report(Problems.of(List.of(problem))));
     List<Part> parts = List.of(new Part(List.of(), rows, List.of(), null, false));
     snapshots.put(
@@ -281,7 +282,7 @@ final class Timeline {
             rows,
             List.of(),
             parts,
-            marks(boundary, Optional.empty()),
+            uncomparedValues(boundary, Optional.empty()),
             List.of(),
             false));
     transitions.add(
@@ -293,9 +294,9 @@ final class Timeline {
     admitted++;
   }
 
-  private void setPrevious(Supplier<Population> population, Runnable release) {
+  private void setPrevious(Supplier<Population> keys, Runnable release) {
     releasePrevious.run();
-    previous = population;
+    previous = keys;
     releasePrevious = release;
   }
 
@@ -303,20 +304,23 @@ final class Timeline {
    * Stores the uncompared values that changed. Once those changes outnumber the keys, it stores the
    * values of every key again.
    */
-  private Marks marks(Boundary boundary, Optional<Population> after) {
-    long changed = boundary.marked();
+  private Marks uncomparedValues(Boundary boundary, Optional<Population> after) {
+    long changed = boundary.uncomparedChanges();
     if (changed == 0) {
       return Marks.NONE;
     }
     long since =
-        Ledger.markedSince(snapshots).stream()
-            .map(Snapshot::marks)
-            .filter(marks -> !marks.complete())
+        Ledger.withUncomparedValues(snapshots).stream()
+            .map(Snapshot::uncomparedValues)
+            .filter(uncomparedValues -> !uncomparedValues.complete())
             .mapToLong(Marks::rows)
             .sum();
     return after
         .filter(all -> since + changed >= all.count())
-        .map(all -> new Marks(write(all.rows().conformTo(shape.marked())), all.count(), true))
-        .orElseGet(() -> new Marks(write(boundary.marks(shape)), changed, false));
+        .map(
+            all ->
+                new Marks(
+                    write(all.rows().conformTo(schema.keyAndUncompared())), all.count(), true))
+        .orElseGet(() -> new Marks(write(boundary.uncomparedValues(schema)), changed, false));
   }
 }

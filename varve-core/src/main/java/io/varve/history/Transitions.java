@@ -10,16 +10,16 @@ import java.util.Optional;
 
 /** Collects the transitions that the comparisons of a {@link Timeline} find. */
 final class Transitions {
-  private final Shape shape;
+  private final Shape schema;
   private final UnionBuilder all;
   private final List<Time> redone = new ArrayList<>();
   private Optional<Time> first = Optional.empty();
   private Ledger.Stages counts = Ledger.Stages.NONE;
   private Optional<Boundary.Append> append = Optional.empty();
 
-  Transitions(Shape shape, Session session) {
-    this.shape = shape;
-    all = new UnionBuilder(Intervals.transition(shape), session);
+  Transitions(Shape schema, Session session) {
+    this.schema = schema;
+    all = new UnionBuilder(Intervals.transition(schema), session);
   }
 
   /**
@@ -28,7 +28,7 @@ final class Transitions {
    * @param wasLoaded whether they replace stored transitions of that time
    */
   void add(Time time, Boundary boundary, boolean wasLoaded, long rowsObserved, long rowsBefore) {
-    append = first.isEmpty() && !wasLoaded ? boundary.asAppend(shape, time) : Optional.empty();
+    append = first.isEmpty() && !wasLoaded ? boundary.asAppend(schema, time) : Optional.empty();
     counts =
         new Ledger.Stages(
             counts.window() + rowsObserved,
@@ -39,7 +39,7 @@ final class Transitions {
     if (wasLoaded) {
       redone.add(time);
     }
-    all.add(boundary.transitions(shape, time), List.of(boundary.changes()));
+    all.add(boundary.transitions(schema, time), List.of(boundary.changes()));
   }
 
   /** Takes away the stored transitions of a time. */

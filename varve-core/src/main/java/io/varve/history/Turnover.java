@@ -13,22 +13,24 @@ import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
 
 /** The plans that sum a history up: how its keys came, changed and went, and which changed most. */
-record Turnover(Shape shape, Plan versions) {
+record Turnover(Shape schema, Plan versions) {
   private static final String STARTS = "(starts)";
   private static final String ENDS = "(ends)";
   private static final String COUNT = "(count)";
 
   /** A key changes where one of its versions ends and the next starts. */
   Plan byTime() {
-    Output output = shape.output();
-    Plan closed = versions.filter(versions.ref(output.active()).not());
+    Output systemColumns = schema.systemColumns();
+    Plan closed = versions.filter(versions.ref(systemColumns.active()).not());
     Plan points =
         Plan.union(
-            List.of(points(versions, output.from(), true), points(closed, output.to(), false)));
+            List.of(
+                points(versions, systemColumns.from(), true),
+                points(closed, systemColumns.to(), false)));
     Expr opens = points.ref(Intervals.OPENS);
     Plan keys =
         points.groupBy(
-            shape.keyAnd(Observed.TIME),
+            schema.keyAnd(Observed.TIME),
             Aggregation.count(STARTS).where(opens),
             Aggregation.count(ENDS).where(opens.not()));
     Expr starts = Expr.of(0).lessThan(keys.ref(STARTS));
@@ -44,7 +46,7 @@ record Turnover(Shape shape, Plan versions) {
   }
 
   private Plan points(Plan rows, String time, boolean opens) {
-    List<Named> outputs = new ArrayList<>(rows.scope().named(shape.key()));
+    List<Named> outputs = new ArrayList<>(rows.scope().named(schema.key()));
     outputs.add(rows.ref(time).as(Observed.TIME));
     outputs.add(Expr.of(opens).as(Intervals.OPENS));
     return rows.project(outputs);
@@ -52,30 +54,31 @@ record Turnover(Shape shape, Plan versions) {
 
   /** The data columns and the interval, whose end is NULL while it is open. */
   Plan mostChanged(int keys, int latest) {
-    Output output = shape.output();
-    Plan counted = versions.groupBy(shape.key(), Aggregation.count(COUNT));
+    Output systemColumns = schema.systemColumns();
+    Plan counted = versions.groupBy(schema.key(), Aggregation.count(COUNT));
     List<SortKey> order = new ArrayList<>(List.of(SortKey.descending(counted.ref(COUNT))));
-    counted.scope().refs(shape.key()).forEach(key -> order.add(SortKey.ascending(key)));
+    counted.scope().refs(schema.key()).forEach(key -> order.add(SortKey.ascending(key)));
     Plan chosen = new Plan.Sort(counted, order, 0, OptionalLong.of(keys));
     // A shared plan would be computed whole, where the count needs only the key.
     Plan theirs =
         Plans.rewrite(versions, UnaryOperator.identity())
-            .joinMatching(Plan.Join.Kind.SEMI, chosen, shape.key());
+            .joinMatching(Plan.Join.Kind.SEMI, chosen, schema.key());
     Plan numbered =
         theirs.window(
-            shape.key(),
-            List.of(SortKey.descending(theirs.ref(output.from()))),
+            schema.key(),
+            List.of(SortKey.descending(theirs.ref(systemColumns.from()))),
             WindowCall.rowNumber(COUNT));
-    List<Named> outputs = new ArrayList<>(numbered.scope().named(shape.dataAnd(output.from())));
+    List<Named> outputs =
+        new ArrayList<>(numbered.scope().named(schema.dataAnd(systemColumns.from())));
     outputs.add(
         new Expr.If(
-                numbered.ref(output.active()),
-                Expr.nullOf(shape.timeType()),
-                numbered.ref(output.to()))
-            .as(output.to()));
+                numbered.ref(systemColumns.active()),
+                Expr.nullOf(schema.timeType()),
+                numbered.ref(systemColumns.to()))
+            .as(systemColumns.to()));
     return numbered
         .filter(numbered.ref(COUNT).atMost(Expr.of(latest)))
-        .sortBy(shape.keyAnd(output.from()))
+        .sortBy(schema.keyAnd(systemColumns.from()))
         .project(outputs);
   }
 }

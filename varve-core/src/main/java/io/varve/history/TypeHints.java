@@ -13,22 +13,26 @@ import java.util.Map;
 final class TypeHints {
   private TypeHints() {}
 
-  static void offer(Work work, InputFile file, Shape shape) {
+  static void suggest(Work context, InputFile file, Shape schema) {
     Map<String, Type> suggested = file.suggestTypes();
-    Spelling spelling = work.definition().loading().spelling();
+    Spelling spelling = context.definition().loading().spelling();
     List<String> options =
-        shape.data().stream()
+        schema.data().stream()
             .filter(column -> column.type().equals(Type.STRING))
             .map(Column::name)
             .filter(
                 column ->
-                    suggested.containsKey(column) && !work.definition().types().containsKey(column))
-            .filter(column -> !shape.per().contains(column))
+                    suggested.containsKey(column)
+                        && !context.definition().types().containsKey(column))
+            .filter(column -> !schema.per().contains(column))
             .map(column -> option(column, requireNonNull(suggested.get(column)), spelling))
             .toList();
     if (!options.isEmpty()) {
-      work.listener()
-          .note("cells are text unless typed; to compare these by value: " + work.command(options));
+      context
+          .listener()
+          .note(
+              "cells are text unless typed; to compare these by value: "
+                  + context.command(options));
     }
   }
 

@@ -41,7 +41,7 @@ final class VersionWindow {
    */
   record Steps(Step<Bounds> bounds, Plan rows) {}
 
-  private final Work work;
+  private final Work context;
   private final SourceTable source;
   private final Counter counter;
   private final List<String> per;
@@ -49,11 +49,11 @@ final class VersionWindow {
   private final List<Column> columns;
   private final Plan lower;
 
-  VersionWindow(Work work, SourceTable source, Counter counter) {
-    this.work = work;
+  VersionWindow(Work context, SourceTable source, Counter counter) {
+    this.context = context;
     this.source = source;
     this.counter = counter;
-    per = work.definition().per();
+    per = context.definition().per();
     last =
         source
             .position()
@@ -65,7 +65,8 @@ final class VersionWindow {
     columns.add(
         new Column(
             BOUND,
-            work.definition()
+            context
+                .definition()
                 .types()
                 .getOrDefault(counter.column(), row.ref(counter.column()).type())));
     Slots.requireText(new Column(counter.column(), type()), "VERSION");
@@ -192,7 +193,7 @@ final class VersionWindow {
                 source.name(),
                 Words.count(count, "row"),
                 counter.column(),
-                Words.row(work.first(rows.select(work.definition().key())).orElseThrow())),
+                Words.row(context.first(rows.select(context.definition().key())).orElseThrow())),
         "give every row its version");
   }
 
@@ -201,7 +202,7 @@ final class VersionWindow {
    * PER value.
    */
   private Optional<Plan> through(ProgramBuilder program, Pins pins, Plan known) {
-    String stated = work.admission().through();
+    String stated = context.admission().through();
     Plan given;
     if (stated != null) {
       List<Column> bound = List.of(columns.get(per.size()));
@@ -222,7 +223,7 @@ final class VersionWindow {
     int width = given.columns().size();
     if (width != 1 && width != columns.size()) {
       throw VarveException.usage(
-          "the THROUGH query of " + work.name() + " has " + Words.count(width, "column"),
+          "the THROUGH query of " + context.name() + " has " + Words.count(width, "column"),
           "select the version"
               + (per.isEmpty() ? "" : ", alone or after " + String.join(", ", per)));
     }
@@ -241,7 +242,8 @@ final class VersionWindow {
 
   private Expr.Literal literal(String text) {
     Object value =
-        work.session()
+        context
+            .session()
             .only(Slots.converted(List.of(columns.get(per.size())), List.of(text)))
             .get(0);
     if (value == null) {

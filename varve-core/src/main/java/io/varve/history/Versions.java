@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * @param scan gives those that meet a condition
  * @param located gives the same rows, with their positions in the files if they are stored
  */
-record Versions(Shape shape, Function<Expr, Plan> scan, Function<Expr, Plan> located) {
+record Versions(Shape schema, Function<Expr, Plan> scan, Function<Expr, Plan> located) {
   /** When the rows before a snapshot are just the open versions, this column has their start. */
   static final String OPENED = "(opened)";
 
@@ -23,13 +23,13 @@ record Versions(Shape shape, Function<Expr, Plan> scan, Function<Expr, Plan> loc
   static final List<String> OF_VERSION =
       Stream.concat(Stream.of(OPENED), Places.NAMES.stream()).toList();
 
-  static Versions of(Shape shape, Plan rows) {
-    return new Versions(shape, rows::filter, rows::filter);
+  static Versions of(Shape schema, Plan rows) {
+    return new Versions(schema, rows::filter, rows::filter);
   }
 
   /** The columns that a condition can refer to. */
   Scope row() {
-    return new Scope(shape.columns(), 0);
+    return new Scope(schema.columns(), 0);
   }
 
   Plan where(Expr condition) {
@@ -42,23 +42,26 @@ record Versions(Shape shape, Function<Expr, Plan> scan, Function<Expr, Plan> loc
   }
 
   Expr isOpen() {
-    return row().ref(shape.output().active()).and(shape.output().isVersion(row()));
+    return row().ref(schema.systemColumns().active()).and(schema.systemColumns().isVersion(row()));
   }
 
   /** {@code validfrom ≤ time < validto}. It is FALSE of a delete marker. */
   Expr validAt(Time time) {
-    Output output = shape.output();
-    Expr at = shape.literal(time);
+    Output systemColumns = schema.systemColumns();
+    Expr at = schema.literal(time);
     return Expr.all(
         List.of(
-            row().ref(output.from()).atMost(at),
-            row().ref(output.active()).or(at.lessThan(row().ref(output.to()))),
-            output.isVersion(row())));
+            row().ref(systemColumns.from()).atMost(at),
+            row().ref(systemColumns.active()).or(at.lessThan(row().ref(systemColumns.to()))),
+            systemColumns.isVersion(row())));
   }
 
   /** The rows that a change at or after this time can alter. */
   Plan reaching(Time time) {
-    Output output = shape.output();
-    return where(row().ref(output.active()).or(shape.literal(time).atMost(row().ref(output.to()))));
+    Output systemColumns = schema.systemColumns();
+    return where(
+        row()
+            .ref(systemColumns.active())
+            .or(schema.literal(time).atMost(row().ref(systemColumns.to()))));
   }
 }

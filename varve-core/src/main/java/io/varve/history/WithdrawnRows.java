@@ -12,19 +12,19 @@ import java.util.function.Supplier;
  * Keeps retracted or skipped rows out when they are read again, from a file that grows or a table
  * whose change is gone. Other rows for that time count as a later delivery.
  */
-record WithdrawnRows(Work work, Shape shape, Past past) {
+record WithdrawnRows(Work context, Shape schema, Past past) {
   /**
    * The ledger with these slots withdrawn. It keeps their rows if the source may bring them again.
    */
   Ledger add(Ledger ledger, List<Slot> slots, Supplier<Plan> rows, StateWriter writer) {
-    Definition definition = work.definition();
+    Definition definition = context.definition();
     List<Withdrawn> added = new ArrayList<>();
     for (Slot slot : slots) {
       List<String> files =
           definition.source().repeatsRows(definition)
               ? writer.write(
-                  Slots.in(Plan.Join.Kind.SEMI, rows.get(), List.of(slot), shape)
-                      .conformTo(Observed.columns(shape)))
+                  Slots.in(Plan.Join.Kind.SEMI, rows.get(), List.of(slot), schema)
+                      .conformTo(Observed.columns(schema)))
               : List.of();
       added.add(new Withdrawn(slot, Withdrawn.Fate.UNTOUCHED, files));
     }
@@ -37,27 +37,28 @@ record WithdrawnRows(Work work, Shape shape, Past past) {
         ledger.withdrawn().stream()
             .map(
                 each ->
-                    each.rows().isEmpty() || !work.ledger().withdrawn().contains(each)
+                    each.rows().isEmpty() || !context.ledger().withdrawn().contains(each)
                         ? each
                         : new Withdrawn(
                             each.slot(),
                             each.fate(),
-                            writer.write(rows(List.of(each)).conformTo(Observed.columns(shape)))))
+                            writer.write(rows(List.of(each)).conformTo(Observed.columns(schema)))))
             .toList());
   }
 
   private List<Withdrawn> standing() {
-    return work.ledger().withdrawn().stream()
+    return context.ledger().withdrawn().stream()
         .filter(
             each ->
-                !each.rows().isEmpty() && !work.admission().accepted().contains(each.slot().time()))
+                !each.rows().isEmpty()
+                    && !context.admission().accepted().contains(each.slot().time()))
         .toList();
   }
 
   private Plan rows(List<Withdrawn> withdrawn) {
     List<String> files = withdrawn.stream().flatMap(each -> each.rows().stream()).toList();
     return past.fit(
-        work.state(files, Observed.columns(past.versions().shape())), Observed.located(shape));
+        context.state(files, Observed.columns(past.versions().schema())), Observed.located(schema));
   }
 
   /** These events, less the withdrawn ones among those of files that were read before. */
@@ -80,12 +81,12 @@ record WithdrawnRows(Work work, Shape shape, Past past) {
             Plan.Join.Kind.ANTI,
             observed,
             rows(standing()),
-            shape.dataAnd(Observed.TIME, Observed.KIND));
+            schema.dataAnd(Observed.TIME, Observed.KIND));
   }
 
   /** The parts of a snapshot whose rows are exactly those that were withdrawn. */
   List<Ledger.Part> unchanged(Time time, Population rows) {
-    Comparison comparison = new Comparison(work, shape, work.definition().loading());
+    Comparison comparison = new Comparison(context, schema, context.definition().loading());
     List<Ledger.Part> parts = new ArrayList<>();
     for (Withdrawn each : standing()) {
       List<Ledger.Part> part =

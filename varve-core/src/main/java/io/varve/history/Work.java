@@ -42,19 +42,19 @@ record Work(
 
   /** The names of the data columns that the history has so far. */
   List<String> columns() {
-    return before.map(history -> history.shape().dataNames()).orElse(List.of());
+    return before.map(history -> history.schema().dataNames()).orElse(List.of());
   }
 
   /** Whether this run reads the source's rows in another way than the last did. */
-  boolean readsOtherwise() {
+  boolean readsDifferently() {
     return before
-        .filter(history -> DefinitionRules.readsOtherwise(history.definition(), definition))
+        .filter(history -> DefinitionRules.readsDifferently(history.definition(), definition))
         .isPresent();
   }
 
   /** The last time whose admitted rows may differ from what the source's give now. */
   Optional<Time> readOtherwise() {
-    return readsOtherwise()
+    return readsDifferently()
         ? ledger().last()
         : Optional.ofNullable(ledger().position()).map(Position::readOtherwise);
   }

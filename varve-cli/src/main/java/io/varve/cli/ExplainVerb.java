@@ -35,7 +35,7 @@ final class ExplainVerb implements Verb {
     String sql =
         Stream.concat(
                 explanation.sql().stream(), explanation.stages().stream().map(ExplainVerb::text))
-            .map(step -> step.lines().allMatch(line -> line.startsWith("--")) ? step : step + ";")
+            .map(ExplainVerb::terminated)
             .collect(joining("\n\n"));
     if (output.isForPeople()) {
       output.line(
@@ -51,6 +51,13 @@ final class ExplainVerb implements Verb {
           List.of(Row.of(COLUMNS, explanation.name(), strategy, explanation.reason(), sql)));
     }
     return 0;
+  }
+
+  /** Ends a statement with a semicolon, unless the text ends in one already, or in a comment. */
+  private static String terminated(String text) {
+    return text.endsWith(";") || text.startsWith("--", text.lastIndexOf('\n') + 1)
+        ? text
+        : text + ";";
   }
 
   private static String text(Explanation.Stage stage) {

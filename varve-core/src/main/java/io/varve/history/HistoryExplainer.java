@@ -33,7 +33,13 @@ final class HistoryExplainer {
 
   private static String print(List<Step<?>> steps, Session session) {
     return steps.stream()
-        .map(step -> "-- " + step.name() + ": " + ProgramPrinter.print(step, session))
+        .map(
+            step ->
+                "-- "
+                    + step.name()
+                    + ": "
+                    + ProgramPrinter.print(step, session)
+                    + (step.plans().isEmpty() ? "" : ";"))
         .collect(joining("\n\n"));
   }
 }

@@ -6,8 +6,8 @@ import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Layouts;
 import io.varve.catalog.Pins;
+import io.varve.catalog.RejectsTable;
 import io.varve.engine.Run;
-import io.varve.history.Rejects;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
 import io.varve.refresh.Graph;
@@ -163,7 +163,9 @@ record Definitions(Catalog catalog, Writes writes) {
     DeltaTable table = catalog.table(name);
     try (Lease lease = table.lease()) {
       Optional<String> rejects =
-          Rejects.tableOf(Catalog.canonical(name), catalog).filter(unused -> role == Role.HISTORY);
+          new RejectsTable(catalog, Catalog.canonical(name))
+              .findCopy()
+              .filter(unused -> role == Role.HISTORY);
       if (found.isPresent()) {
         // Only making a damaged table again can mend what reads it.
         requireUnread(name);

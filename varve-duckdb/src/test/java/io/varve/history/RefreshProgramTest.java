@@ -140,7 +140,7 @@ class RefreshProgramTest extends LakeFixture {
     evaluated.clear();
     List<String> steps = new ArrayList<>();
     for (Explanation.Stage stage : lake.explain("h").stages()) {
-      for (String step : stage.sql().split("\\n\\n(?=-- )")) {
+      for (String step : stage.sql().split("\\n\\n(?=-- )", -1)) {
         String sql = step.replaceAll("(?m)^--.*\\n?", "");
         steps.addAll(
             Collections.nCopies(

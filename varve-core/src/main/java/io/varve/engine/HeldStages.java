@@ -45,7 +45,7 @@ final class HeldStages implements AutoCloseable {
     }
     heldIn(stages.last()).forEach(lastReader::remove);
     for (Stages.Stage stage : stages.earlier()) {
-      held.put(stage.leaf().name(), session.hold(bound(stage.plan())));
+      held.put(stage.leaf().name(), evaluate(stage.plan()));
       for (String name : heldIn(stage.plan())) {
         if (stage.leaf().name().equals(lastReader.get(name)) && held.containsKey(name)) {
           session.release(held.remove(name));
@@ -53,6 +53,18 @@ final class HeldStages implements AutoCloseable {
       }
     }
     return bound(stages.last());
+  }
+
+  private Plan.Held evaluate(Plan stage) {
+    if (stage instanceof Plan.Values values && Stages.isLoaded(values)) {
+      return session.load(
+          values.columns(),
+          sink ->
+              values
+                  .rows()
+                  .forEach(row -> sink.add(row.stream().map(Expr.Literal::value).toArray())));
+    }
+    return session.hold(bound(stage));
   }
 
   private static List<String> heldIn(Plan stage) {

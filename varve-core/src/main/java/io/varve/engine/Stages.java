@@ -6,6 +6,7 @@ import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
+import io.varve.plan.Types;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -29,6 +30,9 @@ final class Stages {
 
   /** Of one filter. Spark nests each in the next. */
   private static final int MOST_CONDITIONS = 200;
+
+  /** Of VALUES. An engine takes some 10 kB to plan each value that is written in SQL. */
+  private static final int MOST_VALUES = 2000;
 
   /** Rows to hold, and the leaf that stands for them in later stages. */
   record Stage(Plan.Placeholder leaf, Plan plan) {}
@@ -88,6 +92,12 @@ final class Stages {
     return Plans.nodes(plan).stream().mapToLong(Stages::nesting).sum() <= MOST_NESTING / 4;
   }
 
+  /** Whether these rows go to the engine as data, which takes no nested values, and not as SQL. */
+  static boolean isLoaded(Plan.Values values) {
+    return (long) values.rows().size() * values.columns().size() > MOST_VALUES
+        && values.types().stream().noneMatch(Types::isNested);
+  }
+
   /** The projections that pass a sort's order on to the result. Held rows would lose it. */
   private static Set<Plan> ordered(Plan root) {
     Set<Plan> above = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -129,6 +139,8 @@ final class Stages {
     }
     if (node instanceof Plan.Filter filter) {
       return filtered(part(filter.input()), filter.condition());
+    } else if (node instanceof Plan.Values values && isLoaded(values)) {
+      return held(over(node));
     }
     return node instanceof Plan.Union
         ? union(inputs.stream().map(this::part).toList())

@@ -24,6 +24,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StatementsTest {
@@ -84,6 +85,47 @@ class StatementsTest {
     assertThat(
             tags("INSERT OVERWRITE t SELECT * FROM t WHERE id = 11; DELETE FROM t; DELETE FROM t"))
         .containsExactly("INSERT 0 2", "DELETE 2", "DELETE 0");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+      TRUNCATE TABLE t WHERE id = 1               # column 18: TRUNCATE removes all rows
+      TRUNCATE TABLE t x                          # column 18: syntax error at x
+      TRUNCATE TABLE t PARTITION (id = 1)         # PARTITION is not supported
+      DELETE FROM t WHERE                         # ends too early
+      DELETE FROM t LIMIT                         # ends too early
+      DELETE FROM t WHERE id = 1 AND              # ends too early
+      DELETE FROM t x (n) WHERE n = 1             # renaming the columns
+      UPDATE t SET id = explode(array(1, 2))      # explode is not one value
+      UPDATE t SET id = 3 WHERE                   # ends too early
+      UPDATE t SET t.id.f = 3                     # setting a field of a struct
+      INSERT OVERWRITE t PARTITION (id) SELECT 1  # PARTITION is not supported
+      INSERT INTO t REPLACE WHERE id = 1 SELECT 1 # REPLACE WHERE is not supported
+      INSERT INTO t WITH (a = 1) SELECT 1         # WITH (options) is not supported
+      INSERT INTO t VALUES (DEFAULT + 1)          # there is no column DEFAULT
+      """)
+  void dmlWithAClauseThatCannotBeHonouredChangesNothing(String sql, String message) {
+    lake.sql("CREATE TABLE t AS VALUES (1), (2) v(id)");
+    refused(sql, VarveException.Kind.USAGE, message);
+    assertThat(rows("TABLE t")).containsExactly("{1}", "{2}");
+  }
+
+  @Test
+  void dmlTakesKeywordsAsColumnsAndAWithClause() {
+    assertThat(
+            tags(
+                """
+                CREATE TABLE t (from INT, ok BOOLEAN);
+                WITH n AS (SELECT 1 AS i) INSERT INTO t (from, ok) SELECT i, DEFAULT FROM n;
+                INSERT INTO t VALUES (2, TRUE), (DEFAULT, FALSE);
+                UPDATE t SET from = t.from + 10 WHERE ok IS NULL;
+                DELETE FROM t WHERE (ok);
+                """))
+        .containsExactly("CREATE TABLE", "INSERT 0 1", "INSERT 0 2", "UPDATE 1", "DELETE 1");
+    assertThat(rows("TABLE t")).containsExactlyInAnyOrder("{11, null}", "{null, false}");
   }
 
   @Test

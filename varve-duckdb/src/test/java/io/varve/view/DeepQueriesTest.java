@@ -109,4 +109,33 @@ class DeepQueriesTest extends ViewFixture {
         usage,
         "more than 1,000 steps");
   }
+
+  @Test
+  void aLongListOfValuesOfAnyShape() {
+    lake.sql(
+        "CREATE TABLE wide (n INT, s STRING, d DATE, m DECIMAL(9,2), a ARRAY<INT>, none STRING)");
+    lake.sql(
+        "INSERT INTO wide VALUES "
+            + repeat(
+                3000,
+                ", ",
+                i ->
+                    i % 2 == 0
+                        ? "(%1$d, upper('n%1$d'), to_date('%2$d.2026', 'M.yyyy'), %1$d.25, array(%1$d, 1), NULL)"
+                            .formatted(i, i % 12 + 1)
+                        : "(CAST(%1$d AS INT), NULL, DATE '2026-12-31', DEFAULT, NULL, NULL)"
+                            .formatted(i)));
+
+    assertThat(
+            rows(
+                "SELECT count(*), sum(n), count(DISTINCT s), count(DISTINCT d), sum(m), sum(a[0]), count(none) FROM wide"))
+        .containsExactly("{3000, 4501500, 1500, 7, 2251875.00, 2251500, 0}");
+    assertThat(rows("SELECT s, d, m, a FROM wide WHERE n = 2998"))
+        .containsExactly("{N2998, 2026-11-01, 2998.25, [2998, 1]}");
+    assertThat(
+            rows(
+                "SELECT sum(col1), count(col2) FROM VALUES "
+                    + repeat(3000, ", ", i -> "(" + i + ", NULL)")))
+        .containsExactly("{4501500, 0}");
+  }
 }

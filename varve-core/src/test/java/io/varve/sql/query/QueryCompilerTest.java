@@ -1,5 +1,6 @@
 package io.varve.sql.query;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -141,6 +143,17 @@ class QueryCompilerTest {
                     + "(0, '', NULL)"))
         .isInstanceOfSatisfying(
             Plan.Values.class, values -> assertThat(values.rows()).hasSize(4001));
+  }
+
+  @Test
+  void keepsALongListOfRowsInOneOperatorForEachShape() {
+    String rows =
+        IntStream.range(0, 1000)
+            .mapToObj(i -> "(%1$d, array(%1$d), upper('%1$d')), (%1$d + 1, NULL, '')".formatted(i))
+            .collect(joining(", "));
+    assertThat(nodes("VALUES " + rows, Plan.Values.class))
+        .map(values -> values.rows().size())
+        .containsExactly(1000, 1000);
   }
 
   @Test

@@ -33,6 +33,7 @@ final class HistoryOptions {
   private final List<Location> forgotten = new ArrayList<>();
   private final Set<Time> skipped = new TreeSet<>();
   private final Set<Time> accepted = new TreeSet<>();
+  private boolean replace;
 
   HistoryOptions(List<Map.Entry<Token, String>> given) {
     given.forEach(option -> set(option.getKey(), option.getValue()));
@@ -50,6 +51,12 @@ final class HistoryOptions {
       case "forget" -> forgotten.add(Location.of(value));
       case "skip" -> items.map(Time::parse).forEach(skipped::add);
       case "accept" -> items.map(Time::parse).forEach(accepted::add);
+      case "replace" -> {
+        if (!value.matches("(?i)true|false")) {
+          throw name.error("replace cannot be '" + value + "'", "write replace = true");
+        }
+        replace = Boolean.parseBoolean(value);
+      }
       default ->
           options.put(
               Stream.of(Option.values())
@@ -59,7 +66,7 @@ final class HistoryOptions {
                       () ->
                           name.error(
                               "a history has no option " + key,
-                              "use type, rename, ignore, skip, accept, forget, "
+                              "use type, rename, ignore, skip, accept, replace, forget, "
                                   + Stream.of(Option.values())
                                       .map(Option::key)
                                       .collect(joining(", ")))),
@@ -91,7 +98,7 @@ final class HistoryOptions {
             skipped,
             accepted,
             Set.of(),
-            false,
+            replace,
             null),
         Set.of());
   }

@@ -141,6 +141,7 @@ record HistoryStatements(Catalog catalog, Runner runner) {
         && !request.amendment().changesPropertiesOf(history)
         && admission.skipped().isEmpty()
         && admission.accepted().isEmpty()
+        && !admission.replace()
         && !history.readsAnotherTable(pins);
   }
 

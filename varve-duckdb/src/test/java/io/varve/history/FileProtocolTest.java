@@ -3,6 +3,7 @@ package io.varve.history;
 import static io.varve.VarveException.Kind.DATA;
 import static io.varve.VarveException.Kind.USAGE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.Option;
 import io.varve.Refresh;
@@ -44,6 +45,28 @@ class FileProtocolTest extends LakeFixture {
     assertThat(versions()).contains("7,1,2026-01-31,2026-02-28").hasSize(3);
     lake.sql("DROP HISTORY h");
     assertThat(rows("SHOW TABLES")).containsExactly("varve_batches,table");
+  }
+
+  @Test
+  void sqlReplacesASnapshotForOneRun() throws IOException {
+    csv("2026-01-31.csv", "id,n", "7,1");
+    String create = "CREATE OR REPLACE HISTORY h FROM SNAPSHOTS FILES '" + in + "' KEY (id)";
+    lake.sql(create);
+
+    csv("2026-01-31.csv", "id,n", "7,22");
+    assertThatThrownBy(() -> lake.sql("ALTER HISTORY h SET OPTIONS (replace = false)"))
+        .hasMessageContaining("differs in 1 key");
+    assertThatThrownBy(() -> lake.sql("ALTER HISTORY h SET OPTIONS (replace = 'yes')"))
+        .hasMessageContaining("replace cannot be 'yes'");
+    lake.sql("ALTER HISTORY h SET OPTIONS (replace = true)");
+    assertThat(versions()).containsExactly("7,22,2026-01-31,");
+
+    csv("2026-01-31.csv", "id,n", "7,333");
+    assertThatThrownBy(() -> lake.sql("REFRESH HISTORY h"))
+        .hasMessageContaining("differs in 1 key");
+    lake.sql(create + " OPTIONS (replace = true)");
+    assertThat(versions()).containsExactly("7,333,2026-01-31,");
+    assertThat(rows("SHOW CREATE HISTORY h").toString()).doesNotContain("replace =");
   }
 
   @Test

@@ -190,6 +190,15 @@ class InterruptedDropTest {
   }
 
   @Test
+  void theSameDropRunAgainFinishesIt() {
+    crashAt(commitAmong(writes()) + 1);
+
+    lake.sql("DROP TABLE IF EXISTS t");
+
+    assertThat(folder.resolve("t")).doesNotExist();
+  }
+
+  @Test
   void aSymbolicLinkIsDroppedAndWhatItLeadsToIsKept() throws IOException {
     Path elsewhere = Files.move(folder.resolve("t"), scratch.resolve("elsewhere"));
     Files.createSymbolicLink(folder.resolve("t"), elsewhere);

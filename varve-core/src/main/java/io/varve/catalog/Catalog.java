@@ -188,7 +188,13 @@ public final class Catalog {
     links.remove(own.folder());
   }
 
-  /** A folder can become a schema's only when the table that was dropped there is gone. */
+  /** Deletes what is left of a table of this name, if a drop of it was interrupted. */
+  public void finishDrop(String name) {
+    if (NAME.matcher(name).matches()) {
+      finishDrop(table(name));
+    }
+  }
+
   private static void finishDrop(DeltaTable table) {
     if (table.isHalfDropped()) {
       try (Lease lease = table.lease()) {
@@ -209,6 +215,7 @@ public final class Catalog {
     }
     DeltaTable table = table(name);
     if (name.contains(".")) {
+      // A folder can become a schema's only when a table that was dropped there is gone.
       finishDrop(at(table.folder().parent()));
     }
     return table;

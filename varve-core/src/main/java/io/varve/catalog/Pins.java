@@ -23,7 +23,12 @@ public final class Pins implements Tables {
   private final Map<List<Object>, TableVersion> older = new HashMap<>();
 
   public Pins(Catalog catalog) {
-    this.catalog = catalog;
+    this.catalog = catalog.forOneRun();
+  }
+
+  /** The catalog as this run sees it. */
+  public Catalog catalog() {
+    return catalog;
   }
 
   public TableVersion get(String name) {

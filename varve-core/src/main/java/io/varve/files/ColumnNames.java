@@ -2,13 +2,13 @@ package io.varve.files;
 
 import static java.util.stream.Collectors.joining;
 
+import io.varve.text.Words;
 import java.text.Normalizer;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** Column names as Varve stores them. */
 public final class ColumnNames {
@@ -30,8 +30,8 @@ public final class ColumnNames {
     int slips = name.length() < 3 ? 0 : name.length() < 5 ? 1 : 2;
     return candidates.stream()
         .filter(other -> Math.abs(other.length() - name.length()) <= slips)
-        .filter(other -> distance(name, other) <= slips)
-        .min(Comparator.comparingInt(other -> distance(name, other)))
+        .filter(other -> Words.distance(name, other) <= slips)
+        .min(Comparator.comparingInt(other -> Words.distance(name, other)))
         .or(
             () ->
                 candidates.stream()
@@ -41,20 +41,6 @@ public final class ColumnNames {
 
   private static boolean hasWords(String whole, String part) {
     return ("_" + whole + "_").contains("_" + part + "_");
-  }
-
-  /** Levenshtein's. */
-  private static int distance(String a, String b) {
-    int[] costs = IntStream.rangeClosed(0, b.length()).toArray();
-    for (int i = 0; i < a.length(); i++) {
-      int diagonal = costs[0]++;
-      for (int j = 0; j < b.length(); j++) {
-        int replaced = diagonal + (a.charAt(i) == b.charAt(j) ? 0 : 1);
-        diagonal = costs[j + 1];
-        costs[j + 1] = Math.min(replaced, Math.min(costs[j], costs[j + 1]) + 1);
-      }
-    }
-    return costs[b.length()];
   }
 
   static String placeholder(int position) {

@@ -20,7 +20,6 @@ public final class ProblemList {
   private record Cause(Problem first, String things, Set<String> subjects) {}
 
   private final Map<Object, Cause> causes = new LinkedHashMap<>();
-  private long added;
 
   public void add(Problem problem) {
     add(problem, problem, "", "");
@@ -32,7 +31,7 @@ public final class ProblemList {
    * @param thing what kind of thing the subject is, such as "file"
    */
   public void add(Problem problem, Object cause, String thing, String subject) {
-    added++;
+
     causes
         .computeIfAbsent(cause, unused -> new Cause(problem, thing, new LinkedHashSet<>()))
         .subjects()
@@ -44,11 +43,6 @@ public final class ProblemList {
     String wording =
         PARTICULARS.matcher(problem.fact().replace(file.toString(), "")).replaceAll("");
     add(problem, wording, "file", file.toString());
-  }
-
-  /** It grows with every addition, also of a known cause. */
-  public long added() {
-    return added;
   }
 
   public boolean isEmpty() {

@@ -13,6 +13,7 @@ import io.varve.plan.SortKey;
 import io.varve.plan.Weighted;
 import io.varve.plan.WindowCall;
 import io.varve.table.Changes;
+import io.varve.table.ForeignWrites;
 import io.varve.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -55,8 +56,8 @@ public final class HistoryCheck {
         });
     String compared =
         new SourceCheck(context, schema, past, pins).compare().reportTo(found::add).orElseThrow();
-    if (history.table().changedByOthers()) {
-      if (history.table().foreignChange() instanceof Changes.Available change) {
+    if (ForeignWrites.changedRows(history.table())) {
+      if (ForeignWrites.change(history.table()) instanceof Changes.Available change) {
         found.add(
             report(change.rows().consolidate().plan(), row -> "another tool changed its rows"));
       }

@@ -45,7 +45,7 @@ public final class HistoryRun {
     this.pins = pins;
     this.request = request;
     DeltaTable table = catalog.table(name);
-    stored = table.latest().map(version -> StoredHistory.of(name, version));
+    stored = table.latestWhenListed().map(version -> StoredHistory.of(name, version));
     batch = Batch.after(stored.map(StoredHistory::table));
     Admission admission = request.admission();
     definition = request.amendment().applyTo(stored, admission.lasting(), pins);

@@ -4,6 +4,7 @@ import io.varve.Status;
 import io.varve.catalog.Pins;
 import io.varve.engine.Run;
 import io.varve.sql.HistoryClauses;
+import io.varve.table.ForeignWrites;
 import io.varve.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +27,7 @@ public final class HistoryStatus {
 
   static Status of(StoredHistory history, Checked<Feed> source, Set<String> waiting) {
     List<String> reasons = new ArrayList<>();
-    if (history.table().changedByOthers()) {
+    if (ForeignWrites.changedRows(history.table())) {
       reasons.add("another tool changed its rows");
     }
     source.get().waiting().ifPresent(reasons::add);

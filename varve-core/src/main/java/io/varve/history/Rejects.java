@@ -127,9 +127,4 @@ public final class Rejects {
         history.table(),
         Observed.distinct(RejectsTable.listed(kept, kept.ref(Observed.TIME).as("as_of"))));
   }
-
-  /** The name of a history's copy, if it has one. */
-  public static Optional<String> tableOf(String history, Catalog catalog) {
-    return new RejectsTable(catalog, history).findCopy();
-  }
 }

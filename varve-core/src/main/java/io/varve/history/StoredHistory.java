@@ -9,6 +9,7 @@ import io.varve.plan.Scope;
 import io.varve.table.CommitFacts;
 import io.varve.table.DeltaTable;
 import io.varve.table.Documents;
+import io.varve.table.ForeignWrites;
 import io.varve.table.Layout;
 import io.varve.table.Role;
 import io.varve.table.State;
@@ -53,7 +54,7 @@ public final class StoredHistory {
   /** Puts a history's definition and progress into the commit that has its rows. */
   static void record(
       Transaction commit, DeltaTable table, Definition definition, Shape schema, Ledger ledger) {
-    Role.HISTORY.record(commit);
+    commit.setKind(Role.HISTORY);
     commit.setProperty(DEFINITION, Documents.write(definition));
     if (schema.precedence() == null) {
       commit.removeProperty(PRECEDENCE);
@@ -183,7 +184,7 @@ public final class StoredHistory {
    * Refuses a table whose rows another tool has changed, since Varve's next commit would hide that.
    */
   void requireUntouched() {
-    if (table.changedByOthers() || !schema().columns().equals(table.columns())) {
+    if (ForeignWrites.changedRows(table) || !schema().columns().equals(table.columns())) {
       throw changedByOthers();
     }
   }

@@ -80,7 +80,7 @@ record Work(
 
   /** The rows of state files. */
   Plan state(List<String> files, List<Column> columns) {
-    return Plan.Scan.of(files.stream().map(table::stateFile).toList(), columns);
+    return table.scanState(files, columns);
   }
 
   /** The first of some rows by their key, for a message. */

@@ -19,6 +19,10 @@ import java.util.stream.Stream;
 
 /** Which views and histories read which tables, from their stored progress. No SQL is parsed. */
 public record Graph(Catalog catalog, Pins pins) {
+  public Graph(Pins pins) {
+    this(pins.catalog(), pins);
+  }
+
   CatalogEntry entry(String name) {
     if (!catalog.has(name)) {
       return new CatalogEntry.Missing();

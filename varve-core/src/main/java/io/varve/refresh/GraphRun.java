@@ -45,7 +45,7 @@ final class GraphRun implements AutoCloseable {
     this.catalog = lake.forOneRun();
     this.runner = runner;
     this.dry = dry;
-    graph = new Graph(catalog, new Pins(catalog));
+    graph = new Graph(new Pins(catalog));
     batches = new BatchTable(catalog, runner);
   }
 

@@ -27,7 +27,7 @@ public final class Inspector {
   private final Map<String, Status> known = new HashMap<>();
 
   public Inspector(Catalog catalog, Runner runner) {
-    this(new Graph(catalog, new Pins(catalog)), runner);
+    this(new Graph(new Pins(catalog)), runner);
   }
 
   public Inspector(Graph graph, Runner runner) {

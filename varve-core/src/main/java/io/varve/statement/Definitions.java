@@ -43,14 +43,13 @@ record Definitions(Catalog catalog, Writes writes) {
               ? Plan.empty(create.columns().stream().map(ColumnDefinition::column).toList())
               : QueryCompiler.compile(create.query().get(), pins);
       Plan rows = pins.bind(query);
-      Readers.requireFit(
-          Catalog.canonical(create.name()), rows.columns(), new Graph(catalog, pins));
+      Readers.requireFit(Catalog.canonical(create.name()), rows.columns(), new Graph(pins));
       Optional<TableVersion> base = table.latest();
       try (Transaction commit =
           Layouts.define(table, base, rows.columns(), create.storage(), run.listener())) {
         describe(create.columns(), commit);
         commit.setState(
-            base.map(old -> copiedFiles(create, old, query, new Graph(catalog, pins)))
+            base.map(old -> copiedFiles(create, old, query, new Graph(pins)))
                 .orElse(State.empty()));
         if (base.isPresent() || create.query().isPresent()) {
           commit.overwrite(run.session(), rows, Layout.plain());
@@ -137,7 +136,7 @@ record Definitions(Catalog catalog, Writes writes) {
                       add.columns().stream().map(ColumnDefinition::column))
                   .toList();
           write.transaction().addColumns(columns);
-          Readers.requireFit(write.name(), columns, new Graph(catalog, write.pins()));
+          Readers.requireFit(write.name(), columns, new Graph(write.pins()));
           describe(add.columns(), write.transaction());
           return write.commit("ADD COLUMNS");
         });
@@ -155,6 +154,7 @@ record Definitions(Catalog catalog, Writes writes) {
 
   /** Dropping a link leaves the table that it leads to. */
   void drop(String name, boolean ifExists, Role role) {
+    catalog.finishDrop(name);
     if (ifExists && !catalog.has(name)) {
       return;
     }
@@ -180,7 +180,7 @@ record Definitions(Catalog catalog, Writes writes) {
   }
 
   private void requireUnread(String name) {
-    List<String> readers = new Graph(catalog, new Pins(catalog)).readers(Catalog.canonical(name));
+    List<String> readers = new Graph(new Pins(catalog)).readers(Catalog.canonical(name));
     if (!readers.isEmpty()) {
       throw VarveException.usage(
           name + " is read by " + String.join(", ", readers),

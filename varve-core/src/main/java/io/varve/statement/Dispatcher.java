@@ -37,7 +37,7 @@ final class Dispatcher implements Statement.Visitor<Result> {
   public Result visit(Statement.QueryStatement query) {
     Pins pins = new Pins(catalog);
     Plan plan = QueryCompiler.compile(query.query(), pins);
-    new Inspector(new Graph(catalog, pins), runner).warnOfStaleViews(plan);
+    new Inspector(new Graph(pins), runner).warnOfStaleViews(plan);
     return new Result.Query(runner.query(pins.bind(plan)));
   }
 

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  */
 record Purge(Catalog catalog, Runner runner, String history) {
   void run() {
-    Graph graph = new Graph(catalog, new Pins(catalog));
+    Graph graph = new Graph(new Pins(catalog));
     List<String> own =
         Stream.concat(Stream.of(history), new RejectsTable(catalog, history).findCopy().stream())
             .toList();
@@ -37,7 +37,7 @@ record Purge(Catalog catalog, Runner runner, String history) {
         graph.readersOf(purged).stream().filter(name -> !purged.contains(name)).toList();
     Optional<VarveException> failure =
         refresh(Stream.concat(views.stream(), copies.stream()).toList());
-    Graph now = new Graph(catalog, new Pins(catalog));
+    Graph now = new Graph(new Pins(catalog));
     List<String> left = new ArrayList<>();
     for (String name :
         purged.stream().filter(name -> name.equals(history) || views.contains(name)).toList()) {

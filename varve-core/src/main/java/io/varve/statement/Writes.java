@@ -4,9 +4,9 @@ import io.varve.VarveException;
 import io.varve.catalog.Batch;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Pins;
+import io.varve.catalog.RejectsTable;
 import io.varve.engine.Run;
 import io.varve.engine.Runner;
-import io.varve.history.Rejects;
 import io.varve.table.DeltaTable;
 import io.varve.table.Erasures;
 import io.varve.table.ForeignWrites;
@@ -74,7 +74,7 @@ record Writes(Catalog catalog, Runner runner) {
             .filter(unused -> Batch.boundsErasedThrough(catalog.latest(name)) > 0)
             .filter(list -> pins.readable(list).filter(Erasures::awaitPurge).isPresent());
     return deleted
-        + Stream.concat(Rejects.tableOf(name, catalog).stream(), batches)
+        + Stream.concat(new RejectsTable(catalog, name).findCopy().stream(), batches)
             .mapToLong(other -> leased(other, table -> Vacuum.run(table, retain)))
             .sum();
   }

@@ -69,7 +69,8 @@ final class Commit {
 
   /** The entry's name is also free if the table was dropped, or its log cleaned up, meanwhile. */
   private void requireBaseIsLatest() {
-    if (!table.latest().map(Commit::identity).equals(base.map(Commit::identity))) {
+    if (!table.latest().map(Commit::identity).equals(base.map(Commit::identity))
+        || table.isHalfDropped()) {
       throw lost();
     }
     mayHaveLanded = true;

@@ -44,23 +44,26 @@ record Destination(Map<Long, String> folders, FileTarget.Names names, Map<String
 
   /**
    * Runs a job that writes to a target, and deletes the files of the attempts that failed. If the
-   * job fails, that is all of them. What a task writes later still is left for VACUUM.
+   * job fails, it reports all its files to the target, whose owner discards them. What a task
+   * writes later still is left for VACUUM.
    *
    * @param fileOf gives the file that one of the job's results names
    */
   static <T> List<T> write(FileTarget target, Supplier<List<T>> job, Function<T, Location> fileOf) {
     Set<Location> accepted = new LinkedHashSet<>();
+    boolean succeeded = false;
     try {
       List<T> results = job.get();
       results.forEach(result -> accepted.add(fileOf.apply(result)));
       accepted.forEach(target.created());
+      succeeded = true;
       return results;
     } finally {
-      deleteOthers(target, accepted);
+      clearOthers(target, accepted, succeeded);
     }
   }
 
-  private static void deleteOthers(FileTarget target, Set<Location> accepted) {
+  private static void clearOthers(FileTarget target, Set<Location> accepted, boolean delete) {
     try {
       for (Location folder : Set.copyOf(target.folders().values())) {
         for (FileInfo file : target.storage().list(folder)) {
@@ -68,7 +71,11 @@ record Destination(Map<Long, String> folders, FileTarget.Names names, Map<String
           boolean checksum = file.name().startsWith(".");
           if (target.names().includes(file.name().substring(checksum ? 1 : 0))
               && !accepted.contains(file.location())) {
-            target.storage().delete(file.location());
+            if (delete) {
+              target.storage().delete(file.location());
+            } else {
+              target.created().accept(file.location());
+            }
           }
         }
       }

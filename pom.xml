@@ -302,6 +302,8 @@
                   <detectJavaApiLink>false</detectJavaApiLink>
                   <detectOfflineLinks>false</detectOfflineLinks>
                   <quiet>true</quiet>
+                  <!-- Javadoc follows the imports into internal sources, and cannot see the parser that is unpacked beside their classes. -->
+                  <additionalOptions>--ignore-source-errors</additionalOptions>
                   <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
                 </configuration>
               </execution>

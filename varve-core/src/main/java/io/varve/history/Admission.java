@@ -49,23 +49,5 @@ public record Admission(
     return asOf == null ? paths : List.of();
   }
 
-  /**
-   * Without the times that a history has settled. A definition that is run again must not skip a
-   * correction, or take back a retraction.
-   */
-  public Admission unsettledIn(StoredHistory history) {
-    UnaryOperator<Set<Time>> unsettled =
-        times ->
-            times.stream()
-                .filter(time -> !history.ledger().knows(time))
-                .collect(Collectors.toSet());
-    return new Admission(
-        paths,
-        asOf,
-        unsettled.apply(skipped),
-        unsettled.apply(accepted),
-        expected,
-        replace,
-        through);
-  }
+
 }

@@ -1,4 +1,8 @@
 package io.varve.history;
+import io.varve.Time;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
 
 import io.varve.RefreshOption;
 import java.util.List;
@@ -19,8 +23,9 @@ public record Request(Amendment amendment, Admission admission, Set<RefreshOptio
     return options.contains(option);
   }
 
-  /** The run's options without the times that a history has settled. */
-  public Admission unsettledIn(StoredHistory history) {
-    return admission.unsettledIn(history);
-  }
+/** The run's options without the times that a history has settled. A definition that is run again must not skip a correction, or take back a retraction. */
+public Admission unsettledIn(StoredHistory history) {
+ UnaryOperator<Set<Time>> unsettled = times -> times.stream().filter(time -> !history.ledger().knows(time)).collect(Collectors.toSet());
+ return new Admission(admission.paths(), admission.asOf(), unsettled.apply(admission.skipped()), unsettled.apply(admission.accepted()), admission.expected(), admission.replace(), admission.through());
+}
 }

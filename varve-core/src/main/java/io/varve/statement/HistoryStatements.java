@@ -136,7 +136,7 @@ record HistoryStatements(Catalog catalog, Runner runner) {
     }
     Definition next =
         request.amendment().applyTo(Optional.of(history), request.admission().paths(), pins);
-    Admission admission = request.admission().unsettledIn(history);
+    Admission admission = request.unsettledIn(history);
     return DefinitionText.meanTheSame(history.definition(), next)
         && !request.amendment().changesPropertiesOf(history)
         && admission.skipped().isEmpty()

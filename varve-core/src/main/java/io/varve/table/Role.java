@@ -31,9 +31,7 @@ public enum Role {
                     "upgrade Varve"));
   }
 
-  public void record(Transaction commit) {
-    commit.setKind(this);
-  }
+
 
   @Override
   public String toString() {

@@ -179,13 +179,9 @@ public final class TableVersion {
     return files().stream().filter(file -> scans().mayMatch(file, filter)).toList();
   }
 
-  public boolean changedByOthers() {
-    return ForeignWrites.changedRows(this);
-  }
 
-  public Changes foreignChange() {
-    return ForeignWrites.change(this);
-  }
+
+
 
   Metadata metadata() {
     return metadata;

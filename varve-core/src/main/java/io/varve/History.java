@@ -1,18 +1,18 @@
 package io.varve;
 
-import io.varve.engine.Run;
-import io.varve.engine.Runner;
-import io.varve.history.HistoryQueries;
+import io.varve.engine.run.LazyEngine;
+import io.varve.engine.run.LazySession;
+import io.varve.history.inspect.HistoryQueries;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a history, as of the Delta version that was current when it was looked up. */
 public final class History {
-  private final Runner runner;
+  private final LazyEngine engine;
   private final HistoryQueries queries;
 
-  History(Runner runner, HistoryQueries queries) {
-    this.runner = runner;
+  History(LazyEngine engine, HistoryQueries queries) {
+    this.engine = engine;
     this.queries = queries;
   }
 
@@ -28,19 +28,19 @@ public final class History {
 
   /** Just the versions of one key, given as text: a value, or null, for each key column. */
   public History forKey(List<@Nullable String> values) {
-    try (Run run = runner.start()) {
-      return new History(runner, queries.forKey(values, run.session()));
+    try (LazySession run = engine.start()) {
+      return new History(engine, queries.forKey(values, run.session()));
     }
   }
 
   /** Every version, ordered by key and time. */
   public Rows versions() {
-    return runner.query(queries.all());
+    return engine.query(queries.all());
   }
 
   /** The versions that were valid at a time, ordered by key. */
   public Rows asOf(Time time) {
-    return runner.query(queries.asOf(time));
+    return engine.query(queries.asOf(time));
   }
 
   /**
@@ -49,7 +49,7 @@ public final class History {
    * key, and a key's removed row comes before its added one.
    */
   public Rows diff(Time from, Time to) {
-    return runner.query(queries.diff(from, to));
+    return engine.query(queries.diff(from, to));
   }
 
   /**
@@ -57,7 +57,7 @@ public final class History {
    * were {@code added}, {@code changed} and {@code deleted}.
    */
   public Rows turnover() {
-    return runner.query(queries.turnover());
+    return engine.query(queries.turnover());
   }
 
   /**
@@ -68,6 +68,6 @@ public final class History {
     if (keys < 0 || versionsOfEach < 0) {
       throw VarveException.usage("a negative number of keys or versions", "give 0 or more");
     }
-    return runner.query(queries.mostChanged(keys, versionsOfEach));
+    return engine.query(queries.mostChanged(keys, versionsOfEach));
   }
 }

@@ -1,12 +1,12 @@
 package io.varve;
 
 import io.varve.catalog.Catalog;
-import io.varve.engine.DeepStack;
 import io.varve.engine.EngineProvider;
 import io.varve.engine.Internal;
-import io.varve.engine.Runner;
-import io.varve.history.HistoryQueries;
-import io.varve.history.StoredHistory;
+import io.varve.engine.run.DeepStack;
+import io.varve.engine.run.LazyEngine;
+import io.varve.history.inspect.HistoryQueries;
+import io.varve.history.state.StoredHistory;
 import io.varve.plan.Expr;
 import io.varve.refresh.Inspector;
 import io.varve.refresh.Refresher;
@@ -36,16 +36,16 @@ import java.util.function.Function;
  */
 public final class Lake implements AutoCloseable {
   private final Catalog catalog;
-  private final Runner runner;
+  private final LazyEngine engine;
   private final Refresher refresher;
   private final Executor executor;
 
-  private Lake(Location folder, Runner runner, Function<Location, Storage> storages) {
-    runner.requireReaches(folder);
+  private Lake(Location folder, LazyEngine engine, Function<Location, Storage> storages) {
+    engine.requireReaches(folder);
     catalog = new Catalog(folder, storages);
-    this.runner = runner;
-    refresher = new Refresher(catalog, runner);
-    executor = new Executor(catalog, runner);
+    this.engine = engine;
+    refresher = new Refresher(catalog, engine);
+    executor = new Executor(catalog, engine);
   }
 
   /** Opens a lake. The folder is made by the first write. */
@@ -60,7 +60,7 @@ public final class Lake implements AutoCloseable {
 
   /** As {@link #open(Path, Settings)}, for a lake that need not be on a local disk. */
   public static Lake open(Location folder, Settings settings) {
-    return new Lake(folder, new Runner(settings), Storage::of);
+    return new Lake(folder, new LazyEngine(settings), Storage::of);
   }
 
   /**
@@ -72,7 +72,7 @@ public final class Lake implements AutoCloseable {
   @SuppressWarnings("InvalidBlockTag") // Error Prone does not know that one of the JDK's.
   public static Lake open(
       Location folder, Settings settings, EngineProvider provider, Storage storage) {
-    return new Lake(folder, new Runner(settings, provider), unused -> storage);
+    return new Lake(folder, new LazyEngine(settings, provider), unused -> storage);
   }
 
   /** Creates a history from snapshot files, or adds the snapshots that are new, in one commit. */
@@ -98,7 +98,7 @@ public final class Lake implements AutoCloseable {
     return DeepStack.call(
         () ->
             new History(
-                runner,
+                engine,
                 new HistoryQueries(
                     StoredHistory.of(Catalog.canonical(name), catalog.latest(name)),
                     Expr.of(true))));
@@ -142,7 +142,7 @@ public final class Lake implements AutoCloseable {
    * gains underscores while one of the table's has its name.
    */
   public Rows streamChanges(String table, long from, long to) {
-    return runner.query(ZSets.changes(catalog, table, from, to));
+    return engine.query(ZSets.changes(catalog, table, from, to));
   }
 
   /**
@@ -156,12 +156,12 @@ public final class Lake implements AutoCloseable {
 
   /** Every table, and whether it is stale. Writes nothing. */
   public List<Status> status() {
-    return DeepStack.call(() -> new Inspector(catalog, runner).status());
+    return DeepStack.call(() -> new Inspector(catalog, engine).status());
   }
 
   /** How the next refresh of a view or history would go, and why. Writes nothing. */
   public Explanation explain(String name) {
-    return DeepStack.call(() -> new Inspector(catalog, runner).explain(name));
+    return DeepStack.call(() -> new Inspector(catalog, engine).explain(name));
   }
 
   /**
@@ -174,11 +174,11 @@ public final class Lake implements AutoCloseable {
 
   /** Checks the named views and histories, or all, against their invariants and their sources. */
   public List<Verification> verify(String... names) {
-    return DeepStack.call(() -> new Inspector(catalog, runner).verify(List.of(names)));
+    return DeepStack.call(() -> new Inspector(catalog, engine).verify(List.of(names)));
   }
 
   @Override
   public void close() {
-    runner.close();
+    engine.close();
   }
 }

@@ -1,8 +1,8 @@
 package io.varve;
 
 import io.varve.function.Functions;
-import io.varve.sql.Lexer;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Lexer;
+import io.varve.sql.lex.Token;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,13 +1,13 @@
 package io.varve;
 
-import io.varve.files.Exclusions;
-import io.varve.files.Spelling;
-import io.varve.history.Admission;
-import io.varve.history.Amendment;
+import io.varve.files.options.Exclusions;
+import io.varve.files.options.OptionSyntax;
+import io.varve.history.DefinitionChange;
 import io.varve.history.Request;
-import io.varve.sql.HistoryClauses;
-import io.varve.sql.HistoryClauses.Compare;
-import io.varve.sql.HistoryClauses.Precedence;
+import io.varve.history.definition.RunOptions;
+import io.varve.sql.syntax.HistoryClauses;
+import io.varve.sql.syntax.HistoryClauses.Compare;
+import io.varve.sql.syntax.HistoryClauses.Precedence;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -224,7 +224,7 @@ public final class Track {
 
   Request request() {
     return new Request(
-        new Amendment(
+        new DefinitionChange(
             new HistoryClauses(
                 kind, null, key, asOfColumn, null, per, precedence, deleteWhen, compare, null),
             types,
@@ -232,9 +232,9 @@ public final class Track {
             ignored,
             options,
             forgotten,
-            Spelling.COMMAND_LINE,
+            OptionSyntax.COMMAND_LINE,
             false),
-        new Admission(paths, asOf, skipped, accepted, expected, replace, null),
+        new RunOptions(paths, asOf, skipped, accepted, expected, replace, null),
         dryRun ? Set.of(RefreshOption.DRY_RUN) : Set.of());
   }
 }

@@ -2,8 +2,8 @@ package io.varve.bench;
 
 import io.varve.Location;
 import io.varve.Settings;
-import io.varve.engine.Run;
-import io.varve.engine.Runner;
+import io.varve.engine.run.LazyEngine;
+import io.varve.engine.run.LazySession;
 import io.varve.plan.Plan;
 import io.varve.table.DeltaTable;
 import java.io.IOException;
@@ -21,8 +21,8 @@ final class Agreement {
   /** A Delta table's rows as plain Parquet files in a new folder, and the SQL that reads them. */
   static String export(Path table, Path folder) throws IOException {
     Folders.delete(folder);
-    try (Runner runner = new Runner(Settings.defaults());
-        Run run = runner.start()) {
+    try (LazyEngine engine = new LazyEngine(Settings.defaults());
+        LazySession run = engine.start()) {
       if (run.session()
           .write(
               DeltaTable.at(Location.of(table)).latest().orElseThrow().scan(), Location.of(folder))

@@ -11,7 +11,7 @@ import io.varve.Location;
 import io.varve.Type;
 import io.varve.engine.RowSink;
 import io.varve.engine.Session;
-import io.varve.engine.WrittenFile;
+import io.varve.engine.parquet.WrittenFile;
 import io.varve.plan.Plan;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,7 +43,7 @@ public final class Tpch {
 
   /** Generates a table as Parquet files in a folder. Scale 1 has six million line items. */
   public static List<Location> write(Session session, String table, double scale, Path folder) {
-    Plan.Held rows =
+    Plan.Materialized rows =
         session.load(columns(table), sink -> generate(TpchTable.getTable(table), scale, sink));
     try {
       return session.write(rows, Location.of(folder)).stream().map(WrittenFile::path).toList();

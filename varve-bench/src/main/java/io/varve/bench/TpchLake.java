@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.varve.Lake;
 import io.varve.Settings;
-import io.varve.engine.Run;
-import io.varve.engine.Runner;
+import io.varve.engine.run.LazyEngine;
+import io.varve.engine.run.LazySession;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -26,8 +26,8 @@ record TpchLake(Setup setup, Lake lake, Path place) {
           setup.input(
               "tpch-" + scale + "-" + table,
               folder -> {
-                try (Runner runner = new Runner(Settings.defaults());
-                    Run run = runner.start()) {
+                try (LazyEngine engine = new LazyEngine(Settings.defaults());
+                    LazySession run = engine.start()) {
                   Tpch.write(run.session(), table, scale, folder);
                 }
               });

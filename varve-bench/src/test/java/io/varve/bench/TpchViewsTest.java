@@ -6,13 +6,13 @@ import io.varve.Lake;
 import io.varve.Location;
 import io.varve.Refresh;
 import io.varve.Settings;
-import io.varve.engine.Run;
-import io.varve.engine.Runner;
+import io.varve.engine.run.LazyEngine;
+import io.varve.engine.run.LazySession;
 import io.varve.plan.Plan;
 import io.varve.table.DeltaTable;
-import io.varve.table.Layout;
-import io.varve.table.TableProperties;
-import io.varve.table.Transaction;
+import io.varve.table.format.TableProperties;
+import io.varve.table.write.Layout;
+import io.varve.table.write.Transaction;
 import io.varve.zset.ZSet;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -77,8 +77,8 @@ class TpchViewsTest {
   }
 
   private static void load(Path folder) {
-    try (Runner runner = new Runner(Settings.defaults());
-        Run run = runner.start()) {
+    try (LazyEngine engine = new LazyEngine(Settings.defaults());
+        LazySession run = engine.start()) {
       for (String name : Tpch.tables()) {
         try (Transaction commit =
             Transaction.create(

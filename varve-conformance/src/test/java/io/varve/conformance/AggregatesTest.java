@@ -7,8 +7,8 @@ import io.varve.Column;
 import io.varve.Row;
 import io.varve.Settings;
 import io.varve.Type;
-import io.varve.engine.Runner;
 import io.varve.engine.Session;
+import io.varve.engine.run.LazyEngine;
 import io.varve.function.Functions;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
@@ -106,9 +106,9 @@ class AggregatesTest {
     List<Row> expected =
         Spark.sql("SELECT g, " + list + " FROM (" + ROWS + ") GROUP BY g ORDER BY g");
     List<String> differences = new ArrayList<>();
-    try (Runner engine = new Runner(Settings.defaults());
+    try (LazyEngine engine = new LazyEngine(Settings.defaults());
         Session session = engine.start().session()) {
-      Plan input = session.hold(input());
+      Plan input = session.materialize(input());
       for (int i = 0; i < calls.size(); i++) {
         Aggregation call = calls.get(i).on(input.scope());
         assertThat(call.type())
@@ -130,9 +130,9 @@ class AggregatesTest {
 
   @Test
   void anAverageFollowsFromItsSumAndCount() {
-    try (Runner engine = new Runner(Settings.defaults());
+    try (LazyEngine engine = new LazyEngine(Settings.defaults());
         Session session = engine.start().session()) {
-      Plan input = session.hold(input());
+      Plan input = session.materialize(input());
       for (String column : List.of("i", "l", "m", "w")) {
         Expr value = input.ref(column);
         Aggregation average = new Call("avg", column).on(input.scope());

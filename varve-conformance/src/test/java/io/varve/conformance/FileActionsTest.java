@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.varve.Lake;
 import io.varve.Refresh;
 import io.varve.spark.SparkLake;
-import io.varve.sql.Lexer;
+import io.varve.sql.lex.Lexer;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;

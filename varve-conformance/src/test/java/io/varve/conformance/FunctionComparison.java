@@ -199,12 +199,12 @@ final class FunctionComparison {
           Functions.call(
               "*", List.of(scope.ref(last), Expr.of(pool(names.get(last)).values().size())));
       outputs.add(Functions.call("+", List.of(before, scope.ref(last + 2))).as("id"));
-      return session.hold(both.project(outputs));
+      return session.materialize(both.project(outputs));
     }
     List<Column> columns = new ArrayList<>();
     rows.get(0).forEach(value -> columns.add(new Column("value", value.literal().type())));
     columns.add(new Column("id", Type.BIGINT));
-    return session.hold(
+    return session.materialize(
         new Plan.Values(
             columns,
             IntStream.range(0, rows.size())

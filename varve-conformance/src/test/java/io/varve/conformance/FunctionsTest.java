@@ -3,8 +3,8 @@ package io.varve.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.Settings;
-import io.varve.engine.Runner;
 import io.varve.engine.Session;
+import io.varve.engine.run.LazyEngine;
 import io.varve.function.Functions;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
@@ -29,7 +29,7 @@ class FunctionsTest {
     List<FunctionCase> cases =
         FunctionCase.all().stream().filter(call -> call.function().matches(only)).toList();
     List<String> failures = new ArrayList<>();
-    try (Runner engine = new Runner(Settings.defaults());
+    try (LazyEngine engine = new LazyEngine(Settings.defaults());
         Session session = engine.start().session()) {
       FunctionComparison comparison = new FunctionComparison(session);
       for (FunctionCase call : cases) {
@@ -52,7 +52,7 @@ class FunctionsTest {
 
   @Test
   void volatileFunctionsHaveSparksTypes() throws Exception {
-    try (Runner engine = new Runner(Settings.defaults());
+    try (LazyEngine engine = new LazyEngine(Settings.defaults());
         Session session = engine.start().session()) {
       Plan row = new Plan.Values(List.of(), List.of(List.of()));
       for (String name : VOLATILE) {

@@ -11,7 +11,7 @@ import io.varve.plan.Plan;
 import io.varve.plan.ScanFile;
 import io.varve.plan.Types;
 import io.varve.table.DeltaTable;
-import io.varve.table.TableProperties;
+import io.varve.table.format.TableProperties;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;

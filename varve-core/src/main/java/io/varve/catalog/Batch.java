@@ -2,10 +2,10 @@ package io.varve.catalog;
 
 import io.varve.Refresh;
 import io.varve.Time;
-import io.varve.table.Applied;
-import io.varve.table.Documents;
 import io.varve.table.TableVersion;
-import io.varve.table.Transaction;
+import io.varve.table.format.StoredJson;
+import io.varve.table.write.RowCounts;
+import io.varve.table.write.Transaction;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -47,7 +47,7 @@ public record Batch(
 
   private static Optional<Batch> in(Map<String, String> properties, TableVersion table) {
     return Optional.ofNullable(properties.get(PROPERTY))
-        .map(json -> Documents.read(json, Batch.class, table.table().toString()));
+        .map(json -> StoredJson.read(json, Batch.class, table.table().toString()));
   }
 
   /** The batches after one, up to a version's, in order and as far back as the log reaches. */
@@ -106,7 +106,7 @@ public record Batch(
         Transaction commit,
         Refresh.Strategy strategy,
         String reason,
-        Applied applied,
+        RowCounts applied,
         @Nullable String upperBound,
         Map<String, Long> violations) {
       Batch batch =
@@ -121,7 +121,7 @@ public record Batch(
               violations,
               Time.of(at),
               Duration.between(at, Instant.now()).toMillis());
-      commit.setProperty(PROPERTY, Documents.write(batch));
+      commit.setProperty(PROPERTY, StoredJson.write(batch));
       return new Outcome(strategy, reason, applied, commit.commit("REFRESH"));
     }
   }

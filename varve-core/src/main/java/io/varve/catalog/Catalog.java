@@ -5,9 +5,9 @@ import io.varve.VarveException;
 import io.varve.storage.FileInfo;
 import io.varve.storage.Storage;
 import io.varve.table.DeltaTable;
-import io.varve.table.Lease;
-import io.varve.table.Role;
+import io.varve.table.TableKind;
 import io.varve.table.TableVersion;
+import io.varve.table.log.Lease;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
@@ -229,12 +229,12 @@ public final class Catalog {
   }
 
   /** A link is a plain table, whatever it leads to. */
-  public Role role(String name) {
-    return isLink(name) ? Role.TABLE : Role.of(latest(name));
+  public TableKind role(String name) {
+    return isLink(name) ? TableKind.TABLE : TableKind.of(latest(name));
   }
 
   /** Empty if the table's log is damaged. */
-  public Optional<Role> roleUnlessDamaged(String name) {
+  public Optional<TableKind> roleUnlessDamaged(String name) {
     try {
       return Optional.of(role(name));
     } catch (VarveException e) {

@@ -2,10 +2,10 @@ package io.varve.catalog;
 
 import io.varve.Column;
 import io.varve.Listener;
-import io.varve.sql.Statement;
+import io.varve.sql.syntax.Statement;
 import io.varve.table.DeltaTable;
 import io.varve.table.TableVersion;
-import io.varve.table.Transaction;
+import io.varve.table.write.Transaction;
 import java.util.List;
 import java.util.Optional;
 

@@ -3,17 +3,17 @@ package io.varve.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.varve.VarveException;
-import io.varve.engine.Run;
+import io.varve.engine.run.LazySession;
 import io.varve.files.Contents;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
 import io.varve.table.DeltaTable;
-import io.varve.table.Erasures;
-import io.varve.table.Layout;
-import io.varve.table.Lease;
-import io.varve.table.Role;
+import io.varve.table.TableKind;
 import io.varve.table.TableVersion;
-import io.varve.table.Transaction;
+import io.varve.table.log.Lease;
+import io.varve.table.write.Erasures;
+import io.varve.table.write.Layout;
+import io.varve.table.write.Transaction;
 import io.varve.text.Words;
 import java.util.List;
 import java.util.Optional;
@@ -68,14 +68,16 @@ public record RejectsTable(Catalog catalog, String owner) {
    * Adds the rows that COPY INTO rejected. This comes before the owner's commit, so that no row is
    * lost between the two. Rows that a run listed before it failed are not listed again.
    */
-  public void append(Plan rejected, Run run) {
+  public void append(Plan rejected, LazySession run) {
     Plan rows = listed(rejected);
     DeltaTable table = catalog.place(name());
     try (Lease lease = table.lease()) {
       Optional<TableVersion> base = table.latest();
       if (catalog.isLink(name())
           || base.filter(
-                  found -> Role.of(found) != Role.TABLE || !found.columns().equals(rows.columns()))
+                  found ->
+                      TableKind.of(found) != TableKind.TABLE
+                          || !found.columns().equals(rows.columns()))
               .isPresent()) {
         throw VarveException.usage(
             name() + " exists, and is not a table of file, line, reason and row",
@@ -103,7 +105,7 @@ public record RejectsTable(Catalog catalog, String owner) {
   public Optional<String> findCopy() {
     return catalog.has(name())
             && !catalog.isLink(name())
-            && new Pins(catalog).readable(name()).filter(RejectsTable::isCopy).isPresent()
+            && new PinnedVersions(catalog).readable(name()).filter(RejectsTable::isCopy).isPresent()
         ? Optional.of(name())
         : Optional.empty();
   }
@@ -129,7 +131,7 @@ public record RejectsTable(Catalog catalog, String owner) {
    *     the copy is read, so that a run that stalled cannot bring back what another has erased
    *     since.
    */
-  public Optional<TableVersion> replace(Supplier<Optional<Copy>> latest, Run run) {
+  public Optional<TableVersion> replace(Supplier<Optional<Copy>> latest, LazySession run) {
     requireRoomForCopy();
     DeltaTable table = catalog.table(name());
     try (Lease lease = table.lease()) {
@@ -139,7 +141,7 @@ public record RejectsTable(Catalog catalog, String owner) {
   }
 
   private static TableVersion write(
-      Copy copy, DeltaTable table, Optional<TableVersion> base, Run run) {
+      Copy copy, DeltaTable table, Optional<TableVersion> base, LazySession run) {
     String content =
         UUID.nameUUIDFromBytes(String.join(" ", copy.files()).getBytes(UTF_8)).toString();
     if (base.filter(found -> content.equals(found.properties().get(COPY_OF))).isPresent()) {

@@ -6,6 +6,10 @@ import io.varve.Column;
 import io.varve.Location;
 import io.varve.Row;
 import io.varve.Rows;
+import io.varve.engine.parquet.FileTarget;
+import io.varve.engine.parquet.ParquetFooter;
+import io.varve.engine.parquet.WrittenFile;
+import io.varve.engine.parquet.WrittenVector;
 import io.varve.plan.Aggregation;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
@@ -24,19 +28,19 @@ public interface Session extends AutoCloseable {
   Rows query(Plan plan);
 
   /** The SQL that would be run for a plan. */
-  String spell(Plan plan);
+  String toSql(Plan plan);
 
   /** Evaluates a plan once, for plans that read its rows several times. */
-  Plan.Held hold(Plan plan);
+  Plan.Materialized materialize(Plan plan);
 
   /**
-   * Holds rows that come from Java.
+   * Materializes rows that come from Java.
    *
    * @param source puts each row into the sink that it is given, and does not use the session
    */
-  Plan.Held load(List<Column> columns, Consumer<RowSink> source);
+  Plan.Materialized load(List<Column> columns, Consumer<RowSink> source);
 
-  void release(Plan.Held held);
+  void release(Plan.Materialized materialized);
 
   /**
    * What a Parquet file holds, from its footer. Only columns of nanoseconds are read, since they
@@ -82,8 +86,8 @@ public interface Session extends AutoCloseable {
     if (Plans.isEmpty(plan)) {
       return 0;
     }
-    return plan instanceof Plan.Held held
-        ? held.rows()
+    return plan instanceof Plan.Materialized materialized
+        ? materialized.rows()
         : (Long) requireNonNull(only(plan.groupBy(List.of(), Aggregation.count("(rows)"))).get(0));
   }
 }

@@ -14,7 +14,7 @@ public final class UnionBuilder {
   private final List<Column> columns;
   private final Session session;
   private final List<Plan> recent = new ArrayList<>();
-  private final List<Plan.Held> behindRecent = new ArrayList<>();
+  private final List<Plan.Materialized> behindRecent = new ArrayList<>();
 
   /** The union of the earlier parts, which the engine holds in groups. */
   private @Nullable UnionBuilder earlier;
@@ -25,11 +25,11 @@ public final class UnionBuilder {
   }
 
   /** Adds rows, and takes over what the engine holds for their sake. */
-  public void add(Plan rows, List<Plan.Held> held) {
+  public void add(Plan rows, List<Plan.Materialized> held) {
     recent.add(rows.conformTo(columns));
     behindRecent.addAll(held);
     if (recent.size() == MOST_PARTS) {
-      Plan.Held group = session.hold(Plan.union(recent));
+      Plan.Materialized group = session.materialize(Plan.union(recent));
       behindRecent.forEach(session::release);
       behindRecent.clear();
       recent.clear();
@@ -49,7 +49,7 @@ public final class UnionBuilder {
   }
 
   /** What {@link #all} reads from. */
-  public List<Plan.Held> held() {
+  public List<Plan.Materialized> materialized() {
     return levels().flatMap(level -> level.behindRecent.stream()).toList();
   }
 

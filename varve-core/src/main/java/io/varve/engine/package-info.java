@@ -1,6 +1,6 @@
 /**
- * What an engine must do, and the rendering of plans as SQL. An engine spells and runs; it decides
- * nothing.
+ * What an engine must do, and the rendering of plans as SQL. An engine writes SQL and runs it; it
+ * decides nothing.
  */
 @NullMarked
 package io.varve.engine;

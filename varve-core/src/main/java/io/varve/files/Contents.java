@@ -25,7 +25,7 @@ public record Contents(
     Plan rows,
     long count,
     List<Problem> problems,
-    List<Plan.Held> held,
+    List<Plan.Materialized> held,
     Optional<Plan> rejected,
     Optional<Plan> swallowed) {
   /** Among the rows of several files, the path of each one's. */
@@ -46,7 +46,7 @@ public record Contents(
   }
 
   /** Without rejected rows. */
-  Contents(Plan rows, long count, List<Problem> problems, List<Plan.Held> held) {
+  Contents(Plan rows, long count, List<Problem> problems, List<Plan.Materialized> held) {
     this(rows, count, problems, held, Optional.empty(), Optional.empty());
   }
 }

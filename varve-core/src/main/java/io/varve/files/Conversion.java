@@ -7,6 +7,10 @@ import io.varve.Row;
 import io.varve.Type;
 import io.varve.engine.RowSink;
 import io.varve.engine.Session;
+import io.varve.files.convert.Converter;
+import io.varve.files.options.ReadOptions;
+import io.varve.files.problems.BadRows;
+import io.varve.files.problems.Fault;
 import io.varve.plan.Expr;
 import io.varve.plan.Named;
 import io.varve.plan.NestedFunction;
@@ -46,7 +50,7 @@ public final class Conversion {
   private final List<String> key;
   private final ReadOptions options;
   private final List<Converter> converters;
-  private final List<Plan.Held> held = new ArrayList<>();
+  private final List<Plan.Materialized> held = new ArrayList<>();
 
   /**
    * Prepares one conversion.
@@ -95,8 +99,8 @@ public final class Conversion {
         return new Contents(widened, session.count(rows), List.of(), List.of());
       }
     }
-    Plan.Held numbered =
-        session.hold(rows.window(List.of(), List.of(), WindowCall.rowNumber(NUMBER)));
+    Plan.Materialized numbered =
+        session.materialize(rows.window(List.of(), List.of(), WindowCall.rowNumber(NUMBER)));
     Conversion conversion =
         new Conversion(
             session, new Numbered(numbered, NUMBER, numbered.rows()), wanted, key, options);
@@ -160,12 +164,12 @@ public final class Conversion {
     columns.addAll(List.of(number(), Contents.REASON, KEY_UNREADABLE));
     while (true) {
       BadRows bad = noBadRows.get();
-      List<Plan.Held> pages = pages(cells, columns, (row, sink) -> convert(row, sink, bad));
+      List<Plan.Materialized> pages = pages(cells, columns, (row, sink) -> convert(row, sink, bad));
       if (!Converter.takeRevisions(converters)) {
         held.addAll(pages);
         // A name finds the first column that has it, which is the converted one.
         Plan joined = join(Plan.Join.Kind.INNER, Plan.union(pages), source.rows());
-        return sort(joined, pages.stream().mapToLong(Plan.Held::rows).sum(), bad);
+        return sort(joined, pages.stream().mapToLong(Plan.Materialized::rows).sum(), bad);
       }
       pages.forEach(session::release);
     }
@@ -220,7 +224,7 @@ public final class Conversion {
               .map(row -> (Long) requireNonNull(row.get(0)))
               .toList(),
           badRows,
-          Fault.noKey(key, options.spelling()));
+          Fault.noKey(key, options.syntax()));
     }
     Plan good = typed.filter(isBad.not()).conformTo(wanted);
     return new Contents(good, count - badRows, bad.problems(), held, rejected, Optional.empty());
@@ -229,14 +233,16 @@ public final class Conversion {
   private Plan rejects(Plan bad) {
     Stream<String> names =
         source.rows().scope().names().stream().filter(name -> !name.equals(source.number()));
-    Plan.Held cells =
-        session.hold(join(Plan.Join.Kind.SEMI, source.rows().select(withNumber(names)), bad));
-    List<Plan.Held> spelled = pages(cells, List.of(number(), Contents.ROW), Conversion::spell);
+    Plan.Materialized cells =
+        session.materialize(
+            join(Plan.Join.Kind.SEMI, source.rows().select(withNumber(names)), bad));
+    List<Plan.Materialized> spelled =
+        pages(cells, List.of(number(), Contents.ROW), Conversion::spell);
     session.release(cells);
     held.addAll(spelled);
 
     Expr unreadable = bad.ref(KEY_UNREADABLE.name()).matches(Expr.of(true));
-    Expr noKey = Expr.of(BadRows.sentence("", "", Fault.noKey(key, options.spelling())));
+    Expr noKey = Expr.of(BadRows.sentence("", "", Fault.noKey(key, options.syntax())));
     List<Named> outputs = new ArrayList<>();
     for (String name : bad.scope().names()) {
       Expr value = bad.ref(name);
@@ -259,13 +265,14 @@ public final class Conversion {
   }
 
   /** Passes numbered rows through Java, in order. There is always a page. */
-  private List<Plan.Held> pages(Plan rows, List<Column> result, BiConsumer<Row, RowSink> each) {
+  private List<Plan.Materialized> pages(
+      Plan rows, List<Column> result, BiConsumer<Row, RowSink> each) {
     Expr at = rows.ref(source.number());
     long size = PAGE_CELLS / rows.columns().size();
-    if (rows instanceof Plan.Held few && few.rows() <= size) {
+    if (rows instanceof Plan.Materialized few && few.rows() <= size) {
       size = Math.max(size, source.count());
     }
-    List<Plan.Held> pages = new ArrayList<>();
+    List<Plan.Materialized> pages = new ArrayList<>();
     for (long done = 0; done == 0 || done < source.count(); done += size) {
       Plan page = rows.filter(Expr.of(done).lessThan(at).and(at.atMost(Expr.of(done + size))));
       List<Row> read = session.query(page.sortBy(List.of(source.number()))).toList();

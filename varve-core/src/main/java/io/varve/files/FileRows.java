@@ -29,7 +29,7 @@ public final class FileRows {
   private final Session session;
   private final List<Column> wanted;
   private final List<String> key;
-  private final BiConsumer<Delivery, List<Problem>> report;
+  private final BiConsumer<FileFingerprint, List<Problem>> report;
   private final UnionBuilder rows;
   private final UnionBuilder rejected;
   private final UnionBuilder swallowed;
@@ -39,7 +39,7 @@ public final class FileRows {
       Session session,
       List<Column> wanted,
       List<String> key,
-      BiConsumer<Delivery, List<Problem>> report) {
+      BiConsumer<FileFingerprint, List<Problem>> report) {
     this.session = session;
     this.wanted = wanted;
     this.key = key;
@@ -64,7 +64,7 @@ public final class FileRows {
       List<OpenedFile> files,
       List<Column> wanted,
       List<String> key,
-      BiConsumer<Delivery, List<Problem>> report) {
+      BiConsumer<FileFingerprint, List<Problem>> report) {
     FileRows all = new FileRows(session, wanted, key, report);
     Map<Object, List<OpenedFile>> groups = new LinkedHashMap<>();
     for (OpenedFile file : files) {
@@ -84,7 +84,7 @@ public final class FileRows {
         all.count,
         List.of(),
         Stream.of(all.rows, all.rejected, all.swallowed)
-            .flatMap(each -> each.held().stream())
+            .flatMap(each -> each.materialized().stream())
             .toList(),
         ifAny(all.rejected),
         ifAny(all.swallowed));
@@ -143,8 +143,8 @@ public final class FileRows {
             .toList();
     read.ifPresent(
         contents -> {
-          Plan.Held joined =
-              session.hold(
+          Plan.Materialized joined =
+              session.materialize(
                   contents
                       .rows()
                       .joinMatching(
@@ -178,8 +178,8 @@ public final class FileRows {
 
   /** What the good rows read from may be released before these are read. */
   private void keep(Plan some, UnionBuilder among) {
-    Plan.Held held = session.hold(some);
-    among.add(held, List.of(held));
+    Plan.Materialized materialized = session.materialize(some);
+    among.add(materialized, List.of(materialized));
   }
 
   private List<Column> ofFolders(OpenedFile file) {

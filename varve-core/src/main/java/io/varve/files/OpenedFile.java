@@ -4,6 +4,12 @@ import io.varve.Column;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.engine.Session;
+import io.varve.files.convert.Converter;
+import io.varve.files.convert.TypeSuggestion;
+import io.varve.files.options.ReadOptions;
+import io.varve.files.problems.BadRows;
+import io.varve.files.problems.Fault;
+import io.varve.files.records.Header;
 import io.varve.plan.Expr;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,13 +25,13 @@ import org.jspecify.annotations.Nullable;
  * @param constants those columns' texts. A column that the file has itself is not among them.
  */
 public record OpenedFile(
-    Delivery delivery,
+    FileFingerprint delivery,
     InputFile file,
     Map<String, @Nullable String> constants,
     ReadOptions options) {
   /** See {@link InputFile#open}. */
   public static OpenedFile open(
-      Delivery delivery, ReadOptions given, List<String> required, Session session) {
+      FileFingerprint delivery, ReadOptions given, List<String> required, Session session) {
     ReadOptions options = delivery.isLenient() ? given.asLenient() : given;
     Map<String, @Nullable String> constants = new LinkedHashMap<>();
     delivery
@@ -61,7 +67,7 @@ public record OpenedFile(
     if (!key.isEmpty()
         && key.stream()
             .allMatch(name -> constants.containsKey(name) && constants.get(name) == null)) {
-      throw refused("", "", Fault.noKey(key, options.spelling()));
+      throw refused("", "", Fault.noKey(key, options.syntax()));
     }
     List<Expr.Literal> literals = new ArrayList<>(List.of(Expr.of(delivery.path())));
     for (Column column : columns) {

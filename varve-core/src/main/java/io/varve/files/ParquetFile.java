@@ -8,8 +8,14 @@ import io.varve.Problem;
 import io.varve.Rows;
 import io.varve.Type;
 import io.varve.VarveException;
-import io.varve.engine.ParquetFooter;
 import io.varve.engine.Session;
+import io.varve.engine.parquet.ParquetFooter;
+import io.varve.files.convert.TypeSuggestion;
+import io.varve.files.options.ReadOptions;
+import io.varve.files.problems.BadRows;
+import io.varve.files.problems.Limits;
+import io.varve.files.records.Header;
+import io.varve.files.records.HeaderNames;
 import io.varve.plan.Expr;
 import io.varve.plan.Named;
 import io.varve.plan.Operator;
@@ -36,7 +42,7 @@ final class ParquetFile implements InputFile {
   private final ReadOptions options;
   private final Session opener;
   private final ParquetFooter footer;
-  private final Naming naming;
+  private final HeaderNames naming;
 
   /** By Varve's name, each column that has a type, as the file stores it. */
   private final Map<String, Column> stored = new LinkedHashMap<>();
@@ -50,7 +56,7 @@ final class ParquetFile implements InputFile {
       throw VarveException.data(
           path + " has more than " + Limits.COLUMNS + " columns", "leave some out of the file");
     }
-    naming = new Naming(footer.names(), options);
+    naming = new HeaderNames(footer.names(), options);
     List<Problem> problems = new ArrayList<>(naming.problems(path.toString(), required));
     for (int position : naming.unnamed()) {
       problems.add(
@@ -176,7 +182,7 @@ final class ParquetFile implements InputFile {
 
   @Override
   public void requireIntact(Session session) {
-    session.release(reading(() -> session.hold(scan(List.copyOf(stored.keySet())))));
+    session.release(reading(() -> session.materialize(scan(List.copyOf(stored.keySet())))));
   }
 
   private BadRows noBadRows() {

@@ -5,6 +5,13 @@ import io.varve.Location;
 import io.varve.Type;
 import io.varve.engine.RowSink;
 import io.varve.engine.Session;
+import io.varve.files.convert.TypeSuggestion;
+import io.varve.files.options.ReadOptions;
+import io.varve.files.problems.BadRows;
+import io.varve.files.records.Header;
+import io.varve.files.records.HeaderNames;
+import io.varve.files.records.Line;
+import io.varve.files.records.Records;
 import io.varve.plan.Plan;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -54,23 +61,23 @@ record RecordFile(Records records, ReadOptions options) implements InputFile {
     columns.add(new Column(LINE, Type.BIGINT));
     while (true) {
       BadRows bad = records.noBadRows();
-      Plan.Held held = session.load(rows.columns(), sink -> feed(rows, sink, bad));
+      Plan.Materialized materialized = session.load(rows.columns(), sink -> feed(rows, sink, bad));
       List<@Nullable Object[]> doubtful = rows.takeSwallowed();
       if (!rows.takeRevisions()) {
         boolean rejects = bad.rejected() > 0;
-        Optional<Plan.Held> swallowed =
+        Optional<Plan.Materialized> swallowed =
             doubtful.isEmpty()
                 ? Optional.empty()
                 : Optional.of(session.load(rows.columns(), sink -> doubtful.forEach(sink::add)));
         return new Contents(
-            (rejects ? Rejects.without(held) : held).conformTo(columns),
-            held.rows() - bad.rejected(),
+            (rejects ? Rejects.without(materialized) : materialized).conformTo(columns),
+            materialized.rows() - bad.rejected(),
             bad.problems(),
-            Stream.concat(Stream.of(held), swallowed.stream()).toList(),
-            rejects ? Optional.of(Rejects.among(held, LINE, wanted)) : Optional.empty(),
+            Stream.concat(Stream.of(materialized), swallowed.stream()).toList(),
+            rejects ? Optional.of(Rejects.among(materialized, LINE, wanted)) : Optional.empty(),
             swallowed.map(found -> found.conformTo(columns)));
       }
-      session.release(held);
+      session.release(materialized);
     }
   }
 
@@ -91,7 +98,7 @@ record RecordFile(Records records, ReadOptions options) implements InputFile {
     List<Column> columns = start.apply(files.get(0)).columns();
     columns.add(MEMBER);
     AtomicBoolean clean = new AtomicBoolean(true);
-    Plan.Held held =
+    Plan.Materialized materialized =
         session.load(
             columns,
             sink -> {
@@ -117,10 +124,11 @@ record RecordFile(Records records, ReadOptions options) implements InputFile {
               }
             });
     if (!clean.get()) {
-      session.release(held);
+      session.release(materialized);
       return Optional.empty();
     }
-    return Optional.of(new Contents(held, held.rows(), List.of(), List.of(held)));
+    return Optional.of(
+        new Contents(materialized, materialized.rows(), List.of(), List.of(materialized)));
   }
 
   @Override
@@ -130,7 +138,7 @@ record RecordFile(Records records, ReadOptions options) implements InputFile {
 
   @Override
   public Map<String, Type> suggestTypes() {
-    Naming naming = records.naming();
+    HeaderNames naming = records.naming();
     List<Line> sample =
         records.read(lines -> lines.limit(SAMPLE_ROWS).filter(this::isInPlace).toList());
     Map<String, Type> types = new LinkedHashMap<>();

@@ -4,7 +4,16 @@ import io.varve.Column;
 import io.varve.Option;
 import io.varve.Type;
 import io.varve.engine.RowSink;
-import io.varve.files.Convention.Way;
+import io.varve.files.convert.AmbiguityResolver;
+import io.varve.files.convert.AmbiguityResolver.Way;
+import io.varve.files.convert.Converter;
+import io.varve.files.options.ColumnNames;
+import io.varve.files.options.ReadOptions;
+import io.varve.files.options.Spaces;
+import io.varve.files.problems.BadRows;
+import io.varve.files.problems.Fault;
+import io.varve.files.records.HeaderNames;
+import io.varve.files.records.Line;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the records of one file into rows of the wanted columns, or into bad rows. */
 final class RecordRows {
-  private final Naming naming;
+  private final HeaderNames naming;
   private final ReadOptions options;
   private final @Nullable String nullText;
   private final Converter[] converters;
@@ -31,9 +40,9 @@ final class RecordRows {
   private final List<@Nullable Object[]> swallowed = new ArrayList<>();
 
   /** Of the two formats of a row, the first has a separator at its end, which the header lacks. */
-  private final Convention trailing = new Convention();
+  private final AmbiguityResolver trailing = new AmbiguityResolver();
 
-  RecordRows(Naming naming, List<Column> wanted, List<String> key, ReadOptions options) {
+  RecordRows(HeaderNames naming, List<Column> wanted, List<String> key, ReadOptions options) {
     this.naming = naming;
     this.options = options;
     nullText = options.nullText().orElse(null);
@@ -47,7 +56,7 @@ final class RecordRows {
         IntStream.range(0, found.size()).filter(i -> key.contains(found.get(i).name())).toArray();
     unnamed = naming.unnamed().stream().mapToInt(Integer::intValue).toArray();
     values = new Object[columns().size()];
-    noKey = Fault.noKey(key, options.spelling());
+    noKey = Fault.noKey(key, options.syntax());
     extraFields =
         new Fault(
             "has more fields than the header's " + naming.headers().size(),
@@ -57,10 +66,10 @@ final class RecordRows {
             "has fewer fields than the header's %s, and ends before %s"
                 .formatted(naming.width(), lastColumn(naming)),
             "complete or remove the row, or give %s to read the missing fields as NULL"
-                .formatted(options.spelling().of(Option.SHORT_ROWS, "pad")));
+                .formatted(options.syntax().of(Option.SHORT_ROWS, "pad")));
   }
 
-  private static String lastColumn(Naming naming) {
+  private static String lastColumn(HeaderNames naming) {
     String name = ColumnNames.of(naming.headers().get(naming.width() - 1));
     return name.isEmpty() ? ColumnNames.placeholder(naming.width() - 1) : name;
   }

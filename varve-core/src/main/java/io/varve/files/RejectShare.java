@@ -6,6 +6,7 @@ import io.varve.Option;
 import io.varve.Problem;
 import io.varve.Row;
 import io.varve.engine.Session;
+import io.varve.files.options.GivenOptions;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
@@ -79,7 +80,7 @@ public final class RejectShare {
                   line == null ? "" : " is on line " + line,
                   first.get(Contents.REASON.name())),
               "correct the rows, or the options that they are read with; if so many bad rows are usual, raise "
-                  + options.spelling().of(Option.MAX_REJECT_SHARE)));
+                  + options.syntax().of(Option.MAX_REJECT_SHARE)));
     }
   }
 

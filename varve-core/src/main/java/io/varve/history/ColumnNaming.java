@@ -1,7 +1,11 @@
 package io.varve.history;
 
 import io.varve.Column;
-import io.varve.catalog.Pins;
+import io.varve.catalog.PinnedVersions;
+import io.varve.history.definition.Definition;
+import io.varve.history.definition.LoadSettings;
+import io.varve.history.definition.SourceDefinition;
+import io.varve.history.state.StoredHistory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +19,10 @@ sealed interface ColumnNaming permits HeaderOptions, ColumnNaming.OfTable {
    * @param stored the options that the history has so far
    */
   static ColumnNaming of(
-      SourceDefinition source, Optional<StoredHistory> history, Loading stored, Pins pins) {
+      SourceDefinition source,
+      Optional<StoredHistory> history,
+      LoadSettings stored,
+      PinnedVersions pins) {
     return source.accept(
         new SourceDefinition.Visitor<ColumnNaming>() {
           @Override

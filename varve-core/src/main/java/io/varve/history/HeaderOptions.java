@@ -1,9 +1,12 @@
 package io.varve.history;
 
 import io.varve.VarveException;
-import io.varve.files.ColumnNames;
-import io.varve.files.HeaderMatch;
-import io.varve.sql.HistoryClauses.Compare;
+import io.varve.files.options.ColumnNames;
+import io.varve.files.options.HeaderMatch;
+import io.varve.history.definition.Definition;
+import io.varve.history.definition.LoadSettings;
+import io.varve.history.state.StoredHistory;
+import io.varve.sql.syntax.HistoryClauses.Compare;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,7 +18,7 @@ import java.util.Set;
  * How the definition of a history of files stores {@code rename} and {@code ignore}: with each
  * header as the user wrote it, since two headers may make one name.
  */
-record HeaderOptions(Optional<StoredHistory> history, Loading stored) implements ColumnNaming {
+record HeaderOptions(Optional<StoredHistory> history, LoadSettings stored) implements ColumnNaming {
   @Override
   public String normal(String given) {
     return requireName(ColumnNames.of(given), given);
@@ -66,7 +69,7 @@ record HeaderOptions(Optional<StoredHistory> history, Loading stored) implements
    */
   @Override
   public Definition settled(Definition given) {
-    Loading loading = given.loading();
+    LoadSettings loading = given.loading();
     Set<String> ignored = new LinkedHashSet<>();
     Compare compare = given.compare();
     for (String header : loading.ignored()) {
@@ -90,7 +93,7 @@ record HeaderOptions(Optional<StoredHistory> history, Loading stored) implements
         given.per(),
         compare,
         given.types(),
-        new Loading(
+        new LoadSettings(
             loading.asOfColumn(),
             loading.version(),
             loading.precedence(),
@@ -98,7 +101,7 @@ record HeaderOptions(Optional<StoredHistory> history, Loading stored) implements
             loading.renames(),
             List.copyOf(ignored),
             loading.options(),
-            loading.spelling()),
+            loading.syntax()),
         given.adopt());
   }
 

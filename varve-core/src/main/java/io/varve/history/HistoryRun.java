@@ -9,9 +9,26 @@ import io.varve.VarveException;
 import io.varve.catalog.Batch;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Outcome;
-import io.varve.catalog.Pins;
+import io.varve.catalog.PinnedVersions;
 import io.varve.catalog.RejectsTable;
-import io.varve.engine.Run;
+import io.varve.engine.run.LazySession;
+import io.varve.history.definition.Definition;
+import io.varve.history.definition.DefinitionRules;
+import io.varve.history.definition.HistorySchema;
+import io.varve.history.definition.RunOptions;
+import io.varve.history.definition.SourceDefinition;
+import io.varve.history.inspect.HistoryExplainer;
+import io.varve.history.inspect.HistoryStatus;
+import io.varve.history.repair.Adopt;
+import io.varve.history.repair.Redefine;
+import io.varve.history.run.Checked;
+import io.varve.history.run.HistoryTransaction;
+import io.varve.history.run.RunContext;
+import io.varve.history.source.HistorySource;
+import io.varve.history.state.StoredHistory;
+import io.varve.history.validate.Guards;
+import io.varve.history.validate.PrecedenceOrder;
+import io.varve.history.validate.SchemaResolver;
 import io.varve.program.Program;
 import io.varve.program.ProgramBuilder;
 import io.varve.program.ProgramExecutor;
@@ -27,47 +44,48 @@ import java.util.function.Supplier;
 /** One run of a history, from finding what is new to the one commit that has it all. */
 public final class HistoryRun {
   /** The columns of what is new, and the schema that the history takes with them. */
-  private record Resolved(Feed.Columns columns, Optional<Adoption> adoption, Shape schema) {}
+  private record Resolved(
+      HistorySource.Columns columns, Optional<Adopt> adoption, HistorySchema schema) {}
 
   private final Catalog catalog;
-  private final Pins pins;
+  private final PinnedVersions pins;
   private final Request request;
   private final Optional<StoredHistory> stored;
   private final Batch.Started batch;
   private final Definition definition;
-  private final Work context;
+  private final RunContext context;
 
   /** The history that this run builds on. It is empty if the whole source is read again. */
   private final Optional<StoredHistory> kept;
 
-  public HistoryRun(String name, Catalog catalog, Pins pins, Request request, Run run) {
+  public HistoryRun(
+      String name, Catalog catalog, PinnedVersions pins, Request request, LazySession run) {
     this.catalog = catalog;
     this.pins = pins;
     this.request = request;
     DeltaTable table = catalog.table(name);
     stored = table.latestWhenListed().map(version -> StoredHistory.of(name, version));
     batch = Batch.after(stored.map(StoredHistory::table));
-    Admission admission = request.admission();
-    definition = request.amendment().applyTo(stored, admission.lasting(), pins);
+    RunOptions runOptions = request.runOptions();
+    definition = request.change().applyTo(stored, runOptions.lasting(), pins);
     if (stored.isEmpty()
         && (definition.key().isEmpty()
             || (definition.source() instanceof SourceDefinition.Files
-                && admission.paths().isEmpty()))) {
+                && runOptions.paths().isEmpty()))) {
       throw VarveException.usage(
           "there is no history " + name + " yet, so it needs files and a key",
           "varve track " + name + " PATH --key COLUMNS");
     }
-    DefinitionRules.check(name, definition, admission);
-    kept =
-        stored.filter(history -> !new Redefinition(history, definition, pins, run).startsAfresh());
+    DefinitionRules.check(name, definition, runOptions);
+    kept = stored.filter(history -> !new Redefine(history, definition, pins, run).startsAfresh());
     context =
-        new Work(
+        new RunContext(
             name,
             table,
             definition,
-            kept.filter(unused -> request.amendment().whole())
+            kept.filter(unused -> request.change().whole())
                 .map(request::unsettledIn)
-                .orElse(admission),
+                .orElse(runOptions),
             kept,
             run);
   }
@@ -78,8 +96,8 @@ public final class HistoryRun {
    * @param requireReadersFit refuses columns that would break what reads the history
    */
   public Outcome execute(Consumer<List<Column>> requireReadersFit) {
-    Checked<Feed> found = source();
-    Feed source = found.get();
+    Checked<HistorySource> found = source();
+    HistorySource source = found.get();
     found.problems().throwIfUsage();
     if (kept.isPresent()
         && source.waiting().isEmpty()
@@ -108,7 +126,7 @@ public final class HistoryRun {
    */
   public Explanation explain(Set<String> waiting) {
     try {
-      Checked<Feed> found = source();
+      Checked<HistorySource> found = source();
       StoredHistory history = stored.orElseThrow();
       Status status = HistoryStatus.of(history, found, waiting);
       Program<Resolved> columns = columns(found, unused -> {});
@@ -134,8 +152,9 @@ public final class HistoryRun {
     }
   }
 
-  private Checked<Feed> source() {
-    return Feed.of(context, pins, request.amendment().whole(), request.admission().skipped());
+  private Checked<HistorySource> source() {
+    return HistorySource.of(
+        context, pins, request.change().whole(), request.runOptions().skipped());
   }
 
   private <T> T run(Program<T> program) {
@@ -144,7 +163,7 @@ public final class HistoryRun {
 
   /** Every plan depends on the history's columns, so a program of its own finds those first. */
   private Program<Resolved> columns(
-      Checked<Feed> source, Consumer<List<Column>> requireReadersFit) {
+      Checked<HistorySource> source, Consumer<List<Column>> requireReadersFit) {
     stored.ifPresent(StoredHistory::requireUntouched);
     if (definition.loading().given().rejectsBadRows()) {
       new RejectsTable(catalog, context.name()).requireRoomForCopy();
@@ -159,15 +178,16 @@ public final class HistoryRun {
             inputs -> resolve(source.get().columns(source.problems()), requireReadersFit)));
   }
 
-  private Resolved resolve(Feed.Columns columns, Consumer<List<Column>> requireReadersFit) {
-    Optional<Adoption> adoption =
+  private Resolved resolve(
+      HistorySource.Columns columns, Consumer<List<Column>> requireReadersFit) {
+    Optional<Adopt> adoption =
         Optional.ofNullable(definition.adopt())
             .filter(unused -> kept.isEmpty())
-            .map(adopt -> new Adoption(context, adopt, pins, columns.sourceSchemas()));
-    Shape schema =
-        Shapes.of(
+            .map(adopt -> new Adopt(context, adopt, pins, columns.sourceSchemas()));
+    HistorySchema schema =
+        SchemaResolver.of(
             context,
-            kept.map(StoredHistory::schema).or(() -> adoption.map(Adoption::schema)),
+            kept.map(StoredHistory::schema).or(() -> adoption.map(Adopt::schema)),
             columns.sourceSchemas(),
             columns.timeType(),
             columns.problems());
@@ -177,10 +197,12 @@ public final class HistoryRun {
     return new Resolved(columns, adoption, schema);
   }
 
-  private Program<Outcome> program(Feed source, Resolved resolved) {
-    Shape schema = resolved.schema();
-    Supplier<Publication> begin =
-        () -> new Publication(context, schema, stored, batch, request.has(RefreshOption.DRY_RUN));
+  private Program<Outcome> program(HistorySource source, Resolved resolved) {
+    HistorySchema schema = resolved.schema();
+    Supplier<HistoryTransaction> begin =
+        () ->
+            new HistoryTransaction(
+                context, schema, stored, batch, request.has(RefreshOption.DRY_RUN));
     return new RefreshProgram(
             context,
             schema,
@@ -189,21 +211,21 @@ public final class HistoryRun {
             resolved.adoption(),
             whyFull(schema),
             kept.filter(this::changesSettings).isPresent())
-        .build(begin, request.amendment().tableProperties());
+        .build(begin, request.change().tableProperties());
   }
 
   private boolean changesSettings(StoredHistory history) {
     return !definition.equals(history.definition())
-        || request.amendment().changesPropertiesOf(history);
+        || request.change().changesPropertiesOf(history);
   }
 
   /** Whether the run accepts a time that was skipped or retracted. */
   private boolean restores() {
     return context.ledger().withdrawnSlots().stream()
-        .anyMatch(slot -> context.admission().accepted().contains(slot.time()));
+        .anyMatch(slot -> context.runOptions().accepted().contains(slot.time()));
   }
 
-  private Optional<String> whyFull(Shape schema) {
+  private Optional<String> whyFull(HistorySchema schema) {
     if (kept.isEmpty()) {
       return Optional.of(stored.isEmpty() ? "first load" : "read again for its new definition");
     } else if (!schema.systemColumns().equals(kept.get().schema().systemColumns())) {

@@ -2,7 +2,29 @@ package io.varve.history;
 
 import io.varve.Refresh.Strategy;
 import io.varve.catalog.Outcome;
-import io.varve.history.Feed.Reading;
+import io.varve.history.algebra.Edit;
+import io.varve.history.algebra.Versions;
+import io.varve.history.definition.Definition;
+import io.varve.history.definition.HistorySchema;
+import io.varve.history.merge.EventMerger;
+import io.varve.history.merge.MergeResult;
+import io.varve.history.merge.SnapshotMerger;
+import io.varve.history.merge.SnapshotProgram;
+import io.varve.history.repair.Adopt;
+import io.varve.history.run.EventLog;
+import io.varve.history.run.HistoryTransaction;
+import io.varve.history.run.LedgerScrub;
+import io.varve.history.run.RejectedRows;
+import io.varve.history.run.RunContext;
+import io.varve.history.run.StateWriter;
+import io.varve.history.run.StoredObservations;
+import io.varve.history.source.HistorySource;
+import io.varve.history.source.HistorySource.Reading;
+import io.varve.history.source.ObservationReader;
+import io.varve.history.state.Ledger;
+import io.varve.history.state.StoredHistory;
+import io.varve.history.validate.Window;
+import io.varve.history.validate.WithdrawnRows;
 import io.varve.plan.Plan;
 import io.varve.program.Program;
 import io.varve.program.ProgramBuilder;
@@ -22,28 +44,28 @@ import java.util.function.Supplier;
  * @param changesSettings whether the definition or a table property changes, which needs a commit
  */
 record RefreshProgram(
-    Work context,
-    Shape schema,
-    Feed source,
-    Feed.Columns columns,
-    Optional<Adoption> adoption,
+    RunContext context,
+    HistorySchema schema,
+    HistorySource source,
+    HistorySource.Columns columns,
+    Optional<Adopt> adoption,
     Optional<String> whyFull,
     boolean changesSettings) {
 
-  Program<Outcome> build(Supplier<Publication> start, Map<String, String> tableProperties) {
+  Program<Outcome> build(Supplier<HistoryTransaction> start, Map<String, String> tableProperties) {
     ProgramBuilder program = new ProgramBuilder();
-    Step<Publication> begin =
+    Step<HistoryTransaction> begin =
         program.action(
             "begin",
             "Starts the transaction.",
             List.of(),
             List.of(),
             inputs -> {
-              Publication transaction = start.get();
+              HistoryTransaction transaction = start.get();
               tableProperties.forEach(transaction.delta()::setProperty);
               return transaction;
             });
-    Step<Past> past =
+    Step<StoredObservations> past =
         program.action(
             "history",
             adoption.isPresent()
@@ -55,10 +77,10 @@ record RefreshProgram(
     Step<Reading> read = source.addSteps(program, schema, columns, past);
     List<Step<?>> needs = List.of(begin, past, read);
     String purpose = "Takes what was read, and remembers the rows of the times that are skipped.";
-    Step<Merged> merge =
+    Step<MergeResult> merge =
         switch (context.definition().kind()) {
           case EVENTS ->
-              Replay.add(
+              EventMerger.add(
                   program,
                   context,
                   schema,
@@ -103,12 +125,12 @@ record RefreshProgram(
             inputs -> commit(inputs.get(merge), inputs.get(ledger), inputs.get(begin))));
   }
 
-  private Past past() {
+  private StoredObservations past() {
     return adoption
         .map(table -> table.start(schema, columns.problems()))
         .orElseGet(
             () ->
-                new Past(
+                new StoredObservations(
                     context,
                     context.ledger(),
                     context
@@ -119,8 +141,9 @@ record RefreshProgram(
   }
 
   // A source gives the kind of window that the definition names.
-  private Timeline.Input snapshots(Reading reading, Past past, StateWriter writer) {
-    return new Timeline.Input(
+  private SnapshotMerger.Input snapshots(
+      Reading reading, StoredObservations past, StateWriter writer) {
+    return new SnapshotMerger.Input(
         past,
         advanced(reading, past, writer),
         ((Window.Snapshots) reading.window()).byTime(),
@@ -128,25 +151,25 @@ record RefreshProgram(
         reading.problems());
   }
 
-  private Replay.Input events(Reading reading, Past past, StateWriter writer) {
+  private EventMerger.Input events(Reading reading, StoredObservations past, StateWriter writer) {
     Ledger ledger = advanced(reading, past, writer);
     Window.Events window = (Window.Events) reading.window();
     EventLog stored = EventLog.of(context, schema, past, writer.unless(reading.problems()));
     EventLog log =
         adoption.isEmpty()
             ? stored
-            : stored.append(Adoption.events(past.versions().all(), schema), true);
+            : stored.append(Adopt.events(past.versions().all(), schema), true);
     List<Ledger.Slot> replaced =
         window.replaced().stream().flatMap(time -> log.slots(time).stream()).toList();
-    return new Replay.Input(
+    return new EventMerger.Input(
         past, ledger, log, window.rows(), replaced, window.source(), reading.problems());
   }
 
   /** The ledger with the source's new position, and with the rows that are skipped. */
-  private Ledger advanced(Reading reading, Past past, StateWriter writer) {
+  private Ledger advanced(Reading reading, StoredObservations past, StateWriter writer) {
     reading.problems().throwIfUsage();
     Ledger ledger = reading.progress().applyTo(past.ledger());
-    for (Feed.Skipped skipped : reading.skipped()) {
+    for (HistorySource.Skipped skipped : reading.skipped()) {
       ledger =
           new WithdrawnRows(context, schema, past)
               .add(ledger, skipped.slots(), skipped::rows, writer.unless(reading.problems()));
@@ -154,7 +177,8 @@ record RefreshProgram(
     return ledger;
   }
 
-  private Ledger ledger(Merged merged, Intake reader, Past past, StateWriter writer) {
+  private Ledger ledger(
+      MergeResult merged, ObservationReader reader, StoredObservations past, StateWriter writer) {
     Ledger ledger = source.finish(merged.ledger(), schema, merged.problems());
     if (reader.keptOut() > 0) {
       context
@@ -166,14 +190,14 @@ record RefreshProgram(
                   + " of erased keys");
       ledger = LedgerScrub.ofLoad(context, schema, past, reader.origins()).applyTo(ledger);
     }
-    Shape old = past.versions().schema();
+    HistorySchema old = past.versions().schema();
     if (!schema.onlyAddsColumnsTo(old)) {
       ledger = new WithdrawnRows(context, schema, past).convert(ledger, writer);
     }
-    return Rejects.keep(ledger, context, old, schema, reader.rejects(), writer);
+    return RejectedRows.keep(ledger, context, old, schema, reader.rejects(), writer);
   }
 
-  private Outcome commit(Merged merged, Ledger ledger, Publication transaction) {
+  private Outcome commit(MergeResult merged, Ledger ledger, HistoryTransaction transaction) {
     Ledger old = context.ledger();
     String news =
         merged.admitted() == 0

@@ -1,21 +1,22 @@
 package io.varve.history;
-import io.varve.Time;
-import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-
 
 import io.varve.RefreshOption;
+import io.varve.Time;
+import io.varve.history.definition.RunOptions;
+import io.varve.history.state.StoredHistory;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a history: what changes in its definition, what it may admit, and how it runs. */
-public record Request(Amendment amendment, Admission admission, Set<RefreshOption> options) {
+public record Request(DefinitionChange change, RunOptions runOptions, Set<RefreshOption> options) {
   /** Whatever is new, with the definition as it is. */
   public static Request refresh(Set<RefreshOption> options, @Nullable String through) {
     return new Request(
-        Amendment.NONE,
-        new Admission(List.of(), null, Set.of(), Set.of(), Set.of(), false, through),
+        DefinitionChange.NONE,
+        new RunOptions(List.of(), null, Set.of(), Set.of(), Set.of(), false, through),
         options);
   }
 
@@ -23,9 +24,23 @@ public record Request(Amendment amendment, Admission admission, Set<RefreshOptio
     return options.contains(option);
   }
 
-/** The run's options without the times that a history has settled. A definition that is run again must not skip a correction, or take back a retraction. */
-public Admission unsettledIn(StoredHistory history) {
- UnaryOperator<Set<Time>> unsettled = times -> times.stream().filter(time -> !history.ledger().knows(time)).collect(Collectors.toSet());
- return new Admission(admission.paths(), admission.asOf(), unsettled.apply(admission.skipped()), unsettled.apply(admission.accepted()), admission.expected(), admission.replace(), admission.through());
-}
+  /**
+   * The run's options without the times that a history has settled. A definition that is run again
+   * must not skip a correction, or take back a retraction.
+   */
+  public RunOptions unsettledIn(StoredHistory history) {
+    UnaryOperator<Set<Time>> unsettled =
+        times ->
+            times.stream()
+                .filter(time -> !history.ledger().knows(time))
+                .collect(Collectors.toSet());
+    return new RunOptions(
+        runOptions.paths(),
+        runOptions.asOf(),
+        unsettled.apply(runOptions.skipped()),
+        unsettled.apply(runOptions.accepted()),
+        runOptions.expected(),
+        runOptions.replace(),
+        runOptions.through());
+  }
 }

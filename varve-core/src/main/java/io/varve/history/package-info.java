@@ -4,7 +4,7 @@
  * commits both.
  *
  * <p>The {@code SnapshotMerger} compares each snapshot or commit once with its predecessor in time.
- * The {@code EventProgram} squashes events after the stored version that precedes them. Either way,
+ * The {@code EventMerger} squashes events after the stored version that precedes them. Either way,
  * only the transitions are mapped into intervals. What was admitted before is rebuilt from the rows
  * and the ledger, so late data, corrections and retractions are the same work, and need no source.
  */

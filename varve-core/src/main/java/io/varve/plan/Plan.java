@@ -114,7 +114,7 @@ public sealed interface Plan {
   }
 
   /** Rows that a session has evaluated once and holds until it releases them or closes. */
-  record Held(String name, List<Column> columns, long rows) implements Leaf {
+  record Materialized(String name, List<Column> columns, long rows) implements Leaf {
     @Override
     public Tag tag() {
       return Tag.MATERIALIZED;

@@ -225,7 +225,7 @@ public final class Plans {
     return nodes(plan).stream()
         .allMatch(
             node ->
-                (node instanceof Plan.Held
+                (node instanceof Plan.Materialized
                         || node instanceof Plan.Filter
                         || node instanceof Plan.Project
                         || node instanceof Plan.Union)

@@ -13,7 +13,7 @@ final class EmptyInputs {
   static Plan simplify(Plan node) {
     return switch (node.tag()) {
       case SOURCE, SCAN, PLACEHOLDER, VALUES, PREVIOUS -> node;
-      case MATERIALIZED -> emptyIf(((Plan.Held) node).rows() == 0, node);
+      case MATERIALIZED -> emptyIf(((Plan.Materialized) node).rows() == 0, node);
       case FILTER, PROJECT, WINDOW, REPEAT, EXPLODE, SORT, RECURSIVE ->
           emptyIf(Plans.isEmpty(Plans.inputs(node).get(0)), node);
       case DIFFERENCES -> emptyIf(Plans.inputs(node).stream().allMatch(Plans::isEmpty), node);
@@ -38,7 +38,7 @@ final class EmptyInputs {
       case LEFT -> emptyIf(noLeft, join);
       case FULL -> emptyIf(noLeft && noRight, join);
       case SEMI ->
-          join.right() instanceof Plan.Held && join.on().equals(Expr.of(true))
+          join.right() instanceof Plan.Materialized && join.on().equals(Expr.of(true))
               ? join.left()
               : emptyIf(noLeft || noRight, join);
       case ANTI -> noRight ? join.left() : emptyIf(noLeft, join);

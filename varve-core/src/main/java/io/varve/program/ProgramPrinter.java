@@ -30,7 +30,7 @@ public final class ProgramPrinter {
                 .collect(joining(", ", "\n-- It needs the result of ", "."));
     String sql =
         step.plans().stream()
-            .map(plan -> session.spell(Plans.rewrite(plan, ProgramPrinter::named)))
+            .map(plan -> session.toSql(Plans.rewrite(plan, ProgramPrinter::named)))
             .collect(joining(";\n"));
     return step.purpose() + needs + (sql.isEmpty() ? "" : "\n" + sql);
   }

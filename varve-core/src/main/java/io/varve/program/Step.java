@@ -50,10 +50,10 @@ public sealed interface Step<T> {
     @Override
     public Plan run(StepInputs inputs) {
       Plan bound = inputs.bind(plan);
-      if (Plans.isEmpty(bound) || bound instanceof Plan.Held) {
+      if (Plans.isEmpty(bound) || bound instanceof Plan.Materialized) {
         return bound;
       }
-      Plan.Held rows = inputs.session().hold(evaluated(bound));
+      Plan.Materialized rows = inputs.session().materialize(evaluated(bound));
       check.accept(rows.rows());
       return rows;
     }

@@ -7,21 +7,21 @@ import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.catalog.Batch;
 import io.varve.catalog.Catalog;
-import io.varve.catalog.Pins;
-import io.varve.engine.Run;
-import io.varve.engine.Runner;
+import io.varve.catalog.PinnedVersions;
+import io.varve.engine.run.LazyEngine;
+import io.varve.engine.run.LazySession;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
 import io.varve.plan.Weighted;
 import io.varve.table.DeltaTable;
-import io.varve.table.Erasures;
-import io.varve.table.Layout;
-import io.varve.table.Lease;
 import io.varve.table.TableVersion;
-import io.varve.table.Transaction;
+import io.varve.table.log.Lease;
+import io.varve.table.write.Erasures;
+import io.varve.table.write.Layout;
+import io.varve.table.write.Transaction;
 import io.varve.text.Words;
-import io.varve.view.Violated;
+import io.varve.view.ConstraintViolation;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -73,13 +73,13 @@ final class BatchTable {
   }
 
   private final DeltaTable table;
-  private final Runner runner;
+  private final LazyEngine engine;
   private final Map<String, TableVersion> published = new LinkedHashMap<>();
   private final List<Row> failures = new ArrayList<>();
 
-  BatchTable(Catalog catalog, Runner runner) {
+  BatchTable(Catalog catalog, LazyEngine engine) {
     this.table = catalog.table(Catalog.BATCHES);
-    this.runner = runner;
+    this.engine = engine;
   }
 
   /** Notes a version whose batches, and all before them, are to be listed. */
@@ -90,7 +90,7 @@ final class BatchTable {
   void addFailure(String name, TableVersion version, VarveException failure, Instant started) {
     Optional<Batch> last = Batch.of(version);
     Map<String, Long> violations =
-        failure.getCause() instanceof Violated violated ? violated.counts() : Map.of();
+        failure.getCause() instanceof ConstraintViolation violated ? violated.counts() : Map.of();
     failures.add(
         Row.of(
             COLUMNS,
@@ -121,12 +121,12 @@ final class BatchTable {
       }
       if (!published.isEmpty() || !failures.isEmpty()) {
         try (Lease lease = table.lease();
-            Run run = runner.start()) {
+            LazySession run = engine.start()) {
           append(table.latest(), run);
         }
       }
     } catch (VarveException e) {
-      runner
+      engine
           .listener()
           .warning(Catalog.BATCHES + " was not written: " + e.problems().get(0).fact());
     }
@@ -150,7 +150,7 @@ final class BatchTable {
             });
   }
 
-  private void append(Optional<TableVersion> base, Run run) {
+  private void append(Optional<TableVersion> base, LazySession run) {
     if (base.isPresent() && !base.get().columns().equals(COLUMNS)) {
       throw VarveException.data(
           "it has other columns than Varve's", "keep that table under another name");
@@ -219,7 +219,7 @@ final class BatchTable {
   }
 
   /** Whether a table is a view or a history, as far as is known without its log. */
-  static Optional<Boolean> lists(String name, Pins pins) {
+  static Optional<Boolean> lists(String name, PinnedVersions pins) {
     return pins.readable(Catalog.BATCHES)
         .map(table -> table.properties().containsKey(LISTED + name));
   }

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toSet;
 import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
-import io.varve.catalog.Pins;
-import io.varve.table.Role;
+import io.varve.catalog.PinnedVersions;
+import io.varve.table.TableKind;
 import io.varve.view.StoredView;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,8 +18,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Which views and histories read which tables, from their stored progress. No SQL is parsed. */
-public record Graph(Catalog catalog, Pins pins) {
-  public Graph(Pins pins) {
+public record Graph(Catalog catalog, PinnedVersions pins) {
+  public Graph(PinnedVersions pins) {
     this(pins.catalog(), pins);
   }
 
@@ -30,7 +30,7 @@ public record Graph(Catalog catalog, Pins pins) {
       return new CatalogEntry.Link();
     }
     try {
-      return switch (Role.of(pins.get(name))) {
+      return switch (TableKind.of(pins.get(name))) {
         case TABLE -> new CatalogEntry.Table();
         case VIEW -> new MaintainedView(name, this);
         case HISTORY -> new MaintainedHistory(name, this);

@@ -5,15 +5,15 @@ import io.varve.Refresh.Strategy;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Outcome;
-import io.varve.catalog.Pins;
-import io.varve.engine.Run;
-import io.varve.engine.Runner;
-import io.varve.history.Rejects;
-import io.varve.table.Applied;
+import io.varve.catalog.PinnedVersions;
+import io.varve.engine.run.LazyEngine;
+import io.varve.engine.run.LazySession;
+import io.varve.history.run.RejectedRows;
 import io.varve.table.DeltaTable;
-import io.varve.table.Erasures;
-import io.varve.table.Lease;
 import io.varve.table.TableVersion;
+import io.varve.table.log.Lease;
+import io.varve.table.write.Erasures;
+import io.varve.table.write.RowCounts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -34,19 +34,19 @@ import java.util.stream.Collectors;
  */
 final class GraphRun implements AutoCloseable {
   private final Catalog catalog;
-  private final Runner runner;
+  private final LazyEngine engine;
   private final boolean dry;
   private final Graph graph;
   private final BatchTable batches;
   private final Map<String, Refresh> done = new LinkedHashMap<>();
   private final Map<String, VarveException> failed = new LinkedHashMap<>();
 
-  GraphRun(Catalog lake, Runner runner, boolean dry) {
+  GraphRun(Catalog lake, LazyEngine engine, boolean dry) {
     this.catalog = lake.forOneRun();
-    this.runner = runner;
+    this.engine = engine;
     this.dry = dry;
-    graph = new Graph(new Pins(catalog));
-    batches = new BatchTable(catalog, runner);
+    graph = new Graph(new PinnedVersions(catalog));
+    batches = new BatchTable(catalog, engine);
   }
 
   Graph graph() {
@@ -70,7 +70,7 @@ final class GraphRun implements AutoCloseable {
         requireSourcesDone(name);
         step(name, run -> refresh(name, full.contains(name), run));
       } catch (VarveException failure) {
-        runner.listener().failed(name, failure);
+        engine.listener().failed(name, failure);
         failed.put(name, failure);
       }
     }
@@ -96,7 +96,7 @@ final class GraphRun implements AutoCloseable {
     }
   }
 
-  private Outcome refresh(String name, boolean full, Run run) {
+  private Outcome refresh(String name, boolean full, LazySession run) {
     Maintained table = graph.maintained(name);
     return dry ? table.dryRun(full, waiting(), run) : table.refresh(full, run);
   }
@@ -110,30 +110,30 @@ final class GraphRun implements AutoCloseable {
   }
 
   /** Does one table's work under its lease, pins what that made, and reports it. */
-  Refresh step(String name, Function<Run, Outcome> work) {
+  Refresh step(String name, Function<LazySession, Outcome> work) {
     Instant started = Instant.now();
     long start = System.nanoTime();
     Outcome outcome;
-    try (Run run = runner.start()) {
+    try (LazySession run = engine.start()) {
       outcome = dry ? work.apply(run) : leased(name, () -> work.apply(run), run, started);
     }
-    Applied applied = outcome.applied();
+    RowCounts applied = outcome.applied();
     Refresh refresh =
         new Refresh(
             name,
             outcome.strategy(),
             outcome.reason(),
-            runner.engineName(),
+            engine.engineName(),
             applied.rowsAdded(),
             applied.rowsRemoved(),
             outcome.version(),
             Duration.ofNanos(System.nanoTime() - start));
     done.put(name, refresh);
-    runner.listener().refreshed(refresh);
+    engine.listener().refreshed(refresh);
     return refresh;
   }
 
-  private Outcome leased(String name, Supplier<Outcome> work, Run run, Instant started) {
+  private Outcome leased(String name, Supplier<Outcome> work, LazySession run, Instant started) {
     DeltaTable table = catalog.table(name);
     try (Lease lease = table.lease()) {
       Optional<TableVersion> base = table.latestWhenListed();
@@ -148,7 +148,7 @@ final class GraphRun implements AutoCloseable {
         TableVersion settled = Erasures.settled(graph.pins().get(name));
         graph.pins().pin(name, settled);
         if (graph.entry(name) instanceof MaintainedHistory history) {
-          Rejects.copy(history.stored(), catalog, graph.pins(), run);
+          RejectedRows.copy(history.stored(), catalog, graph.pins(), run);
         }
         return new Outcome(
             outcome.strategy(), outcome.reason(), outcome.applied(), settled.version());

@@ -7,9 +7,9 @@ import io.varve.Status;
 import io.varve.VarveException;
 import io.varve.Verification;
 import io.varve.catalog.Catalog;
-import io.varve.catalog.Pins;
-import io.varve.engine.Run;
-import io.varve.engine.Runner;
+import io.varve.catalog.PinnedVersions;
+import io.varve.engine.run.LazyEngine;
+import io.varve.engine.run.LazySession;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
 import io.varve.table.TableVersion;
@@ -22,17 +22,17 @@ import java.util.stream.Collectors;
 /** Looks at a lake without writing to it. */
 public final class Inspector {
   private final Catalog catalog;
-  private final Runner runner;
+  private final LazyEngine engine;
   private final Graph graph;
   private final Map<String, Status> known = new HashMap<>();
 
-  public Inspector(Catalog catalog, Runner runner) {
-    this(new Graph(new Pins(catalog)), runner);
+  public Inspector(Catalog catalog, LazyEngine engine) {
+    this(new Graph(new PinnedVersions(catalog)), engine);
   }
 
-  public Inspector(Graph graph, Runner runner) {
+  public Inspector(Graph graph, LazyEngine engine) {
     this.catalog = graph.catalog();
-    this.runner = runner;
+    this.engine = engine;
     this.graph = graph;
   }
 
@@ -52,7 +52,7 @@ public final class Inspector {
 
   private Status inspect(String name) {
     CatalogEntry entry = graph.entry(name);
-    try (Run run = runner.start()) {
+    try (LazySession run = engine.start()) {
       return entry instanceof Maintained table
           ? table.status(waiting(name), run)
           : new Status(
@@ -85,7 +85,7 @@ public final class Inspector {
         .filter(Status::stale)
         .forEach(
             view ->
-                runner
+                engine
                     .listener()
                     .warning(
                         view.name()
@@ -98,7 +98,7 @@ public final class Inspector {
 
   public Explanation explain(String given) {
     String name = Catalog.canonical(given);
-    try (Run run = runner.start()) {
+    try (LazySession run = engine.start()) {
       return graph.maintained(name).explain(waiting(name), run);
     }
   }
@@ -108,7 +108,7 @@ public final class Inspector {
    */
   public Plan batches(String given) {
     String name = graph.maintainedNames(List.of(given)).get(0);
-    return new BatchTable(catalog, runner).of(name, graph.pins().get(name));
+    return new BatchTable(catalog, engine).of(name, graph.pins().get(name));
   }
 
   public List<Verification> verify(List<String> names) {
@@ -116,7 +116,7 @@ public final class Inspector {
   }
 
   private Verification verify(String name) {
-    try (Run run = runner.start()) {
+    try (LazySession run = engine.start()) {
       // A source that is damaged fails its reader.
       for (String source : graph.sources(name)) {
         if (graph.entry(source) instanceof Maintained.Damaged damaged) {

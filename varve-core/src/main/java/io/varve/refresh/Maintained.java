@@ -6,8 +6,8 @@ import io.varve.Status;
 import io.varve.VarveException;
 import io.varve.Verification;
 import io.varve.catalog.Outcome;
-import io.varve.engine.Run;
-import io.varve.sql.Tables;
+import io.varve.engine.run.LazySession;
+import io.varve.sql.resolve.Tables;
 import java.util.List;
 import java.util.Set;
 
@@ -20,20 +20,20 @@ sealed interface Maintained extends CatalogEntry
   Status.Kind kind();
 
   /** Brings it up to date. The caller holds its lease. */
-  Outcome refresh(boolean full, Run run);
+  Outcome refresh(boolean full, LazySession run);
 
   /**
    * What a refresh would report. Nothing is written.
    *
    * @param waiting the views and histories that would be refreshed before it; likewise below
    */
-  Outcome dryRun(boolean full, Set<String> waiting, Run run);
+  Outcome dryRun(boolean full, Set<String> waiting, LazySession run);
 
-  Status status(Set<String> waiting, Run run);
+  Status status(Set<String> waiting, LazySession run);
 
-  Explanation explain(Set<String> waiting, Run run);
+  Explanation explain(Set<String> waiting, LazySession run);
 
-  Verification verify(Run run);
+  Verification verify(LazySession run);
 
   /**
    * The columns that it would have if its sources were these tables. It throws if they do not fit.
@@ -53,27 +53,27 @@ sealed interface Maintained extends CatalogEntry
     }
 
     @Override
-    public Outcome refresh(boolean full, Run run) {
+    public Outcome refresh(boolean full, LazySession run) {
       throw failure;
     }
 
     @Override
-    public Outcome dryRun(boolean full, Set<String> waiting, Run run) {
+    public Outcome dryRun(boolean full, Set<String> waiting, LazySession run) {
       throw failure;
     }
 
     @Override
-    public Status status(Set<String> waiting, Run run) {
+    public Status status(Set<String> waiting, LazySession run) {
       throw failure;
     }
 
     @Override
-    public Explanation explain(Set<String> waiting, Run run) {
+    public Explanation explain(Set<String> waiting, LazySession run) {
       throw failure;
     }
 
     @Override
-    public Verification verify(Run run) {
+    public Verification verify(LazySession run) {
       throw failure;
     }
 

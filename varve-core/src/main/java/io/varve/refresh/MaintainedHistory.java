@@ -7,17 +7,17 @@ import io.varve.RefreshOption;
 import io.varve.Status;
 import io.varve.Verification;
 import io.varve.catalog.Outcome;
-import io.varve.engine.Run;
-import io.varve.history.HistoryCheck;
+import io.varve.engine.run.LazySession;
 import io.varve.history.HistoryRun;
-import io.varve.history.HistoryStatus;
 import io.varve.history.Request;
-import io.varve.history.StoredHistory;
+import io.varve.history.inspect.HistoryStatus;
+import io.varve.history.inspect.HistoryVerifier;
+import io.varve.history.state.StoredHistory;
 import io.varve.plan.Plan;
-import io.varve.sql.HistoryClauses;
-import io.varve.sql.Lexer;
-import io.varve.sql.Tables;
-import io.varve.sql.query.QueryCompiler;
+import io.varve.sql.QueryCompiler;
+import io.varve.sql.lex.Lexer;
+import io.varve.sql.resolve.Tables;
+import io.varve.sql.syntax.HistoryClauses;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -30,7 +30,7 @@ record MaintainedHistory(String name, Graph graph) implements Maintained {
   }
 
   /** Carries out a request, which may also create the history or change its definition. */
-  Outcome run(Request request, Run run) {
+  Outcome run(Request request, LazySession run) {
     return new HistoryRun(name, graph.catalog(), graph.pins(), request, run)
         .execute(columns -> Readers.requireFit(name, columns, graph));
   }
@@ -46,12 +46,12 @@ record MaintainedHistory(String name, Graph graph) implements Maintained {
   }
 
   @Override
-  public Outcome refresh(boolean full, Run run) {
+  public Outcome refresh(boolean full, LazySession run) {
     return run(Request.refresh(full ? Set.of(RefreshOption.FULL) : Set.of(), null), run);
   }
 
   @Override
-  public Outcome dryRun(boolean full, Set<String> waiting, Run run) {
+  public Outcome dryRun(boolean full, Set<String> waiting, LazySession run) {
     Set<RefreshOption> options =
         full ? Set.of(RefreshOption.DRY_RUN, RefreshOption.FULL) : Set.of(RefreshOption.DRY_RUN);
     Outcome outcome = run(Request.refresh(options, null), run);
@@ -66,19 +66,19 @@ record MaintainedHistory(String name, Graph graph) implements Maintained {
   }
 
   @Override
-  public Status status(Set<String> waiting, Run run) {
+  public Status status(Set<String> waiting, LazySession run) {
     return HistoryStatus.of(stored(), graph.pins(), waiting, run);
   }
 
   @Override
-  public Explanation explain(Set<String> waiting, Run run) {
+  public Explanation explain(Set<String> waiting, LazySession run) {
     return new HistoryRun(name, graph.catalog(), graph.pins(), Request.refresh(Set.of(), null), run)
         .explain(waiting);
   }
 
   @Override
-  public Verification verify(Run run) {
-    return new HistoryCheck(stored(), graph.pins(), run).verify();
+  public Verification verify(LazySession run) {
+    return new HistoryVerifier(stored(), graph.pins(), run).verify();
   }
 
   @Override

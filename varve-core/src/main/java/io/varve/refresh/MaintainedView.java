@@ -6,12 +6,12 @@ import io.varve.Refresh;
 import io.varve.Status;
 import io.varve.Verification;
 import io.varve.catalog.Outcome;
-import io.varve.catalog.Pins;
-import io.varve.engine.Run;
-import io.varve.sql.Tables;
+import io.varve.catalog.PinnedVersions;
+import io.varve.engine.run.LazySession;
+import io.varve.sql.resolve.Tables;
 import io.varve.view.StoredView;
-import io.varve.view.ViewCheck;
 import io.varve.view.ViewRun;
+import io.varve.view.ViewVerifier;
 import java.util.List;
 import java.util.Set;
 
@@ -21,7 +21,7 @@ record MaintainedView(String name, Graph graph) implements Maintained {
     return StoredView.of(name, graph.pins().get(name));
   }
 
-  ViewRun in(Run run) {
+  ViewRun in(LazySession run) {
     // Readers are looked for only when that matters, since the answer takes every table's log.
     return new ViewRun(
         graph.catalog().table(name), graph.pins(), run, () -> !graph.readers(name).isEmpty());
@@ -38,17 +38,17 @@ record MaintainedView(String name, Graph graph) implements Maintained {
   }
 
   @Override
-  public Outcome refresh(boolean full, Run run) {
+  public Outcome refresh(boolean full, LazySession run) {
     return in(run).refresh(stored(), full);
   }
 
   @Override
-  public Outcome dryRun(boolean full, Set<String> waiting, Run run) {
+  public Outcome dryRun(boolean full, Set<String> waiting, LazySession run) {
     return in(run).foresee(stored(), full, waiting);
   }
 
   @Override
-  public Status status(Set<String> waiting, Run run) {
+  public Status status(Set<String> waiting, LazySession run) {
     Outcome next = dryRun(false, waiting, run);
     return new Status(
         name,
@@ -60,13 +60,13 @@ record MaintainedView(String name, Graph graph) implements Maintained {
   }
 
   @Override
-  public Explanation explain(Set<String> waiting, Run run) {
+  public Explanation explain(Set<String> waiting, LazySession run) {
     return in(run).explain(stored(), waiting);
   }
 
   @Override
-  public Verification verify(Run run) {
-    return new ViewCheck(stored(), new Pins(graph.catalog()), run.session()).verify();
+  public Verification verify(LazySession run) {
+    return new ViewVerifier(stored(), new PinnedVersions(graph.catalog()), run.session()).verify();
   }
 
   @Override

@@ -2,9 +2,9 @@ package io.varve.refresh;
 
 import io.varve.Column;
 import io.varve.VarveException;
-import io.varve.catalog.Pins;
+import io.varve.catalog.PinnedVersions;
 import io.varve.plan.Plan;
-import io.varve.sql.Tables;
+import io.varve.sql.resolve.Tables;
 import io.varve.text.Words;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,7 +17,7 @@ import java.util.OptionalLong;
 /** Guards the views and histories that read a table, however many steps away. */
 public final class Readers {
   /** The lake's tables, some with other columns. */
-  private record Changed(Map<String, List<Column>> columns, Pins pins) implements Tables {
+  private record Changed(Map<String, List<Column>> columns, PinnedVersions pins) implements Tables {
     @Override
     public Optional<Plan.Source> find(String wanted, OptionalLong version) {
       String name = wanted.toLowerCase(Locale.ROOT);

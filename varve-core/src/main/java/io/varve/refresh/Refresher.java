@@ -7,13 +7,13 @@ import io.varve.RefreshOption;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Outcome;
-import io.varve.catalog.Pins;
-import io.varve.engine.Run;
-import io.varve.engine.Runner;
+import io.varve.catalog.PinnedVersions;
+import io.varve.engine.run.LazyEngine;
+import io.varve.engine.run.LazySession;
 import io.varve.history.Request;
-import io.varve.history.StoredHistory;
-import io.varve.sql.Token;
-import io.varve.sql.ViewDefinition;
+import io.varve.history.state.StoredHistory;
+import io.varve.sql.lex.Token;
+import io.varve.sql.syntax.ViewDefinition;
 import io.varve.view.CompiledView;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 
 /** The ways to start a {@link GraphRun}. */
-public record Refresher(Catalog catalog, Runner runner) {
+public record Refresher(Catalog catalog, LazyEngine engine) {
   /** Creates, amends or refreshes a history, after bringing what it reads up to date. */
   public Refresh track(String name, Request request) {
     catalog.place(name);
@@ -30,7 +30,7 @@ public record Refresher(Catalog catalog, Runner runner) {
           name + " is a link to a table elsewhere, which is read-only", "use another name");
     }
     String canonical = Catalog.canonical(name);
-    try (GraphRun run = new GraphRun(catalog, runner, request.has(RefreshOption.DRY_RUN))) {
+    try (GraphRun run = new GraphRun(catalog, engine, request.has(RefreshOption.DRY_RUN))) {
       Graph graph = run.graph();
       Optional<StoredHistory> stored =
           catalog.has(canonical)
@@ -39,10 +39,7 @@ public record Refresher(Catalog catalog, Runner runner) {
       // Only to learn the sources: refreshing may change their columns, and a rival the history, so
       // the run works out its definition under the lease.
       Set<String> sources =
-          request
-              .amendment()
-              .applyTo(stored, request.admission().lasting(), graph.pins())
-              .sources();
+          request.change().applyTo(stored, request.runOptions().lasting(), graph.pins()).sources();
       graph.requireAcyclic(canonical, sources);
       run.refresh(sources, Set.of());
       return run.step(
@@ -51,15 +48,15 @@ public record Refresher(Catalog catalog, Runner runner) {
   }
 
   /** Works on a history without reading its source. */
-  public Refresh repair(String name, BiFunction<StoredHistory, Run, Outcome> repair) {
-    try (GraphRun run = new GraphRun(catalog, runner, false)) {
+  public Refresh repair(String name, BiFunction<StoredHistory, LazySession, Outcome> repair) {
+    try (GraphRun run = new GraphRun(catalog, engine, false)) {
       return run.step(
           name, work -> repair.apply(StoredHistory.of(name, run.graph().pins().get(name)), work));
     }
   }
 
   public List<Refresh> refresh(List<String> names, Set<RefreshOption> options) {
-    try (GraphRun run = new GraphRun(catalog, runner, options.contains(RefreshOption.DRY_RUN))) {
+    try (GraphRun run = new GraphRun(catalog, engine, options.contains(RefreshOption.DRY_RUN))) {
       List<String> named = run.graph().maintainedNames(names);
       return run.refresh(
           named, options.contains(RefreshOption.FULL) ? Set.copyOf(named) : Set.of());
@@ -71,7 +68,7 @@ public record Refresher(Catalog catalog, Runner runner) {
    * they read, take in nothing new, so that a bad delivery cannot hold up an erasure.
    */
   public void refreshAfter(String erased, List<String> readers) {
-    try (GraphRun run = new GraphRun(catalog, runner, false)) {
+    try (GraphRun run = new GraphRun(catalog, engine, false)) {
       Graph graph = run.graph();
       Set<String> histories =
           graph.inOrder(readers).stream()
@@ -84,8 +81,8 @@ public record Refresher(Catalog catalog, Runner runner) {
 
   /** Creates or replaces a view, after bringing what it reads up to date. */
   public Refresh define(String name, ViewDefinition definition, List<Token> query) {
-    try (GraphRun run = new GraphRun(catalog, runner, false)) {
-      Pins pins = run.graph().pins();
+    try (GraphRun run = new GraphRun(catalog, engine, false)) {
+      PinnedVersions pins = run.graph().pins();
       CompiledView view = CompiledView.of(name, definition, query, pins);
       view.requirePolicyFits();
       catalog.place(name);

@@ -1,4 +1,4 @@
-/** Text to statements and plans. */
+/** Compiles a query or a condition, by parsing, resolving and rewriting it. */
 @NullMarked
 package io.varve.sql;
 

@@ -1,12 +1,12 @@
 package io.varve.statement;
 
 import io.varve.Option;
-import io.varve.files.ColumnNames;
-import io.varve.files.Exclusions;
-import io.varve.files.GivenOptions;
-import io.varve.files.ReadOptions;
-import io.varve.files.Spelling;
-import io.varve.sql.Token;
+import io.varve.files.options.ColumnNames;
+import io.varve.files.options.Exclusions;
+import io.varve.files.options.GivenOptions;
+import io.varve.files.options.OptionSyntax;
+import io.varve.files.options.ReadOptions;
+import io.varve.sql.lex.Token;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -72,7 +72,7 @@ final class CopyOptions {
   }
 
   GivenOptions given() {
-    return new GivenOptions(values, Spelling.COPY_INTO);
+    return new GivenOptions(values, OptionSyntax.COPY_INTO);
   }
 
   ReadOptions reading() {

@@ -5,24 +5,24 @@ import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.Layouts;
-import io.varve.catalog.Pins;
+import io.varve.catalog.PinnedVersions;
 import io.varve.catalog.RejectsTable;
-import io.varve.engine.Run;
+import io.varve.engine.run.LazySession;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
 import io.varve.refresh.Graph;
 import io.varve.refresh.Readers;
-import io.varve.sql.Statement;
-import io.varve.sql.Statement.ColumnDefinition;
-import io.varve.sql.Statement.IfExists;
-import io.varve.sql.query.QueryCompiler;
+import io.varve.sql.QueryCompiler;
+import io.varve.sql.syntax.Statement;
+import io.varve.sql.syntax.Statement.ColumnDefinition;
+import io.varve.sql.syntax.Statement.IfExists;
 import io.varve.table.DeltaTable;
-import io.varve.table.Layout;
-import io.varve.table.Lease;
-import io.varve.table.Role;
-import io.varve.table.State;
+import io.varve.table.TableKind;
 import io.varve.table.TableVersion;
-import io.varve.table.Transaction;
+import io.varve.table.log.Lease;
+import io.varve.table.log.State;
+import io.varve.table.write.Layout;
+import io.varve.table.write.Transaction;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -33,11 +33,11 @@ record Definitions(Catalog catalog, Writes writes) {
   void createTable(Statement.CreateTable create) {
     DeltaTable table = catalog.place(create.name());
     try (Lease lease = table.lease();
-        Run run = writes.runner().start()) {
+        LazySession run = writes.engine().start()) {
       if (!mayCreate(create.name(), create.ifExists())) {
         return;
       }
-      Pins pins = new Pins(catalog);
+      PinnedVersions pins = new PinnedVersions(catalog);
       Plan query =
           create.query().isEmpty()
               ? Plan.empty(create.columns().stream().map(ColumnDefinition::column).toList())
@@ -78,7 +78,7 @@ record Definitions(Catalog catalog, Writes writes) {
       return new State(old.table().at(read.getAsLong()).state().document(), List.of());
     } else if (!Plans.sources(query).isEmpty() && !old.state().document().isEmpty()) {
       writes
-          .runner()
+          .engine()
           .listener()
           .warning(
               name
@@ -108,7 +108,7 @@ record Definitions(Catalog catalog, Writes writes) {
       throw VarveException.usage(
           name + " exists already", "choose another name, or add IF NOT EXISTS");
     }
-    Writes.requireRole(name, catalog.role(name), Role.TABLE);
+    Writes.requireRole(name, catalog.role(name), TableKind.TABLE);
     return true;
   }
 
@@ -153,24 +153,24 @@ record Definitions(Catalog catalog, Writes writes) {
   }
 
   /** Dropping a link leaves the table that it leads to. */
-  void drop(String name, boolean ifExists, Role role) {
+  void drop(String name, boolean ifExists, TableKind kind) {
     catalog.finishDrop(name);
     if (ifExists && !catalog.has(name)) {
       return;
     }
-    Optional<Role> found = catalog.roleUnlessDamaged(name);
-    found.ifPresent(its -> Writes.requireRole(name, its, role));
+    Optional<TableKind> found = catalog.roleUnlessDamaged(name);
+    found.ifPresent(its -> Writes.requireRole(name, its, kind));
     DeltaTable table = catalog.table(name);
     try (Lease lease = table.lease()) {
       Optional<String> rejects =
           new RejectsTable(catalog, Catalog.canonical(name))
               .findCopy()
-              .filter(unused -> role == Role.HISTORY);
+              .filter(unused -> kind == TableKind.HISTORY);
       if (found.isPresent()) {
         // Only making a damaged table again can mend what reads it.
         requireUnread(name);
       }
-      rejects.ifPresent(list -> drop(list, true, Role.TABLE));
+      rejects.ifPresent(list -> drop(list, true, TableKind.TABLE));
       if (catalog.isLink(name)) {
         table.dropBareFolder();
       } else {
@@ -180,7 +180,7 @@ record Definitions(Catalog catalog, Writes writes) {
   }
 
   private void requireUnread(String name) {
-    List<String> readers = new Graph(new Pins(catalog)).readers(Catalog.canonical(name));
+    List<String> readers = new Graph(new PinnedVersions(catalog)).readers(Catalog.canonical(name));
     if (!readers.isEmpty()) {
       throw VarveException.usage(
           name + " is read by " + String.join(", ", readers),

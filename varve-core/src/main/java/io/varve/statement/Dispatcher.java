@@ -2,43 +2,43 @@ package io.varve.statement;
 
 import io.varve.Result;
 import io.varve.catalog.Catalog;
-import io.varve.catalog.Pins;
-import io.varve.engine.Runner;
+import io.varve.catalog.PinnedVersions;
+import io.varve.engine.run.LazyEngine;
 import io.varve.plan.Plan;
 import io.varve.refresh.Graph;
 import io.varve.refresh.Inspector;
-import io.varve.sql.Statement;
-import io.varve.sql.query.QueryCompiler;
-import io.varve.table.Role;
+import io.varve.sql.QueryCompiler;
+import io.varve.sql.syntax.Statement;
+import io.varve.table.TableKind;
 
 /**
  * Sends each statement to the class that runs it. The result is its rows, or else its command tag.
  */
 final class Dispatcher implements Statement.Visitor<Result> {
   private final Catalog catalog;
-  private final Runner runner;
+  private final LazyEngine engine;
   private final Writes writes;
   private final Definitions definitions;
   private final ViewStatements views;
   private final HistoryStatements histories;
   private final Listings listings;
 
-  Dispatcher(Catalog catalog, Runner runner) {
+  Dispatcher(Catalog catalog, LazyEngine engine) {
     this.catalog = catalog;
-    this.runner = runner;
-    writes = new Writes(catalog, runner);
+    this.engine = engine;
+    writes = new Writes(catalog, engine);
     definitions = new Definitions(catalog, writes);
-    views = new ViewStatements(catalog, runner);
-    histories = new HistoryStatements(catalog, runner);
+    views = new ViewStatements(catalog, engine);
+    histories = new HistoryStatements(catalog, engine);
     listings = new Listings(catalog);
   }
 
   @Override
   public Result visit(Statement.QueryStatement query) {
-    Pins pins = new Pins(catalog);
+    PinnedVersions pins = new PinnedVersions(catalog);
     Plan plan = QueryCompiler.compile(query.query(), pins);
-    new Inspector(new Graph(pins), runner).warnOfStaleViews(plan);
-    return new Result.Query(runner.query(pins.bind(plan)));
+    new Inspector(new Graph(pins), engine).warnOfStaleViews(plan);
+    return new Result.Query(engine.query(pins.bind(plan)));
   }
 
   @Override
@@ -137,7 +137,7 @@ final class Dispatcher implements Statement.Visitor<Result> {
 
   @Override
   public Result visit(Statement.DropTable drop) {
-    definitions.drop(drop.name(), drop.ifExists(), Role.TABLE);
+    definitions.drop(drop.name(), drop.ifExists(), TableKind.TABLE);
     return new Result.Done("DROP TABLE");
   }
 
@@ -167,7 +167,7 @@ final class Dispatcher implements Statement.Visitor<Result> {
 
   @Override
   public Result visit(Statement.DropView drop) {
-    definitions.drop(drop.name(), drop.ifExists(), Role.VIEW);
+    definitions.drop(drop.name(), drop.ifExists(), TableKind.VIEW);
     return new Result.Done("DROP MATERIALIZED VIEW");
   }
 
@@ -215,7 +215,7 @@ final class Dispatcher implements Statement.Visitor<Result> {
 
   @Override
   public Result visit(Statement.DropHistory drop) {
-    definitions.drop(drop.name(), drop.ifExists(), Role.HISTORY);
+    definitions.drop(drop.name(), drop.ifExists(), TableKind.HISTORY);
     return new Result.Done("DROP HISTORY");
   }
 }

@@ -4,9 +4,9 @@ import io.varve.Result;
 import io.varve.Row;
 import io.varve.Rows;
 import io.varve.catalog.Catalog;
-import io.varve.engine.Runner;
-import io.varve.sql.Statement;
+import io.varve.engine.run.LazyEngine;
 import io.varve.sql.parse.Script;
+import io.varve.sql.syntax.Statement;
 import io.varve.zset.ZSet;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,20 +19,20 @@ import org.jspecify.annotations.Nullable;
 /** Runs scripts, and applies the changes that programs hand in. */
 public final class Executor {
   private final Catalog catalog;
-  private final Runner runner;
+  private final LazyEngine engine;
   private final Writes writes;
 
-  public Executor(Catalog catalog, Runner runner) {
+  public Executor(Catalog catalog, LazyEngine engine) {
     this.catalog = catalog;
-    this.runner = runner;
-    this.writes = new Writes(catalog, runner);
+    this.engine = engine;
+    this.writes = new Writes(catalog, engine);
   }
 
   public void run(String script, Consumer<Result> each) {
     Script.forEach(
         script,
         statement -> {
-          Result result = statement.accept(new Dispatcher(catalog, runner));
+          Result result = statement.accept(new Dispatcher(catalog, engine));
           try (Rows open = result instanceof Result.Query query ? query.rows() : null) {
             each.accept(result);
           }
@@ -53,14 +53,14 @@ public final class Executor {
         script,
         statement -> {
           if (statement instanceof Statement.CreateView create) {
-            list.accept(new ViewStatements(catalog, runner).effect(create), create.name());
+            list.accept(new ViewStatements(catalog, engine).effect(create), create.name());
           } else if (statement instanceof Statement.CreateHistory create) {
-            list.accept(new HistoryStatements(catalog, runner).effect(create), create.name());
+            list.accept(new HistoryStatements(catalog, engine).effect(create), create.name());
           } else if (statement instanceof Statement.Erase erase) {
             rows.add(
                 Arrays.asList(
                     Catalog.canonical(erase.name()),
-                    new HistoryStatements(catalog, runner).preview(erase)));
+                    new HistoryStatements(catalog, engine).preview(erase)));
           }
         });
     return Listings.listing(List.of("name", "action"), rows.stream());

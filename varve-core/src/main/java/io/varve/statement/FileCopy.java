@@ -9,27 +9,27 @@ import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.RejectsTable;
-import io.varve.files.ColumnNames;
 import io.varve.files.Contents;
-import io.varve.files.Delivery;
-import io.varve.files.Exclusions;
-import io.varve.files.FileListing;
+import io.varve.files.FileFingerprint;
 import io.varve.files.FileRows;
-import io.varve.files.FileTimes;
-import io.varve.files.FolderColumns;
-import io.varve.files.Header;
-import io.varve.files.ListedFile;
 import io.varve.files.OpenedFile;
-import io.varve.files.ProblemList;
-import io.varve.files.ReadOptions;
 import io.varve.files.RejectShare;
-import io.varve.files.Spelling;
-import io.varve.files.UnreadFiles;
+import io.varve.files.listing.FileListing;
+import io.varve.files.listing.FileTimes;
+import io.varve.files.listing.FolderColumns;
+import io.varve.files.listing.UnreadFiles;
+import io.varve.files.options.ColumnNames;
+import io.varve.files.options.Exclusions;
+import io.varve.files.options.ListedFile;
+import io.varve.files.options.OptionSyntax;
+import io.varve.files.options.ReadOptions;
+import io.varve.files.problems.ProblemList;
+import io.varve.files.records.Header;
 import io.varve.plan.Expr;
 import io.varve.plan.NestedTypes;
 import io.varve.plan.Scope;
-import io.varve.sql.Lexer;
-import io.varve.sql.Statement;
+import io.varve.sql.lex.Lexer;
+import io.varve.sql.syntax.Statement;
 import io.varve.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -77,7 +77,7 @@ final class FileCopy {
 
   /** Returns how many rows it added. */
   long run() {
-    List<Delivery> fresh = findNew();
+    List<FileFingerprint> fresh = findNew();
     List<OpenedFile> files =
         fresh.stream().flatMap(file -> attempt(file.file(), () -> open(file)).stream()).toList();
     long rows = 0;
@@ -93,14 +93,15 @@ final class FileCopy {
     return rows;
   }
 
-  private List<Delivery> findNew() {
+  private List<FileFingerprint> findNew() {
     FileListing listing = FileListing.under(path, options.given().exclusions());
     Supplier<Stream<ListedFile>> read =
         () -> Stream.concat(listing.files().stream(), copied.paths().map(ListedFile::alone));
     FileTimes times = new FileTimes(options.given(), read);
-    UnreadFiles.check(listing.others(), read, Set.of(), times, Spelling.COPY_INTO, this::report);
+    UnreadFiles.check(
+        listing.others(), read, Set.of(), times, OptionSyntax.COPY_INTO, this::report);
     Predicate<String> isIgnored = key -> reading.columnOf(key).filter(wanted::has).isEmpty();
-    List<Delivery> fresh = new ArrayList<>();
+    List<FileFingerprint> fresh = new ArrayList<>();
     List<String> twins = new ArrayList<>();
     for (ListedFile listed : listing.files()) {
       attempt(listed.path(), () -> copied.look(listed).in(folders(listed, times)))
@@ -153,12 +154,12 @@ final class FileCopy {
         file + " has changed since " + write.name() + " took it",
         "pass over it with %s; or delete the rows that it replaces, and then take that file alone: COPY INTO %s FROM %s OPTIONS (force = true)"
             .formatted(
-                Spelling.COPY_INTO.quoted(Option.EXCLUDE, Exclusions.longGlobOf(listed)),
+                OptionSyntax.COPY_INTO.quoted(Option.EXCLUDE, Exclusions.longGlobOf(listed)),
                 Lexer.tableName(write.name()),
                 Lexer.string(file.toString())));
   }
 
-  private OpenedFile open(Delivery delivery) {
+  private OpenedFile open(FileFingerprint delivery) {
     boolean fills = options.given().fillsMissingColumns();
     List<String> required =
         write.base().columns().stream()
@@ -190,7 +191,7 @@ final class FileCopy {
     } else if (!missing.isEmpty() && !fills) {
       throw VarveException.data(
           delivery.path() + " has no field " + String.join(", ", missing),
-          "give " + Spelling.COPY_INTO.of(Option.MISSING_COLUMNS, "null"));
+          "give " + OptionSyntax.COPY_INTO.of(Option.MISSING_COLUMNS, "null"));
     }
     return file;
   }

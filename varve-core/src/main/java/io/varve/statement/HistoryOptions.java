@@ -6,13 +6,13 @@ import io.varve.Location;
 import io.varve.Option;
 import io.varve.Time;
 import io.varve.Type;
-import io.varve.files.Exclusions;
-import io.varve.files.Spelling;
-import io.varve.history.Admission;
-import io.varve.history.Amendment;
+import io.varve.files.options.Exclusions;
+import io.varve.files.options.OptionSyntax;
+import io.varve.history.DefinitionChange;
 import io.varve.history.Request;
-import io.varve.sql.HistoryClauses;
-import io.varve.sql.Token;
+import io.varve.history.definition.RunOptions;
+import io.varve.sql.lex.Token;
+import io.varve.sql.syntax.HistoryClauses;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -91,8 +91,9 @@ final class HistoryOptions {
    */
   Request request(HistoryClauses clauses, List<String> paths, boolean whole) {
     return new Request(
-        new Amendment(clauses, types, renames, ignored, options, forgotten, Spelling.SQL, whole),
-        new Admission(
+        new DefinitionChange(
+            clauses, types, renames, ignored, options, forgotten, OptionSyntax.SQL, whole),
+        new RunOptions(
             paths.stream().map(Location::of).toList(),
             null,
             skipped,

@@ -4,23 +4,23 @@ import io.varve.Refresh;
 import io.varve.RefreshOption;
 import io.varve.Rows;
 import io.varve.catalog.Catalog;
-import io.varve.catalog.Pins;
-import io.varve.engine.Run;
-import io.varve.engine.Runner;
-import io.varve.history.Admission;
-import io.varve.history.Definition;
-import io.varve.history.DefinitionText;
-import io.varve.history.Erasure;
-import io.varve.history.Freezing;
+import io.varve.catalog.PinnedVersions;
+import io.varve.engine.run.LazyEngine;
+import io.varve.engine.run.LazySession;
 import io.varve.history.Request;
-import io.varve.history.Retracting;
-import io.varve.history.SnapshotList;
-import io.varve.history.StoredHistory;
+import io.varve.history.definition.Definition;
+import io.varve.history.definition.DefinitionText;
+import io.varve.history.definition.RunOptions;
+import io.varve.history.inspect.SnapshotList;
+import io.varve.history.repair.Erase;
+import io.varve.history.repair.Freeze;
+import io.varve.history.repair.Retract;
+import io.varve.history.state.StoredHistory;
 import io.varve.refresh.Inspector;
 import io.varve.refresh.Refresher;
-import io.varve.sql.HistoryClauses;
-import io.varve.sql.Statement;
-import io.varve.table.Role;
+import io.varve.sql.syntax.HistoryClauses;
+import io.varve.sql.syntax.Statement;
+import io.varve.table.TableKind;
 import io.varve.table.TableVersion;
 import java.util.Arrays;
 import java.util.List;
@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, refreshes and repairs histories. */
-record HistoryStatements(Catalog catalog, Runner runner) {
+record HistoryStatements(Catalog catalog, LazyEngine engine) {
   void create(Statement.CreateHistory create) {
     if (effect(create) != Effect.KEEP) {
       refresher().track(Catalog.canonical(create.name()), request(create));
@@ -54,21 +54,20 @@ record HistoryStatements(Catalog catalog, Runner runner) {
   }
 
   void freeze(Statement.FreezeHistory freeze) {
-    refresher().repair(existing(freeze.name()), Freezing::freeze);
+    refresher().repair(existing(freeze.name()), Freeze::freeze);
   }
 
   void reopen(Statement.ReopenHistory reopen) {
     refresher()
         .repair(
-            existing(reopen.name()),
-            (history, run) -> Freezing.reopen(history, reopen.from(), run));
+            existing(reopen.name()), (history, run) -> Freeze.reopen(history, reopen.from(), run));
   }
 
   void retract(Statement.Retract retract) {
     refresher()
         .repair(
             existing(retract.name()),
-            (history, run) -> Retracting.retract(history, retract.time(), retract.per(), run));
+            (history, run) -> Retract.retract(history, retract.time(), retract.per(), run));
   }
 
   void erase(Statement.Erase erase) {
@@ -77,11 +76,11 @@ record HistoryStatements(Catalog catalog, Runner runner) {
         refresher()
             .repair(
                 name,
-                (history, run) -> Erasure.erase(history, erase.condition(), erase.force(), run));
+                (history, run) -> Erase.erase(history, erase.condition(), erase.force(), run));
     if (erase.purge()) {
-      new Purge(catalog, runner, name).run();
+      new Purge(catalog, engine, name).run();
     } else if (erased.strategy() != Refresh.Strategy.NONE) {
-      runner
+      engine
           .listener()
           .note(
               "older files hold the erased values until you run this statement again with PURGE; or varve refresh, and then VACUUM of "
@@ -91,13 +90,13 @@ record HistoryStatements(Catalog catalog, Runner runner) {
   }
 
   private Refresher refresher() {
-    return new Refresher(catalog, runner);
+    return new Refresher(catalog, engine);
   }
 
   /** The canonical name of what must be a history. */
   private String existing(String written) {
     String name = Catalog.canonical(written);
-    Writes.requireRole(name, catalog.role(name), Role.HISTORY);
+    Writes.requireRole(name, catalog.role(name), TableKind.HISTORY);
     return name;
   }
 
@@ -107,9 +106,9 @@ record HistoryStatements(Catalog catalog, Runner runner) {
     if (!catalog.has(name)) {
       return "erase";
     }
-    try (Run run = runner.start()) {
+    try (LazySession run = engine.start()) {
       String action =
-          Erasure.preview(
+          Erase.preview(
               StoredHistory.of(name, catalog.latest(name)), erase.condition(), erase.force(), run);
       run.listener().note(name + " would " + action);
       return action;
@@ -122,11 +121,11 @@ record HistoryStatements(Catalog catalog, Runner runner) {
 
   Effect effect(Statement.CreateHistory create) {
     return Effect.of(
-        catalog, create.name(), Role.HISTORY, create.ifExists(), () -> changesNothing(create));
+        catalog, create.name(), TableKind.HISTORY, create.ifExists(), () -> changesNothing(create));
   }
 
   private boolean changesNothing(Statement.CreateHistory create) {
-    Pins pins = new Pins(catalog);
+    PinnedVersions pins = new PinnedVersions(catalog);
     String name = Catalog.canonical(create.name());
     StoredHistory history = StoredHistory.of(name, pins.get(name));
     Request request = request(create);
@@ -135,13 +134,13 @@ record HistoryStatements(Catalog catalog, Runner runner) {
       return false;
     }
     Definition next =
-        request.amendment().applyTo(Optional.of(history), request.admission().paths(), pins);
-    Admission admission = request.unsettledIn(history);
+        request.change().applyTo(Optional.of(history), request.runOptions().paths(), pins);
+    RunOptions runOptions = request.unsettledIn(history);
     return DefinitionText.meanTheSame(history.definition(), next)
-        && !request.amendment().changesPropertiesOf(history)
-        && admission.skipped().isEmpty()
-        && admission.accepted().isEmpty()
-        && !admission.replace()
+        && !request.change().changesPropertiesOf(history)
+        && runOptions.skipped().isEmpty()
+        && runOptions.accepted().isEmpty()
+        && !runOptions.replace()
         && !history.readsAnotherTable(pins);
   }
 
@@ -157,11 +156,11 @@ record HistoryStatements(Catalog catalog, Runner runner) {
                       DefinitionText.of(name, StoredHistory.of(name, table).definition()))));
       case SNAPSHOTS -> {
         StoredHistory history = StoredHistory.of(name, table);
-        try (Run run = runner.start()) {
+        try (LazySession run = engine.start()) {
           yield Listings.of(SnapshotList.columns(history), SnapshotList.rows(history, run));
         }
       }
-      case BATCHES -> runner.query(new Inspector(catalog, runner).batches(name));
+      case BATCHES -> engine.query(new Inspector(catalog, engine).batches(name));
     };
   }
 }

@@ -6,9 +6,9 @@ import io.varve.Rows;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
-import io.varve.catalog.Pins;
+import io.varve.catalog.PinnedVersions;
 import io.varve.plan.Types;
-import io.varve.table.Role;
+import io.varve.table.TableKind;
 import io.varve.table.TableVersion;
 import io.varve.view.StoredView;
 import java.util.ArrayList;
@@ -33,18 +33,18 @@ record Listings(Catalog catalog) {
                         name,
                         catalog.isLink(name)
                             ? "link"
-                            : role(name).map(Role::toString).orElse("unreadable"))));
+                            : role(name).map(TableKind::toString).orElse("unreadable"))));
   }
 
-  private Optional<Role> role(String name) {
-    return new Pins(catalog).readable(name).map(Role::of);
+  private Optional<TableKind> role(String name) {
+    return new PinnedVersions(catalog).readable(name).map(TableKind::of);
   }
 
   Rows views(Optional<String> schema) {
     return listing(
         List.of("name", "policy", "sources"),
         names(schema)
-            .filter(name -> !catalog.isLink(name) && role(name).equals(Optional.of(Role.VIEW)))
+            .filter(name -> !catalog.isLink(name) && role(name).equals(Optional.of(TableKind.VIEW)))
             .map(
                 name -> {
                   StoredView view = StoredView.of(name, catalog.latest(name));
@@ -77,13 +77,13 @@ record Listings(Catalog catalog) {
                 column ->
                     Arrays.<@Nullable Object>asList(
                         column.name(),
-                        spelled(column.type()),
+                        toSql(column.type()),
                         table.comments().get(column.name()),
                         traits(column, table))));
   }
 
   /** As Spark prints a type. */
-  private static String spelled(Type type) {
+  private static String toSql(Type type) {
     return Types.isNested(type) ? type.toString() : type.toString().toLowerCase(Locale.ROOT);
   }
 

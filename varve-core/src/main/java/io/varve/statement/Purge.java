@@ -4,13 +4,13 @@ import io.varve.Listener;
 import io.varve.Problem;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
-import io.varve.catalog.Pins;
+import io.varve.catalog.PinnedVersions;
 import io.varve.catalog.RejectsTable;
-import io.varve.engine.Runner;
-import io.varve.history.StoredHistory;
+import io.varve.engine.run.LazyEngine;
+import io.varve.history.state.StoredHistory;
 import io.varve.refresh.Graph;
 import io.varve.refresh.Refresher;
-import io.varve.table.Role;
+import io.varve.table.TableKind;
 import io.varve.view.StoredView;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,9 +24,9 @@ import java.util.stream.Stream;
  * PURGE: after an erasure, refreshes and vacuums a history, its rejects and every view downstream,
  * so that no file of theirs holds the values. Running it again finishes one that failed.
  */
-record Purge(Catalog catalog, Runner runner, String history) {
+record Purge(Catalog catalog, LazyEngine engine, String history) {
   void run() {
-    Graph graph = new Graph(new Pins(catalog));
+    Graph graph = new Graph(new PinnedVersions(catalog));
     List<String> own =
         Stream.concat(Stream.of(history), new RejectsTable(catalog, history).findCopy().stream())
             .toList();
@@ -37,7 +37,7 @@ record Purge(Catalog catalog, Runner runner, String history) {
         graph.readersOf(purged).stream().filter(name -> !purged.contains(name)).toList();
     Optional<VarveException> failure =
         refresh(Stream.concat(views.stream(), copies.stream()).toList());
-    Graph now = new Graph(new Pins(catalog));
+    Graph now = new Graph(new PinnedVersions(catalog));
     List<String> left = new ArrayList<>();
     for (String name :
         purged.stream().filter(name -> name.equals(history) || views.contains(name)).toList()) {
@@ -45,7 +45,7 @@ record Purge(Catalog catalog, Runner runner, String history) {
           || (views.contains(name) && failure.isPresent() && isBehind(name, now))) {
         left.add(name);
       } else {
-        new Writes(catalog, runner).vacuum(name, Optional.of(Duration.ZERO));
+        new Writes(catalog, engine).vacuum(name, Optional.of(Duration.ZERO));
       }
     }
     nameCopies(copies, views, now);
@@ -66,7 +66,7 @@ record Purge(Catalog catalog, Runner runner, String history) {
 
   private Optional<VarveException> refresh(List<String> names) {
     try {
-      new Refresher(catalog, runner).refreshAfter(history, names);
+      new Refresher(catalog, engine).refreshAfter(history, names);
       return Optional.empty();
     } catch (VarveException e) {
       return Optional.of(e);
@@ -76,7 +76,7 @@ record Purge(Catalog catalog, Runner runner, String history) {
   /** Whether a history has yet to read commits of a table, which it could never get again. */
   private static boolean isNeeded(String name, Graph graph) {
     return graph.readersOf(Set.of(name)).stream()
-        .filter(reader -> Role.of(graph.pins().get(reader)) == Role.HISTORY)
+        .filter(reader -> TableKind.of(graph.pins().get(reader)) == TableKind.HISTORY)
         .anyMatch(
             reader ->
                 StoredHistory.of(reader, graph.pins().get(reader)).awaitsCommits(graph.pins()));
@@ -84,13 +84,13 @@ record Purge(Catalog catalog, Runner runner, String history) {
 
   private static boolean isBehind(String view, Graph graph) {
     return graph.inOrder(List.of(view)).stream()
-        .filter(name -> Role.of(graph.pins().get(name)) == Role.VIEW)
+        .filter(name -> TableKind.of(graph.pins().get(name)) == TableKind.VIEW)
         .anyMatch(
             name -> StoredView.of(name, graph.pins().get(name)).isBehindErasure(graph.pins()));
   }
 
   private void nameCopies(List<String> histories, List<String> views, Graph graph) {
-    Listener listener = runner.listener();
+    Listener listener = engine.listener();
     if (!histories.isEmpty()) {
       listener.warning(
           "these histories read "

@@ -7,14 +7,14 @@ import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
 import io.varve.plan.Weighted;
-import io.varve.sql.Statement;
-import io.varve.sql.Statement.Assignment;
-import io.varve.sql.Statement.Target;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Expression;
 import io.varve.sql.syntax.Query;
 import io.varve.sql.syntax.SelectItem;
-import io.varve.table.Layout;
+import io.varve.sql.syntax.Statement;
+import io.varve.sql.syntax.Statement.Assignment;
+import io.varve.sql.syntax.Statement.Target;
+import io.varve.table.write.Layout;
 import io.varve.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -114,7 +114,7 @@ final class RowChanges {
   long update(Statement.Update update) {
     List<Assignment> assignments = update.assignments();
     List<Integer> positions = positions(assignments.stream().map(Assignment::column).toList());
-    Plan.Held matched = write.session().hold(select(update.target(), assignments));
+    Plan.Materialized matched = write.session().materialize(select(update.target(), assignments));
     List<Expr> before =
         IntStream.range(0, columns.size()).<Expr>mapToObj(matched.scope()::ref).toList();
     List<Expr> after = new ArrayList<>(before);

@@ -2,7 +2,7 @@ package io.varve.statement;
 
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
-import io.varve.sql.Statement;
+import io.varve.sql.syntax.Statement;
 
 /** A schema is a folder of the lake. A table's first write makes its schema if need be. */
 record Schemas(Catalog catalog) {

@@ -2,20 +2,20 @@ package io.varve.statement;
 
 import io.varve.RefreshOption;
 import io.varve.catalog.Catalog;
-import io.varve.engine.Runner;
+import io.varve.engine.run.LazyEngine;
 import io.varve.refresh.Refresher;
-import io.varve.sql.Statement;
-import io.varve.sql.ViewDefinition;
-import io.varve.table.Role;
+import io.varve.sql.syntax.Statement;
+import io.varve.sql.syntax.ViewDefinition;
+import io.varve.table.TableKind;
 import io.varve.view.StoredView;
 import java.util.List;
 import java.util.Set;
 
 /** Creates and refreshes views. */
-record ViewStatements(Catalog catalog, Runner runner) {
+record ViewStatements(Catalog catalog, LazyEngine engine) {
   void create(Statement.CreateView create) {
     if (effect(create) != Effect.KEEP) {
-      new Refresher(catalog, runner)
+      new Refresher(catalog, engine)
           .define(Catalog.canonical(create.name()), create.definition(), create.query());
     }
   }
@@ -24,14 +24,14 @@ record ViewStatements(Catalog catalog, Runner runner) {
     return Effect.of(
         catalog,
         create.name(),
-        Role.VIEW,
+        TableKind.VIEW,
         create.ifExists(),
         () -> definition(create.name()).meansTheSameAs(create.definition()));
   }
 
   void refresh(Statement.RefreshView refresh) {
-    Writes.requireRole(refresh.name(), catalog.role(refresh.name()), Role.VIEW);
-    new Refresher(catalog, runner)
+    Writes.requireRole(refresh.name(), catalog.role(refresh.name()), TableKind.VIEW);
+    new Refresher(catalog, engine)
         .refresh(List.of(refresh.name()), refresh.full() ? Set.of(RefreshOption.FULL) : Set.of());
   }
 

@@ -1,21 +1,22 @@
 package io.varve.statement;
 
-import io.varve.catalog.Pins;
-import io.varve.engine.Run;
+import io.varve.catalog.PinnedVersions;
 import io.varve.engine.Session;
-import io.varve.history.StoredHistory;
+import io.varve.engine.run.LazySession;
+import io.varve.history.state.StoredHistory;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
-import io.varve.sql.query.QueryCompiler;
+import io.varve.sql.QueryCompiler;
 import io.varve.sql.syntax.Query;
-import io.varve.table.Applied;
-import io.varve.table.Layout;
-import io.varve.table.Role;
+import io.varve.table.TableKind;
 import io.varve.table.TableVersion;
-import io.varve.table.Transaction;
+import io.varve.table.write.Layout;
+import io.varve.table.write.RowCounts;
+import io.varve.table.write.Transaction;
 
 /** One statement's transaction on a table that exists. */
-record Write(String name, TableVersion base, Pins pins, Run run, Transaction transaction) {
+record Write(
+    String name, TableVersion base, PinnedVersions pins, LazySession run, Transaction transaction) {
   Session session() {
     return run.session();
   }
@@ -24,11 +25,11 @@ record Write(String name, TableVersion base, Pins pins, Run run, Transaction tra
     return pins.bind(QueryCompiler.compile(query, pins));
   }
 
-  Applied apply(Weighted change) {
+  RowCounts apply(Weighted change) {
     return transaction.apply(session(), change, Layout.plain());
   }
 
-  Applied insert(Plan rows) {
+  RowCounts insert(Plan rows) {
     return transaction.append(session(), rows);
   }
 
@@ -38,7 +39,9 @@ record Write(String name, TableVersion base, Pins pins, Run run, Transaction tra
   }
 
   private Layout layout() {
-    return Role.of(base) == Role.HISTORY ? StoredHistory.of(name, base).layout() : Layout.plain();
+    return TableKind.of(base) == TableKind.HISTORY
+        ? StoredHistory.of(name, base).layout()
+        : Layout.plain();
   }
 
   /** Returns how many files it replaced. */

@@ -3,31 +3,31 @@ package io.varve.statement;
 import io.varve.VarveException;
 import io.varve.catalog.Batch;
 import io.varve.catalog.Catalog;
-import io.varve.catalog.Pins;
+import io.varve.catalog.PinnedVersions;
 import io.varve.catalog.RejectsTable;
-import io.varve.engine.Run;
-import io.varve.engine.Runner;
+import io.varve.engine.run.LazyEngine;
+import io.varve.engine.run.LazySession;
 import io.varve.table.DeltaTable;
-import io.varve.table.Erasures;
-import io.varve.table.ForeignWrites;
-import io.varve.table.Lease;
-import io.varve.table.Role;
+import io.varve.table.TableKind;
 import io.varve.table.TableVersion;
-import io.varve.table.Transaction;
-import io.varve.table.Vacuum;
+import io.varve.table.change.ForeignWrites;
+import io.varve.table.log.Lease;
+import io.varve.table.write.Erasures;
+import io.varve.table.write.Transaction;
+import io.varve.table.write.Vacuum;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** Opens a table for one statement that writes: under its lease, at its latest version. */
-record Writes(Catalog catalog, Runner runner) {
+record Writes(Catalog catalog, LazyEngine engine) {
   /** For a statement that changes rows or columns, which only a plain table allows. */
   long changeRows(String name, ToLongFunction<Write> work) {
     return maintain(
         name,
         write -> {
-          requireRole(name, Role.of(write.base()), Role.TABLE);
+          requireRole(name, TableKind.of(write.base()), TableKind.TABLE);
           return work.applyAsLong(write);
         });
   }
@@ -37,16 +37,16 @@ record Writes(Catalog catalog, Runner runner) {
     return leased(
         name,
         table -> {
-          Pins pins = new Pins(catalog);
+          PinnedVersions pins = new PinnedVersions(catalog);
           String canonical = Catalog.canonical(name);
           TableVersion base = pins.get(canonical);
           // Our commit would vouch for the rows.
-          if (Role.of(base) != Role.TABLE && ForeignWrites.changedRows(base)) {
+          if (TableKind.of(base) != TableKind.TABLE && ForeignWrites.changedRows(base)) {
             throw VarveException.data(
                 "another tool changed the rows of " + name, "run varve refresh " + name + " first");
           }
-          try (Run run = runner.start();
-              Transaction commit = Transaction.on(base, runner.listener())) {
+          try (LazySession run = engine.start();
+              Transaction commit = Transaction.on(base, engine.listener())) {
             return work.applyAsLong(new Write(canonical, base, pins, run, commit));
           }
         });
@@ -68,7 +68,7 @@ record Writes(Catalog catalog, Runner runner) {
   /** Vacuums a table, and those that hold more of a history. Returns how many files went. */
   long vacuum(String name, Optional<Duration> retain) {
     long deleted = leased(name, table -> Vacuum.run(table, retain));
-    Pins pins = new Pins(catalog);
+    PinnedVersions pins = new PinnedVersions(catalog);
     Stream<String> batches =
         Stream.of(Catalog.BATCHES)
             .filter(unused -> Batch.boundsErasedThrough(catalog.latest(name)) > 0)
@@ -79,7 +79,7 @@ record Writes(Catalog catalog, Runner runner) {
             .sum();
   }
 
-  static void requireRole(String name, Role found, Role wanted) {
+  static void requireRole(String name, TableKind found, TableKind wanted) {
     if (found != wanted) {
       throw VarveException.usage(
           name + " is a " + found + ", not a " + wanted,

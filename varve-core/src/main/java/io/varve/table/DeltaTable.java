@@ -6,6 +6,13 @@ import io.varve.VarveException;
 import io.varve.plan.Plan;
 import io.varve.plan.ScanFile;
 import io.varve.storage.Storage;
+import io.varve.table.format.CommitInfo;
+import io.varve.table.log.Drop;
+import io.varve.table.log.KernelLog;
+import io.varve.table.log.Lease;
+import io.varve.table.log.Log;
+import io.varve.table.log.LogListing;
+import io.varve.table.log.TableFolder;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
@@ -69,7 +76,7 @@ public final class DeltaTable {
       if (!Drop.showsTable(log(), listing)) {
         return Optional.empty();
       }
-      last = new Latest(listing, load(new Kernel(files, listing, OptionalLong.empty())));
+      last = new Latest(listing, load(new KernelLog(files, listing, OptionalLong.empty())));
       known = last;
     }
     return Optional.of(last.version());
@@ -81,16 +88,16 @@ public final class DeltaTable {
    * @throws VarveException if the log does not have it, or no longer does
    */
   public TableVersion at(long version) {
-    return load(Kernel.at(files, version));
+    return load(KernelLog.at(files, version));
   }
 
   /** The version that a transaction on this object has just committed. It takes no storage call. */
   public TableVersion committed(long version) {
-    return load(new Kernel(files, log().listed(), OptionalLong.of(version)));
+    return load(new KernelLog(files, log().listed(), OptionalLong.of(version)));
   }
 
-  private TableVersion load(Kernel kernel) {
-    Kernel.Loaded loaded = kernel.load();
+  private TableVersion load(KernelLog kernel) {
+    KernelLog.Loaded loaded = kernel.load();
     return new TableVersion(this, loaded.version(), loaded.metadata(), loaded.files());
   }
 
@@ -107,8 +114,8 @@ public final class DeltaTable {
   }
 
   /** Empty if the log no longer has that version's entry. */
-  public Optional<CommitFacts> facts(long version) {
-    return log().actions(version).map(CommitFacts::of);
+  public Optional<CommitInfo> facts(long version) {
+    return log().actions(version).map(CommitInfo::of);
   }
 
   /** Deletes the table. Readers find all of it or nothing. Call it under the lease. */
@@ -164,7 +171,7 @@ public final class DeltaTable {
   }
 
   /** Stops a write that would land in a table made since this one was dropped. */
-  Storage.Guard stillIs(String id) {
+  public Storage.Guard stillIs(String id) {
     return () -> {
       if (!latest().map(TableVersion::id).equals(Optional.of(id))) {
         throw VarveException.retry(name() + " was dropped meanwhile", null);
@@ -172,7 +179,7 @@ public final class DeltaTable {
     };
   }
 
-  VarveException absent() {
+  public VarveException absent() {
     return VarveException.usage("there is no Delta table at " + folder(), "check the name");
   }
 
@@ -216,16 +223,16 @@ public final class DeltaTable {
     return files.storage().lookUp(files.stateFolder()).isPresent();
   }
 
-  TableFolder files() {
+  public TableFolder files() {
     return files;
   }
 
   /** What messages call the table. */
-  String name() {
+  public String name() {
     return files.name();
   }
 
-  Log log() {
+  public Log log() {
     return files.log();
   }
 

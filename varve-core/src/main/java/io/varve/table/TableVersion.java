@@ -8,6 +8,19 @@ import io.varve.plan.Exprs;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
+import io.varve.table.format.ColumnMapping;
+import io.varve.table.format.DataFile;
+import io.varve.table.format.Features;
+import io.varve.table.format.Metadata;
+import io.varve.table.format.TableProperties;
+import io.varve.table.log.DeletionVectors;
+import io.varve.table.log.Manifest;
+import io.varve.table.log.State;
+import io.varve.table.scan.FileLocations;
+import io.varve.table.scan.FileSlice;
+import io.varve.table.scan.RowPositions;
+import io.varve.table.scan.ScanBuilder;
+import io.varve.table.scan.ScanSize;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,24 +37,24 @@ public final class TableVersion {
   private final long version;
   private final Metadata metadata;
   private final Supplier<List<DataFile>> replay;
-  private final Masks masks;
+  private final DeletionVectors masks;
 
   /** The ids of the files that have been seen to exist. */
   private final Set<String> present = ConcurrentHashMap.newKeySet();
 
   private @Nullable State state;
   private @Nullable List<DataFile> files;
-  private @Nullable Scans scans;
+  private @Nullable ScanBuilder scans;
   private @Nullable List<ParquetField> fields;
 
   TableVersion(DeltaTable table, long version, Metadata metadata, Supplier<List<DataFile>> replay) {
     Features.requireKnownFormat(table.name(), metadata);
-    Role.of(table.name(), metadata.properties());
+    TableKind.of(table.name(), metadata.properties());
     this.table = table;
     this.version = version;
     this.metadata = metadata;
     this.replay = replay;
-    this.masks = new Masks(table.files());
+    this.masks = new DeletionVectors(table.files());
   }
 
   public DeltaTable table() {
@@ -128,25 +141,26 @@ public final class TableVersion {
   /** The same for some of the columns, which are the ones that the condition is over. */
   public Plan scan(List<String> names, Expr filter) {
     Scope stored = new Scope(columns(), 0);
-    List<Slice> read =
+    List<FileSlice> read =
         toRead(Exprs.mapRefs(filter, ref -> stored.ref(names.get(ref.index())))).stream()
-            .map(file -> Slice.allBut(file, masks.of(file)))
+            .map(file -> FileSlice.allBut(file, masks.of(file)))
             .toList();
     return scans().of(read, names, List.of(), false).filter(filter);
   }
 
-  /** As {@link #scan(Expr)}, with each row's {@link Places} after its columns. */
+  /** As {@link #scan(Expr)}, with each row's {@link RowPositions} after its columns. */
   public Plan located(Expr filter) {
     Set<DataFile> wanted = Set.copyOf(toRead(filter));
     List<DataFile> all = files();
-    List<Slice> read =
+    List<FileSlice> read =
         IntStream.range(0, all.size())
             .filter(number -> wanted.contains(all.get(number)))
             .mapToObj(
-                number -> Slice.allBut(all.get(number), masks.of(all.get(number)), Expr.of(number)))
+                number ->
+                    FileSlice.allBut(all.get(number), masks.of(all.get(number)), Expr.of(number)))
             .toList();
     return scans()
-        .of(read, new Scope(columns(), 0).names(), List.of(Places.FILE), true)
+        .of(read, new Scope(columns(), 0).names(), List.of(RowPositions.FILE), true)
         .filter(filter);
   }
 
@@ -166,29 +180,25 @@ public final class TableVersion {
     return read;
   }
 
-  public Size size() {
-    return Size.of(files());
+  public ScanSize size() {
+    return ScanSize.of(files());
   }
 
   /** Of the files that a scan with this filter opens. */
-  public Size size(Expr filter) {
-    return Size.of(filesFor(filter));
+  public ScanSize size(Expr filter) {
+    return ScanSize.of(filesFor(filter));
   }
 
   private List<DataFile> filesFor(Expr filter) {
     return files().stream().filter(file -> scans().mayMatch(file, filter)).toList();
   }
 
-
-
-
-
-  Metadata metadata() {
+  public Metadata metadata() {
     return metadata;
   }
 
   /** Another version's, if the log has it. Varve's own entries hold it, which spares a replay. */
-  Optional<Metadata> metadataAt(long other) {
+  public Optional<Metadata> metadataAt(long other) {
     return table.log().actions(other).stream()
         .flatMap(List::stream)
         .filter(action -> action.hasNonNull("metaData"))
@@ -202,18 +212,18 @@ public final class TableVersion {
     return metadataAt(other).map(Metadata::properties);
   }
 
-  private synchronized Scans scans() {
+  private synchronized ScanBuilder scans() {
     if (scans == null) {
-      scans = new Scans(table.files(), metadata);
+      scans = new ScanBuilder(table.files(), metadata);
     }
     return scans;
   }
 
-  Masks masks() {
+  public DeletionVectors masks() {
     return masks;
   }
 
-  synchronized List<DataFile> files() {
+  public synchronized List<DataFile> files() {
     if (files == null) {
       files = replay.get();
     }

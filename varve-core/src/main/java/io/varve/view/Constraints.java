@@ -9,8 +9,8 @@ import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
-import io.varve.sql.ViewDefinition.Constraint;
-import io.varve.sql.query.RowCondition;
+import io.varve.sql.RowCondition;
+import io.varve.sql.syntax.ViewDefinition.Constraint;
 import io.varve.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -59,7 +59,8 @@ public final class Constraints {
    * For each constraint, how many of the added rows break it.
    *
    * @param change consolidated, and cheap to read again
-   * @throws VarveException with a {@link Violated} as its cause, if any is one that fails
+   * @throws VarveException with a {@link ConstraintViolation} as its cause, if any is one that
+   *     fails
    */
   Map<String, Long> check(Weighted change, Session session) {
     Map<String, Long> counts = new LinkedHashMap<>();
@@ -93,7 +94,7 @@ public final class Constraints {
           }
         });
     if (!failures.isEmpty()) {
-      throw new VarveException(VarveException.Kind.DATA, failures, new Violated(counts));
+      throw new VarveException(VarveException.Kind.DATA, failures, new ConstraintViolation(counts));
     }
     return counts;
   }

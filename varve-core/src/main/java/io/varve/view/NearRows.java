@@ -56,8 +56,8 @@ final class NearRows {
             Positions.concat(
                 actual.scope().named(),
                 Positions.unnamed(Collections.nCopies(bounds, RoundingErrors.NONE))));
-    Plan.Held difference =
-        session.hold(Weighted.of(padded).minus(Weighted.of(expected)).consolidate().plan());
+    Plan.Materialized difference =
+        session.materialize(Weighted.of(padded).minus(Weighted.of(expected)).consolidate().plan());
     // Rows that differ only by rounding come next to each other: exact columns first.
     List<SortKey> order =
         Positions.refs(actual).stream()

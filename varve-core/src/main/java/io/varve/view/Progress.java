@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.varve.catalog.Pins;
-import io.varve.table.Erasures;
+import io.varve.catalog.PinnedVersions;
 import io.varve.table.TableVersion;
+import io.varve.table.write.Erasures;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -47,7 +47,7 @@ record Progress(
     }
   }
 
-  static Progress of(CompiledView view, Pins pins, Set<String> formerHistories) {
+  static Progress of(CompiledView view, PinnedVersions pins, Set<String> formerHistories) {
     Map<String, Long> former = new TreeMap<>();
     formerHistories.forEach(
         name -> erasuresOf(name, pins).ifPresent(count -> former.put(name, count)));
@@ -57,12 +57,12 @@ record Progress(
         sources, view.fingerprint(), view.plan().volatileCall().orElse(null), former);
   }
 
-  private static Optional<Long> erasuresOf(String name, Pins pins) {
+  private static Optional<Long> erasuresOf(String name, PinnedVersions pins) {
     return pins.readable(name).map(Erasures::of);
   }
 
   /** Whether keys have been erased behind a source since. */
-  boolean isBehindErasure(Pins pins) {
+  boolean isBehindErasure(PinnedVersions pins) {
     Map<String, Long> counts = new HashMap<>(former);
     sources.forEach((name, read) -> counts.put(name, read.erasures()));
     return counts.entrySet().stream()

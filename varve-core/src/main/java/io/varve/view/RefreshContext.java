@@ -3,14 +3,14 @@ package io.varve.view;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.VarveException;
-import io.varve.catalog.Pins;
+import io.varve.catalog.PinnedVersions;
 import io.varve.derive.Change;
 import io.varve.derive.DerivationContext;
 import io.varve.derive.Sides;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
 import io.varve.program.ProgramBuilder;
-import io.varve.table.Changes;
+import io.varve.table.change.Changes;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -18,12 +18,15 @@ import java.util.OptionalLong;
 /** Gives the change rules a view's sources and state, and adds their steps to its program. */
 final class RefreshContext implements DerivationContext {
   private final ProgramBuilder program;
-  private final Decision.Incremental decision;
+  private final RefreshDecision.Incremental decision;
   private final StoredView stored;
-  private final Pins pins;
+  private final PinnedVersions pins;
 
   RefreshContext(
-      ProgramBuilder program, Decision.Incremental decision, StoredView stored, Pins pins) {
+      ProgramBuilder program,
+      RefreshDecision.Incremental decision,
+      StoredView stored,
+      PinnedVersions pins) {
     this.program = program;
     this.decision = decision;
     this.stored = stored;
@@ -93,7 +96,7 @@ final class RefreshContext implements DerivationContext {
 
   @Override
   public Plan materialize(String name, String purpose, Plan plan) {
-    return program.materialize(name, purpose, plan, false, decision.price()::chargeFound);
+    return program.materialize(name, purpose, plan, false, decision.cost()::chargeFound);
   }
 
   @Override
@@ -104,7 +107,7 @@ final class RefreshContext implements DerivationContext {
             "Sum the weights of equal rows, so that what cancels is gone.",
             change.plan(),
             true,
-            decision.price()::chargeFound));
+            decision.cost()::chargeFound));
   }
 
   @Override
@@ -117,7 +120,7 @@ final class RefreshContext implements DerivationContext {
 
   @Override
   public void chargeRecompute(Plan rows, Redo redo) {
-    if (decision.price().matters()) {
+    if (decision.cost().matters()) {
       program.action(
           "cost",
           "Count the rows to compute again, and change to a full refresh if that is cheaper.",
@@ -125,7 +128,7 @@ final class RefreshContext implements DerivationContext {
           List.of(),
           inputs -> {
             long count = inputs.session().count(inputs.plan(0));
-            decision.price().chargeRecompute(count, redo);
+            decision.cost().chargeRecompute(count, redo);
             return count;
           });
     }

@@ -1,9 +1,9 @@
 package io.varve.view;
 
 import io.varve.VarveException;
-import io.varve.catalog.Pins;
-import io.varve.table.Changes;
+import io.varve.catalog.PinnedVersions;
 import io.varve.table.TableVersion;
+import io.varve.table.change.Changes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -26,7 +26,7 @@ record SourceChanges(
     boolean columnsChanged) {
 
   /** Those that are expected to change are listed even if they have not yet. */
-  static SourceChanges of(StoredView stored, Pins pins, Set<String> expected) {
+  static SourceChanges of(StoredView stored, PinnedVersions pins, Set<String> expected) {
     Map<String, Changes.Available> changes = new TreeMap<>();
     List<String> obstacles = new ArrayList<>();
     Set<String> altered = new HashSet<>();
@@ -53,7 +53,7 @@ record SourceChanges(
   }
 
   private static TableVersion pinned(
-      StoredView view, String source, Progress.Read read, Pins pins) {
+      StoredView view, String source, Progress.Read read, PinnedVersions pins) {
     if (pins.find(source, OptionalLong.empty()).isEmpty()) {
       throw VarveException.usage(
           view.name() + " reads " + source + ", which is gone",

@@ -3,15 +3,15 @@ package io.varve.view;
 import static java.util.stream.Collectors.toSet;
 
 import io.varve.VarveException;
-import io.varve.catalog.Pins;
-import io.varve.sql.Lexer;
-import io.varve.sql.Tables;
-import io.varve.sql.ViewDefinition;
-import io.varve.table.Documents;
-import io.varve.table.Role;
-import io.varve.table.TableProperties;
+import io.varve.catalog.PinnedVersions;
+import io.varve.sql.lex.Lexer;
+import io.varve.sql.resolve.Tables;
+import io.varve.sql.syntax.ViewDefinition;
+import io.varve.table.TableKind;
 import io.varve.table.TableVersion;
-import io.varve.table.Transaction;
+import io.varve.table.format.StoredJson;
+import io.varve.table.format.TableProperties;
+import io.varve.table.write.Transaction;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -36,22 +36,23 @@ public final class StoredView {
   private StoredView(String name, TableVersion table) {
     this.name = name;
     this.table = table;
-    progress = Documents.read(table.properties().getOrDefault(PROGRESS, ""), Progress.class, name);
+    progress = StoredJson.read(table.properties().getOrDefault(PROGRESS, ""), Progress.class, name);
   }
 
   public static StoredView of(String name, TableVersion table) {
-    if (Role.of(table) != Role.VIEW) {
+    if (TableKind.of(table) != TableKind.VIEW) {
       throw VarveException.usage(
-          name + " is a " + Role.of(table) + ", not a view", "SHOW MATERIALIZED VIEWS lists them");
+          name + " is a " + TableKind.of(table) + ", not a view",
+          "SHOW MATERIALIZED VIEWS lists them");
     }
     return new StoredView(name, table);
   }
 
   /** Puts a view's definition and progress into the commit that has its rows. */
   static void record(Transaction commit, ViewDefinition definition, Progress progress) {
-    commit.setKind(Role.VIEW);
-    commit.setProperty(DEFINITION, Documents.write(definition));
-    commit.setProperty(PROGRESS, Documents.write(progress));
+    commit.setKind(TableKind.VIEW);
+    commit.setProperty(DEFINITION, StoredJson.write(definition));
+    commit.setProperty(PROGRESS, StoredJson.write(progress));
   }
 
   String name() {
@@ -67,7 +68,7 @@ public final class StoredView {
   }
 
   public ViewDefinition definition() {
-    return Documents.read(
+    return StoredJson.read(
         table.properties().getOrDefault(DEFINITION, ""), ViewDefinition.class, name);
   }
 
@@ -89,7 +90,7 @@ public final class StoredView {
     return Stream.concat(sources().stream(), progress.former().keySet().stream()).collect(toSet());
   }
 
-  public boolean isBehindErasure(Pins pins) {
+  public boolean isBehindErasure(PinnedVersions pins) {
     return progress.isBehindErasure(pins);
   }
 
@@ -101,7 +102,7 @@ public final class StoredView {
   }
 
   /** The tables that some names lead to through any views, and in which keys can be erased. */
-  static Set<String> erasable(Collection<String> names, Pins pins) {
+  static Set<String> erasable(Collection<String> names, PinnedVersions pins) {
     Set<String> found = new TreeSet<>();
     Set<String> seen = new HashSet<>(names);
     for (Deque<String> next = new ArrayDeque<>(seen); !next.isEmpty(); ) {
@@ -109,9 +110,9 @@ public final class StoredView {
       pins.readable(name)
           .ifPresent(
               table -> {
-                if (Role.of(table) == Role.VIEW) {
+                if (TableKind.of(table) == TableKind.VIEW) {
                   of(name, table).erasureSources().stream().filter(seen::add).forEach(next::add);
-                } else if (Role.of(table) == Role.HISTORY || name.endsWith("_rejects")) {
+                } else if (TableKind.of(table) == TableKind.HISTORY || name.endsWith("_rejects")) {
                   found.add(name);
                 }
               });
@@ -138,9 +139,9 @@ public final class StoredView {
    * Whether the columns that its sources had at the last refresh lead to the same plan. It is false
    * if those versions are gone.
    */
-  boolean wasPlannedAs(CompiledView view, Pins pins) {
+  boolean wasPlannedAs(CompiledView view, PinnedVersions pins) {
     try {
-      Pins then =
+      PinnedVersions then =
           pins.at(
               progress.sources().entrySet().stream()
                   .collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().version())));

@@ -8,10 +8,10 @@ import io.varve.program.Program;
 import io.varve.program.ProgramBuilder;
 import io.varve.program.Step;
 import io.varve.program.StepInputs;
-import io.varve.table.Applied;
-import io.varve.table.Erasures;
 import io.varve.table.TableVersion;
-import io.varve.table.Transaction;
+import io.varve.table.write.Erasures;
+import io.varve.table.write.RowCounts;
+import io.varve.table.write.Transaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -77,8 +77,8 @@ final class ViewCommit {
                     view.constraints().check(new Weighted(inputs.plan(0)), inputs.session())));
   }
 
-  Step<Applied> write(
-      String purpose, Plan rows, BiFunction<Transaction, StepInputs, Applied> write) {
+  Step<RowCounts> write(
+      String purpose, Plan rows, BiFunction<Transaction, StepInputs, RowCounts> write) {
     return program.action(
         "write",
         purpose,
@@ -109,7 +109,7 @@ final class ViewCommit {
   Program<Outcome> commit(
       Strategy strategy,
       String reason,
-      Step<Applied> applied,
+      Step<RowCounts> applied,
       Optional<Step<Map<String, Long>>> violations,
       List<Step<?>> stateSteps,
       Function<StepInputs, List<List<ViewState.Run>>> state) {

@@ -7,7 +7,7 @@ import io.varve.Refresh.Strategy;
 import io.varve.catalog.Batch;
 import io.varve.catalog.Layouts;
 import io.varve.catalog.Outcome;
-import io.varve.catalog.Pins;
+import io.varve.catalog.PinnedVersions;
 import io.varve.derive.Change;
 import io.varve.derive.Derivation;
 import io.varve.plan.Plan;
@@ -16,12 +16,12 @@ import io.varve.plan.Weighted;
 import io.varve.program.Program;
 import io.varve.program.ProgramBuilder;
 import io.varve.program.Step;
-import io.varve.table.Applied;
 import io.varve.table.DeltaTable;
-import io.varve.table.Erasures;
-import io.varve.table.Layout;
 import io.varve.table.TableVersion;
-import io.varve.table.Transaction;
+import io.varve.table.write.Erasures;
+import io.varve.table.write.Layout;
+import io.varve.table.write.RowCounts;
+import io.varve.table.write.Transaction;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -38,7 +38,7 @@ import java.util.function.BooleanSupplier;
  */
 record ViewPrograms(
     DeltaTable table,
-    Pins pins,
+    PinnedVersions pins,
     Listener listener,
     BooleanSupplier hasReaders,
     Batch.Started batch) {
@@ -139,7 +139,7 @@ record ViewPrograms(
     }
     Optional<Step<Map<String, Long>>> violations = steps.check(Weighted.of(rows));
     Plan kept = rows.filter(view.constraints().kept());
-    Step<Applied> applied =
+    Step<RowCounts> applied =
         current.isPresent()
             ? steps.write(
                 "Add this change to "
@@ -173,7 +173,7 @@ record ViewPrograms(
         inputs -> state.stream().map(inputs::get).toList());
   }
 
-  Program<Outcome> incremental(Decision.Incremental decision, StoredView stored) {
+  Program<Outcome> incremental(RefreshDecision.Incremental decision, StoredView stored) {
     CompiledView view = decision.view();
     ViewCommit steps = next(view, stored, Optional.empty());
     Derivation.Derived derived =
@@ -181,7 +181,7 @@ record ViewPrograms(
     Weighted change =
         derived.rows().map(Change::rows).orElse(Weighted.of(Plan.empty(view.columns())));
     Optional<Step<Map<String, Long>>> violations = steps.check(change);
-    Step<Applied> applied =
+    Step<RowCounts> applied =
         steps.write(
             "These rows are added to "
                 + view.name()
@@ -190,7 +190,7 @@ record ViewPrograms(
             (commit, inputs) -> {
               Plan rows = inputs.plan(0);
               return Plans.isEmpty(rows)
-                  ? new Applied(0, 0)
+                  ? new RowCounts(0, 0)
                   : commit.applyConsolidated(inputs.session(), new Weighted(rows), view.layout());
             });
     List<List<ViewState.Run>> before = decision.state().operators();

@@ -6,35 +6,38 @@ import io.varve.Refresh.Strategy;
 import io.varve.VarveException;
 import io.varve.catalog.Batch;
 import io.varve.catalog.Outcome;
-import io.varve.catalog.Pins;
-import io.varve.engine.Run;
+import io.varve.catalog.PinnedVersions;
+import io.varve.engine.run.LazySession;
 import io.varve.program.Program;
 import io.varve.program.ProgramExecutor;
 import io.varve.program.ProgramPrinter;
-import io.varve.sql.ViewDefinition.Policy;
-import io.varve.table.Applied;
+import io.varve.sql.syntax.ViewDefinition.Policy;
 import io.varve.table.DeltaTable;
 import io.varve.table.TableVersion;
+import io.varve.table.write.RowCounts;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /** One refresh of a view: decides how, builds the program, and runs or prints it. */
-public record ViewRun(DeltaTable table, Pins pins, Run run, BooleanSupplier hasReaders) {
+public record ViewRun(
+    DeltaTable table, PinnedVersions pins, LazySession run, BooleanSupplier hasReaders) {
 
   public Outcome refresh(StoredView stored, boolean fullRequested) {
     ViewPrograms programs = programs(Optional.of(stored.table()));
-    Decision decision = Decision.of(stored, pins, fullRequested, Set.of(), hasReaders);
+    RefreshDecision decision =
+        RefreshDecision.of(stored, pins, fullRequested, Set.of(), hasReaders);
     decision.requireAllowed();
-    if (decision instanceof Decision.Incremental incremental) {
+    if (decision instanceof RefreshDecision.Incremental incremental) {
       try {
         return execute(decision.program(programs, stored));
       } catch (FullRefreshIsCheaper cheaper) {
         decision =
-            new Decision.Full(incremental.view(), String.valueOf(cheaper.getMessage()), false);
+            new RefreshDecision.Full(
+                incremental.view(), String.valueOf(cheaper.getMessage()), false);
       } catch (VarveException e) {
-        if (e.kind() != VarveException.Kind.DATA || e.getCause() instanceof Violated) {
+        if (e.kind() != VarveException.Kind.DATA || e.getCause() instanceof ConstraintViolation) {
           throw e;
         }
         // A change can fail on values that the query itself never meets. The reason is stored, so
@@ -45,7 +48,7 @@ public record ViewRun(DeltaTable table, Pins pins, Run run, BooleanSupplier hasR
                     + stored.name()
                     + " failed, so it is rebuilt: "
                     + e.problems().get(0).fact());
-        decision = new Decision.Full(incremental.view(), "its change failed", false);
+        decision = new RefreshDecision.Full(incremental.view(), "its change failed", false);
       }
     }
     try {
@@ -67,19 +70,20 @@ public record ViewRun(DeltaTable table, Pins pins, Run run, BooleanSupplier hasR
    * @param waiting views and histories that would be refreshed before it
    */
   public Outcome foresee(StoredView stored, boolean fullRequested, Set<String> waiting) {
-    Decision decision = Decision.of(stored, pins, fullRequested, Set.of(), hasReaders);
+    RefreshDecision decision =
+        RefreshDecision.of(stored, pins, fullRequested, Set.of(), hasReaders);
     decision.requireAllowed();
     long version = stored.table().version();
     List<String> behind = stored.sources().stream().filter(waiting::contains).toList();
     if (decision.strategy() != Strategy.NONE || behind.isEmpty()) {
-      return new Outcome(decision.strategy(), decision.reason(), new Applied(0, 0), version);
+      return new Outcome(decision.strategy(), decision.reason(), new RowCounts(0, 0), version);
     }
     Strategy strategy =
         stored.definition().policy() == Policy.FULL ? Strategy.FULL : Strategy.INCREMENTAL;
     return new Outcome(
         strategy,
         String.join(", ", behind) + " must be refreshed first",
-        new Applied(0, 0),
+        new RowCounts(0, 0),
         version);
   }
 
@@ -91,7 +95,7 @@ public record ViewRun(DeltaTable table, Pins pins, Run run, BooleanSupplier hasR
     Outcome next = foresee(stored, false, waiting);
     Set<String> expected = next.strategy() == Strategy.NONE ? stored.sources() : waiting;
     Program<Outcome> program =
-        Decision.of(stored, pins, false, expected, hasReaders)
+        RefreshDecision.of(stored, pins, false, expected, hasReaders)
             .program(programs(Optional.of(stored.table())), stored);
     return new Explanation(
         stored.name(),
@@ -111,7 +115,7 @@ public record ViewRun(DeltaTable table, Pins pins, Run run, BooleanSupplier hasR
 
   /** The engine's errors do not say whose they are. */
   private static VarveException named(String view, VarveException e) {
-    return e.getCause() instanceof Violated
+    return e.getCause() instanceof ConstraintViolation
         ? e
         : new VarveException(
             e.kind(),

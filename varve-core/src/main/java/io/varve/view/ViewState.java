@@ -8,11 +8,11 @@ import io.varve.engine.Session;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
 import io.varve.table.DeltaTable;
-import io.varve.table.Documents;
-import io.varve.table.State;
-import io.varve.table.StateFiles;
-import io.varve.table.Tiers;
-import io.varve.table.Transaction;
+import io.varve.table.format.StoredJson;
+import io.varve.table.log.State;
+import io.varve.table.log.StateFiles;
+import io.varve.table.log.Tiers;
+import io.varve.table.write.Transaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +37,7 @@ record ViewState(List<List<Run>> operators) {
     try {
       State state = view.table().state();
       return view.table().table().hasAll(state.files())
-          ? Optional.of(Documents.read(state.document(), ViewState.class, view.name()))
+          ? Optional.of(StoredJson.read(state.document(), ViewState.class, view.name()))
           : Optional.empty();
     } catch (VarveException e) {
       if (e.kind() != VarveException.Kind.DATA) {
@@ -58,7 +58,7 @@ record ViewState(List<List<Run>> operators) {
             .flatMap(run -> run.files().stream())
             .map(table::stateFile)
             .toList();
-    commit.setState(new State(Documents.write(this), files));
+    commit.setState(new State(StoredJson.write(this), files));
   }
 
   /** The rows that are kept for one of a view's stored operators. */

@@ -10,6 +10,20 @@ import io.varve.Location;
 import io.varve.Time;
 import io.varve.Type;
 import io.varve.VarveException;
+import io.varve.files.convert.Converter;
+import io.varve.files.convert.TypeSuggestion;
+import io.varve.files.listing.FileTimes;
+import io.varve.files.listing.FolderColumns;
+import io.varve.files.listing.NameTimes;
+import io.varve.files.options.GivenOptions;
+import io.varve.files.options.ListedFile;
+import io.varve.files.options.ReadOptions;
+import io.varve.files.problems.Fault;
+import io.varve.files.records.Footers;
+import io.varve.files.records.HeaderNames;
+import io.varve.files.records.Line;
+import io.varve.files.text.NestedJson;
+import io.varve.files.workbook.CellFormat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -160,7 +174,7 @@ class AnyTextTest {
             taken(
                 5,
                 text ->
-                    !new Naming(
+                    !new HeaderNames(
                             List.of(text, "id"),
                             new GivenOptions(Map.of()).reading(Map.of(text, "x"), Set.of()))
                         .problems("f", List.of("x"))

@@ -211,7 +211,7 @@ class ArchiveTest {
     assertThat(bash(folder, "VARVE_JAVA_OPTS=-Xlog:class+load:file=classes ./varve refresh"))
         .contains("0 refreshed, 2 current");
     assertThat(Files.readAllLines(folder.resolve("classes")))
-        .anyMatch(line -> line.contains("io.varve.view.Decision"))
+        .anyMatch(line -> line.contains("io.varve.view.RefreshDecision"))
         .noneMatch(line -> line.contains("org.duckdb.") || line.contains("io.varve.shaded."));
   }
 }

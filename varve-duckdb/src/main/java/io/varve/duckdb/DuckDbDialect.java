@@ -1,8 +1,19 @@
 package io.varve.duckdb;
 
 import io.varve.Type;
-import io.varve.engine.Dialect;
-import io.varve.engine.Renderer;
+import io.varve.duckdb.function.AggregateSql;
+import io.varve.duckdb.function.CastSql;
+import io.varve.duckdb.function.NestedSql;
+import io.varve.duckdb.function.NumberSql;
+import io.varve.duckdb.function.OperatorSql;
+import io.varve.duckdb.function.PatternSql;
+import io.varve.duckdb.function.TextSql;
+import io.varve.duckdb.function.TimeSql;
+import io.varve.duckdb.parquet.ParquetScans;
+import io.varve.duckdb.syntax.DuckDbTypes;
+import io.varve.duckdb.syntax.Literals;
+import io.varve.engine.render.Dialect;
+import io.varve.engine.render.Renderer;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.NestedFunction;
@@ -30,29 +41,29 @@ final class DuckDbDialect implements Dialect {
 
   @Override
   public String type(Type type) {
-    return DuckDbTypes.spell(type);
+    return DuckDbTypes.toSql(type);
   }
 
   @Override
   public String literal(Expr.Literal literal) {
-    return Literals.spell(literal.value(), literal.type());
+    return Literals.toSql(literal.value(), literal.type());
   }
 
   @Override
   public String call(Expr.Call call, List<String> operands) {
     Scalar function = call.function();
     if (function instanceof Operator operator) {
-      return OperatorSql.spell(operator, call, operands);
+      return OperatorSql.toSql(operator, call, operands);
     } else if (function instanceof NumberFunction number) {
-      return NumberSql.spell(number, call, operands);
+      return NumberSql.toSql(number, call, operands);
     } else if (function instanceof TextFunction text) {
-      return TextSql.spell(text, call, operands);
+      return TextSql.toSql(text, call, operands);
     } else if (function instanceof PatternFunction pattern) {
-      return PatternSql.spell(pattern, call, operands);
+      return PatternSql.toSql(pattern, call, operands);
     } else if (function instanceof TimeFunction time) {
-      return TimeSql.spell(time, call, operands);
+      return TimeSql.toSql(time, call, operands);
     } else if (function instanceof NestedFunction nested) {
-      return NestedSql.spell(nested, call, operands);
+      return NestedSql.toSql(nested, call, operands);
     }
     return switch ((VolatileFunction) function) {
       case CURRENT_DATE -> "current_date";
@@ -64,12 +75,12 @@ final class DuckDbDialect implements Dialect {
 
   @Override
   public String cast(Expr.Cast cast, String operand) {
-    return new CastSql(cast.orNull()).spell(operand, cast.operand().type(), cast.type());
+    return new CastSql(cast.orNull()).toSql(operand, cast.operand().type(), cast.type());
   }
 
   @Override
   public String aggregate(Aggregation call, List<String> operands, String suffix) {
-    return new AggregateSql(call, operands, suffix).spell();
+    return new AggregateSql(call, operands, suffix).toSql();
   }
 
   @Override
@@ -85,7 +96,7 @@ final class DuckDbDialect implements Dialect {
 
   @Override
   public String scan(Plan.Scan scan) {
-    return scans.spell(scan);
+    return scans.toSql(scan);
   }
 
   @Override

@@ -1,6 +1,9 @@
 package io.varve.duckdb;
 
 import io.varve.Settings;
+import io.varve.duckdb.callback.Callback;
+import io.varve.duckdb.rows.Failures;
+import io.varve.duckdb.rows.RowsFunction;
 import io.varve.engine.Engine;
 import io.varve.engine.Session;
 import java.nio.file.Path;
@@ -11,12 +14,12 @@ import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 
 /** One in-memory database, which spills to a private folder under the JVM's temporary one. */
-final class DuckDbEngine implements Engine {
+public final class DuckDbEngine implements Engine {
   private final DuckDBConnection database;
   private final SpillFolder spill;
   private final RowsFunction rowsFunction = new RowsFunction();
 
-  DuckDbEngine(Settings settings) {
+  public DuckDbEngine(Settings settings) {
     spill = SpillFolder.in(Path.of(System.getProperty("java.io.tmpdir")));
     try {
       database = connect(settings, spill.path(), rowsFunction);

@@ -3,15 +3,25 @@ package io.varve.duckdb;
 import io.varve.Column;
 import io.varve.Location;
 import io.varve.Rows;
-import io.varve.engine.Dialect;
-import io.varve.engine.FileTarget;
-import io.varve.engine.ParquetFooter;
-import io.varve.engine.Renderer;
+import io.varve.duckdb.parquet.FileNames;
+import io.varve.duckdb.parquet.ParquetFooters;
+import io.varve.duckdb.parquet.ParquetScans;
+import io.varve.duckdb.parquet.ParquetWrites;
+import io.varve.duckdb.parquet.PositionFilters;
+import io.varve.duckdb.parquet.Queries;
+import io.varve.duckdb.rows.Failures;
+import io.varve.duckdb.rows.ResultRows;
+import io.varve.duckdb.rows.RowFeed;
+import io.varve.duckdb.rows.RowsFunction;
 import io.varve.engine.RowSink;
 import io.varve.engine.Session;
-import io.varve.engine.VectorFile;
-import io.varve.engine.WrittenFile;
-import io.varve.engine.WrittenVector;
+import io.varve.engine.parquet.FileTarget;
+import io.varve.engine.parquet.ParquetFooter;
+import io.varve.engine.parquet.VectorFile;
+import io.varve.engine.parquet.WrittenFile;
+import io.varve.engine.parquet.WrittenVector;
+import io.varve.engine.render.Dialect;
+import io.varve.engine.render.Renderer;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import io.varve.storage.Storage;
@@ -59,39 +69,39 @@ final class DuckDbSession implements Session, Queries, PositionFilters.Keeper {
     } catch (SQLException e) {
       if (String.valueOf(e.getMessage()).endsWith("Invalid result set")) {
         // When a stream fails before its first row, the driver loses the reason. This has it.
-        release(hold(plan));
+        release(materialize(plan));
       }
       throw Failures.of(e);
     }
   }
 
   @Override
-  public String spell(Plan plan) {
+  public String toSql(Plan plan) {
     return Renderer.render(plan, dialect);
   }
 
   @Override
-  public Plan.Held hold(Plan plan) {
-    return hold(Renderer.render(plan, dialect), plan.columns());
+  public Plan.Materialized materialize(Plan plan) {
+    return materialize(Renderer.render(plan, dialect), plan.columns());
   }
 
-  private Plan.Held hold(String query, List<Column> columns) {
+  private Plan.Materialized materialize(String query, List<Column> columns) {
     String name = "held" + names++;
     // The driver plans the last statement of a call twice, and the others once.
     String sql = "CREATE TEMP TABLE %1$s AS %2$s; SELECT count(*) FROM %1$s".formatted(name, query);
-    return new Plan.Held(name, columns, fetch(sql, row -> row.getLong(1)).get(0));
+    return new Plan.Materialized(name, columns, fetch(sql, row -> row.getLong(1)).get(0));
   }
 
   @Override
-  public Plan.Held load(List<Column> columns, Consumer<RowSink> source) {
+  public Plan.Materialized load(List<Column> columns, Consumer<RowSink> source) {
     RowFeed feed = new RowFeed(columns);
     return rowsFunction.reading(
-        feed, query -> feed.run(source, () -> hold(query, columns), this::release));
+        feed, query -> feed.run(source, () -> materialize(query, columns), this::release));
   }
 
   @Override
-  public void release(Plan.Held held) {
-    execute("DROP TABLE " + held.name());
+  public void release(Plan.Materialized materialized) {
+    execute("DROP TABLE " + materialized.name());
   }
 
   @Override

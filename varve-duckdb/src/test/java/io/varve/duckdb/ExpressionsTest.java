@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.varve.Settings;
 import io.varve.Type;
 import io.varve.VarveException;
+import io.varve.duckdb.parquet.FileNames;
+import io.varve.duckdb.parquet.ParquetScans;
+import io.varve.duckdb.parquet.PositionFilters;
 import io.varve.engine.Engine;
-import io.varve.engine.Renderer;
 import io.varve.engine.Session;
+import io.varve.engine.render.Renderer;
 import io.varve.function.Functions;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
@@ -30,7 +33,9 @@ class ExpressionsTest {
     try (Engine engine = new DuckDbProvider().start(Settings.defaults());
         Session session = engine.open()) {
       return requireNonNull(
-          session.only(session.hold(ONE_ROW.project(List.of(expression.as("value"))))).get(0));
+          session
+              .only(session.materialize(ONE_ROW.project(List.of(expression.as("value")))))
+              .get(0));
     }
   }
 

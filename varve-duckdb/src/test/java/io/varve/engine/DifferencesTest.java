@@ -8,6 +8,8 @@ import io.varve.Location;
 import io.varve.Row;
 import io.varve.Settings;
 import io.varve.Type;
+import io.varve.engine.parquet.WrittenFile;
+import io.varve.engine.run.LazyEngine;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
@@ -54,7 +56,7 @@ class DifferencesTest {
           Map.entry(
               "STRUCT<x: DOUBLE>", List.of(Row.of(FIELDS, 0.0), Row.of(FIELDS, new Object[1]))));
 
-  private final Runner engine = new Runner(Settings.defaults());
+  private final LazyEngine engine = new LazyEngine(Settings.defaults());
   private final Session session = engine.start().session();
   private final Random random = new Random(1);
 

@@ -11,6 +11,12 @@ import io.varve.Rows;
 import io.varve.Settings;
 import io.varve.Type;
 import io.varve.VarveException;
+import io.varve.engine.parquet.ColumnRange;
+import io.varve.engine.parquet.FileTarget;
+import io.varve.engine.parquet.ParquetFooter;
+import io.varve.engine.parquet.WrittenFile;
+import io.varve.engine.parquet.WrittenVector;
+import io.varve.engine.run.LazyEngine;
 import io.varve.function.Functions;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
@@ -90,7 +96,7 @@ class SessionTest {
           Row.of(List.of(new Column("a b", Type.DOUBLE)), 1.5));
   private static final List<Column> NUMBER = List.of(new Column("n", Type.BIGINT));
 
-  private final Runner engine = new Runner(Settings.defaults());
+  private final LazyEngine engine = new LazyEngine(Settings.defaults());
   private final Session session = engine.start().session();
   @TempDir Path folder;
 
@@ -194,7 +200,7 @@ class SessionTest {
 
   @Test
   void rowsWithoutColumnsAreCounted() {
-    Plan none = session.hold(numbers(3).project(List.of()));
+    Plan none = session.materialize(numbers(3).project(List.of()));
 
     assertThat(session.count(Plan.union(List.of(none, none.limit(2))))).isEqualTo(5);
   }
@@ -320,9 +326,11 @@ class SessionTest {
   @Test
   void heldRowsAreEvaluatedOnce() {
     Expr draw = new Expr.Call(VolatileFunction.UUID, List.of(), Type.STRING);
-    Plan.Held held = session.hold(numbers(50).project(List.of(draw.as("draw"))));
-    assertThat(held.rows()).isEqualTo(50);
-    assertThat(session.count(Plan.union(List.of(held, held)).groupBy(List.of("draw"))))
+    Plan.Materialized materialized =
+        session.materialize(numbers(50).project(List.of(draw.as("draw"))));
+    assertThat(materialized.rows()).isEqualTo(50);
+    assertThat(
+            session.count(Plan.union(List.of(materialized, materialized)).groupBy(List.of("draw"))))
         .isEqualTo(50);
   }
 

@@ -15,6 +15,7 @@ import io.varve.Settings;
 import io.varve.duckdb.DuckDbProvider;
 import io.varve.engine.Engine;
 import io.varve.engine.Session;
+import io.varve.files.options.ReadOptions;
 import io.varve.plan.Plan;
 import java.io.IOException;
 import java.io.OutputStream;

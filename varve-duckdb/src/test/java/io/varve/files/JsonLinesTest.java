@@ -3,6 +3,7 @@ package io.varve.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.varve.files.records.Header;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;

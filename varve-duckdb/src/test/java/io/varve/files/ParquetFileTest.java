@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.Location;
 import io.varve.Type;
+import io.varve.files.records.Header;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Plan;
 import java.nio.charset.StandardCharsets;

@@ -2,6 +2,7 @@ package io.varve.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.varve.files.options.Quoting;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

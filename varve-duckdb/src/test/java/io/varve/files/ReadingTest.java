@@ -10,8 +10,11 @@ import io.varve.Row;
 import io.varve.Settings;
 import io.varve.Type;
 import io.varve.VarveException;
-import io.varve.engine.Runner;
 import io.varve.engine.Session;
+import io.varve.engine.run.LazyEngine;
+import io.varve.files.options.OptionSyntax;
+import io.varve.files.options.Quoting;
+import io.varve.files.options.ReadOptions;
 import io.varve.plan.Plan;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,7 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A session and a folder, for tests that read files. */
 abstract class ReadingTest {
   static final List<String> KEY = List.of("id");
-  private static Runner engine;
+  private static LazyEngine engine;
 
   @TempDir Path folder;
   Session session;
@@ -46,7 +49,7 @@ abstract class ReadingTest {
   boolean pad;
   boolean reject;
   String sheet;
-  Spelling spelling = Spelling.COMMAND_LINE;
+  OptionSyntax syntax = OptionSyntax.COMMAND_LINE;
   Charset encoding = UTF_8;
   Character decimalSeparator;
   ZoneId zone = ZoneOffset.UTC;
@@ -55,7 +58,7 @@ abstract class ReadingTest {
 
   @BeforeAll
   static void start() {
-    engine = new Runner(Settings.defaults());
+    engine = new LazyEngine(Settings.defaults());
   }
 
   @AfterAll
@@ -88,7 +91,7 @@ abstract class ReadingTest {
         Optional.ofNullable(sheet),
         quoting,
         false,
-        spelling);
+        syntax);
   }
 
   InputFile open(Path file) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.varve.Column;
 import io.varve.Location;
 import io.varve.Row;
+import io.varve.files.options.OptionSyntax;
 import io.varve.plan.Plan;
 import java.util.List;
 import java.util.Set;
@@ -76,7 +77,7 @@ class RejectsTest extends ReadingTest {
   @Test
   void adviceIsSpelledAsTheUserGivesOptions() {
     reject = false;
-    spelling = Spelling.SQL;
+    syntax = OptionSyntax.SQL;
     assertOneProblem(
         read(csv("id,n\n1,--x\n"), "id", "n INT"),
         "'--x'",

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.Location;
 import io.varve.Type;
+import io.varve.files.listing.FileListing;
+import io.varve.files.options.Exclusions;
+import io.varve.files.options.ListedFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

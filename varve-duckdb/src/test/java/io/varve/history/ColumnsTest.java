@@ -11,6 +11,7 @@ import io.varve.Refresh.Strategy;
 import io.varve.Settings;
 import io.varve.Time;
 import io.varve.Type;
+import io.varve.history.state.StoredHistory;
 import io.varve.plan.Plan;
 import io.varve.table.DeltaTable;
 import java.io.IOException;

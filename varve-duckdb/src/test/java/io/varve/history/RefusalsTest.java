@@ -10,16 +10,16 @@ import io.varve.Problem;
 import io.varve.Settings;
 import io.varve.Track;
 import io.varve.Type;
-import io.varve.engine.Run;
-import io.varve.engine.Runner;
+import io.varve.engine.run.LazyEngine;
+import io.varve.engine.run.LazySession;
 import io.varve.plan.Expr;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
 import io.varve.table.DeltaTable;
-import io.varve.table.Layout;
 import io.varve.table.TableVersion;
-import io.varve.table.Transaction;
+import io.varve.table.write.Layout;
+import io.varve.table.write.Transaction;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -145,9 +145,9 @@ class RefusalsTest extends LakeFixture {
     Plan row = table.scan(table.scan().ref("id").equalTo(Expr.of("8")));
     List<Named> altered = new ArrayList<>(row.scope().named());
     altered.set(1, Expr.of("b").as("c"));
-    try (Runner runner = new Runner(Settings.defaults());
-        Run run = runner.start();
-        Transaction commit = Transaction.on(table, runner.listener())) {
+    try (LazyEngine engine = new LazyEngine(Settings.defaults());
+        LazySession run = engine.start();
+        Transaction commit = Transaction.on(table, engine.listener())) {
       commit.apply(
           run.session(), Weighted.of(row.project(altered)).minus(Weighted.of(row)), Layout.plain());
       commit.commit("UPDATE");

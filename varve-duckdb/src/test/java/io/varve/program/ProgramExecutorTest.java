@@ -7,9 +7,9 @@ import io.varve.Column;
 import io.varve.Row;
 import io.varve.Settings;
 import io.varve.Type;
-import io.varve.engine.Run;
-import io.varve.engine.Runner;
 import io.varve.engine.Session;
+import io.varve.engine.run.LazyEngine;
+import io.varve.engine.run.LazySession;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
@@ -23,8 +23,8 @@ import org.junit.jupiter.api.Test;
 class ProgramExecutorTest {
   private static final List<Column> KEY = List.of(new Column("k", Type.BIGINT));
 
-  private final Runner runner = new Runner(Settings.defaults());
-  private final Run run = runner.start();
+  private final LazyEngine engine = new LazyEngine(Settings.defaults());
+  private final LazySession run = engine.start();
   private final ProgramBuilder program = new ProgramBuilder();
 
   /** The SQL of each plan that reached the engine. */
@@ -33,7 +33,7 @@ class ProgramExecutorTest {
   @AfterEach
   void close() {
     run.close();
-    runner.close();
+    engine.close();
   }
 
   private static Plan keys(Long... values) {
@@ -47,7 +47,7 @@ class ProgramExecutorTest {
                 getClass().getClassLoader(),
                 new Class<?>[] {Session.class},
                 (proxy, method, arguments) -> {
-                  statements.add(run.session().spell((Plan) arguments[0]));
+                  statements.add(run.session().toSql((Plan) arguments[0]));
                   return method.invoke(run.session(), arguments);
                 });
     return ProgramExecutor.run(program.build(result), () -> recording, plan -> plan);

@@ -11,6 +11,12 @@ import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.ScanFile;
 import io.varve.plan.Scope;
+import io.varve.table.format.DataFile;
+import io.varve.table.format.TableProperties;
+import io.varve.table.scan.RowPositions;
+import io.varve.table.write.Layout;
+import io.varve.table.write.RowCounts;
+import io.varve.table.write.Transaction;
 import io.varve.zset.ZSet;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -105,13 +111,14 @@ class ApplyTest extends TableFixture {
     apply(ids(20, 30));
     apply(ids(11, 12).negate());
     Expr id = new Scope(ID, 0).ref("id");
-    Places places =
-        new Places(latest().located(Expr.of(10).atMost(id).and(id.lessThan(Expr.of(23)))), 12);
+    RowPositions places =
+        new RowPositions(
+            latest().located(Expr.of(10).atMost(id).and(id.lessThan(Expr.of(23)))), 12);
     Plan added = weighted(ID, ids(40, 42)).positivePart();
 
     try (Transaction transaction = begin()) {
       assertThat(transaction.replace(session, places, added, 2, Layout.plain()))
-          .isEqualTo(new Applied(2, 12));
+          .isEqualTo(new RowCounts(2, 12));
       assertThatIllegalStateException()
           .isThrownBy(() -> transaction.replace(session, places, added, 2, Layout.plain()));
       transaction.commit("WRITE");
@@ -124,7 +131,7 @@ class ApplyTest extends TableFixture {
   void refusesPlacesThatDoNotComeToTheirCount() {
     create(ID);
     apply(ids(0, 3));
-    Places places = new Places(latest().located(Expr.of(true)), 2);
+    RowPositions places = new RowPositions(latest().located(Expr.of(true)), 2);
 
     try (Transaction transaction = begin()) {
       assertThatThrownBy(

@@ -10,6 +10,16 @@ import io.varve.Location;
 import io.varve.Row;
 import io.varve.Type;
 import io.varve.plan.Expr;
+import io.varve.table.format.DataFile;
+import io.varve.table.format.DeletionVector;
+import io.varve.table.format.FileChange;
+import io.varve.table.format.LogEntry;
+import io.varve.table.format.Partition;
+import io.varve.table.format.TableProperties;
+import io.varve.table.scan.FileLocations;
+import io.varve.table.write.RowCounts;
+import io.varve.table.write.Transaction;
+import io.varve.table.write.Vacuum;
 import io.varve.zset.ZSet;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -168,7 +178,7 @@ class FeaturesTest extends TableFixture {
     create(ID, TableProperties.DELETION_VECTORS + "=false", TableProperties.CHANGE_FEED + "=true");
     apply(ids(0, 2));
     assertRefused(() -> apply(ids(0, 1).negate()), USAGE, "change data feed");
-    assertThat(apply(ids(0, 2).negate())).isEqualTo(new Applied(0, 2));
+    assertThat(apply(ids(0, 2).negate())).isEqualTo(new RowCounts(0, 2));
   }
 
   @ParameterizedTest

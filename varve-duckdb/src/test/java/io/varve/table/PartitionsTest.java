@@ -10,6 +10,10 @@ import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
 import io.varve.storage.LocalDisk;
+import io.varve.table.format.TableProperties;
+import io.varve.table.scan.ScanSize;
+import io.varve.table.write.Layout;
+import io.varve.table.write.Vacuum;
 import io.varve.zset.ZSet;
 import java.io.IOException;
 import java.time.Duration;
@@ -59,7 +63,7 @@ class PartitionsTest extends TableFixture {
     apply(row("a", 1).plus(row("ab", 2)).plus(row("ab", 3)).plus(row(null, 4)));
     Expr zone = new Scope(COLUMNS, 0).ref("zone");
     assertThat(latest().size(zone.equalTo(Expr.of("ab"))))
-        .extracting(Size::files, Size::rows)
+        .extracting(ScanSize::files, ScanSize::rows)
         .containsExactly(1L, 2L);
     assertThat(latest().size(zone.equalTo(Expr.of("a")).not()).files()).isEqualTo(1);
     assertThat(latest().size(zone.matches(Expr.of("a")).not()).files()).isEqualTo(2);
@@ -72,7 +76,9 @@ class PartitionsTest extends TableFixture {
     for (int id = 0; id < 9; id++) {
       apply(row("busy", id).plus(row("zone " + id, id)));
     }
-    assertThat(latest().size()).extracting(Size::files, Size::rows).containsExactly(10L, 18L);
+    assertThat(latest().size())
+        .extracting(ScanSize::files, ScanSize::rows)
+        .containsExactly(10L, 18L);
     assertThat(optimize()).isZero();
   }
 

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.varve.Column;
 import io.varve.Row;
 import io.varve.plan.Weighted;
+import io.varve.table.format.TableProperties;
+import io.varve.table.write.Layout;
+import io.varve.table.write.RowCounts;
+import io.varve.table.write.Transaction;
 import io.varve.zset.ZSet;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -94,9 +98,9 @@ class RandomChangesTest extends TableFixture {
     return ZSet.fromBag(bag);
   }
 
-  private static Applied totals(ZSet<Row> change) {
+  private static RowCounts totals(ZSet<Row> change) {
     Collection<Long> weights = change.weights().values();
-    return new Applied(
+    return new RowCounts(
         weights.stream().mapToLong(w -> Math.max(w, 0)).sum(),
         weights.stream().mapToLong(w -> Math.max(-w, 0)).sum());
   }

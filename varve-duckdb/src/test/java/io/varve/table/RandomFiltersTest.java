@@ -7,6 +7,9 @@ import io.varve.Type;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
+import io.varve.table.format.TableProperties;
+import io.varve.table.write.Layout;
+import io.varve.table.write.Transaction;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -79,7 +82,7 @@ class RandomFiltersTest extends TableFixture {
       transaction.commit("WRITE");
     }
     TableVersion version = latest();
-    Plan all = session.hold(version.scan());
+    Plan all = session.materialize(version.scan());
     assertThat(session.count(all)).isEqualTo(2L * domain.size());
 
     int skipping = 0;

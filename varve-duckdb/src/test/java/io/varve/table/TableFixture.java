@@ -10,10 +10,13 @@ import io.varve.Row;
 import io.varve.Settings;
 import io.varve.Type;
 import io.varve.VarveException;
-import io.varve.engine.Runner;
 import io.varve.engine.Session;
+import io.varve.engine.run.LazyEngine;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
+import io.varve.table.write.Layout;
+import io.varve.table.write.RowCounts;
+import io.varve.table.write.Transaction;
 import io.varve.zset.ZSet;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,7 +39,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A table to test on, an engine, and short ways to say what the tests do. */
 abstract class TableFixture {
   static final List<Column> ID = columns("id BIGINT");
-  private static Runner engine;
+  private static LazyEngine engine;
 
   final Session session = engine.start().session();
   final List<String> notes = new ArrayList<>();
@@ -59,7 +62,7 @@ abstract class TableFixture {
 
   @BeforeAll
   static void startEngine() {
-    engine = new Runner(Settings.defaults());
+    engine = new LazyEngine(Settings.defaults());
   }
 
   @BeforeEach
@@ -137,13 +140,14 @@ abstract class TableFixture {
     }
   }
 
-  Applied apply(ZSet<Row> change) {
+  RowCounts apply(ZSet<Row> change) {
     return apply(change, Layout.plain());
   }
 
-  Applied apply(ZSet<Row> change, Layout layout) {
+  RowCounts apply(ZSet<Row> change, Layout layout) {
     try (Transaction transaction = begin()) {
-      Applied applied = transaction.apply(session, weighted(transaction.columns(), change), layout);
+      RowCounts applied =
+          transaction.apply(session, weighted(transaction.columns(), change), layout);
       transaction.commit("WRITE");
       return applied;
     }

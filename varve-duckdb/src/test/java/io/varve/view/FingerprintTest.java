@@ -7,7 +7,7 @@ import io.varve.KeptLakes;
 import io.varve.Listener;
 import io.varve.Location;
 import io.varve.catalog.Catalog;
-import io.varve.table.Transaction;
+import io.varve.table.write.Transaction;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

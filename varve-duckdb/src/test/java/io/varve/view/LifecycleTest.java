@@ -14,15 +14,15 @@ import io.varve.Settings;
 import io.varve.Status;
 import io.varve.Verification;
 import io.varve.catalog.Catalog;
-import io.varve.catalog.Pins;
-import io.varve.engine.Run;
-import io.varve.engine.Runner;
+import io.varve.catalog.PinnedVersions;
+import io.varve.engine.run.LazyEngine;
+import io.varve.engine.run.LazySession;
 import io.varve.plan.Expr;
 import io.varve.plan.Weighted;
 import io.varve.table.DeltaTable;
-import io.varve.table.Layout;
 import io.varve.table.TableVersion;
-import io.varve.table.Transaction;
+import io.varve.table.write.Layout;
+import io.varve.table.write.Transaction;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -122,9 +122,11 @@ class LifecycleTest extends ViewFixture {
     strict("v", "TABLE t");
     lake.sql(
         "INSERT INTO t VALUES ('c', 3); REFRESH MATERIALIZED VIEW v; OPTIMIZE t; VACUUM t RETAIN 0 HOURS; ALTER TABLE t SET TBLPROPERTIES (a = 1)");
-    Pins pins = new Pins(new Catalog(Location.of(folder.resolve("lake"))));
-    assertThat(Decision.of(StoredView.of("v", pins.get("v")), pins, false, Set.of(), () -> false))
-        .isEqualTo(new Decision.Current());
+    PinnedVersions pins = new PinnedVersions(new Catalog(Location.of(folder.resolve("lake"))));
+    assertThat(
+            RefreshDecision.of(
+                StoredView.of("v", pins.get("v")), pins, false, Set.of(), () -> false))
+        .isEqualTo(new RefreshDecision.Current());
     assertThat(refresh()).containsExactly("v NONE");
   }
 
@@ -230,9 +232,9 @@ class LifecycleTest extends ViewFixture {
     assertThat(lake.verify("v").get(0).problems()).isEmpty();
 
     TableVersion view = DeltaTable.at(Location.of(folder.resolve("lake/v"))).latest().orElseThrow();
-    try (Runner runner = new Runner(Settings.defaults());
-        Run run = runner.start();
-        Transaction commit = Transaction.on(view, runner.listener())) {
+    try (LazyEngine engine = new LazyEngine(Settings.defaults());
+        LazySession run = engine.start();
+        Transaction commit = Transaction.on(view, engine.listener())) {
       commit.apply(
           run.session(),
           Weighted.of(view.scan(view.scan().ref("g").equalTo(Expr.of("b")))),

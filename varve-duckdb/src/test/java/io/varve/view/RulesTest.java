@@ -6,7 +6,7 @@ import io.varve.Location;
 import io.varve.Refresh;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
-import io.varve.catalog.Pins;
+import io.varve.catalog.PinnedVersions;
 import io.varve.table.DeltaTable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -109,7 +109,7 @@ class RulesTest extends ViewFixture {
           (NULL, NULL, 'p'), (2, double('NaN'), 'q'), (2, 1.5D, 'r')
         """);
     strict("v", query);
-    Pins pins = new Pins(new Catalog(Location.of(folder.resolve("lake"))));
+    PinnedVersions pins = new PinnedVersions(new Catalog(Location.of(folder.resolve("lake"))));
     assertThat(String.join(" ", StoredView.of("v", pins.get("v")).compile(pins).plan().uniqueKey()))
         .isEqualTo(key);
     for (String change :

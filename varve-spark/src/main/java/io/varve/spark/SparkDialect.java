@@ -1,14 +1,21 @@
 package io.varve.spark;
 
 import io.varve.Type;
-import io.varve.engine.Dialect;
-import io.varve.engine.Renderer;
+import io.varve.engine.render.Dialect;
+import io.varve.engine.render.Renderer;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Operator;
 import io.varve.plan.Plan;
 import io.varve.plan.WindowCall;
+import io.varve.spark.function.AggregateSql;
+import io.varve.spark.function.ScalarSql;
+import io.varve.spark.parquet.ParquetScans;
+import io.varve.spark.syntax.FieldsByName;
+import io.varve.spark.syntax.Literals;
+import io.varve.spark.syntax.SparkTypes;
+import io.varve.spark.syntax.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -29,17 +36,17 @@ final class SparkDialect implements Dialect {
 
   @Override
   public String type(Type type) {
-    return SparkTypes.spell(type);
+    return SparkTypes.toSql(type);
   }
 
   @Override
   public String literal(Expr.Literal literal) {
-    return Literals.spell(literal.value(), literal.type());
+    return Literals.toSql(literal.value(), literal.type());
   }
 
   @Override
   public String call(Expr.Call call, List<String> operands) {
-    String value = new ScalarSql(call, operands).spell();
+    String value = new ScalarSql(call, operands).toSql();
     return call.type().equals(Type.BOOLEAN) && !Exprs.isCall(call, Operator.FAIL)
         ? value
         : Sql.cast(value, call.type());
@@ -54,7 +61,7 @@ final class SparkDialect implements Dialect {
 
   @Override
   public String aggregate(Aggregation call, List<String> operands, String suffix) {
-    return Sql.cast(new AggregateSql(call, operands, suffix).spell(), call.type());
+    return Sql.cast(new AggregateSql(call, operands, suffix).toSql(), call.type());
   }
 
   @Override
@@ -77,7 +84,7 @@ final class SparkDialect implements Dialect {
 
   @Override
   public String scan(Plan.Scan scan) {
-    return scans.spell(scan);
+    return scans.toSql(scan);
   }
 
   @Override

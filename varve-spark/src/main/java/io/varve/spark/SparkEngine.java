@@ -6,6 +6,8 @@ import io.varve.Problem;
 import io.varve.VarveException;
 import io.varve.engine.Engine;
 import io.varve.engine.Session;
+import io.varve.spark.job.Failures;
+import io.varve.spark.job.Workspace;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -73,7 +75,7 @@ final class SparkEngine implements Engine {
 
   @Override
   public Session open() {
-    return Failures.translating(() -> new SparkRun(new Workspace(spark)));
+    return Failures.translating(() -> new SparkEngineSession(new Workspace(spark)));
   }
 
   @Override

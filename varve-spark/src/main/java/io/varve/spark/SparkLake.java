@@ -3,6 +3,7 @@ package io.varve.spark;
 import io.varve.Lake;
 import io.varve.Location;
 import io.varve.Settings;
+import io.varve.spark.storage.HadoopProvider;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 

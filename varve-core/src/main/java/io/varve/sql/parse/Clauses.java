@@ -19,7 +19,7 @@ import io.varve.shaded.spark4.SqlBaseParser.WindowDefContext;
 import io.varve.shaded.spark4.SqlBaseParser.WindowFrameContext;
 import io.varve.shaded.spark4.SqlBaseParser.WindowRefContext;
 import io.varve.shaded.spark4.SqlBaseParser.WindowSpecContext;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Errors;
 import io.varve.sql.syntax.Expression;
 import io.varve.sql.syntax.GroupingElement;

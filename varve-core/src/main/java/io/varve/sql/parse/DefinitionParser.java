@@ -1,14 +1,14 @@
 package io.varve.sql.parse;
 
 import io.varve.Column;
-import io.varve.sql.Statement;
-import io.varve.sql.Statement.ColumnDefinition;
-import io.varve.sql.Statement.IfExists;
-import io.varve.sql.Statement.Storage;
-import io.varve.sql.Token;
-import io.varve.sql.ViewDefinition;
-import io.varve.sql.ViewDefinition.Constraint;
-import io.varve.sql.ViewDefinition.Policy;
+import io.varve.sql.lex.Token;
+import io.varve.sql.syntax.Statement;
+import io.varve.sql.syntax.Statement.ColumnDefinition;
+import io.varve.sql.syntax.Statement.IfExists;
+import io.varve.sql.syntax.Statement.Storage;
+import io.varve.sql.syntax.ViewDefinition;
+import io.varve.sql.syntax.ViewDefinition.Constraint;
+import io.varve.sql.syntax.ViewDefinition.Policy;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -57,7 +57,7 @@ import io.varve.shaded.spark4.SqlBaseParser.TrimContext;
 import io.varve.shaded.spark4.SqlBaseParser.ValueExpressionContext;
 import io.varve.shaded.spark4.SqlBaseParser.ValueExpressionDefaultContext;
 import io.varve.shaded.spark4.SqlBaseParser.WhenClauseContext;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Errors;
 import io.varve.sql.syntax.Expression;
 import io.varve.sql.syntax.SelectItem;

@@ -1,7 +1,7 @@
 package io.varve.sql.parse;
 
 import io.varve.plan.Expr;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Errors;
 import io.varve.sql.syntax.Expression;
 import java.util.ArrayList;

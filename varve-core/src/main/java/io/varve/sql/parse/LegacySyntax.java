@@ -1,6 +1,6 @@
 package io.varve.sql.parse;
 
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

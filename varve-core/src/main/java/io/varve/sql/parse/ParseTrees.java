@@ -20,7 +20,7 @@ import io.varve.shaded.spark4.SqlBaseParser.PosParameterLiteralContext;
 import io.varve.shaded.spark4.SqlBaseParser.SampleContext;
 import io.varve.shaded.spark4.SqlBaseParser.SemiStructuredExtractContext;
 import io.varve.shaded.spark4.SqlBaseParser.TransformQuerySpecificationContext;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Errors;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.varve.sql.parse;
 
 import io.varve.shaded.antlr4.CommonToken;
 import io.varve.shaded.spark4.SqlBaseParser;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Errors;
 import java.util.ArrayList;
 import java.util.HashMap;

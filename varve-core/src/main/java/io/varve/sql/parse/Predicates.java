@@ -13,7 +13,7 @@ import io.varve.shaded.spark4.SqlBaseParser;
 import io.varve.shaded.spark4.SqlBaseParser.ComparisonContext;
 import io.varve.shaded.spark4.SqlBaseParser.PredicateContext;
 import io.varve.shaded.spark4.SqlBaseParser.ValueExpressionContext;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Errors;
 import io.varve.sql.syntax.Expression;
 import io.varve.sql.syntax.Query;

@@ -26,7 +26,7 @@ import io.varve.shaded.spark4.SqlBaseParser.SelectClauseContext;
 import io.varve.shaded.spark4.SqlBaseParser.SetOperationContext;
 import io.varve.shaded.spark4.SqlBaseParser.SubqueryContext;
 import io.varve.shaded.spark4.SqlBaseParser.TableContext;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Errors;
 import io.varve.sql.syntax.Query;
 import io.varve.sql.syntax.SelectItem;

@@ -1,8 +1,8 @@
 package io.varve.sql.parse;
 
-import io.varve.sql.Lexer;
-import io.varve.sql.Statement;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Lexer;
+import io.varve.sql.lex.Token;
+import io.varve.sql.syntax.Statement;
 import java.util.List;
 import java.util.function.Consumer;
 

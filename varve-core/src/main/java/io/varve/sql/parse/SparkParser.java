@@ -19,7 +19,7 @@ import io.varve.shaded.antlr4.misc.ParseCancellationException;
 import io.varve.shaded.spark4.SqlBaseParser;
 import io.varve.shaded.spark4.SqlBaseParser.ExpressionContext;
 import io.varve.shaded.spark4.SqlBaseParser.InlineTableContext;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Errors;
 import io.varve.sql.syntax.QueryLimits;
 import java.util.ArrayList;

@@ -1,12 +1,12 @@
 package io.varve.sql.parse;
 
 import io.varve.shaded.spark4.SqlBaseParser;
-import io.varve.sql.Statement;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Errors;
 import io.varve.sql.syntax.Expression;
 import io.varve.sql.syntax.Query;
 import io.varve.sql.syntax.SelectItem;
+import io.varve.sql.syntax.Statement;
 import java.util.List;
 
 /**

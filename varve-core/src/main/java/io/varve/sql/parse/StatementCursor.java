@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.varve.Type;
 import io.varve.VarveException;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.varve.sql.parse;
 
-import io.varve.sql.Statement;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
+import io.varve.sql.syntax.Statement;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;

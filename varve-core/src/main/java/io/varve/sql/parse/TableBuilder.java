@@ -42,7 +42,7 @@ import io.varve.shaded.spark4.SqlBaseParser.TableFunctionCallWithTrailingClauses
 import io.varve.shaded.spark4.SqlBaseParser.TableNameContext;
 import io.varve.shaded.spark4.SqlBaseParser.TableValuedFunctionContext;
 import io.varve.shaded.spark4.SqlBaseParser.TemporalClauseContext;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Expression;
 import io.varve.sql.syntax.TableReference;
 import java.util.ArrayList;

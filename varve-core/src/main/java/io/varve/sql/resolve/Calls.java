@@ -6,7 +6,7 @@ import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Positions;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Errors;
 import io.varve.sql.syntax.Expression;
 import io.varve.sql.syntax.SelectItem;

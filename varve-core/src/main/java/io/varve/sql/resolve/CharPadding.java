@@ -4,7 +4,6 @@ import io.varve.Type;
 import io.varve.function.Functions;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
-import io.varve.sql.Tables;
 import java.util.List;
 import java.util.OptionalInt;
 

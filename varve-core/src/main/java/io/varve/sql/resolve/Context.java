@@ -1,7 +1,6 @@
 package io.varve.sql.resolve;
 
 import io.varve.plan.Plan;
-import io.varve.sql.Tables;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;

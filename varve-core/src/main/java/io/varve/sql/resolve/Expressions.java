@@ -6,7 +6,7 @@ import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Named;
 import io.varve.plan.Types;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Errors;
 import io.varve.sql.syntax.Expression;
 import io.varve.sql.syntax.QueryLimits;

@@ -3,7 +3,7 @@ package io.varve.sql.resolve;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
 import io.varve.plan.Positions;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Errors;
 import io.varve.sql.syntax.TableReference;
 import java.util.List;

@@ -9,7 +9,7 @@ import io.varve.plan.Exprs;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
 import io.varve.plan.Positions;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Errors;
 import io.varve.sql.syntax.GroupingElement;
 import io.varve.sql.syntax.Query;

@@ -7,7 +7,7 @@ import io.varve.plan.Plan;
 import io.varve.plan.Plan.Join.Kind;
 import io.varve.plan.Positions;
 import io.varve.plan.Scope;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.resolve.Relation.Field;
 import io.varve.sql.rewrite.Decorrelation;
 import io.varve.sql.rewrite.Subquery;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.varve.Type;
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -5,7 +5,7 @@ import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
 import io.varve.plan.Positions;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.rewrite.Subquery;
 import io.varve.sql.syntax.Errors;
 import java.util.List;

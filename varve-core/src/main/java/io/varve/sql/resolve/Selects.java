@@ -4,7 +4,7 @@ import io.varve.plan.Expr;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
 import io.varve.plan.Positions;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Expression;
 import io.varve.sql.syntax.Query;
 import java.util.List;

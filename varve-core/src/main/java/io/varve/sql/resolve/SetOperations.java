@@ -8,7 +8,7 @@ import io.varve.plan.Named;
 import io.varve.plan.Plan;
 import io.varve.plan.Positions;
 import io.varve.plan.Types;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Query;
 import java.util.ArrayList;
 import java.util.List;

@@ -8,7 +8,7 @@ import io.varve.plan.Plan;
 import io.varve.plan.Positions;
 import io.varve.plan.SortKey;
 import io.varve.plan.WindowCall;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.rewrite.Conditions;
 import io.varve.sql.rewrite.Decorrelation;
 import io.varve.sql.rewrite.Subquery;

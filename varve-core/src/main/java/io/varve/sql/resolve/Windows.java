@@ -12,7 +12,7 @@ import io.varve.plan.SortKey;
 import io.varve.plan.Types;
 import io.varve.plan.WindowCall;
 import io.varve.plan.WindowCall.Kind;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Errors;
 import io.varve.sql.syntax.Expression;
 import io.varve.sql.syntax.SortItem;

@@ -2,7 +2,7 @@ package io.varve.sql.syntax;
 
 import io.varve.Problem;
 import io.varve.VarveException;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import io.varve.text.Words;
 import java.util.Collection;
 import java.util.Comparator;

@@ -2,7 +2,7 @@ package io.varve.sql.syntax;
 
 import io.varve.Type;
 import io.varve.plan.Expr;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package io.varve.sql.syntax;
 
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import java.util.List;
 import java.util.Optional;
 

@@ -3,7 +3,7 @@ package io.varve.sql.syntax;
 import io.varve.VarveException;
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
-import io.varve.sql.Token;
+import io.varve.sql.lex.Token;
 import java.util.List;
 import java.util.function.Supplier;
 

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.Type;
 import io.varve.plan.Plan;
-import io.varve.sql.Lexer;
-import io.varve.sql.Tables;
-import io.varve.sql.query.QueryCompiler;
+import io.varve.sql.QueryCompiler;
+import io.varve.sql.lex.Lexer;
+import io.varve.sql.resolve.Tables;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;

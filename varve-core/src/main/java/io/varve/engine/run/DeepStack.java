@@ -1,0 +1,124 @@
+package io.varve.engine.run;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs work on a thread whose stack holds the deepest query that the compiler accepts, while the
+ * caller waits. Parsers and planners recurse, and an overflow in native code ends the process.
+ *
+ * <p>The caller should not notice: its callbacks run on its own thread, with its locks and its
+ * thread-local values, and interrupting it interrupts the work.
+ */
+public final class DeepStack {
+  /** Address space. Only the part that is used takes memory. */
+  private static final long BYTES = 512L << 20;
+
+  private DeepStack() {}
+
+  public static <T> T call(Supplier<T> work) {
+    Task<T> task = new Task<>(work);
+    Worker worker = new Worker(task);
+    worker.start();
+    boolean interrupted = Thread.interrupted();
+    if (interrupted) {
+      worker.interrupt();
+    }
+    while (true) {
+      try {
+        Task<?> next = worker.forCaller.take();
+        if (next.equals(task)) {
+          break;
+        }
+        next.run();
+      } catch (InterruptedException e) {
+        interrupted = true;
+        worker.interrupt();
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return task.result();
+  }
+
+  public static void run(Runnable work) {
+    boolean unused = call(giving(work));
+  }
+
+  /** From within the work, runs a callback on the thread that waits for it. */
+  public static void onCaller(Runnable callback) {
+    if (Thread.currentThread() instanceof Worker worker) {
+      Task<Boolean> task = new Task<>(giving(callback));
+      worker.forCaller.add(task);
+      boolean unused = task.result();
+    } else {
+      callback.run();
+    }
+  }
+
+  private static Supplier<Boolean> giving(Runnable work) {
+    return () -> {
+      work.run();
+      return true;
+    };
+  }
+
+  private static final class Worker extends Thread {
+    private final Task<?> work;
+
+    /** Callbacks to run, and at last the finished work. */
+    private final BlockingQueue<Task<?>> forCaller = new LinkedBlockingQueue<>();
+
+    Worker(Task<?> work) {
+      super(null, null, "varve", BYTES);
+      this.work = work;
+    }
+
+    @Override
+    public void run() {
+      work.run();
+      forCaller.add(work);
+    }
+  }
+
+  /** Work for one thread, whose result or failure goes unchanged to another. */
+  private static final class Task<T> {
+    private final Supplier<T> work;
+    private final Semaphore done = new Semaphore(0);
+    private @Nullable T result;
+    private @Nullable Throwable failure;
+
+    Task(Supplier<T> work) {
+      this.work = work;
+    }
+
+    void run() {
+      try {
+        result = work.get();
+      } catch (Throwable e) {
+        failure = e;
+      }
+      done.release();
+    }
+
+    T result() {
+      done.acquireUninterruptibly();
+      if (failure != null) {
+        Task.<RuntimeException>raise(failure);
+      }
+      return requireNonNull(result);
+    }
+
+    /** A callback in another language of the JVM may throw a checked exception. */
+    @SuppressWarnings("unchecked")
+    private static <E extends Throwable> void raise(Throwable failure) throws E {
+      throw (E) failure;
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package io.varve.engine.run;
+
+import io.varve.Listener;
+import io.varve.Rows;
+import io.varve.engine.Session;
+import io.varve.plan.Plan;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One piece of work. It opens a session only if it comes to need one. */
+public final class LazySession implements AutoCloseable {
+  private final Supplier<Session> open;
+  private final Listener listener;
+  private @Nullable Session session;
+
+  LazySession(Supplier<Session> open, Listener listener) {
+    this.open = open;
+    this.listener = listener;
+  }
+
+  public Session session() {
+    if (session == null) {
+      session = open.get();
+    }
+    return session;
+  }
+
+  public Listener listener() {
+    return listener;
+  }
+
+  /** Streams a plan's rows. The run ends when they are closed, or if the plan fails. */
+  Rows finishWith(Plan plan) {
+    return ClosingRows.of(() -> session().query(plan), this::close);
+  }
+
+  @Override
+  public void close() {
+    if (session != null) {
+      session.close();
+    }
+  }
+}

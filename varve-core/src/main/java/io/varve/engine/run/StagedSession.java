@@ -1,0 +1,76 @@
+package io.varve.engine.run;
+
+import io.varve.Column;
+import io.varve.Location;
+import io.varve.Rows;
+import io.varve.engine.RowSink;
+import io.varve.engine.Session;
+import io.varve.engine.parquet.FileTarget;
+import io.varve.engine.parquet.ParquetFooter;
+import io.varve.engine.parquet.WrittenFile;
+import io.varve.engine.parquet.WrittenVector;
+import io.varve.plan.ParquetField;
+import io.varve.plan.Plan;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.roaringbitmap.RoaringBitmap;
+
+/** An engine's session that takes plans of any size, by running a big one in {@link Stages}. */
+record StagedSession(Session engine) implements Session {
+  private <T> T staged(Plan plan, Function<Plan, T> statement) {
+    try (MaterializedStages stages = new MaterializedStages(engine)) {
+      return statement.apply(stages.reduce(plan));
+    }
+  }
+
+  @Override
+  public Rows query(Plan plan) {
+    MaterializedStages stages = new MaterializedStages(engine);
+    Rows rows = ClosingRows.of(() -> engine.query(stages.reduce(plan)), stages::close);
+    return Stages.fitsAnyStack(plan) ? rows : new DeepRows(rows);
+  }
+
+  @Override
+  public String toSql(Plan plan) {
+    return engine.toSql(plan);
+  }
+
+  @Override
+  public Plan.Materialized materialize(Plan plan) {
+    return staged(plan, engine::materialize);
+  }
+
+  @Override
+  public Plan.Materialized load(List<Column> columns, Consumer<RowSink> source) {
+    return engine.load(columns, source);
+  }
+
+  @Override
+  public void release(Plan.Materialized materialized) {
+    engine.release(materialized);
+  }
+
+  @Override
+  public ParquetFooter describe(Location file) {
+    return engine.describe(file);
+  }
+
+  @Override
+  public Map<Long, List<WrittenFile>> write(
+      Plan plan, List<ParquetField> fields, FileTarget target) {
+    return staged(plan, last -> engine.write(last, fields, target));
+  }
+
+  @Override
+  public Map<Long, WrittenVector> writeVectors(
+      Plan positions, List<RoaringBitmap> masked, FileTarget target) {
+    return staged(positions, last -> engine.writeVectors(last, masked, target));
+  }
+
+  @Override
+  public void close() {
+    engine.close();
+  }
+}

@@ -1,5 +1,0 @@
-/** Compiles a query or a condition, by parsing, resolving and rewriting it. */
-@NullMarked
-package io.varve.sql.query;
-
-import org.jspecify.annotations.NullMarked;

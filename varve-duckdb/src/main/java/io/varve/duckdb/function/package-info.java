@@ -1,0 +1,5 @@
+/** Spark's functions in DuckDB's SQL. */
+@NullMarked
+package io.varve.duckdb.function;
+
+import org.jspecify.annotations.NullMarked;

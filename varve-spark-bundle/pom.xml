@@ -89,12 +89,10 @@
                 <relocation><pattern>com.google.</pattern><shadedPattern>io.varve.shaded.com.google.</shadedPattern></relocation>
                 <relocation><pattern>org.codehaus.stax2.</pattern><shadedPattern>io.varve.shaded.org.codehaus.stax2.</shadedPattern></relocation>
                 <relocation><pattern>com.github.rzymek.</pattern><shadedPattern>io.varve.shaded.com.github.rzymek.</shadedPattern></relocation>
-                <relocation><pattern>com.yahoo.</pattern><shadedPattern>io.varve.shaded.com.yahoo.</shadedPattern></relocation>
                 <relocation><pattern>de.siegmar.</pattern><shadedPattern>io.varve.shaded.de.siegmar.</shadedPattern></relocation>
                 <relocation><pattern>io.airlift.</pattern><shadedPattern>io.varve.shaded.io.airlift.</shadedPattern></relocation>
                 <relocation><pattern>io.delta.</pattern><shadedPattern>io.varve.shaded.io.delta.</shadedPattern></relocation>
                 <relocation><pattern>me.tongfei.</pattern><shadedPattern>io.varve.shaded.me.tongfei.</shadedPattern></relocation>
-                <relocation><pattern>org.apache.calcite.</pattern><shadedPattern>io.varve.shaded.org.apache.calcite.</shadedPattern></relocation>
                 <relocation><pattern>org.apache.commons.</pattern><shadedPattern>io.varve.shaded.org.apache.commons.</shadedPattern></relocation>
                 <relocation><pattern>org.apache.parquet.</pattern><shadedPattern>io.varve.shaded.org.apache.parquet.</shadedPattern></relocation>
                 <!-- delta-storage has one class in delta-spark's package. -->
@@ -105,12 +103,8 @@
                 </relocation>
                 <relocation>
                   <pattern>org.jline.</pattern><shadedPattern>io.varve.shaded.org.jline.</shadedPattern></relocation>
-                <relocation><pattern>org.joou.</pattern><shadedPattern>io.varve.shaded.org.joou.</shadedPattern></relocation>
-                <relocation><pattern>org.json.simple.</pattern><shadedPattern>io.varve.shaded.org.json.simple.</shadedPattern></relocation>
                 <relocation><pattern>org.locationtech.</pattern><shadedPattern>io.varve.shaded.org.locationtech.</shadedPattern></relocation>
-                <relocation><pattern>org.pentaho.</pattern><shadedPattern>io.varve.shaded.org.pentaho.</shadedPattern></relocation>
                 <relocation><pattern>org.roaringbitmap.</pattern><shadedPattern>io.varve.shaded.org.roaringbitmap.</shadedPattern></relocation>
-                <relocation><pattern>org.yaml.</pattern><shadedPattern>io.varve.shaded.org.yaml.</shadedPattern></relocation>
                 <relocation><pattern>picocli.</pattern><shadedPattern>io.varve.shaded.picocli.</shadedPattern></relocation>
                 <relocation><pattern>shaded.parquet.</pattern><shadedPattern>io.varve.shaded.shaded.parquet.</shadedPattern></relocation>
               </relocations>

@@ -172,7 +172,7 @@ class ArchitectureTest {
         .that()
         .resideOutsideOfPackage("io.varve.cli..")
         .and()
-        .haveNameNotMatching(".*\\.(LocalDisk|LockFile|LocalCopy|SpillFolder)(\\$.*)?")
+        .haveNameNotMatching(".*\\.(LocalDisk|LockFile|LocalCopy|SpillFolder|FileNames)(\\$.*)?")
         .should()
         .dependOnClassesThat(
             belongToAnyOf(

@@ -1,5 +1,6 @@
 package io.varve.history.definition;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.varve.files.InputFile;
 import io.varve.files.options.GivenOptions;
 import io.varve.files.options.HeaderMatch;
@@ -33,7 +34,7 @@ public record LoadSettings(
     Map<String, String> renames,
     List<String> ignored,
     Map<String, String> options,
-    OptionSyntax syntax) {
+    @JsonProperty("spelling") OptionSyntax syntax) {
 
   /**
    * The control columns, which give the time, version or precedence or decide a deletion. They are

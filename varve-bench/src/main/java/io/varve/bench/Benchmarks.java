@@ -30,7 +30,12 @@ public final class Benchmarks {
     VIEWS,
     AUTO,
     TPCH,
+    ROWS,
+    FEED,
+    FLINK,
     WEAR,
+    RELEASE,
+    SCALING,
     START,
     MERGE,
     SPARK_VIEWS
@@ -89,16 +94,22 @@ public final class Benchmarks {
           }
         }
       }
-      case MERGE, SPARK_VIEWS -> {
+      case ROWS -> new SourcesBenchmark(setup).tenTimesTheRows();
+      case FLINK -> new FlinkBenchmark(setup.part(0.05)).run();
+      case MERGE, SPARK_VIEWS, FEED -> {
         try (DeltaSpark spark = new DeltaSpark(setup.folder())) {
           if (part == Part.MERGE) {
             new SparkSnapshots(setup, spark).run(months);
+          } else if (part == Part.FEED) {
+            new SourcesBenchmark(setup).changeFeed(spark);
           } else {
             new SparkViews(setup, spark).run();
           }
         }
       }
       case WEAR -> WearBenchmark.run(setup);
+      case RELEASE -> new ReleaseBenchmark(setup).run();
+      case SCALING -> new ScalingBenchmark(setup).run();
       case START -> new StartBenchmark(setup).run();
     }
   }

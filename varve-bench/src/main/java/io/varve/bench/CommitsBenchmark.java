@@ -59,7 +59,8 @@ record CommitsBenchmark(Setup setup) {
                 "A commit that updates %s keys, read as %s, against a snapshot"
                     .formatted(scattered ? "scattered" : "recent", Words.count(read, "row")),
                 whole.median(),
-                change.median()));
+                change.median(),
+                new Score.Faster(8)));
       }
     }
   }

@@ -39,5 +39,18 @@ final class FiveViews {
                 lead(o_orderdate) OVER (PARTITION BY o_custkey ORDER BY o_orderdate, o_orderkey) AS next_date
               FROM orders"""));
 
+  /** Views on the same tables, to which the prices of AUTO are not fitted. */
+  static final List<View> HELD_OUT =
+      List.of(
+          new View(
+              "air_items",
+              "SELECT l_orderkey, l_linenumber, l_extendedprice * (1 + l_tax) AS gross FROM lineitem WHERE l_shipmode = 'AIR'"),
+          new View(
+              "by_part",
+              "SELECT l_partkey, sum(l_quantity) AS quantity, max(l_shipdate) AS last_day FROM lineitem GROUP BY 1"),
+          new View(
+              "with_returns",
+              "SELECT o_orderkey, o_totalprice FROM orders WHERE o_orderkey IN (SELECT l_orderkey FROM lineitem WHERE l_returnflag = 'R')"));
+
   private FiveViews() {}
 }

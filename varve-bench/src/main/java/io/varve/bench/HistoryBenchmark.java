@@ -80,7 +80,7 @@ record HistoryBenchmark(Setup setup, int months) {
                           "The whole process, cold, against the warm chain",
                           chain.median(),
                           cold.median(),
-                          new Faster(2))));
+                          new Faster(2.5))));
       setup.report(
           new Score(
               "Warm, against reading the snapshot and the open versions",
@@ -92,7 +92,7 @@ record HistoryBenchmark(Setup setup, int months) {
               "As CSV, against Parquet",
               warm,
               requireNonNull(varve.get("csv")).median(),
-              new Within(2.5)));
+              new Within(1.5)));
     }
   }
 }

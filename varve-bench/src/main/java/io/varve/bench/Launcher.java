@@ -28,11 +28,13 @@ final class Launcher {
             .toList());
   }
 
-  static void run(List<String> command) throws IOException {
+  /** Returns what the command printed. */
+  static String run(List<String> command) throws IOException {
     Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     if (process.onExit().join().exitValue() != 0) {
       throw new IllegalStateException(command + " failed: " + output);
     }
+    return output;
   }
 }

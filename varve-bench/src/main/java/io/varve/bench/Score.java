@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.DoubleStream;
 
-/** One comparison, in seconds of the same run. */
+/** One comparison, of figures from the same run. */
 record Score(String measure, double peer, double varve, Target target) {
   /** What the ratio should be. */
   sealed interface Target {}
@@ -17,6 +17,9 @@ record Score(String measure, double peer, double varve, Target target) {
   record Within(double times) implements Target {}
 
   record None() implements Target {}
+
+  /** The figures are gigabytes instead of seconds, and have no target. */
+  record Memory() implements Target {}
 
   static final String HEADING =
       "| Measure | Peer | Varve | Ratio | Target |\n|---|---|---|---|---|";
@@ -34,13 +37,22 @@ record Score(String measure, double peer, double varve, Target target) {
         target);
   }
 
-  private static double mean(DoubleStream seconds) {
+  static double mean(DoubleStream seconds) {
     return Math.exp(seconds.map(Math::log).average().orElseThrow());
   }
 
   /** A row of a Markdown table. */
   @Override
   public String toString() {
+    if (target instanceof Memory) {
+      return String.format(
+          Locale.ROOT,
+          "| %s | %.2f GB | %.2f GB | %.2f× as much | |",
+          measure,
+          peer,
+          varve,
+          varve / peer);
+    }
     boolean faster = target instanceof Faster || (target instanceof None && varve <= peer);
     String goal = "";
     if (target instanceof Faster wanted) {
@@ -55,7 +67,7 @@ record Score(String measure, double peer, double varve, Target target) {
     }
     return String.format(
         Locale.ROOT,
-        "| %s | %.2f s | %.2f s | %.2f× as %s | %s |",
+        "| %s | %.3f s | %.3f s | %.2f× as %s | %s |",
         measure,
         peer,
         varve,

@@ -15,6 +15,12 @@ import java.util.function.Consumer;
  * @param rounds how often a short piece of work is timed
  */
 record Setup(Path folder, Path data, double size, int rounds, Consumer<Score> scores) {
+  /** The same at a fraction of its size, in a new folder. */
+  Setup part(double fraction) throws IOException {
+    return new Setup(
+        Files.createTempDirectory(folder, "part"), data, size * fraction, rounds, scores);
+  }
+
   long scaled(long count) {
     return Math.max(1, Math.round(count * size));
   }

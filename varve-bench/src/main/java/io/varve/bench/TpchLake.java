@@ -12,11 +12,17 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** A lake with TPC-H's tables, and the changes that the benchmarks make to them. */
-record TpchLake(Setup setup, Lake lake, Path place) {
+record TpchLake(Setup setup, Lake lake, Path place, Consumer<String> writer) {
   private static final Map<String, String> KEYS =
       Map.of("lineitem", "l_orderkey", "orders", "o_orderkey");
+
+  /** With Varve as the writer of the changes. */
+  TpchLake(Setup setup, Lake lake, Path place) {
+    this(setup, lake, place, lake::sql);
+  }
 
   /** At scale 2, for the stated size. */
   void load(List<String> tables) throws IOException, SQLException {
@@ -69,9 +75,9 @@ record TpchLake(Setup setup, Lake lake, Path place) {
                   .formatted(key, start, scattered ? oneIn : oneIn / 50);
           String price = table.equals("orders") ? "o_totalprice" : "l_extendedprice";
           copy(table, key + " + " + (scattered ? 8 : newest - start), among + "0");
-          lake.sql(
-              "UPDATE %1$s SET %2$s = %2$s + 1 WHERE %3$s 1; DELETE FROM %1$s WHERE %3$s 2"
-                  .formatted(table, price, among));
+          writer.accept(
+              "UPDATE %1$s SET %2$s = %2$s + 1 WHERE %3$s 1".formatted(table, price, among));
+          writer.accept("DELETE FROM %s WHERE %s 2".formatted(table, among));
         });
   }
 
@@ -87,7 +93,8 @@ record TpchLake(Setup setup, Lake lake, Path place) {
               table,
               key + " - " + span + " + 8",
               key + " >= " + span + " AND " + key + " < " + 2 * span);
-          lake.sql("DELETE FROM %s WHERE %s < %s AND %2$s %% 32 < 8".formatted(table, key, span));
+          writer.accept(
+              "DELETE FROM %s WHERE %s < %s AND %2$s %% 32 < 8".formatted(table, key, span));
         });
   }
 
@@ -96,7 +103,7 @@ record TpchLake(Setup setup, Lake lake, Path place) {
         Tpch.columns(table).stream()
             .map(column -> column.name().equals(KEYS.get(table)) ? newKey : column.name())
             .collect(joining(", "));
-    lake.sql(
+    writer.accept(
         "INSERT INTO %1$s SELECT %2$s FROM %1$s WHERE %3$s".formatted(table, columns, condition));
   }
 }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Refreshes views, beside DuckDB computing each again and writing it as one Parquet file. */
 final class ViewsBenchmark implements AutoCloseable {
@@ -68,7 +69,7 @@ final class ViewsBenchmark implements AutoCloseable {
           Score.mean(
               changes + ", geometric mean",
               refresh(FiveViews.ALL, changes),
-              new Faster(scattered ? 1.7 : 6)));
+              new Faster(scattered ? 6 : 10)));
     }
   }
 
@@ -94,7 +95,7 @@ final class ViewsBenchmark implements AutoCloseable {
         Score.mean(
             "The " + stale.size() + " queries that read orders or line items, geometric mean",
             refresh(stale, "RF1 and RF2"),
-            new Score.None()));
+            new Faster(3)));
     refresh(views.stream().filter(view -> !stale.contains(view)).toList(), "RF1 and RF2");
   }
 
@@ -129,7 +130,8 @@ final class ViewsBenchmark implements AutoCloseable {
   /** A share of the rows changes, a third each by insert, update and delete. */
   void auto() throws IOException, SQLException {
     tpch.load(FiveViews.TABLES);
-    for (View view : FiveViews.ALL) {
+    List<View> views = Stream.concat(FiveViews.ALL.stream(), FiveViews.HELD_OUT.stream()).toList();
+    for (View view : views) {
       lake.sql(view.create("AUTO"));
       lake.sql(new View(view.name() + "_always", view.query()).create("INCREMENTAL"));
     }
@@ -138,7 +140,7 @@ final class ViewsBenchmark implements AutoCloseable {
       built.restore();
       tpch.change(true, (int) Math.round(300 / percent));
       SavedLake changed = SavedLake.of(place);
-      for (View view : FiveViews.ALL) {
+      for (View view : views) {
         List<String> name = List.of(view.name());
         List<Refresh> chosen = new ArrayList<>();
         Race race = new Race();

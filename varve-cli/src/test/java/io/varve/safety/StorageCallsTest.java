@@ -97,9 +97,7 @@ class StorageCallsTest {
       sql("INSERT INTO t VALUES (1, 5), (11, 5)");
 
       assertThat(refresh()).containsExactly(Refresh.Strategy.INCREMENTAL);
-      // Beyond four commits, each adds an entry to the three logs that are replayed, until their
-      // next checkpoint.
-      assertCallsAtMost(40 + 3 * Math.max(0, round - 4));
+      assertCallsAtMost(40);
     }
   }
 }

@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.varve.Column;
 import io.varve.Row;
 import io.varve.plan.Plan;
+import io.varve.plan.Weighted;
+import io.varve.table.change.Changes;
 import io.varve.table.change.ForeignWrites;
 import io.varve.table.format.TableProperties;
 import io.varve.table.log.State;
 import io.varve.zset.ZSet;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -75,5 +78,17 @@ class SparkWritesTest extends TableFixture {
     change(List.of(Row.of(columns, 2L, null)), List.of(Row.of(columns, 0L, at)));
     assertBothRead(List.of(Row.of(columns, 1L, at), Row.of(columns, 2L, null)));
     assertThat(spark("DESCRIBE $t").get(0).get("comment")).isEqualTo("the key");
+  }
+
+  @Test
+  void takesSparksChangeFromItsFeedWithoutTheOldFiles() throws IOException {
+    spark(
+        "CREATE TABLE $t USING delta TBLPROPERTIES (delta.enableChangeDataFeed = true) AS SELECT id FROM range(0, 10, 1, 1)");
+    Path old = ((Plan.Scan) latest().scan()).files().get(0).path().toPath();
+    spark("UPDATE $t SET id = 20 WHERE id = 3");
+    Files.delete(old);
+    Weighted change = ((Changes.Available) Changes.since(0, latest())).rows();
+    assertThat(rows(change.positivePart())).isEqualTo(ZSet.fromBag(ids(20, 21)));
+    assertThat(rows(change.negate().positivePart())).isEqualTo(ZSet.fromBag(ids(3, 4)));
   }
 }

@@ -6,6 +6,7 @@ import io.varve.VarveException;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
+import io.varve.program.BoundTables;
 import io.varve.sql.resolve.Tables;
 import io.varve.table.TableVersion;
 import java.util.HashMap;
@@ -17,7 +18,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /** The one version of each table that a run reads, fixed when the run first looks at it. */
-public final class PinnedVersions implements Tables {
+public final class PinnedVersions implements Tables, BoundTables {
   private final Catalog catalog;
   private final Map<String, TableVersion> latest = new HashMap<>();
   private final Map<List<Object>, TableVersion> older = new HashMap<>();
@@ -88,6 +89,7 @@ public final class PinnedVersions implements Tables {
   /**
    * The plan with a scan for each table. A filter right on a table decides which files are read.
    */
+  @Override
   public Plan bind(Plan plan) {
     return bind(plan, new IdentityHashMap<>());
   }
@@ -109,5 +111,10 @@ public final class PinnedVersions implements Tables {
     return table.columns().equals(source.columns())
         ? table.scan(filter)
         : table.scan(source.scope().names(), filter).conformTo(source.columns());
+  }
+
+  @Override
+  public long bytes(Plan.Source table) {
+    return get(table.name(), table.version()).size().bytes();
   }
 }

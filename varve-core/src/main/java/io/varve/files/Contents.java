@@ -46,7 +46,7 @@ public record Contents(
   }
 
   /** Without rejected rows. */
-  Contents(Plan rows, long count, List<Problem> problems, List<Plan.Materialized> held) {
+  public Contents(Plan rows, long count, List<Problem> problems, List<Plan.Materialized> held) {
     this(rows, count, problems, held, Optional.empty(), Optional.empty());
   }
 }

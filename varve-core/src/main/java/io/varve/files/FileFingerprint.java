@@ -46,6 +46,12 @@ public record FileFingerprint(
 
   /** Looks at a file, given earlier deliveries from the same path. It has no folder columns yet. */
   public static FileFingerprint of(ListedFile listed, Collection<FileFingerprint> earlier) {
+    return of(listed, earlier, () -> {});
+  }
+
+  /** The same, with something to do first if the file has to be read. */
+  public static FileFingerprint of(
+      ListedFile listed, Collection<FileFingerprint> earlier, Runnable beforeReading) {
     Location file = listed.path();
     FileInfo info = listed.info().filter(FileInfo::isFile).orElseGet(() -> look(file));
     String stamp = info.stamp();
@@ -54,13 +60,15 @@ public record FileFingerprint(
         .findFirst()
         .map(same -> same.in(Map.of()))
         .orElseGet(
-            () ->
-                new FileFingerprint(
-                    file.toString(),
-                    checksum(file),
-                    stamp,
-                    Map.of(),
-                    FinalLineEnd.of(file, info.bytes()).orElse(null)));
+            () -> {
+              beforeReading.run();
+              return new FileFingerprint(
+                  file.toString(),
+                  checksum(file),
+                  stamp,
+                  Map.of(),
+                  FinalLineEnd.of(file, info.bytes()).orElse(null));
+            });
   }
 
   /** The same, in folders that give these columns. */
@@ -100,7 +108,7 @@ public record FileFingerprint(
   }
 
   /** In bytes. */
-  long size() {
+  public long size() {
     return Long.parseLong(stamp.substring(0, stamp.indexOf(' ')));
   }
 

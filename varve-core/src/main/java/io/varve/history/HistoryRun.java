@@ -38,6 +38,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -95,7 +96,7 @@ public final class HistoryRun {
    *
    * @param requireReadersFit refuses columns that would break what reads the history
    */
-  public Outcome execute(Consumer<List<Column>> requireReadersFit) {
+  public Outcome execute(Consumer<List<Column>> requireReadersFit, BooleanSupplier hasReaders) {
     Checked<HistorySource> found = source();
     HistorySource source = found.get();
     found.problems().throwIfUsage();
@@ -107,7 +108,7 @@ public final class HistoryRun {
       found.problems().and(new Guards(context).checkTimes(context.ledger(), Set.of())).throwIfAny();
       return Outcome.none(RefreshProgram.nothingNew(definition), kept.get().table().version());
     }
-    Program<Outcome> program = program(source, run(columns(found, requireReadersFit)));
+    Program<Outcome> program = program(source, run(columns(found, requireReadersFit)), hasReaders);
     try {
       return run(program);
     } catch (VarveException e) {
@@ -131,7 +132,7 @@ public final class HistoryRun {
       Status status = HistoryStatus.of(history, found, waiting);
       Program<Resolved> columns = columns(found, unused -> {});
       List<Step<?>> steps = new ArrayList<>(columns.steps());
-      steps.addAll(program(found.get(), run(columns)).steps());
+      steps.addAll(program(found.get(), run(columns), () -> false).steps());
       return new Explanation(
           context.name(),
           status.stale() ? Strategy.INCREMENTAL : Strategy.NONE,
@@ -154,11 +155,15 @@ public final class HistoryRun {
 
   private Checked<HistorySource> source() {
     return HistorySource.of(
-        context, pins, request.change().whole(), request.runOptions().skipped());
+        context,
+        pins,
+        request.change().whole(),
+        request.runOptions().skipped(),
+        context.run()::expectWork);
   }
 
   private <T> T run(Program<T> program) {
-    return ProgramExecutor.run(program, context::session, pins::bind);
+    return ProgramExecutor.run(program, context::session, pins);
   }
 
   /** Every plan depends on the history's columns, so a program of its own finds those first. */
@@ -197,12 +202,17 @@ public final class HistoryRun {
     return new Resolved(columns, adoption, schema);
   }
 
-  private Program<Outcome> program(HistorySource source, Resolved resolved) {
+  private Program<Outcome> program(
+      HistorySource source, Resolved resolved, BooleanSupplier hasReaders) {
     HistorySchema schema = resolved.schema();
     Supplier<HistoryTransaction> begin =
-        () ->
-            new HistoryTransaction(
-                context, schema, stored, batch, request.has(RefreshOption.DRY_RUN));
+        () -> {
+          HistoryTransaction transaction =
+              new HistoryTransaction(
+                  context, schema, stored, batch, request.has(RefreshOption.DRY_RUN));
+          transaction.delta().keepChangeIf(hasReaders);
+          return transaction;
+        };
     return new RefreshProgram(
             context,
             schema,

@@ -173,7 +173,7 @@ public final class ColumnPruning {
   }
 
   /** A projection, as one with the projection below it unless that computes something twice. */
-  private static Plan merged(Plan input, List<Named> outputs) {
+  public static Plan merged(Plan input, List<Named> outputs) {
     if (outputs.equals(input.scope().named())) {
       return input;
     } else if (input instanceof Plan.Project below) {

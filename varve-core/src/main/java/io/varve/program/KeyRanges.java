@@ -6,10 +6,26 @@ import io.varve.plan.Plan;
 import io.varve.plan.ValueRange;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Some keys, and the range of each of their columns. */
-public record KeyRanges(Plan keys, List<ValueRange> ranges) {
-  static Plan measures(Plan keys) {
+public final class KeyRanges {
+  private final Plan keys;
+  private final Supplier<List<ValueRange>> measure;
+  private @Nullable List<ValueRange> ranges;
+
+  KeyRanges(Plan keys, Supplier<List<ValueRange>> measure) {
+    this.keys = keys;
+    this.measure = measure;
+  }
+
+  Plan keys() {
+    return keys;
+  }
+
+  /** The query whose row {@link ValueRange#read} takes. */
+  public static Plan measures(Plan keys) {
     return new Plan.Aggregate(
         keys,
         List.of(),
@@ -26,6 +42,9 @@ public record KeyRanges(Plan keys, List<ValueRange> ranges) {
    *     ranges pays
    */
   Plan semiJoin(Plan rows, Expr on, boolean stored) {
+    if (ranges == null) {
+      ranges = measure.get();
+    }
     int width = rows.columns().size();
     List<Expr> within = new ArrayList<>();
     List<Expr> matching = new ArrayList<>();

@@ -10,15 +10,17 @@ import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /** Runs the steps of a program in order, and gives each the results of those before it. */
 public final class ProgramExecutor {
+  /** Smaller files are read in less time than it takes to find the range of some keys. */
+  private static final long LEAST_RANGED_BYTES = 100_000;
+
   private final Supplier<Session> session;
-  private final UnaryOperator<Plan> tables;
+  private final BoundTables tables;
   private final Map<String, Object> results = new HashMap<>();
 
-  private ProgramExecutor(Supplier<Session> session, UnaryOperator<Plan> tables) {
+  private ProgramExecutor(Supplier<Session> session, BoundTables tables) {
     this.session = session;
     this.tables = tables;
   }
@@ -27,10 +29,8 @@ public final class ProgramExecutor {
    * Runs a program, and returns its result.
    *
    * @param session is asked for only by a step that needs the engine
-   * @param tables replaces each table in a plan by a scan of its pinned version
    */
-  public static <T> T run(
-      Program<T> program, Supplier<Session> session, UnaryOperator<Plan> tables) {
+  public static <T> T run(Program<T> program, Supplier<Session> session, BoundTables tables) {
     ProgramExecutor executor = new ProgramExecutor(session, tables);
     executor.runAll(program.steps().iterator());
     return executor.resultOf(program.result());
@@ -76,12 +76,13 @@ public final class ProgramExecutor {
           && simpler instanceof Plan.Join kept
           && join.right() instanceof Plan.Placeholder step
           && results.get(step.name()) instanceof KeyRanges keys
-          && !Plans.isEmpty(keys.keys())) {
+          && !Plans.isEmpty(keys.keys())
+          && bytes(kept.left()) >= LEAST_RANGED_BYTES) {
         simpler = keys.semiJoin(kept.left(), kept.on(), isStored(join.left()));
       }
       bound.put(node, simpler);
     }
-    return tables.apply(requireNonNull(bound.get(plan)));
+    return tables.bind(requireNonNull(bound.get(plan)));
   }
 
   private Plan rowsOf(Plan.Placeholder step) {
@@ -92,5 +93,19 @@ public final class ProgramExecutor {
   private static boolean isStored(Plan rows) {
     return rows instanceof Plan.Leaf
         || (rows instanceof Plan.Filter filter && filter.input() instanceof Plan.Source);
+  }
+
+  /** Of the files that a plan reads. One of unknown size counts as large. */
+  private long bytes(Plan plan) {
+    long bytes = 0;
+    for (Plan node : Plans.nodes(plan)) {
+      if (node instanceof Plan.Source table) {
+        bytes += tables.bytes(table);
+      } else if (node instanceof Plan.Scan scan) {
+        bytes +=
+            scan.files().stream().mapToLong(file -> file.bytes().orElse(LEAST_RANGED_BYTES)).sum();
+      }
+    }
+    return bytes;
   }
 }

@@ -65,7 +65,7 @@ public sealed interface Step<T> {
 
   /**
    * Finds the range of each column of some keys. A later semi join on those keys then reads only
-   * the files that can hold one.
+   * the files that can hold one. Its statement runs only if such a join reads large files.
    */
   record MeasureKeys(String name, String purpose, Plan keys) implements Step<KeyRanges> {
     @Override
@@ -82,10 +82,7 @@ public sealed interface Step<T> {
     public KeyRanges run(StepInputs inputs) {
       Plan bound = inputs.bind(keys);
       return new KeyRanges(
-          bound,
-          Plans.isEmpty(bound)
-              ? List.of()
-              : ValueRange.read(inputs.session().only(KeyRanges.measures(bound)), 0));
+          bound, () -> ValueRange.read(inputs.session().only(KeyRanges.measures(bound)), 0));
     }
   }
 

@@ -12,6 +12,7 @@ import io.varve.engine.run.LazyEngine;
 import io.varve.engine.run.LazySession;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
+import io.varve.plan.Positions;
 import io.varve.plan.Scope;
 import io.varve.plan.Weighted;
 import io.varve.table.DeltaTable;
@@ -159,17 +160,16 @@ final class BatchTable {
     if (published.isEmpty() && failures.isEmpty()) {
       return;
     }
-    List<Weighted> change =
-        new ArrayList<>(List.of(Weighted.of(Plan.Values.of(COLUMNS, failures))));
-    published.forEach((name, each) -> change.add(change(base, name, each)));
-    Weighted sum = Weighted.sum(change);
+    List<Row> rows = new ArrayList<>(failures);
+    List<Weighted> freezes = new ArrayList<>();
+    published.forEach(
+        (name, each) -> {
+          rows.addAll(unlisted(base, name, each));
+          freezing(base, name, each).ifPresent(freezes::add);
+        });
+    Plan added = Plan.Values.of(COLUMNS, rows);
+    Weighted sum = Weighted.sum(Positions.concat(List.of(Weighted.of(added)), freezes));
     Optional<Expr> erased = erasedBounds(base);
-    boolean onlyAdds =
-        published.entrySet().stream()
-            .allMatch(
-                each ->
-                    Mark.stored(base, each.getKey(), each.getValue()).frozen()
-                        >= Batch.frozenThrough(each.getValue()));
     try (Transaction commit = Transaction.next(table, base, COLUMNS, run.listener())) {
       published.forEach((name, each) -> commit.setProperty(LISTED + name, Mark.of(each).text()));
       if (erased.isPresent()) {
@@ -191,8 +191,8 @@ final class BatchTable {
                                 : each)
                     .toList()),
             Layout.plain());
-      } else if (onlyAdds) {
-        commit.append(run.session(), sum.withoutWeights());
+      } else if (freezes.isEmpty()) {
+        commit.append(run.session(), added);
       } else {
         commit.apply(run.session(), sum, Layout.plain());
       }
@@ -224,17 +224,20 @@ final class BatchTable {
         .map(table -> table.properties().containsKey(LISTED + name));
   }
 
-  /** The rows of the batches that are not listed, and the new status of those that were frozen. */
-  private static Weighted change(Optional<TableVersion> base, String name, TableVersion version) {
-    Mark mark = Mark.stored(base, name, version);
+  /** The rows of a table's batches that are not listed. */
+  private static List<Row> unlisted(
+      Optional<TableVersion> base, String name, TableVersion version) {
+    return Batch.since(Mark.stored(base, name, version).batch(), version).stream()
+        .map(batch -> row(name, batch, Batch.frozenThrough(version)))
+        .toList();
+  }
+
+  /** The change that gives the listed batches which were frozen since their new status. */
+  private static Optional<Weighted> freezing(
+      Optional<TableVersion> base, String name, TableVersion version) {
     long lastFrozen = Batch.frozenThrough(version);
-    List<Row> rows =
-        Batch.since(mark.batch(), version).stream()
-            .map(batch -> row(name, batch, lastFrozen))
-            .toList();
-    Weighted added = Weighted.of(Plan.Values.of(COLUMNS, rows));
-    if (base.isEmpty() || mark.frozen() >= lastFrozen) {
-      return added;
+    if (base.isEmpty() || Mark.stored(base, name, version).frozen() >= lastFrozen) {
+      return Optional.empty();
     }
     Scope row = new Scope(COLUMNS, 0);
     Plan old =
@@ -252,15 +255,19 @@ final class BatchTable {
                     column ->
                         column.name().equals("status") ? Expr.of("frozen").as("status") : column)
                 .toList());
-    return added.plus(Weighted.of(frozen)).minus(Weighted.of(old));
+    return Optional.of(Weighted.of(frozen).minus(Weighted.of(old)));
   }
 
   /** One table's batches, as they would be listed after mending. */
   Plan of(String name, TableVersion version) {
     Optional<TableVersion> base = table.latest();
     Expr its = new Scope(COLUMNS, 0).ref("name").equalTo(Expr.of(name));
-    Weighted rows = Weighted.of(base.map(found -> found.scan(its)).orElse(Plan.empty(COLUMNS)));
-    return rows.plus(change(base, name, version))
+    Weighted rows =
+        Weighted.of(base.map(found -> found.scan(its)).orElse(Plan.empty(COLUMNS)))
+            .plus(Weighted.of(Plan.Values.of(COLUMNS, unlisted(base, name, version))));
+    return freezing(base, name, version)
+        .map(rows::plus)
+        .orElse(rows)
         .consolidate()
         .positivePart()
         .sortBy(List.of("started_at", "batch_id"));

@@ -1,5 +1,6 @@
 package io.varve.refresh;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.varve.Location;
@@ -139,30 +140,37 @@ public record Graph(Catalog catalog, PinnedVersions pins) {
 
   /** The views and histories among these and behind them, each after all that it reads. */
   public List<String> inOrder(Collection<String> names) {
-    Set<String> order = new LinkedHashSet<>();
-    names.forEach(name -> visit(name, new ArrayList<>(), order));
-    return List.copyOf(order);
+    return inOrder(names, new HashSet<>());
+  }
+
+  /** The same without those that are done, to which it adds the ones that it returns. */
+  List<String> inOrder(Collection<String> names, Set<String> done) {
+    List<String> order = new ArrayList<>();
+    names.forEach(name -> visit(name, new LinkedHashSet<>(), done, order));
+    return order;
   }
 
   /** Refuses sources that would make a view read itself. */
   void requireAcyclic(String view, Collection<String> sources) {
     Set<String> done = new HashSet<>();
-    sources.forEach(source -> visit(source, new ArrayList<>(List.of(view)), done));
+    sources.forEach(
+        source -> visit(source, new LinkedHashSet<>(List.of(view)), done, new ArrayList<>()));
   }
 
-  private void visit(String name, List<String> path, Set<String> done) {
+  private void visit(String name, Set<String> path, Set<String> done, List<String> order) {
     if (path.contains(name)) {
       throw VarveException.usage(
           "these would read each other in a cycle: "
-              + String.join(" → ", path.subList(path.indexOf(name), path.size()))
+              + path.stream().dropWhile(each -> !each.equals(name)).collect(joining(" → "))
               + " → "
               + name,
           "define one of them without the other");
     } else if (!done.contains(name) && entry(name) instanceof Maintained) {
       path.add(name);
-      sources(name).forEach(source -> visit(source, path, done));
+      sources(name).forEach(source -> visit(source, path, done, order));
       path.remove(name);
       done.add(name);
+      order.add(name);
     }
   }
 }

@@ -14,6 +14,7 @@ import io.varve.plan.Plan;
 import io.varve.plan.Plans;
 import io.varve.table.TableVersion;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +26,7 @@ public final class Inspector {
   private final LazyEngine engine;
   private final Graph graph;
   private final Map<String, Status> known = new HashMap<>();
+  private final Set<String> ordered = new HashSet<>();
 
   public Inspector(Catalog catalog, LazyEngine engine) {
     this(new Graph(new PinnedVersions(catalog)), engine);
@@ -68,10 +70,13 @@ public final class Inspector {
     }
   }
 
-  /** The views and histories behind a view that are themselves stale. */
-  private Set<String> waiting(String view) {
-    return graph.inOrder(List.of(view)).stream()
-        .filter(name -> !name.equals(view) && status(name).stale())
+  /** The views and histories that one reads, and that are themselves stale. */
+  private Set<String> waiting(String reader) {
+    graph.inOrder(List.of(reader), ordered).stream()
+        .filter(name -> !name.equals(reader))
+        .forEach(this::status);
+    return graph.sources(reader).stream()
+        .filter(name -> graph.entry(name) instanceof Maintained && status(name).stale())
         .collect(Collectors.toSet());
   }
 

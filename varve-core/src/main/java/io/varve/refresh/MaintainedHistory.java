@@ -32,7 +32,9 @@ record MaintainedHistory(String name, Graph graph) implements Maintained {
   /** Carries out a request, which may also create the history or change its definition. */
   Outcome run(Request request, LazySession run) {
     return new HistoryRun(name, graph.catalog(), graph.pins(), request, run)
-        .execute(columns -> Readers.requireFit(name, columns, graph));
+        .execute(
+            columns -> Readers.requireFit(name, columns, graph),
+            () -> !graph.readers(name).isEmpty());
   }
 
   @Override

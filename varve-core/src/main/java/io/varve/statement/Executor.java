@@ -7,6 +7,7 @@ import io.varve.catalog.Catalog;
 import io.varve.engine.run.LazyEngine;
 import io.varve.sql.parse.Script;
 import io.varve.sql.syntax.Statement;
+import io.varve.table.write.Layout;
 import io.varve.zset.ZSet;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -70,7 +71,8 @@ public final class Executor {
     return writes.changeRows(
         table,
         write -> {
-          write.apply(ZSets.plan(change, table, write.base().columns(), write.session()));
+          write.apply(
+              ZSets.plan(change, table, write.base().columns(), write.session()), Layout.plain());
           return change.isEmpty() ? write.base().version() : write.commit("WRITE");
         });
   }

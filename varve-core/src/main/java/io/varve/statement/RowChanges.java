@@ -23,6 +23,8 @@ import java.util.stream.IntStream;
 
 /** DML as Z-sets. Each method returns how many rows it concerned; if none, it makes no commit. */
 final class RowChanges {
+  private static final Layout OF_STORED_ROWS = Layout.plain().removingStoredRows();
+
   private final Write write;
   private final List<Column> columns;
   private final Defaults defaults;
@@ -107,7 +109,8 @@ final class RowChanges {
           "DELETE");
     }
     Plan rows = select(delete.target(), List.of()).conformTo(columns);
-    return committed(write.apply(Weighted.of(rows).negate()).rowsRemoved(), "DELETE");
+    return committed(
+        write.apply(Weighted.of(rows).negate(), OF_STORED_ROWS).rowsRemoved(), "DELETE");
   }
 
   /** {@code t − σ(t) + set(σ(t))}. */
@@ -126,7 +129,9 @@ final class RowChanges {
               positions.get(i),
               assignments.get(i).column()));
     }
-    write.apply(Weighted.of(project(matched, after)).minus(Weighted.of(project(matched, before))));
+    write.apply(
+        Weighted.of(project(matched, after)).minus(Weighted.of(project(matched, before))),
+        OF_STORED_ROWS);
     return committed(matched.rows(), "UPDATE");
   }
 

@@ -25,8 +25,10 @@ record Write(
     return pins.bind(QueryCompiler.compile(query, pins));
   }
 
-  RowCounts apply(Weighted change) {
-    return transaction.apply(session(), change, Layout.plain());
+  RowCounts apply(Weighted change, Layout layout) {
+    // A plain table may be a source in any lake, or become one.
+    transaction.keepChangeIf(() -> true);
+    return transaction.apply(session(), change, layout);
   }
 
   RowCounts insert(Plan rows) {

@@ -12,6 +12,7 @@ import io.varve.table.log.KernelLog;
 import io.varve.table.log.Lease;
 import io.varve.table.log.Log;
 import io.varve.table.log.LogListing;
+import io.varve.table.log.OwnEntries;
 import io.varve.table.log.TableFolder;
 import java.io.IOException;
 import java.time.Duration;
@@ -76,7 +77,7 @@ public final class DeltaTable {
       if (!Drop.showsTable(log(), listing)) {
         return Optional.empty();
       }
-      last = new Latest(listing, load(new KernelLog(files, listing, OptionalLong.empty())));
+      last = new Latest(listing, load(listing, OptionalLong.empty()));
       known = last;
     }
     return Optional.of(last.version());
@@ -88,25 +89,34 @@ public final class DeltaTable {
    * @throws VarveException if the log does not have it, or no longer does
    */
   public TableVersion at(long version) {
-    return load(KernelLog.at(files, version));
+    return load(log().list(), OptionalLong.of(version));
   }
 
   /** The version that a transaction on this object has just committed. It takes no storage call. */
   public TableVersion committed(long version) {
-    return load(new KernelLog(files, log().listed(), OptionalLong.of(version)));
+    return load(log().listed(), OptionalLong.of(version));
   }
 
-  private TableVersion load(KernelLog kernel) {
-    KernelLog.Loaded loaded = kernel.load();
+  private TableVersion load(LogListing listing, OptionalLong version) {
+    KernelLog.Loaded loaded = OwnEntries.load(files, listing, version);
     return new TableVersion(this, loaded.version(), loaded.metadata(), loaded.files());
   }
 
   /** Empty if the log does not have that version. */
   public Optional<TableVersion> find(long version) {
+    return findIn(log().list(), version);
+  }
+
+  /** As {@link #find}, from the last listing of the log if there is one. */
+  public Optional<TableVersion> findWhenListed(long version) {
+    return findIn(log().listed(), version);
+  }
+
+  private Optional<TableVersion> findIn(LogListing listing, long version) {
     try {
-      return Optional.of(at(version));
+      return Optional.of(load(listing, OptionalLong.of(version)));
     } catch (VarveException e) {
-      if (log().listed().reaches(version)) {
+      if (listing.reaches(version)) {
         throw e;
       }
       return Optional.empty();

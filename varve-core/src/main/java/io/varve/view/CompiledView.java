@@ -69,6 +69,6 @@ public record CompiledView(
   }
 
   Layout layout() {
-    return new Layout(plan.uniqueKey(), plan.uniqueKey(), Optional.empty());
+    return new Layout(plan.uniqueKey(), plan.uniqueKey(), Optional.empty()).removingStoredRows();
   }
 }

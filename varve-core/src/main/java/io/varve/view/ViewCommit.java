@@ -3,6 +3,7 @@ package io.varve.view;
 import io.varve.Refresh.Strategy;
 import io.varve.catalog.Outcome;
 import io.varve.plan.Plan;
+import io.varve.plan.Types;
 import io.varve.plan.Weighted;
 import io.varve.program.Program;
 import io.varve.program.ProgramBuilder;
@@ -52,7 +53,17 @@ final class ViewCommit {
             "Start the next version of " + view.name() + ".",
             List.of(),
             List.of(),
-            inputs -> start.get());
+            inputs -> {
+              Transaction commit =
+                  start.get(); // A removed row is found by its key, and another engine may have
+              // rounded its doubles otherwise.
+              commit.keepChangeIf(
+                  () ->
+                      view.columns().stream()
+                              .allMatch(column -> Types.equalMeansSame(column.type()))
+                          && target.hasReaders().getAsBoolean());
+              return commit;
+            });
   }
 
   ProgramBuilder program() {

@@ -110,7 +110,7 @@ public record ViewRun(
   }
 
   private Outcome execute(Program<Outcome> program) {
-    return ProgramExecutor.run(program, run::session, pins::bind);
+    return ProgramExecutor.run(program, run::session, pins);
   }
 
   /** The engine's errors do not say whose they are. */

@@ -97,19 +97,43 @@ class RefreshProgramTest extends LakeFixture {
     lake.track(first());
     csv("2026-03-31.csv", "id,colour", "7,ash", "8,tan");
     assertThat(explainThenRefresh())
-        .containsExactly("not boundary", "boundary", "not touched", "not intervals", "intervals");
+        .containsExactly(
+            "not boundary",
+            "boundary",
+            "not boundary",
+            "not touched",
+            "not intervals",
+            "intervals");
     csv("2026-02-28.csv", "id,colour", "7,sky", "8,tan");
     assertThat(explainThenRefresh())
-        .containsExactly("boundary", "not boundary", "touched", "intervals", "not intervals");
+        .containsExactly(
+            "boundary", "not boundary", "not boundary", "touched", "intervals", "not intervals");
     assertThat(versions()).hasSize(4);
   }
 
   @Test
-  void commitsRunTheGeneralQueries() throws IOException {
+  void oneCommitClosesTheOpenVersionsAndSeveralRunTheGeneralQueries() throws IOException {
     lake.sql(ROWS.formatted("red", 1, "2026-01-31"));
     lake.sql("CREATE HISTORY h FROM COMMITS s KEY (id); UPDATE s SET colour = 'ash' WHERE id = 7");
     assertThat(explainThenRefresh())
-        .containsExactly("boundary", "not boundary", "touched", "intervals", "not intervals");
+        .containsExactly(
+            "not boundary",
+            "not boundary",
+            "not boundary",
+            "boundary",
+            "not touched",
+            "not intervals",
+            "intervals");
+    lake.sql("UPDATE s SET colour = 'sky' WHERE id = 7; DELETE FROM s WHERE id = 8");
+    assertThat(explainThenRefresh())
+        .containsExactly(
+            "not boundary",
+            "not boundary",
+            "boundary",
+            "not boundary",
+            "touched",
+            "intervals",
+            "not intervals");
   }
 
   @Test

@@ -13,18 +13,23 @@ import io.varve.engine.run.LazySession;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
+import io.varve.plan.Plans;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ProgramExecutorTest {
   private static final List<Column> KEY = List.of(new Column("k", Type.BIGINT));
 
   private final LazyEngine engine = new LazyEngine(Settings.defaults());
   private final LazySession run = engine.start();
+  private BoundTables tables = BoundTables.NONE;
   private final ProgramBuilder program = new ProgramBuilder();
 
   /** The SQL of each plan that reached the engine. */
@@ -50,7 +55,7 @@ class ProgramExecutorTest {
                   statements.add(run.session().toSql((Plan) arguments[0]));
                   return method.invoke(run.session(), arguments);
                 });
-    return ProgramExecutor.run(program.build(result), () -> recording, plan -> plan);
+    return ProgramExecutor.run(program.build(result), () -> recording, tables);
   }
 
   private Step<List<String>> rows(Plan plan) {
@@ -80,17 +85,37 @@ class ProgramExecutorTest {
     assertThat(statements).hasSize(1);
   }
 
-  @Test
-  void aJoinOnMeasuredKeysIsFilteredByTheirRange() {
+  @ParameterizedTest
+  @CsvSource({"1000000, 2", "1000, 1"})
+  void aJoinOnMeasuredKeysIsFilteredByTheirRangeIfItReadsLargeFiles(long bytes, int count) {
+    Plan rows = keys(10L, 20L, 30L, null);
+    tables =
+        new BoundTables() {
+          @Override
+          public Plan bind(Plan plan) {
+            return Plans.rewrite(plan, node -> node instanceof Plan.Source ? rows : node);
+          }
+
+          @Override
+          public long bytes(Plan.Source table) {
+            return bytes;
+          }
+        };
     Plan measured = program.measureKeys("keys", "Measure.", keys(20L, null, 40L));
     Plan found =
         program.materialize(
             "found",
             "Join.",
-            keys(10L, 20L, 30L, null).joinMatching(Plan.Join.Kind.SEMI, measured, List.of("k")));
+            new Plan.Source("t", OptionalLong.empty(), rows.columns())
+                .joinMatching(Plan.Join.Kind.SEMI, measured, List.of("k")));
 
     assertThat(execute(rows(found))).containsExactly("{20}", "{null}");
-    assertThat(statements.get(1)).containsPattern("WHERE .*20.*<=.*40");
+    assertThat(statements)
+        .filteredOn(sql -> sql.contains("min(") || sql.contains("JOIN"))
+        .hasSize(count);
+    assertThat(statements)
+        .filteredOn(sql -> sql.matches("(?s).*WHERE .*20.*<=.*40.*"))
+        .hasSize(count - 1);
   }
 
   @Test

@@ -117,10 +117,11 @@ class ApplyTest extends TableFixture {
     Plan added = weighted(ID, ids(40, 42)).positivePart();
 
     try (Transaction transaction = begin()) {
-      assertThat(transaction.replace(session, places, added, 2, Layout.plain()))
+      assertThat(transaction.replace(session, places, Plan.empty(ID), added, 2, Layout.plain()))
           .isEqualTo(new RowCounts(2, 12));
       assertThatIllegalStateException()
-          .isThrownBy(() -> transaction.replace(session, places, added, 2, Layout.plain()));
+          .isThrownBy(
+              () -> transaction.replace(session, places, Plan.empty(ID), added, 2, Layout.plain()));
       transaction.commit("WRITE");
     }
 
@@ -135,7 +136,9 @@ class ApplyTest extends TableFixture {
 
     try (Transaction transaction = begin()) {
       assertThatThrownBy(
-              () -> transaction.replace(session, places, Plan.empty(ID), 0, Layout.plain()))
+              () ->
+                  transaction.replace(
+                      session, places, Plan.empty(ID), Plan.empty(ID), 0, Layout.plain()))
           .hasMessageContaining("removes 2 rows from t, but 3 rows match");
     }
   }

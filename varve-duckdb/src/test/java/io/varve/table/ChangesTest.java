@@ -177,7 +177,7 @@ class ChangesTest extends TableFixture {
 
   private void publish(Metadata metadata) {
     new Commit(table, table.latest(), listener)
-        .publish("ALTER", metadata, new FileChange(List.of(), List.of()), false);
+        .publish("ALTER", metadata, new FileChange(List.of(), List.of()), List.of(), false);
   }
 
   @Test

@@ -83,7 +83,7 @@ class FeaturesTest extends TableFixture {
     FileChange change = new FileChange(List.of(edit.apply(old)), List.of(old));
     Files.write(
         table.log().entry(version).toPath(),
-        LogEntry.of("WRITE", version, 0, latest().metadata(), change, true));
+        LogEntry.of("WRITE", version, 0, latest().metadata(), change, List.of(), true));
   }
 
   @Test

@@ -8,6 +8,7 @@ import io.varve.plan.Exprs;
 import io.varve.plan.Frame;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
+import io.varve.plan.Positions;
 import io.varve.plan.SortKey;
 import io.varve.plan.WindowCall;
 import java.math.BigDecimal;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Writes a plan as one SQL query: a chain of common table expressions, whose columns are {@code c0,
@@ -37,7 +39,15 @@ public final class Renderer {
   }
 
   public static String render(Plan plan, Dialect dialect) {
-    return render(EvaluationOrder.explicit(plan), dialect, "s");
+    Plan standard = Plans.rewrite(plan, Renderer::restated);
+    return render(ProjectionMerging.of(EvaluationOrder.explicit(standard)), dialect, "s");
+  }
+
+  private static Plan restated(Plan node) {
+    if (node instanceof Plan.Differences differences) {
+      return differences.asJoin();
+    }
+    return node instanceof Plan.Union union ? UnionMerging.merged(union) : node;
   }
 
   private static String render(Plan plan, Dialect dialect, String prefix) {
@@ -61,6 +71,20 @@ public final class Renderer {
     }
     return IntStream.range(0, expressions.size())
         .mapToObj(i -> aliased(expressions.get(i), column(i)))
+        .collect(joining(", "));
+  }
+
+  /** The same, with a star if the expressions start with all the columns of a table. */
+  public static String outputs(List<String> expressions, String table, int width) {
+    if (width == 0
+        || expressions.size() < width
+        || !expressions.subList(0, width).equals(columns(table, width))) {
+      return outputs(expressions);
+    }
+    return Stream.concat(
+            Stream.of(table + ".*"),
+            IntStream.range(width, expressions.size())
+                .mapToObj(i -> aliased(expressions.get(i), column(i))))
         .collect(joining(", "));
   }
 
@@ -102,14 +126,11 @@ public final class Renderer {
       case PREVIOUS -> "SELECT * FROM " + ((Plan.Previous) plan).name();
       case FILTER -> filtered("*", (Plan.Filter) plan);
       case PROJECT -> project((Plan.Project) plan);
-      case JOIN -> join((Plan.Join) plan);
-      case DIFFERENCES -> select(((Plan.Differences) plan).asJoin());
+      case JOIN -> join((Plan.Join) plan, Positions.refs(plan));
+      case DIFFERENCES -> throw new IllegalArgumentException("differences that were not restated");
       case AGGREGATE -> aggregate((Plan.Aggregate) plan);
       case WINDOW -> window((Plan.Window) plan);
-      case UNION ->
-          Plans.inputs(plan).stream()
-              .map(input -> "SELECT *" + from(input))
-              .collect(joining(" UNION ALL "));
+      case UNION -> Plans.inputs(plan).stream().map(this::branch).collect(joining(" UNION ALL "));
       case REPEAT -> {
         Plan.Repeat repeat = (Plan.Repeat) plan;
         yield dialect.repeat(name(repeat.input()) + " t", expr(repeat.times()));
@@ -127,14 +148,26 @@ public final class Renderer {
     return scan.files().isEmpty() ? nothing(scan) : dialect.scan(scan);
   }
 
+  /** An input of a union. One that is a single SELECT needs no name. */
+  private String branch(Plan input) {
+    boolean plain =
+        input instanceof Plan.Project project
+            ? !(project.input() instanceof Plan.Sort)
+            : input instanceof Plan.Filter || input instanceof Plan.Join;
+    return plain && !shared.contains(input) ? select(input) : "SELECT *" + from(input);
+  }
+
   private String project(Plan.Project project) {
-    String list = outputs(project.outputs().stream().map(o -> expr(o.value())).toList());
-    if (project.input() instanceof Plan.Filter filter && !shared.contains(filter)) {
+    Plan input = project.input();
+    List<Expr> values = Positions.values(project.outputs());
+    if (input instanceof Plan.Join join && !shared.contains(join)) {
+      return join(join, values);
+    }
+    String list = outputs(values.stream().map(this::expr).toList(), "t", Positions.width(input));
+    if (input instanceof Plan.Filter filter && !shared.contains(filter)) {
       return filtered(list, filter);
     }
-    return project.input() instanceof Plan.Sort sort
-        ? sorted(list, sort)
-        : "SELECT " + list + from(project.input());
+    return input instanceof Plan.Sort sort ? sorted(list, sort) : "SELECT " + list + from(input);
   }
 
   /** The step's operators are written inside the loop, since they read its rounds. */
@@ -158,7 +191,7 @@ public final class Renderer {
     String header =
         IntStream.range(0, Math.max(1, width)).mapToObj(Renderer::column).collect(joining(", "));
     return "SELECT "
-        + outputs(columns("t", width))
+        + outputs(columns("t", width), "t", width)
         + " FROM (VALUES "
         + rows
         + ") t("
@@ -166,20 +199,18 @@ public final class Renderer {
         + ")";
   }
 
-  private String join(Plan.Join join) {
+  /** Some values over a join's columns. */
+  private String join(Plan.Join join, List<Expr> values) {
     int width = join.left().columns().size();
     List<String> both = new ArrayList<>(columns("l", width));
     both.addAll(columns("r", join.right().columns().size()));
-    return "SELECT "
-        + outputs(both.subList(0, join.columns().size()))
-        + (" FROM "
-            + name(join.left())
-            + " l "
-            + join.kind()
-            + " JOIN "
-            + name(join.right())
-            + " r")
-        + (" ON " + expr(join.on(), both::get));
+    return "SELECT %s FROM %s l %s JOIN %s r ON %s"
+        .formatted(
+            outputs(values.stream().map(value -> expr(value, both::get)).toList(), "l", width),
+            name(join.left()),
+            join.kind(),
+            name(join.right()),
+            expr(join.on(), both::get));
   }
 
   private String aggregate(Plan.Aggregate aggregate) {
@@ -217,7 +248,7 @@ public final class Renderer {
               ? aggregation(call.aggregate().get(), over)
               : dialect.window(call, call.operands().stream().map(this::expr).toList(), over));
     }
-    return "SELECT " + outputs(list) + from(window.input());
+    return "SELECT " + outputs(list, "t", Positions.width(window.input())) + from(window.input());
   }
 
   private static String frame(Frame frame) {

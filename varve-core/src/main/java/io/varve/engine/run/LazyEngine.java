@@ -11,6 +11,8 @@ import io.varve.plan.Plan;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A lake's engine, which starts when a run first needs it. */
@@ -18,6 +20,7 @@ public final class LazyEngine implements AutoCloseable {
   private final Settings settings;
   private final EngineProvider provider;
   private @Nullable Engine engine;
+  private final AtomicBoolean starting = new AtomicBoolean();
 
   /** Of the engine that the settings name. */
   public LazyEngine(Settings settings) {
@@ -60,12 +63,27 @@ public final class LazyEngine implements AutoCloseable {
   }
 
   public LazySession start() {
-    return new LazySession(() -> new StagedSession(engine().open()), listener());
+    return new LazySession(() -> new StagedSession(engine().open()), this::startEarly, listener());
   }
 
   /** Streams a plan's rows in a run of their own. */
   public Rows query(Plan plan) {
     return start().finishWith(plan);
+  }
+
+  /** A failure is left for the run that needs the engine, which will meet it again. */
+  private void startEarly() {
+    if (provider.isEmbedded() && !starting.getAndSet(true)) {
+      CompletableFuture<Void> unused =
+          CompletableFuture.runAsync(
+              this::startUnlessClosed, work -> new Thread(work, "varve-start").start());
+    }
+  }
+
+  private synchronized void startUnlessClosed() {
+    if (starting.get()) {
+      engine();
+    }
   }
 
   private synchronized Engine engine() {
@@ -77,6 +95,7 @@ public final class LazyEngine implements AutoCloseable {
 
   @Override
   public synchronized void close() {
+    starting.set(false);
     if (engine != null) {
       engine.close();
       engine = null;

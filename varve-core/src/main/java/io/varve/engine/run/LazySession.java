@@ -10,10 +10,12 @@ import org.jspecify.annotations.Nullable;
 /** One piece of work. It opens a session only if it comes to need one. */
 public final class LazySession implements AutoCloseable {
   private final Supplier<Session> open;
+  private final Runnable startEngine;
   private final Listener listener;
   private @Nullable Session session;
 
-  LazySession(Supplier<Session> open, Listener listener) {
+  LazySession(Supplier<Session> open, Runnable startEngine, Listener listener) {
+    this.startEngine = startEngine;
     this.open = open;
     this.listener = listener;
   }
@@ -23,6 +25,11 @@ public final class LazySession implements AutoCloseable {
       session = open.get();
     }
     return session;
+  }
+
+  /** Says that a session will soon be needed, so that the engine can start meanwhile. */
+  public void expectWork() {
+    startEngine.run();
   }
 
   public Listener listener() {

@@ -37,7 +37,13 @@ public sealed interface Edit {
     @Override
     public RowCounts applyTo(Transaction commit, HistorySchema schema, Supplier<Session> session) {
       commit.addColumns(schema.columns());
-      return commit.replace(session.get(), removed, added, rowsAdded, schema.layout());
+      return commit.replace(
+          session.get(),
+          removed,
+          new VersionIntervals(schema).beforeClosing(added),
+          added,
+          rowsAdded,
+          schema.layout());
     }
   }
 

@@ -15,6 +15,7 @@ import io.varve.plan.Weighted;
 import io.varve.plan.WindowCall;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Maps transitions into versions: each lasts until the next of its key, {@code validto =
@@ -174,5 +175,19 @@ public final class VersionIntervals {
       outputs.add(opens.not().as(SystemColumns.DELETED));
     }
     return points.project(outputs);
+  }
+
+  /** The closed versions among some rows, as they were stored while they were open. */
+  Plan beforeClosing(Plan rows) {
+    Expr end =
+        systemColumns.openEnd() == null
+            ? Expr.nullOf(schema.timeType())
+            : schema.literal(systemColumns.openEnd());
+    Map<String, Expr> open = Map.of(systemColumns.to(), end, systemColumns.active(), Expr.of(true));
+    return rows.filter(rows.ref(systemColumns.active()).not())
+        .project(
+            rows.scope().named().stream()
+                .map(column -> open.getOrDefault(column.name(), column.value()).as(column.name()))
+                .toList());
   }
 }

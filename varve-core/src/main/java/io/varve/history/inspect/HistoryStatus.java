@@ -29,7 +29,9 @@ public final class HistoryStatus {
   public static Status of(
       StoredHistory history, PinnedVersions pins, Set<String> waiting, LazySession run) {
     return of(
-        history, HistorySource.of(RunContext.on(history, run), pins, false, Set.of()), waiting);
+        history,
+        HistorySource.of(RunContext.on(history, run), pins, false, Set.of(), () -> {}),
+        waiting);
   }
 
   public static Status of(

@@ -41,7 +41,7 @@ record ColumnGuards(
   /** The number of changed keys is known already, so most snapshots need no further query. */
   Optional<Problem> problem() {
     SnapshotDiff boundary = step.boundary();
-    long changed = boundary.changes().rows() - boundary.added();
+    long changed = boundary.rowsLeft();
     if (changed < GivenOptions.FEWEST_REFUSED
         || context.definition().kind() == HistoryClauses.Kind.COMMITS) {
       return Optional.empty();

@@ -21,11 +21,13 @@ import io.varve.history.validate.DeliveryComparison;
 import io.varve.history.validate.Guards;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Plan;
+import io.varve.plan.Positions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,14 +51,17 @@ record SnapshotAssembler(
         List.of());
   }
 
-  /** Reads what arrives, and refuses it if that has problems. */
-  Checked<MergedSnapshot> with(@Nullable Snapshot loaded, Arrival.Delivered arrival) {
-    return arrival.reader().get().flatMap(rows -> with(loaded, arrival, rows));
-  }
-
-  private Checked<MergedSnapshot> with(
-      @Nullable Snapshot loaded, Arrival.Delivered arrival, CountedRows rows) {
-    List<Part> found = parts(rows, arrival);
+  /**
+   * Combines an arrival's rows with the loaded ones, unless they have problems.
+   *
+   * @param groups the rows of {@link #groups}, if they are known already
+   */
+  Checked<MergedSnapshot> with(
+      @Nullable Snapshot loaded,
+      Arrival.Delivered arrival,
+      CountedRows rows,
+      Optional<List<Row>> groups) {
+    List<Part> found = parts(rows, arrival, groups);
     return Checked.of(
             found,
             found.isEmpty() && rows.count() == 0 ? guards.refuseEmpty(arrival) : Problems.NONE)
@@ -81,7 +86,7 @@ record SnapshotAssembler(
     Map<List<@Nullable String>, Part> all = new LinkedHashMap<>();
     loaded.parts().forEach(part -> all.put(part.per(), part));
     List<Part> again = parts.stream().filter(part -> all.containsKey(part.per())).toList();
-    List<Part> first = parts.stream().filter(part -> !again.contains(part)).toList();
+    List<Part> first = parts.stream().filter(part -> !all.containsKey(part.per())).toList();
     List<Part> altered = parts;
     List<Part> judged = first;
     CountedRows old = past.observed(loaded);
@@ -156,7 +161,19 @@ record SnapshotAssembler(
                 old -> !checksums.getOrDefault(old.path(), old.checksum()).equals(old.checksum()));
   }
 
-  private List<Part> parts(CountedRows rows, Arrival.Delivered arrival) {
+  /** Counts the rows of each PER value, file and time. */
+  static Plan groups(Plan rows, HistorySchema schema, Aggregation... more) {
+    List<String> groups =
+        Positions.concat(schema.per(), List.of(ObservationColumns.FILE, ObservationColumns.TIME));
+    return rows.groupBy(
+            groups,
+            Stream.concat(Stream.of(Aggregation.count("(rows)")), Stream.of(more))
+                .toArray(Aggregation[]::new))
+        .sortBy(groups);
+  }
+
+  private List<Part> parts(
+      CountedRows rows, Arrival.Delivered arrival, Optional<List<Row>> groups) {
     LoadSettings loading = arrival.files().isEmpty() ? null : context.definition().loading();
     Plan delivered =
         rows.rows()
@@ -169,16 +186,12 @@ record SnapshotAssembler(
       long count = rows.mixed() ? context.session().count(delivered) : rows.count();
       return List.of(new Part(List.of(), count, arrival.files(), loading, false));
     }
-    List<String> groups =
-        Stream.concat(schema.per().stream(), Stream.of(ObservationColumns.FILE)).toList();
+
     Map<String, FileFingerprint> byPath = new HashMap<>();
     arrival.files().forEach(file -> byPath.put(file.path(), file));
     Map<List<@Nullable String>, List<Row>> byValue = new LinkedHashMap<>();
     for (Row group :
-        context
-            .session()
-            .query(delivered.groupBy(groups, Aggregation.count("(rows)")).sortBy(groups))
-            .toList()) {
+        groups.orElseGet(() -> context.session().query(groups(delivered, schema)).toList())) {
       byValue
           .computeIfAbsent(PerValues.texts(group, schema.per().size()), unused -> new ArrayList<>())
           .add(group);

@@ -108,28 +108,34 @@ final class SnapshotGuards {
           new Effect(
               merged.judged().get(0), merged.source(), before.count(), step.boundary().deleted()));
     }
-    Plan staying = step.after().rows().select(schema.key()).extend(Expr.of(true).as(STAYS));
-    Plan owned =
-        PerValues.ofParts(Plan.Join.Kind.SEMI, before.rows(), merged.judged(), schema)
-            .joinMatching(Plan.Join.Kind.LEFT, staying, schema.key());
-    Plan counts =
-        owned.groupBy(
-            schema.per(),
-            Aggregation.count("(open)"),
-            Aggregation.count("(deleted)").where(owned.ref(STAYS).isNull()));
     Map<List<@Nullable String>, Part> parts = new HashMap<>();
     merged.judged().forEach(part -> parts.put(part.per(), part));
     List<Effect> effects = new ArrayList<>();
-    for (Row value : context.session().query(counts).toList()) {
+    for (Row value : step.owned().orElseGet(this::owned)) {
       Part part = requireNonNull(parts.get(PerValues.texts(value, schema.per().size())));
       effects.add(
           new Effect(
               part,
               merged.source() + " for " + PerValues.shown(part.per()),
-              (Long) requireNonNull(value.get("(open)")),
-              (Long) requireNonNull(value.get("(deleted)"))));
+              (Long) requireNonNull(value.get(SnapshotStep.OPEN)),
+              (Long) requireNonNull(value.get(SnapshotStep.DELETED))));
     }
     return effects;
+  }
+
+  private List<Row> owned() {
+    Plan staying = step.after().rows().select(schema.key()).extend(Expr.of(true).as(STAYS));
+    Plan owned =
+        PerValues.ofParts(Plan.Join.Kind.SEMI, before.rows(), merged.judged(), schema)
+            .joinMatching(Plan.Join.Kind.LEFT, staying, schema.key());
+    return context
+        .session()
+        .query(
+            owned.groupBy(
+                schema.per(),
+                Aggregation.count(SnapshotStep.OPEN),
+                Aggregation.count(SnapshotStep.DELETED).where(owned.ref(STAYS).isNull())))
+        .toList();
   }
 
   private Optional<Problem> swallowedKey() {

@@ -8,6 +8,7 @@ import io.varve.engine.Session;
 import io.varve.history.algebra.CountedRows;
 import io.varve.history.algebra.SnapshotDiff;
 import io.varve.history.definition.HistorySchema;
+import io.varve.history.merge.SnapshotLookahead.Foreseen;
 import io.varve.history.run.Problems;
 import io.varve.history.run.RunContext;
 import io.varve.history.run.StateWriter;
@@ -32,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Walks the times of a history of snapshots in order, and compares each snapshot with its
- * predecessor wherever either is new. However many snapshots wait, only two are materialized at
- * once.
+ * predecessor wherever either is new. However many snapshots wait, only two large ones are
+ * materialized at once.
  */
 public final class SnapshotMerger {
   /**
@@ -64,6 +65,7 @@ public final class SnapshotMerger {
   private final Guards guards;
   private final Frontiers frontiers;
   private final SnapshotAssembler assembler;
+  private final SnapshotLookahead lookahead;
   private final NavigableMap<Time, Snapshot> snapshots = new TreeMap<>();
   private final Transitions transitions;
   private int admitted;
@@ -93,6 +95,7 @@ public final class SnapshotMerger {
     frontiers = new Frontiers(context, schema, input.ledger().freeze());
     assembler = new SnapshotAssembler(context, schema, past, guards);
 
+    lookahead = new SnapshotLookahead(context, schema, input.arrivals(), past.snapshots());
     transitions = new Transitions(schema, session);
     previous = () -> CountedRows.of(Plan.empty(schema.data()), 0);
   }
@@ -146,26 +149,39 @@ public final class SnapshotMerger {
     }
     arrival.match(
         delivered -> {
+          Optional<Foreseen> foreseen =
+              problems.isEmpty() ? lookahead.at(delivered.time(), previous) : Optional.empty();
           Optional<MergedSnapshot> merged =
-              assembler.with(loaded, delivered).reportTo(this::report);
+              lookahead
+                  .take(delivered)
+                  .flatMap(
+                      rows ->
+                          assembler.with(loaded, delivered, rows, foreseen.map(Foreseen::groups)))
+                  .reportTo(this::report);
           previousWasUnreadable |= merged.isEmpty();
-          merge(loaded, merged, restate);
+          merge(loaded, merged, foreseen.map(Foreseen::step), restate);
         },
         this::follow,
         retraction ->
             merge(
                 loaded,
                 Optional.of(assembler.without(requireNonNull(loaded), retraction.parts())),
+                Optional.empty(),
                 restate));
   }
 
-  private void merge(@Nullable Snapshot loaded, Optional<MergedSnapshot> merged, boolean restate) {
+  private void merge(
+      @Nullable Snapshot loaded,
+      Optional<MergedSnapshot> merged,
+      Optional<SnapshotStep> foreseen,
+      boolean restate) {
     if (merged.isPresent() && merged.get().altered().isEmpty()) {
       merged.get().rows().release(session);
       if (loaded != null) {
         keep(loaded.withParts(merged.get().parts()), restate);
       }
-    } else if ((merged.isEmpty() || !admit(merged.get(), loaded != null)) && loaded != null) {
+    } else if ((merged.isEmpty() || !admit(merged.get(), foreseen, loaded != null))
+        && loaded != null) {
       keep(loaded, restate);
     }
   }
@@ -186,7 +202,7 @@ public final class SnapshotMerger {
     previousIsNew = !schema.per().isEmpty() || loaded.hasRejectedKeys();
   }
 
-  private boolean admit(MergedSnapshot merged, boolean wasLoaded) {
+  private boolean admit(MergedSnapshot merged, Optional<SnapshotStep> foreseen, boolean wasLoaded) {
     if (!passes(frontiers.checkSnapshot(merged.time(), merged.altered(), merged.source()))
         || !admitsTime(merged, wasLoaded)) {
       merged.rows().release(session);
@@ -196,7 +212,8 @@ public final class SnapshotMerger {
     } else {
       CountedRows before = previous.get();
       Optional<SnapshotStep> step =
-          SnapshotStep.from(before, merged, context, schema).reportTo(this::report);
+          foreseen.or(
+              () -> SnapshotStep.from(before, merged, context, schema).reportTo(this::report));
       if (step.isEmpty()) {
         previousWasUnreadable = true;
         return false;
@@ -281,9 +298,9 @@ public final class SnapshotMerger {
    * A change is followed only by other changes, so the full set of keys after it is never needed.
    */
   private void follow(Arrival.Change change) {
-    SnapshotDiff boundary = SnapshotDiff.between(change.removed(), change.added(), schema, session);
+    SnapshotDiff boundary = change.difference();
     long open = snapshots.isEmpty() ? 0 : snapshots.lastEntry().getValue().rows();
-    long rows = open + change.added().count() - change.removed().count();
+    long rows = open + boundary.added() - boundary.deleted();
     SnapshotGuards.deletions(
             context, change.time(), change.source(), rows, boundary.deleted(), open)
         .ifPresent(problem -> report(Problems.of(List.of(problem))));
@@ -302,8 +319,8 @@ public final class SnapshotMerger {
         change.time(),
         boundary,
         false,
-        change.added().count() + change.removed().count(),
-        change.removed().count());
+        boundary.rowsCome() + boundary.rowsLeft(),
+        boundary.rowsLeft());
     admitted++;
   }
 

@@ -12,10 +12,13 @@ import io.varve.history.definition.HistorySchema;
 import io.varve.history.run.RunContext;
 import io.varve.history.run.StoredObservations;
 import io.varve.plan.Plan;
+import io.varve.plan.Positions;
+import io.varve.plan.Scope;
 import io.varve.plan.Weighted;
 import io.varve.program.ProgramBuilder;
 import io.varve.program.Step;
 import io.varve.program.StepInputs;
+import io.varve.sql.syntax.HistoryClauses;
 import io.varve.table.scan.RowPositions;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,9 +57,10 @@ public final class SnapshotProgram {
                     : "Compares each new snapshot, and the loaded one after it,")
                 + " with its predecessor, resolves duplicates and applies the guards."
                 + (appends
-                    ? " The second query is used where the predecessor is the open versions."
-                    : ""),
-            comparisons(),
+                    ? " A query of open_versions is used where those are the predecessor."
+                    : "")
+                + " A query of each_snapshot is used for commits that are read as changes, and for many small snapshots at once.",
+            comparisons(context.definition().kind() == HistoryClauses.Kind.COMMITS),
             List.of(input),
             inputs -> SnapshotMerger.compare(context, schema, inputs.get(input), restate));
     transitions =
@@ -83,19 +87,32 @@ public final class SnapshotProgram {
   }
 
   /** The times are not known yet, so names stand for the two sides of each comparison. */
-  private List<Plan> comparisons() {
-    Plan snapshot = new Plan.Placeholder("snapshot", schema.data());
-    List<Plan> plans = new ArrayList<>();
-    plans.add(
-        SnapshotDiff.changes(new Plan.Placeholder("predecessor", schema.data()), snapshot, schema));
+  private List<Plan> comparisons(boolean commits) {
+    List<Plan> plans = new ArrayList<>(List.of(comparison(false, List.of())));
     if (appends) {
-      List<Column> open = new ArrayList<>(schema.data());
-      open.add(new Column(Versions.OPENED, schema.timeType()));
-      RowPositions.NAMES.forEach(name -> open.add(new Column(name, Type.BIGINT)));
-      plans.add(
-          SnapshotDiff.changes(new Plan.Placeholder("open_versions", open), snapshot, schema));
+      plans.add(comparison(true, List.of()));
+    }
+    List<Column> time = List.of(new Column(ObservationColumns.TIME, schema.timeType()));
+    plans.add(comparison(false, time));
+    if (appends && commits) {
+      plans.add(comparison(true, time));
     }
     return plans;
+  }
+
+  private Plan comparison(boolean withOpenVersions, List<Column> further) {
+    List<Column> later = Positions.concat(schema.data(), further);
+    List<Column> earlier = new ArrayList<>(later);
+    if (withOpenVersions) {
+      earlier.add(new Column(Versions.OPENED, schema.timeType()));
+      RowPositions.NAMES.forEach(name -> earlier.add(new Column(name, Type.BIGINT)));
+    }
+    String each = further.isEmpty() ? "" : "each_";
+    return SnapshotDiff.changes(
+        new Plan.Placeholder(each + (withOpenVersions ? "open_versions" : "predecessor"), earlier),
+        new Plan.Placeholder(each + "snapshot", later),
+        new Scope(further, 0).names(),
+        schema);
   }
 
   private Step<MergeResult> restated() {

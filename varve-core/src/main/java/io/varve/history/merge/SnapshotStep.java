@@ -1,5 +1,6 @@
 package io.varve.history.merge;
 
+import io.varve.Row;
 import io.varve.VarveException;
 import io.varve.engine.Session;
 import io.varve.history.algebra.CountedRows;
@@ -27,12 +28,18 @@ import java.util.stream.Stream;
  *
  * @param hiddenObservations the observations that the versions will not show
  * @param hasRejectedKeys whether a rejected row keeps some key as it was
+ * @param owned if it is known already: for each delivering PER value that had keys, its columns,
+ *     how many keys were {@link #OPEN}, and how many of them are {@link #DELETED}
  */
 record SnapshotStep(
     CountedRows after,
     SnapshotDiff boundary,
     Optional<Plan> hiddenObservations,
-    boolean hasRejectedKeys) {
+    boolean hasRejectedKeys,
+    Optional<List<Row>> owned) {
+  static final String OPEN = "(open)";
+  static final String DELETED = "(deleted)";
+
   private static final String COUNT = "(count)";
 
   /** Refuses a snapshot whose rows conflict. */
@@ -51,9 +58,10 @@ record SnapshotStep(
                 rows,
                 boundary,
                 ranked ? Optional.of(ranks(rows.rows(), schema)) : Optional.empty(),
-                false));
+                false,
+                Optional.empty()));
       }
-      session.release(boundary.changes());
+      boundary.changes().release(session);
     }
     return new Duplicates(context, schema, context.definition().loading())
         .resolve(rows, merged.source())
@@ -104,7 +112,8 @@ record SnapshotStep(
                   hiddenObservations.isEmpty()
                       ? Optional.empty()
                       : Optional.of(Plan.union(hiddenObservations)),
-                  rows.mixed() && session.count(rejectedKeys) > 0);
+                  rows.mixed() && session.count(rejectedKeys) > 0,
+                  Optional.empty());
             });
   }
 
@@ -144,6 +153,6 @@ record SnapshotStep(
 
   void release(Session session) {
     after.release(session);
-    session.release(boundary.changes());
+    boundary.changes().release(session);
   }
 }

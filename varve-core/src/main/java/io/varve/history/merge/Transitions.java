@@ -15,6 +15,7 @@ import java.util.Optional;
 /** Collects the transitions that the comparisons of a {@link SnapshotMerger} find. */
 final class Transitions {
   private final HistorySchema schema;
+
   private final UnionBuilder all;
   private final List<Time> redone = new ArrayList<>();
   private Optional<Time> first = Optional.empty();
@@ -44,7 +45,7 @@ final class Transitions {
     if (wasLoaded) {
       redone.add(time);
     }
-    all.add(boundary.transitions(schema, time), List.of(boundary.changes()));
+    all.add(boundary.transitions(schema, time), boundary.changes().held());
   }
 
   /** Takes away the stored transitions of a time. */

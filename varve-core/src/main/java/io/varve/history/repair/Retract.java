@@ -30,6 +30,7 @@ import io.varve.history.state.StoredHistory;
 import io.varve.history.validate.Arrival;
 import io.varve.history.validate.WithdrawnRows;
 import io.varve.plan.Plan;
+import io.varve.program.BoundTables;
 import io.varve.program.ProgramBuilder;
 import io.varve.program.ProgramExecutor;
 import io.varve.program.Step;
@@ -38,7 +39,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -115,7 +115,7 @@ public final class Retract {
                     false);
           };
       MergeResult merged =
-          ProgramExecutor.run(program.build(merge), run::session, UnaryOperator.identity());
+          ProgramExecutor.run(program.build(merge), run::session, BoundTables.NONE);
       merged.problems().throwIfAny();
       return transaction.publish(
           merged.edit(), merged.ledger(), Refresh.Strategy.INCREMENTAL, "retracted " + time);

@@ -107,7 +107,8 @@ public final class HistoryTransaction implements StateWriter, AutoCloseable {
 
   private void record(Ledger ledger) {
     commit.rewriteIfVectorsAreOff(context::session, schema.layout());
-    StoredHistory.record(commit, context.table(), context.definition(), schema, ledger);
+    StoredHistory.record(
+        commit, context.table(), context.definition(), schema, ledger, context.ledger());
   }
 
   @Override

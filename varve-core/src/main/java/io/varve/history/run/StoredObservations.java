@@ -19,16 +19,22 @@ import io.varve.history.state.StoredHistory;
 import io.varve.plan.Expr;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
+import io.varve.plan.Positions;
 import io.varve.plan.ScanFile;
 import io.varve.plan.Scope;
 import io.varve.plan.SortKey;
+import io.varve.plan.ValueRange;
 import io.varve.plan.WindowCall;
+import io.varve.program.KeyRanges;
 import io.varve.sql.syntax.HistoryClauses.Precedence;
 import io.varve.table.scan.RowPositions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -89,6 +95,55 @@ public final class StoredObservations {
       rows.scope().named(Versions.OF_VERSION).forEach(column -> columns.add(column.column()));
     }
     return fit(CountedRows.of(rows, snapshot.rows()), columns);
+  }
+
+  /**
+   * Adds {@link Versions#OF_VERSION} to rows that have the values of open versions, so that those
+   * can be closed without decoding them. Where that is not enough to close them, it returns the
+   * rows as they are.
+   */
+  public Plan locate(Plan rows) {
+    if (!closesInPlace(ledger, old) || !old.equals(schema) || !schema.uncompared().isEmpty()) {
+      return rows;
+    }
+    Plan.Materialized wanted = context.session().materialize(rows);
+    if (wanted.rows() == 0) {
+      return wanted;
+    }
+    Plan keys = wanted.select(schema.key());
+    List<ValueRange> ranges = ValueRange.read(context.session().only(KeyRanges.measures(keys)), 0);
+    Function<BiFunction<ValueRange, String, Expr>, Expr> ofEachKey =
+        condition ->
+            Expr.all(
+                IntStream.range(0, ranges.size())
+                    .mapToObj(i -> condition.apply(ranges.get(i), schema.key().get(i)))
+                    .toList());
+    Plan near =
+        versions
+            .located()
+            .apply(
+                versions
+                    .isOpen()
+                    .and(
+                        ofEachKey.apply(
+                            (range, name) -> range.contains(versions.row().ref(name)))));
+    Plan.Materialized places =
+        context
+            .session()
+            .materialize(
+                near.extend(near.ref(old.systemColumns().from()).as(Versions.OPENED))
+                    .select(Positions.concat(schema.key(), Versions.OF_VERSION))
+                    .join(
+                        Plan.Join.Kind.SEMI,
+                        keys,
+                        (l, r) ->
+                            ofEachKey.apply(
+                                (range, name) -> range.matching(l.ref(name), r.ref(name)))));
+    return places.rows() == wanted.rows()
+        ? wanted
+            .joinMatching(Plan.Join.Kind.INNER, places, schema.key())
+            .select(Positions.concat(schema.dataAnd(ObservationColumns.TIME), Versions.OF_VERSION))
+        : wanted;
   }
 
   /** The observations that a snapshot delivered. */

@@ -9,6 +9,7 @@ import io.varve.engine.UnionBuilder;
 import io.varve.history.algebra.CountedRows;
 import io.varve.history.algebra.ObservationColumns;
 import io.varve.history.algebra.ObservationColumns.Kind;
+import io.varve.history.algebra.SnapshotDiff;
 import io.varve.history.definition.HistorySchema;
 import io.varve.history.run.Checked;
 import io.varve.history.run.Problems;
@@ -41,6 +42,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -134,7 +136,7 @@ final class CommitSource implements HistorySource {
                 .skip(Math.max(0, past.snapshots().size() - 1))
                 .noneMatch(Ledger.Snapshot::hasRejectedKeys)
             && schema.onlyAddsColumnsTo(past.versions().schema());
-    return (regular ? changes(unread, schema, past.ledger()) : Optional.<Reading>empty())
+    return (regular ? changes(unread, schema, past) : Optional.<Reading>empty())
         .orElseGet(() -> whole(unread, schema, past.ledger(), reader));
   }
 
@@ -215,7 +217,7 @@ final class CommitSource implements HistorySource {
   }
 
   /** Reads the commits as changes. It returns nothing if they must be read whole. */
-  private Optional<Reading> changes(Unread unread, HistorySchema schema, Ledger ledger) {
+  private Optional<Reading> changes(Unread unread, HistorySchema schema, StoredObservations past) {
     List<Commit> commits = unread.commits();
     Session session = context.session();
     Plan now = source.rows();
@@ -247,25 +249,26 @@ final class CommitSource implements HistorySource {
     if (!gained.problems().isEmpty() || reader.rejects().isPresent()) {
       return Optional.empty();
     }
-    NavigableMap<Time, CountedRows> added = seen(gained.get());
-    NavigableMap<Time, CountedRows> removed =
-        seen(reader.rereading().observe(PinnedTable.side(net, false), source.name()).get());
-    CountedRows none = CountedRows.of(Plan.empty(ObservationColumns.located(schema)), 0);
+    Plan added = Kind.SEEN.among(gained.get().rows());
+    Plan removed =
+        Kind.SEEN.among(
+            reader.rereading().observe(PinnedTable.side(net, false), source.name()).get().rows());
+    Function<Time, SnapshotDiff> differences =
+        SnapshotDiff.byTime(
+            commits.size() == 1 ? past.locate(removed) : removed, added, schema, session);
     NavigableMap<Time, Arrival> arrivals = new TreeMap<>();
     for (Commit commit : commits) {
-      Time at = commit.time();
       arrivals.put(
-          at,
-          new Arrival.Change(
-              at, describe(commit), removed.getOrDefault(at, none), added.getOrDefault(at, none)));
+          commit.time(),
+          new Arrival.Change(commit.time(), describe(commit), differences.apply(commit.time())));
     }
     return Optional.of(
         reading(
-            arrivals, ledger, new SourcePosition.Clock(unread.end(), true), reader, Problems.NONE));
-  }
-
-  private NavigableMap<Time, CountedRows> seen(CountedRows rows) {
-    return CountedRows.byTime(Kind.SEEN.among(rows.rows()), false, context.session());
+            arrivals,
+            past.ledger(),
+            new SourcePosition.Clock(unread.end(), true),
+            reader,
+            Problems.NONE));
   }
 
   /**

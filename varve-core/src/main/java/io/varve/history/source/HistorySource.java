@@ -31,9 +31,14 @@ public sealed interface HistorySource permits FileSource, TableSource, CommitSou
    * @param redefined whether the user has just named this source, so that it may be another table
    *     than last time
    * @param skipped the times that the request skips, including those that the history has settled
+   * @param beforeReading is run before a new file is read for its checksum
    */
   static Checked<HistorySource> of(
-      RunContext context, PinnedVersions pins, boolean redefined, Set<Time> skipped) {
+      RunContext context,
+      PinnedVersions pins,
+      boolean redefined,
+      Set<Time> skipped,
+      Runnable beforeReading) {
     return context
         .definition()
         .source()
@@ -41,7 +46,7 @@ public sealed interface HistorySource permits FileSource, TableSource, CommitSou
             new SourceDefinition.Visitor<Checked<HistorySource>>() {
               @Override
               public Checked<HistorySource> files(SourceDefinition.Files files) {
-                return NewFileFinder.pending(context)
+                return NewFileFinder.pending(context, beforeReading)
                     .map(pending -> new FileSource(context, pending));
               }
 

@@ -97,22 +97,35 @@ public final class NewFileFinder {
   }
 
   /** The files to read, in order of time. */
-  static Checked<List<Pending>> pending(RunContext context) {
+  static Checked<List<Pending>> pending(RunContext context, Runnable beforeReading) {
     return new FollowedPaths(context)
         .list()
-        .flatMap(listing -> new NewFileFinder(context, listing).pending());
+        .flatMap(listing -> new NewFileFinder(context, listing).pending(beforeReading));
   }
 
-  private Checked<List<Pending>> pending() {
+  private Checked<List<Pending>> pending(Runnable beforeReading) {
     List<Problems> problems = new ArrayList<>();
     List<Pending> found = new ArrayList<>();
-    listing
-        .files()
-        .forEach(
-            file ->
-                Checked.attempt(() -> look(file))
-                    .reportTo(its -> problems.add(its.inFile(file.path())))
-                    .ifPresent(found::add));
+    List<ListedFile> files = listing.files();
+    List<Checked<FileFingerprint>> fingerprints =
+        files.parallelStream()
+            .map(
+                file ->
+                    Checked.attempt(
+                        () ->
+                            FileFingerprint.of(
+                                file,
+                                knownAt(file).stream().map(KnownFile::file).toList(),
+                                beforeReading)))
+            .toList();
+    for (int i = 0; i < files.size(); i++) {
+      ListedFile file = files.get(i);
+      fingerprints
+          .get(i)
+          .flatMap(delivery -> Checked.attempt(() -> look(file, delivery)))
+          .reportTo(its -> problems.add(its.inFile(file.path())))
+          .ifPresent(found::add);
+    }
     if (runOptions.asOf() == null) {
       UnreadFiles.check(
           listing.others(),
@@ -137,16 +150,17 @@ public final class NewFileFinder {
     return Checked.of(wanted, Problems.all(problems));
   }
 
-  private Pending look(ListedFile file) {
-    List<KnownFile> here = byPath.getOrDefault(file.path().toString(), List.of());
-    FileFingerprint delivery =
-        FileFingerprint.of(file, here.stream().map(KnownFile::file).toList());
+  private List<KnownFile> knownAt(ListedFile file) {
+    return byPath.getOrDefault(file.path().toString(), List.of());
+  }
+
+  private Pending look(ListedFile file, FileFingerprint delivery) {
     Optional<Time> time = Optional.ofNullable(runOptions.asOf());
     if (time.isEmpty() && definition.loading().asOfColumn() == null) {
       // A file that was given its time keeps it, whatever its name says.
       time =
           Optional.of(
-              latestTimeOf(delivery, here)
+              latestTimeOf(delivery, knownAt(file))
                   .or(() -> timeBeforeMove(file, delivery))
                   .orElseGet(() -> timeInName(file, delivery)));
     }

@@ -137,9 +137,10 @@ public final class OpenFiles {
   Checked<Plan> rows(HistorySchema schema, ObservationReader reader) {
     List<Problems> found = new ArrayList<>();
     UnionBuilder rows = new UnionBuilder(ObservationColumns.located(schema), session);
+    TinyFiles tiny = new TinyFiles(session, opened, reader.wanted(), context.definition().key());
     opened.forEach(
         (time, files) -> {
-          Read read = read(files, time, schema, reader);
+          Read read = read(files, time, schema, reader, tiny);
           found.add(read.problems());
           rows.add(
               ObservationColumns.ofFiles(Plan.Join.Kind.ANTI, read.rows().rows(), read.faulty()),
@@ -156,10 +157,11 @@ public final class OpenFiles {
       HistorySchema schema, ObservationReader reader) {
     List<Problems> found = new ArrayList<>();
     NavigableMap<Time, Arrival.Delivered> arrivals = new TreeMap<>();
+    TinyFiles tiny = new TinyFiles(session, opened, reader.wanted(), context.definition().key());
     opened.forEach(
         (time, files) -> {
           if (time.isEmpty()) {
-            Read timed = read(files, time, schema, reader);
+            Read timed = read(files, time, schema, reader, tiny);
             found.add(timed.problems());
             arrivals.putAll(byOwnTimes(files, timed, schema));
           } else {
@@ -170,7 +172,7 @@ public final class OpenFiles {
                     files,
                     schema,
                     () -> {
-                      Read read = read(files, time, schema, reader);
+                      Read read = read(files, time, schema, reader, tiny);
                       if (read.faulty().isEmpty() && !unreadable.contains(time.get())) {
                         return Checked.of(read.rows(), read.problems());
                       }
@@ -230,19 +232,26 @@ public final class OpenFiles {
   }
 
   private Read read(
-      List<OpenedFile> files, Optional<Time> time, HistorySchema schema, ObservationReader reader) {
+      List<OpenedFile> files,
+      Optional<Time> time,
+      HistorySchema schema,
+      ObservationReader reader,
+      TinyFiles tiny) {
     Set<String> faulty = new HashSet<>();
     List<Problems> ofFiles = new ArrayList<>();
     Contents contents =
-        FileRows.read(
-            session,
-            files,
-            reader.wanted(),
-            context.definition().key(),
-            (file, found) -> {
-              faulty.add(file.path());
-              ofFiles.add(Problems.of(found).inFile(file.file()));
-            });
+        time.flatMap(tiny::take)
+            .orElseGet(
+                () ->
+                    FileRows.read(
+                        session,
+                        files,
+                        reader.wanted(),
+                        context.definition().key(),
+                        (file, found) -> {
+                          faulty.add(file.path());
+                          ofFiles.add(Problems.of(found).inFile(file.file()));
+                        }));
     Checked<CountedRows> observed = reader.observe(contents, time.orElse(null), "");
     CountedRows rows = observed.get();
     ofFiles.add(observed.problems());

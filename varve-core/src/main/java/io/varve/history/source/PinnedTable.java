@@ -200,7 +200,7 @@ public final class PinnedTable {
   /** The change of one commit, if it can still be read. */
   Optional<Changes.Available> changeOf(long version) {
     Optional<TableVersion> after =
-        version == table.version() ? Optional.of(table) : table.table().find(version);
+        version == table.version() ? Optional.of(table) : table.table().findWhenListed(version);
     return after.flatMap(found -> available(Changes.since(version - 1, found)));
   }
 

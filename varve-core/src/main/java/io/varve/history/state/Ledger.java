@@ -74,7 +74,10 @@ public record Ledger(
     }
 
     public List<FileFingerprint> files() {
-      return parts.stream().flatMap(part -> part.files().stream()).distinct().toList();
+      List<FileFingerprint> known = parts instanceof PagedParts paged ? paged.files() : null;
+      return known != null
+          ? known
+          : parts.stream().flatMap(part -> part.files().stream()).distinct().toList();
     }
   }
 
@@ -166,6 +169,12 @@ public record Ledger(
         List.copyOf(next), events, passed, position, withdrawn, freeze, rejects, erased, stages);
   }
 
+  /** Takes the lists as they are, so that those in pages stay unread. */
+  Ledger withLists(List<Snapshot> nextSnapshots, List<Passed> nextPassed) {
+    return new Ledger(
+        nextSnapshots, events, nextPassed, position, withdrawn, freeze, rejects, erased, stages);
+  }
+
   public Ledger withEvents(List<Events> next) {
     return new Ledger(
         snapshots, next, passed, position, withdrawn, freeze, rejects, erased, stages);
@@ -251,7 +260,10 @@ public record Ledger(
 
   /** The latest time observed. */
   public Optional<Time> last() {
-    return Stream.concat(snapshots.stream().map(Snapshot::time), events.stream().map(Events::last))
+    return Stream.concat(
+            snapshots.subList(Math.max(0, snapshots.size() - 1), snapshots.size()).stream()
+                .map(Snapshot::time),
+            events.stream().map(Events::last))
         .max(Comparator.naturalOrder());
   }
 

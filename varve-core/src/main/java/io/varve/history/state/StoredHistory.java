@@ -18,7 +18,6 @@ import io.varve.table.TableVersion;
 import io.varve.table.change.ForeignWrites;
 import io.varve.table.format.CommitInfo;
 import io.varve.table.format.StoredJson;
-import io.varve.table.log.State;
 import io.varve.table.write.Layout;
 import io.varve.table.write.Transaction;
 import java.util.ArrayList;
@@ -63,7 +62,8 @@ public final class StoredHistory {
       DeltaTable table,
       Definition definition,
       HistorySchema schema,
-      Ledger ledger) {
+      Ledger ledger,
+      Ledger stored) {
     commit.setKind(TableKind.HISTORY);
     commit.setProperty(DEFINITION, StoredJson.write(definition));
     if (schema.precedence() == null) {
@@ -71,9 +71,7 @@ public final class StoredHistory {
     } else {
       commit.setProperty(PRECEDENCE, schema.precedence().toString());
     }
-    commit.setState(
-        new State(
-            StoredJson.write(ledger), ledger.stateFiles().stream().map(table::stateFile).toList()));
+    commit.setState(new LedgerPages(table).write(ledger, stored, commit));
   }
 
   public String name() {
@@ -181,7 +179,7 @@ public final class StoredHistory {
 
   public Ledger ledger() {
     if (ledger == null) {
-      ledger = StoredJson.read(table.state().document(), Ledger.class, name);
+      ledger = new LedgerPages(table.table()).read(table.state().document());
     }
     return ledger;
   }

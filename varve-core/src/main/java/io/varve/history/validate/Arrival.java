@@ -4,6 +4,7 @@ import io.varve.Time;
 import io.varve.files.FileFingerprint;
 import io.varve.history.algebra.CountedRows;
 import io.varve.history.algebra.ObservationColumns;
+import io.varve.history.algebra.SnapshotDiff;
 import io.varve.history.run.Checked;
 import io.varve.history.state.Ledger;
 import java.util.List;
@@ -49,12 +50,8 @@ public sealed interface Arrival {
     }
   }
 
-  /**
-   * A commit, given as the rows that it removes and those that it adds. Each side has one row for a
-   * key.
-   */
-  record Change(Time time, String source, CountedRows removed, CountedRows added)
-      implements Arrival {
+  /** A commit, given as what differs from the commit before. */
+  record Change(Time time, String source, SnapshotDiff difference) implements Arrival {
     @Override
     public void match(
         Consumer<Delivered> delivered, Consumer<Change> change, Consumer<Retraction> retraction) {

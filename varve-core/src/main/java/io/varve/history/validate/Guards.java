@@ -8,6 +8,7 @@ import io.varve.Time;
 import io.varve.files.FileFingerprint;
 import io.varve.files.options.OptionSyntax;
 import io.varve.history.definition.HistorySchema;
+import io.varve.history.definition.RunOptions;
 import io.varve.history.run.Problems;
 import io.varve.history.run.RunContext;
 import io.varve.history.state.Ledger;
@@ -177,6 +178,12 @@ public record Guards(RunContext context) {
 
   /** Each time that the command skips, accepts or expects must exist. */
   public Problems checkTimes(Ledger ledger, Set<Time> arriving) {
+    RunOptions options = context.runOptions();
+    if (options.expected().isEmpty()
+        && options.skipped().isEmpty()
+        && options.accepted().isEmpty()) {
+      return Problems.NONE;
+    }
     Set<Time> present = new HashSet<>(arriving);
     ledger.snapshots().forEach(snapshot -> present.add(snapshot.time()));
     Set<Time> passed = new HashSet<>();

@@ -1,8 +1,10 @@
 package io.varve.table.change;
 
 import io.varve.Location;
+import io.varve.plan.Positions;
 import io.varve.table.DeltaTable;
 import io.varve.table.TableVersion;
+import io.varve.table.format.ChangeFiles;
 import io.varve.table.format.Features;
 import io.varve.table.format.FileChange;
 import io.varve.table.format.Metadata;
@@ -15,8 +17,9 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Finds a way to read a change. Walking the commits skips compactions, so it comes first.
- * Subtracting the two versions needs neither the entries nor the files in between.
+ * Finds a way to read a change. Walking the commits skips compactions, so it comes first, with
+ * their change files and then without. Subtracting the two versions needs neither the entries nor
+ * the files in between.
  */
 final class ChangeSearch {
   private final long from;
@@ -54,7 +57,11 @@ final class ChangeSearch {
   }
 
   private static Optional<CommitRange> walk(long from, TableVersion to) {
-    return CommitRange.of(to, Math.min(from, to.version()), Math.max(from, to.version()));
+    return CommitRange.of(
+        to,
+        Math.min(from, to.version()),
+        Math.max(from, to.version()),
+        from <= to.version() && ChangeFiles.fit(to.metadata()));
   }
 
   private Changes find(Optional<CommitRange> walk, Supplier<Optional<TableVersion>> start) {
@@ -63,16 +70,30 @@ final class ChangeSearch {
     } else if (lineage.conflict().isPresent()) {
       return new Changes.Unavailable(lineage.conflict().get());
     }
-    Optional<FileChange> walked =
-        walk.filter(this::isSound)
-            .map(w -> from <= to.version() ? w.files() : w.files().negate())
-            .filter(files -> FileLocations.missing(table.files(), files.all()).isEmpty());
-    if (walked.isPresent()) {
-      return available(
-          walk.orElseThrow().moved(),
-          term(walked.get(), new ScanBuilder(table.files(), to.metadata())));
+    return walk.flatMap(this::read)
+        .or(
+            () ->
+                walk.filter(range -> !range.listed().isEmpty())
+                    .flatMap(unused -> CommitRange.of(to, from, to.version(), false))
+                    .flatMap(this::read))
+        .or(() -> start.get().map(this::subtract))
+        .orElseGet(() -> forgotten(table, from));
+  }
+
+  private Optional<Changes> read(CommitRange walk) {
+    FileChange files = from <= to.version() ? walk.files() : walk.files().negate();
+    if (!isSound(walk)
+        || FileLocations.missing(table.files(), Positions.concat(files.all(), walk.listed()))
+            .isPresent()) {
+      return Optional.empty();
     }
-    return start.get().map(this::subtract).orElseGet(() -> forgotten(table, from));
+    return Optional.of(
+        available(
+            walk.passingRows(),
+            new Changes.Available.Term(
+                new ScanBuilder(table.files(), to.metadata()),
+                FileSlice.of(files, to.masks()),
+                walk.listed())));
   }
 
   /** A compaction keeps the rows only as the schema of its time shows them. */
@@ -111,7 +132,7 @@ final class ChangeSearch {
   }
 
   private Changes.Available.Term term(FileChange files, ScanBuilder scans) {
-    return new Changes.Available.Term(scans, FileSlice.of(files, to.masks()));
+    return new Changes.Available.Term(scans, FileSlice.of(files, to.masks()), List.of());
   }
 
   private Changes available(boolean passingRows, Changes.Available.Term... terms) {

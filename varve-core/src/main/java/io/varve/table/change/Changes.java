@@ -6,9 +6,11 @@ import io.varve.plan.Expr;
 import io.varve.plan.Scope;
 import io.varve.plan.Weighted;
 import io.varve.table.TableVersion;
+import io.varve.table.format.DataFile;
 import io.varve.table.scan.FileSlice;
 import io.varve.table.scan.ScanBuilder;
 import io.varve.table.scan.ScanSize;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -39,17 +41,24 @@ public sealed interface Changes {
     private final List<String> alteredColumns;
     private final boolean passingRows;
 
-    /** Slices that are labelled with their weights, and how to read them. */
-    record Term(ScanBuilder scans, List<FileSlice> slices) {
-      private Weighted columns(List<String> names) {
-        return new Weighted(scans.of(slices, names, WEIGHT, false));
-      }
-
-      private Weighted rows(Expr filter) {
+    /**
+     * Some of the change, and how to read it.
+     *
+     * @param slices labelled with their weights
+     * @param listed {@link ChangeFiles}
+     */
+    record Term(ScanBuilder scans, List<FileSlice> slices, List<DataFile> listed) {
+      private Weighted read(List<String> names, Expr filter) {
         List<FileSlice> read =
             slices.stream().filter(slice -> scans.mayMatch(slice.file(), filter)).toList();
-        return new Weighted(scans.of(read, new Scope(scans.columns(), 0).names(), WEIGHT, false))
-            .filter(filter);
+        List<Weighted> parts = new ArrayList<>();
+        if (!read.isEmpty() || listed.isEmpty()) {
+          parts.add(new Weighted(scans.of(read, names, WEIGHT, false)));
+        }
+        if (!listed.isEmpty()) {
+          parts.add(scans.ofChangeFiles(listed, names));
+        }
+        return Weighted.sum(parts).filter(filter);
       }
     }
 
@@ -61,12 +70,12 @@ public sealed interface Changes {
 
     /** Whether no row was touched. A change that is not empty may still consolidate to nothing. */
     public boolean isEmpty() {
-      return slices().findAny().isEmpty();
+      return slices().findAny().isEmpty() && listed().isEmpty();
     }
 
     /** Whether every weight is positive. */
     public boolean onlyAdds() {
-      return slices().allMatch(slice -> slice.labels().contains(Expr.of(1)));
+      return listed().isEmpty() && slices().allMatch(slice -> slice.labels().contains(Expr.of(1)));
     }
 
     /** Whether it may add and remove a row that neither of the two versions has. */
@@ -81,18 +90,22 @@ public sealed interface Changes {
 
     /** The rows that meet a condition. Files that have none are not opened. */
     public Weighted rows(Expr filter) {
-      return Weighted.sum(terms.stream().map(term -> term.rows(filter)).toList());
+      return Weighted.sum(
+          terms.stream()
+              .map(term -> term.read(new Scope(term.scans().columns(), 0).names(), filter))
+              .toList());
     }
 
     /** Just the named columns. */
     public Weighted columns(List<String> names) {
-      return Weighted.sum(terms.stream().map(term -> term.columns(names)).toList());
+      return Weighted.sum(terms.stream().map(term -> term.read(names, Expr.of(true))).toList());
     }
 
     /** How many rows {@link #rows} has, estimated for files without statistics. */
     public long rowsRead() {
       return ScanSize.of(slices().filter(slice -> !slice.only()).map(FileSlice::file).toList())
               .rows()
+          + ScanSize.of(listed()).rows()
           + slices()
               .filter(FileSlice::only)
               .mapToLong(slice -> slice.positions().getLongCardinality())
@@ -106,6 +119,10 @@ public sealed interface Changes {
      */
     public List<String> alteredColumns() {
       return alteredColumns;
+    }
+
+    private List<DataFile> listed() {
+      return terms.stream().flatMap(term -> term.listed().stream()).toList();
     }
 
     private Stream<FileSlice> slices() {

@@ -1,16 +1,11 @@
 package io.varve.table.change;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.varve.VarveException;
 import io.varve.table.DeltaTable;
 import io.varve.table.TableVersion;
 import io.varve.table.format.DataFile;
 import io.varve.table.format.Metadata;
 import io.varve.table.format.TableProperties;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 
@@ -25,7 +20,7 @@ public final class ForeignWrites {
     return metadata
         .withProperty(TableProperties.FORMAT, String.valueOf(TableProperties.CURRENT_FORMAT))
         .withProperty(TableProperties.VERSION, String.valueOf(version))
-        .withProperty(TableProperties.FILES, fingerprint(files));
+        .withProperty(TableProperties.FILES, DataFile.fingerprint(files));
   }
 
   /** The version that Varve last committed; empty if it never wrote the table. */
@@ -53,7 +48,7 @@ public final class ForeignWrites {
 
   private static boolean changedSince(long ours, TableVersion current) {
     String files = current.properties().getOrDefault(TableProperties.FILES, "");
-    if (ours == current.version() || fingerprint(current.files()).equals(files)) {
+    if (ours == current.version() || DataFile.fingerprint(current.files()).equals(files)) {
       return false;
     }
     DeltaTable table = current.table();
@@ -80,26 +75,13 @@ public final class ForeignWrites {
 
   private static Optional<String> fingerprint(DeltaTable table, long version) {
     try {
-      return Optional.of(fingerprint(table.at(version).files()));
+      return Optional.of(DataFile.fingerprint(table.at(version).files()));
     } catch (VarveException e) {
       if (e.kind() == VarveException.Kind.RETRY) {
         throw e;
       }
       // The log no longer reaches back to that version.
       return Optional.empty();
-    }
-  }
-
-  private static String fingerprint(List<DataFile> files) {
-    try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      files.stream()
-          .map(DataFile::id)
-          .sorted()
-          .forEach(id -> digest.update((id + "\n").getBytes(UTF_8)));
-      return HexFormat.of().formatHex(digest.digest());
-    } catch (NoSuchAlgorithmException e) {
-      throw VarveException.bug("this Java has no SHA-256", e);
     }
   }
 }

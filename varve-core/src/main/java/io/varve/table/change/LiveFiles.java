@@ -37,7 +37,7 @@ final class LiveFiles {
       if (LogEntry.isOurs(actions) || !CommitInfo.of(actions).changesRows()) {
         return Optional.of(actions);
       }
-      Optional<TableVersion> before = table.find(version - 1);
+      Optional<TableVersion> before = table.findWhenListed(version - 1);
       if (before.isEmpty()) {
         return Optional.empty();
       }
@@ -54,6 +54,15 @@ final class LiveFiles {
       }
     }
     return Optional.of(effective);
+  }
+
+  /** The next commit's other actions, for a caller that knows its change without its files. */
+  List<JsonNode> withoutFiles(List<JsonNode> actions) {
+    Set<String> live = ids;
+    if (live != null) {
+      actions.forEach(action -> takesEffect(action, live));
+    }
+    return actions.stream().filter(action -> !action.has("add") && !action.has("remove")).toList();
   }
 
   /** Applies an action to the set. */

@@ -1,6 +1,7 @@
 package io.varve.table.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -34,5 +35,14 @@ public record CommitInfo(Optional<Instant> time, boolean changesRows, boolean re
 
   public static boolean changesData(JsonNode action, String kind) {
     return action.hasNonNull(kind) && action.get(kind).path("dataChange").asBoolean(true);
+  }
+
+  /** An entry's {@code commitInfo}, or a missing node. */
+  static JsonNode in(List<JsonNode> actions) {
+    return actions.stream()
+        .map(action -> action.path("commitInfo"))
+        .filter(JsonNode::isObject)
+        .findFirst()
+        .orElse(MissingNode.getInstance());
   }
 }

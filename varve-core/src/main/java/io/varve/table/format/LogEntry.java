@@ -1,11 +1,15 @@
 package io.varve.table.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 
 /** Writes one commit as the lines of a log entry. */
 public final class LogEntry {
@@ -24,6 +28,7 @@ public final class LogEntry {
    * An entry always repeats the protocol and the metadata, so that opening the table reads one
    * small file and no checkpoint.
    *
+   * @param changeFiles see {@link ChangeFiles}
    * @param dataChange false if rows only moved. Spark wants one value for a whole commit
    */
   public static byte[] of(
@@ -32,9 +37,10 @@ public final class LogEntry {
       long time,
       Metadata metadata,
       FileChange files,
+      List<DataFile> changeFiles,
       boolean dataChange) {
     LogEntry entry = new LogEntry(time, dataChange);
-    entry.commitInfo(operation, version, metadata.isOn(TableProperties.COMMIT_TIMES));
+    entry.commitInfo(operation, version, metadata.isOn(TableProperties.COMMIT_TIMES), changeFiles);
     entry.protocol(metadata.protocol());
     entry.metadata(metadata);
     files.removed().forEach(entry::remove);
@@ -44,11 +50,39 @@ public final class LogEntry {
 
   /** Whether Varve wrote the entry that has these actions. */
   public static boolean isOurs(List<JsonNode> actions) {
-    return actions.stream()
-        .anyMatch(action -> action.path("commitInfo").path("engineInfo").asText().equals(ENGINE));
+    return CommitInfo.in(actions).path("engineInfo").asText().equals(ENGINE);
   }
 
-  private void commitInfo(String operation, long version, boolean timed) {
+  /** What tells one of Varve's entries from any other. */
+  public static String id(List<JsonNode> actions) {
+    return CommitInfo.in(actions).path("txnId").asText();
+  }
+
+  /** The metadata and the protocol that one of Varve's entries repeats. */
+  public static Optional<Metadata> metadataOf(List<JsonNode> actions) {
+    return first(actions, "protocol")
+        .filter(unused -> isOurs(actions))
+        .map(LogEntry::protocolOf)
+        .flatMap(
+            protocol -> first(actions, "metaData").map(action -> Metadata.of(action, protocol)));
+  }
+
+  private static Optional<JsonNode> first(List<JsonNode> actions, String kind) {
+    return actions.stream().map(action -> action.path(kind)).filter(JsonNode::isObject).findFirst();
+  }
+
+  private static Protocol protocolOf(JsonNode action) {
+    Function<String, Set<String>> features =
+        key -> action.path(key).valueStream().map(JsonNode::asText).collect(toSet());
+    return Protocol.of(
+        action.path("minReaderVersion").asInt(),
+        action.path("minWriterVersion").asInt(),
+        features.apply("readerFeatures"),
+        features.apply("writerFeatures"));
+  }
+
+  private void commitInfo(
+      String operation, long version, boolean timed, List<DataFile> changeFiles) {
     ObjectNode info = Json.object().put("timestamp", now).put("operation", operation);
     if (timed) {
       info.put("inCommitTimestamp", now);
@@ -56,6 +90,13 @@ public final class LogEntry {
     info.putObject("operationParameters");
     if (version > 0) {
       info.put("readVersion", version - 1);
+    }
+    for (DataFile file : changeFiles) {
+      info.withArrayProperty(ChangeFiles.FIELD)
+          .addObject()
+          .put("path", file.uri())
+          .put("size", file.bytes())
+          .put("stats", file.statistics().toJson());
     }
     info.put("isolationLevel", "Serializable").put("isBlindAppend", false);
     line("commitInfo", info.put("engineInfo", ENGINE).put("txnId", UUID.randomUUID().toString()));

@@ -23,6 +23,10 @@ public final class Statistics {
     return new Statistics(Json.parse(text).orElseGet(Json::object));
   }
 
+  public static Statistics ofRows(long rows) {
+    return new Statistics(Json.object().put("numRecords", rows));
+  }
+
   public static Statistics of(WrittenFile file) {
     ObjectNode json = Json.object().put("numRecords", file.rows());
     ObjectNode lower = json.putObject("minValues");

@@ -96,4 +96,25 @@ public record LogListing(NavigableMap<String, FileInfo> files) {
         ? this
         : new LogListing(new TreeMap<>(files.subMap(start.get().substring(0, DIGITS), "1")));
   }
+
+  /**
+   * The first of the entries that a version is made of: that of its nearest checkpoint, else entry
+   * 0. It is empty if one of them is missing.
+   */
+  OptionalLong firstEntryFor(long version) {
+    for (long first = version; entry(first).isPresent(); first--) {
+      if (first == 0 || files.containsKey(checkpointName(first))) {
+        return OptionalLong.of(first);
+      }
+    }
+    return OptionalLong.empty();
+  }
+
+  /** The sizes of a version's entries from {@link #firstEntryFor} on, and of their checkpoint. */
+  List<Long> sizesFor(long version) {
+    long first = firstEntryFor(version).orElse(version);
+    return files.subMap(checkpointName(first), true, entryName(version), true).values().stream()
+        .map(FileInfo::bytes)
+        .toList();
+  }
 }

@@ -27,15 +27,20 @@ public final class Manifest {
   }
 
   public static State read(TableFolder table, String name) {
+    ObjectNode manifest =
+        Json.parse(text(table, name))
+            .filter(json -> json.path("document").isTextual() && json.path("files").isArray())
+            .orElseThrow(() -> lost(table, table.stateFile(name), "damaged"));
+    return new State(
+        manifest.path("document").asText(),
+        manifest.path("files").valueStream().map(f -> table.stateFile(f.asText())).toList());
+  }
+
+  /** The content of a manifest, or of another state file of JSON. */
+  public static String text(TableFolder table, String name) {
     Location file = table.stateFile(name);
     try {
-      ObjectNode manifest =
-          Json.parse(new String(table.storage().readAll(file), UTF_8))
-              .filter(json -> json.path("document").isTextual() && json.path("files").isArray())
-              .orElseThrow(() -> lost(table, file, "damaged"));
-      return new State(
-          manifest.path("document").asText(),
-          manifest.path("files").valueStream().map(f -> table.stateFile(f.asText())).toList());
+      return new String(table.storage().readAll(file), UTF_8);
     } catch (NoSuchFileException e) {
       throw lost(table, file, "missing");
     } catch (IOException e) {

@@ -5,8 +5,11 @@ import io.varve.plan.Expr;
 import io.varve.plan.Named;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
+import io.varve.plan.Positions;
 import io.varve.plan.ScanFile;
 import io.varve.plan.Scope;
+import io.varve.plan.Weighted;
+import io.varve.table.format.ChangeFiles;
 import io.varve.table.format.ColumnMapping;
 import io.varve.table.format.DataFile;
 import io.varve.table.format.Metadata;
@@ -19,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Reads a table's files as rows of one schema, whichever schema they were written under. */
 public final class ScanBuilder {
@@ -42,6 +46,34 @@ public final class ScanBuilder {
             : fields.stream().map(ParquetField::withoutId).toList();
     this.stored = ParquetField.columns(fields, columns);
     this.doubts = UnreliableStatistics.of(metadata, columns, fields);
+  }
+
+  private ScanBuilder(ScanBuilder rows, Column last) {
+    table = rows.table;
+    columns = Positions.concat(rows.columns, List.of(last));
+    fields = Positions.concat(rows.fields, ParquetField.of(List.of(last)));
+    stored = Positions.concat(rows.stored, List.of(last));
+    doubts = rows.doubts;
+  }
+
+  /** The Z-set that {@link ChangeFiles} hold, in the named columns. */
+  public Weighted ofChangeFiles(List<DataFile> files, List<String> names) {
+    Column type = ChangeFiles.TYPE;
+    Plan rows =
+        new ScanBuilder(this, type)
+            .of(
+                files.stream().map(file -> FileSlice.allBut(file, new RoaringBitmap())).toList(),
+                Positions.concat(names, List.of(type.name())),
+                List.of(),
+                false);
+    Expr given = Positions.last(rows);
+    Expr removed =
+        given.equalTo(Expr.of(ChangeFiles.DELETE)).or(given.equalTo(Expr.of(ChangeFiles.PREIMAGE)));
+    return new Weighted(
+        rows.project(
+            Positions.concat(
+                rows.scope().named().subList(0, names.size()),
+                List.of(new Expr.If(removed, Expr.of(-1), Expr.of(1)).as(Weighted.WEIGHT)))));
   }
 
   public List<Column> columns() {

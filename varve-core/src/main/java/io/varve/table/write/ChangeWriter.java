@@ -33,6 +33,8 @@ import org.roaringbitmap.RoaringBitmap;
  */
 final class ChangeWriter {
   private static final int LEADING_COLUMNS = 6;
+  private static final int MOST_SMALL_FILES = 2;
+  private static final long MOST_SMALL_ROWS = 10_000;
   private static final long UNCOUNTED = Long.MAX_VALUE / 2;
 
   private final TableFolder table;
@@ -64,15 +66,15 @@ final class ChangeWriter {
 
   /** Adds a change that is consolidated, and cheap to read several times. */
   Result apply(List<DataFile> before, Weighted change) {
-    ChangeSummary summary = ChangeSummary.of(session, change, locating(change));
+    ChangeSummary summary =
+        ChangeSummary.of(session, change, isSmall(before) ? List.of() : locating(change));
     RowCounts applied = new RowCounts(summary.added(), summary.removed());
     if (applied.equals(new RowCounts(0, 0))) {
       return new Result(before, applied);
     }
     requireRemovable(summary.removed());
     Map<DataFile, DataFile> masked =
-        new RowFinder(table, scans, masks, change, summary)
-            .mask(session, newFiles, before, layout.uniqueKey());
+        new RowFinder(table, scans, masks, change, summary).mask(session, newFiles, before, layout);
 
     Map<DataFile, RoaringBitmap> moved = new LinkedHashMap<>();
     List<DataFile> after = keep(before, masked, moved);
@@ -85,6 +87,13 @@ final class ChangeWriter {
                 .project(change.scope().named());
     after.addAll(write(summary.added() > 0 ? List.of(added) : List.of(), summary.added(), moved));
     return new Result(after, applied);
+  }
+
+  /** Whether searching all of a table costs less than finding out where to search. */
+  private boolean isSmall(List<DataFile> files) {
+    return layout.coldUnless().isEmpty()
+        && files.size() <= MOST_SMALL_FILES
+        && ScanSize.of(files).rows() <= MOST_SMALL_ROWS;
   }
 
   /** The columns that say where a removed row lies. */

@@ -5,6 +5,7 @@ import io.varve.Problem;
 import io.varve.VarveException;
 import io.varve.table.DeltaTable;
 import io.varve.table.TableVersion;
+import io.varve.table.format.DataFile;
 import io.varve.table.format.FileChange;
 import io.varve.table.format.LogEntry;
 import io.varve.table.format.Metadata;
@@ -34,7 +35,7 @@ public final class Commit {
   /** Publishes a version that changes no file, and returns it. */
   static TableVersion empty(TableVersion base, String operation, Metadata metadata) {
     new Commit(base.table(), Optional.of(base), new Listener() {})
-        .publish(operation, metadata, new FileChange(List.of(), List.of()), false);
+        .publish(operation, metadata, new FileChange(List.of(), List.of()), List.of(), false);
     return base.table().committed(base.version() + 1);
   }
 
@@ -48,8 +49,14 @@ public final class Commit {
   }
 
   /** Puts the log entry. All that it names must be on disk. */
-  public void publish(String operation, Metadata metadata, FileChange files, boolean dataChange) {
-    byte[] entry = LogEntry.of(operation, version(), time(metadata), metadata, files, dataChange);
+  public void publish(
+      String operation,
+      Metadata metadata,
+      FileChange files,
+      List<DataFile> changeFiles,
+      boolean dataChange) {
+    byte[] entry =
+        LogEntry.of(operation, version(), time(metadata), metadata, files, changeFiles, dataChange);
     Log.Outcome outcome = table.log().put(version(), entry, this::requireBaseIsLatest);
     if (outcome instanceof Log.Outcome.Lost) {
       mayHaveLanded = false;

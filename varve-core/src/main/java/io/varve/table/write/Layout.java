@@ -13,11 +13,25 @@ import java.util.Optional;
  *     OPTIMIZE keep it; empty to use the order that the table has
  * @param coldUnless a BOOLEAN column. Rows where it is false are cold: they are not expected to
  *     change, and never share a file with the others
+ * @param removesStoredRows whether each row that a change removes is known to be in the table, so
+ *     that a few of its columns may be enough to find it
  */
-public record Layout(List<String> uniqueKey, List<String> sortBy, Optional<String> coldUnless) {
+public record Layout(
+    List<String> uniqueKey,
+    List<String> sortBy,
+    Optional<String> coldUnless,
+    boolean removesStoredRows) {
   public Layout {
     uniqueKey = List.copyOf(uniqueKey);
     sortBy = List.copyOf(sortBy);
+  }
+
+  public Layout(List<String> uniqueKey, List<String> sortBy, Optional<String> coldUnless) {
+    this(uniqueKey, sortBy, coldUnless, false);
+  }
+
+  public Layout removingStoredRows() {
+    return new Layout(uniqueKey, sortBy, coldUnless, true);
   }
 
   /** No unique key, no cold rows, and whatever order the table has. */

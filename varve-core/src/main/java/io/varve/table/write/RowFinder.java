@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.roaringbitmap.RoaringBitmap;
@@ -39,6 +40,7 @@ record RowFinder(
   private static final String POSITION = Plan.Scan.POSITION.name();
   private static final String WANTED = "(wanted)";
   private static final String COPY = "(copy)";
+  private static final int FEW_COLUMNS = 2;
   private static final long LEAST_SIFTED_ROWS = 50_000;
 
   /**
@@ -46,14 +48,20 @@ record RowFinder(
    * exactly as often as its weight says.
    */
   Map<DataFile, DataFile> mask(
-      Session session, StagedFiles newFiles, List<DataFile> files, List<String> key) {
+      Session session, StagedFiles newFiles, List<DataFile> files, Layout layout) {
     if (summary.removed() == 0) {
       return Map.of();
     }
     Expr range = summary.mayBeRemoved(change.scope(), change.scope().names());
     List<DataFile> candidates = files.stream().filter(file -> scans.mayMatch(file, range)).toList();
     Weighted removed = change.filter(change.weight().lessThan(Expr.of(0))).negate();
-    Plan found = key.isEmpty() ? byValue(candidates, removed) : byKey(candidates, removed, key);
+    Plan found =
+        layout.uniqueKey().isEmpty()
+            ? (layout.removesStoredRows()
+                    ? byFewColumns(session, candidates, removed)
+                    : Optional.<Plan>empty())
+                .orElseGet(() -> byValue(candidates, removed))
+            : byKey(candidates, removed, layout.uniqueKey());
 
     return new DeletionVectorWriter(table, masks, session, newFiles)
         .mask(
@@ -86,6 +94,31 @@ record RowFinder(
     return among(inRange(scan(files, key, file -> new RoaringBitmap()), key), removed, key);
   }
 
+  /**
+   * Every removed row is among those that agree with one in a few columns. If there are no more of
+   * those than are removed, they are the very rows, and the other columns need not be decoded.
+   */
+  private Optional<Plan> byFewColumns(Session session, List<DataFile> files, Weighted removed) {
+    List<String> few =
+        removed.scope().names().stream().filter(this::tellsRowsApart).limit(FEW_COLUMNS).toList();
+    if (few.isEmpty() || !isWorthSifting(files)) {
+      return Optional.empty();
+    }
+    Plan.Materialized found =
+        session.materialize(
+            among(inRange(scan(files, few, masks::of), few), removed, few)
+                .select(RowPositions.NAMES));
+    if (found.rows() == summary.removed()) {
+      return Optional.of(found);
+    }
+    session.release(found);
+    return Optional.empty();
+  }
+
+  private boolean isWorthSifting(List<DataFile> files) {
+    return ScanSize.of(files).rows() >= Math.max(LEAST_SIFTED_ROWS, 10 * summary.removed());
+  }
+
   /** Numbers the stored copies of each removed row, and takes as many as are wanted. */
   private Plan byValue(List<DataFile> files, Weighted removed) {
     List<String> names = removed.scope().names();
@@ -105,8 +138,7 @@ record RowFinder(
     List<String> names = removed.scope().names();
     Plan rows = scan(files, names, masks::of);
     List<String> sieve = names.stream().filter(this::tellsRowsApart).limit(1).toList();
-    if (sieve.isEmpty()
-        || ScanSize.of(files).rows() < Math.max(LEAST_SIFTED_ROWS, 10 * summary.removed())) {
+    if (sieve.isEmpty() || !isWorthSifting(files)) {
       return inRange(rows, names);
     }
     return among(inRange(rows, sieve), removed, sieve);

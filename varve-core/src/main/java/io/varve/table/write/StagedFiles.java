@@ -1,5 +1,6 @@
 package io.varve.table.write;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.Location;
@@ -12,6 +13,7 @@ import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import io.varve.storage.Storage;
 import io.varve.table.DeltaTable;
+import io.varve.table.format.ChangeFiles;
 import io.varve.table.format.DataFile;
 import io.varve.table.format.DeletionVector;
 import io.varve.table.format.Partition;
@@ -93,6 +95,26 @@ final class StagedFiles {
     return files;
   }
 
+  /**
+   * Writes rows as {@link ChangeFiles}. Their statistics have no values, which nobody would use.
+   */
+  List<DataFile> writeChange(Session session, Plan rows, List<ParquetField> fields) {
+    FileTarget target =
+        target(Map.of(0L, folder.location().resolve(ChangeFiles.FOLDER)), "varve-", ".parquet");
+    return session.write(rows, fields, target).getOrDefault(0L, List.of()).stream()
+        .map(
+            file ->
+                new DataFile(
+                    ChangeFiles.FOLDER + "/" + file.path().name(),
+                    Partition.NONE,
+                    file.bytes(),
+                    System.currentTimeMillis(),
+                    Statistics.ofRows(file.rows()),
+                    Optional.empty(),
+                    Map.of()))
+        .toList();
+  }
+
   private static DataFile dataFile(WrittenFile file, Partition partition) {
     return new DataFile(
         (partition.folder() + file.path().name()).replace("%", "%25"),
@@ -148,6 +170,13 @@ final class StagedFiles {
   String writeManifest(State state) {
     Location file = folder.stateFile("manifest-" + UUID.randomUUID() + ".json");
     put(file, Manifest.content(folder, state));
+    return file.name();
+  }
+
+  /** Writes a state file of JSON, and returns its file name. */
+  String writePage(String json) {
+    Location file = folder.stateFile("page-" + UUID.randomUUID() + ".json");
+    put(file, json.getBytes(UTF_8));
     return file.name();
   }
 

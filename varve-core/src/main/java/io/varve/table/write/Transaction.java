@@ -6,6 +6,7 @@ import io.varve.VarveException;
 import io.varve.engine.Session;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
+import io.varve.plan.Positions;
 import io.varve.plan.Weighted;
 import io.varve.table.DeltaTable;
 import io.varve.table.TableKind;
@@ -24,6 +25,7 @@ import io.varve.table.scan.RowPositions;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Builds one version of a table, on one thread. Nobody sees any of it before {@link #commit}. */
@@ -38,6 +40,8 @@ public final class Transaction implements AutoCloseable {
   private Metadata metadata;
   private List<DataFile> files;
   private Optional<State> state = Optional.empty();
+  private BooleanSupplier changeIsRead = () -> false;
+  private List<DataFile> changeFiles = List.of();
   private boolean wrote;
   private boolean optimized;
 
@@ -94,6 +98,14 @@ public final class Transaction implements AutoCloseable {
   public void setProperty(String key, String value) {
     requireOpen();
     metadata = vectors.withProperty(metadata, PropertyValues.checked(key, value));
+  }
+
+  /**
+   * Keeps the commit's change in {@link ChangeFiles} if it has readers, and they would otherwise
+   * decode many more rows. The question is asked only then.
+   */
+  public void keepChangeIf(BooleanSupplier hasReaders) {
+    changeIsRead = hasReaders;
   }
 
   /** Makes the table a view or a history. */
@@ -189,7 +201,7 @@ public final class Transaction implements AutoCloseable {
     requireFilesFit();
     requireColumns(change.columns());
     if (Plans.isAtHand(change.plan())) {
-      return accept(writer(session, layout).apply(files, change));
+      return accept(writer(session, layout).apply(files, change), session, () -> change);
     }
     Plan.Materialized materialized = session.materialize(change.plan());
     RowCounts applied = applyConsolidated(session, new Weighted(materialized), layout);
@@ -212,10 +224,16 @@ public final class Transaction implements AutoCloseable {
    * Removes the rows at known positions and adds others, which spares {@link #apply} its search.
    *
    * @param removed from {@link TableVersion#located} of the version that this transaction is on
+   * @param removedRows the rows at those positions
    * @param most how many rows are added at most
    */
   public RowCounts replace(
-      Session session, RowPositions removed, Plan added, long most, Layout layout) {
+      Session session,
+      RowPositions removed,
+      Plan removedRows,
+      Plan added,
+      long most,
+      Layout layout) {
     requireOpen();
     requireFilesFit();
     requireColumns(added.columns());
@@ -225,7 +243,9 @@ public final class Transaction implements AutoCloseable {
     return accept(
         most == 0 && removed.count() == 0
             ? new ChangeWriter.Result(files, new RowCounts(0, 0))
-            : writer(session, layout).replace(files, removed, added, most));
+            : writer(session, layout).replace(files, removed, added, most),
+        session,
+        () -> Weighted.of(added).minus(Weighted.of(removedRows)));
   }
 
   private void requireColumns(List<Column> given) {
@@ -287,7 +307,12 @@ public final class Transaction implements AutoCloseable {
   }
 
   private ChangeWriter writer(Metadata target, Session session, Layout layout) {
-    Layout sorted = new Layout(layout.uniqueKey(), target.sortOrder(), layout.coldUnless());
+    Layout sorted =
+        new Layout(
+            layout.uniqueKey(),
+            target.sortOrder(),
+            layout.coldUnless(),
+            layout.removesStoredRows());
     return new ChangeWriter(table.files(), target, masks, newFiles, session, sorted);
   }
 
@@ -301,7 +326,22 @@ public final class Transaction implements AutoCloseable {
     return layout.sortBy().isEmpty() ? metadata : metadata.sortedBy(layout.sortBy());
   }
 
+  private RowCounts accept(ChangeWriter.Result result, Session session, Supplier<Weighted> change) {
+    boolean keeps =
+        !wrote
+            && !optimized
+            && ChangeFileWriter.pays(metadata, files, result)
+            && changeIsRead.getAsBoolean();
+    RowCounts applied = accept(result);
+    if (keeps) {
+      changeFiles = ChangeFileWriter.write(change.get(), metadata, newFiles, session);
+    }
+    return applied;
+  }
+
   private RowCounts accept(ChangeWriter.Result result) {
+    // They hold the change of one write, and would hide that of a later one.
+    changeFiles = List.of();
     // A table that another tool filled without deciding stays as its readers know it.
     if (files.isEmpty()) {
       metadata = vectors.afterFilling(metadata, table.name(), result.applied().rowsAdded());
@@ -315,6 +355,12 @@ public final class Transaction implements AutoCloseable {
   public StateFiles writeState(Session session, Plan rows) {
     requireOpen();
     return newFiles.writeState(session, rows);
+  }
+
+  /** Writes JSON as a state file, and returns its name. */
+  public String writeStatePage(String json) {
+    requireOpen();
+    return newFiles.writePage(json);
   }
 
   /** Replaces the state. Without this, the new version has the state of the one before. */
@@ -347,7 +393,7 @@ public final class Transaction implements AutoCloseable {
     }
     FileChange change =
         new FileChange(files, base.map(TableVersion::files).orElse(List.of())).consolidate();
-    newFiles.sync(change.added());
+    newFiles.sync(Positions.concat(change.added(), changeFiles));
     // Moving rows does not make another tool's changes to them ours.
     boolean foreign = optimized && !wrote && base.filter(ForeignWrites::changedRows).isPresent();
     Metadata next =
@@ -358,6 +404,7 @@ public final class Transaction implements AutoCloseable {
         operation,
         foreign ? next : ForeignWrites.signed(next, commit.version(), files),
         change,
+        changeFiles,
         wrote);
     vectors.note().ifPresent(listener::note);
     return commit.version();

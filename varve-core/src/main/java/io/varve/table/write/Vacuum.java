@@ -7,6 +7,7 @@ import io.varve.storage.FileInfo;
 import io.varve.storage.Storage;
 import io.varve.table.DeltaTable;
 import io.varve.table.TableVersion;
+import io.varve.table.format.ChangeFiles;
 import io.varve.table.format.DataFile;
 import io.varve.table.format.Features;
 import io.varve.table.format.Metadata;
@@ -32,9 +33,9 @@ import java.util.regex.Pattern;
 /** Deletes the files that no version has needed since some time. */
 public final class Vacuum {
   private static final Pattern DATA = Pattern.compile("[^_.].*\\.parquet|deletion_vector_.*\\.bin");
-  private static final Pattern STATE = Pattern.compile("manifest-.*\\.json|state-.*\\.parquet");
+  private static final Pattern STATE =
+      Pattern.compile("(manifest|page)-.*\\.json|state-.*\\.parquet");
   private static final Pattern DRAFT = Pattern.compile("\\..*\\.tmp");
-  private static final String FEED_FOLDER = "_change_data";
 
   private final TableVersion latest;
   private final TableFolder table;
@@ -103,6 +104,9 @@ public final class Vacuum {
         break;
       } else if (!table.log().time(version, actions.get()).isAfter(cutoff)) {
         break;
+      }
+      for (DataFile file : ChangeFiles.of(actions.get())) {
+        keep(file);
       }
       for (JsonNode action : actions.get()) {
         for (String kind : List.of("remove", "cdc")) {
@@ -185,7 +189,7 @@ public final class Vacuum {
 
   private static boolean holdsData(String folder) {
     return folder.contains("=")
-        || folder.equals(FEED_FOLDER)
+        || folder.equals(ChangeFiles.FOLDER)
         || !(folder.startsWith("_") || folder.startsWith("."));
   }
 

@@ -40,7 +40,7 @@ public record AggregateSql(Aggregation call, List<String> operands, String suffi
           case PERCENTILE -> of("quantile_cont");
           case COLLECT -> "coalesce(" + collected() + ", [])";
         };
-    return Sql.cast(value, call.type());
+    return call.kind() == Aggregation.Kind.COUNT ? value : Sql.cast(value, call.type());
   }
 
   /**

@@ -12,10 +12,10 @@ import io.varve.plan.ScanFile;
 import io.varve.storage.FileInfo;
 import io.varve.storage.Storage;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
 
 /** Writes the SQL of scans. */
 public final class ParquetScans {
@@ -72,15 +72,14 @@ public final class ParquetScans {
    * table from them however big they are. The added branch has no rows, but the planner counts its
    * range.
    */
-  private static String withSize(String read, List<String> types, long bytes) {
+  private static String withSize(String read, int columns, long bytes, boolean locatesRows) {
     return bytes < HINTED_BYTES
         ? read
-        : "(SELECT *, file_index, file_row_number FROM %s UNION ALL (SELECT %s FROM range(%s) LIMIT (SELECT 0)))"
+        : "(SELECT *%s FROM %s UNION ALL (SELECT %s FROM range(%s) LIMIT (SELECT 0)))"
             .formatted(
+                locatesRows ? ", file_index, file_row_number" : "",
                 read,
-                Stream.concat(types.stream(), Stream.of("UBIGINT", "BIGINT"))
-                    .map(type -> "CAST(NULL AS " + type + ")")
-                    .collect(joining(", ")),
+                String.join(", ", Collections.nCopies(columns + (locatesRows ? 2 : 0), "NULL")),
                 bytes / BYTES_PER_ROW);
   }
 
@@ -101,7 +100,10 @@ public final class ParquetScans {
     long bytes = bytes(files);
     return "SELECT %s FROM %s f%s"
         .formatted(
-            Renderer.outputs(outputs),
+            Renderer.outputs(
+                outputs,
+                "f",
+                locatesRows(scan, files) && bytes >= HINTED_BYTES ? 0 : reading.values().size()),
             read(scan, reading, files, bytes),
             files.get(0).isWhole() ? "" : " WHERE " + positions.toSql(files, bytes));
   }
@@ -123,7 +125,7 @@ public final class ParquetScans {
     String paths =
         files.stream().map(file -> names.pattern(file.path())).collect(joining(", ", "[", "]"));
     String read = "read_parquet(" + paths + ", hive_partitioning = false" + schema + ")";
-    return types.isEmpty() ? read : withSize(read, types, bytes);
+    return types.isEmpty() ? read : withSize(read, types.size(), bytes, locatesRows(scan, files));
   }
 
   private static String schemaEntry(String key, int position, String type) {

@@ -1,5 +1,7 @@
 package io.varve.duckdb.parquet;
 
+import static java.util.stream.Collectors.joining;
+
 import io.varve.plan.ScanFile;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -23,6 +25,9 @@ public final class PositionFilters {
 
   private static final long BYTES_PER_JOINED_POSITION = 400;
 
+  /** So many positions take less time to parse than to load. */
+  private static final int MOST_WRITTEN_OUT = 32;
+
   /** Keeps values in the session. */
   public interface Keeper {
     /** Returns the SQL that reads them. */
@@ -44,10 +49,11 @@ public final class PositionFilters {
   String toSql(List<ScanFile> files, long bytes) {
     long positions = files.stream().mapToLong(file -> file.positions().getLongCardinality()).sum();
     boolean joined =
-        bytes >= LEAST_JOINED_BYTES
-            && positions <= bytes / BYTES_PER_JOINED_POSITION
-            && files.stream().map(ScanFile::only).distinct().count() == 1;
-    return span(files) + (joined ? joined(files) : lookedUp(files));
+        files.stream().map(ScanFile::only).distinct().count() == 1
+            && positions > 0
+            && (positions <= MOST_WRITTEN_OUT
+                || (bytes >= LEAST_JOINED_BYTES && positions <= bytes / BYTES_PER_JOINED_POSITION));
+    return span(files) + (joined ? joined(files, positions) : lookedUp(files));
   }
 
   /** A range of positions lets DuckDB pass over row groups. */
@@ -58,19 +64,22 @@ public final class PositionFilters {
         : "";
   }
 
-  private String joined(List<ScanFile> files) {
-    String table =
-        tables.computeIfAbsent(
-            files.stream().map(ScanFile::positions).toList(),
-            all ->
-                keeper.numbers(
-                    LongStream.range(0, all.size())
-                        .flatMap(
-                            file ->
-                                IntStream.of(all.get((int) file).toArray())
-                                    .mapToLong(row -> file << Integer.SIZE | row))));
+  private String joined(List<ScanFile> files, long count) {
+    List<RoaringBitmap> all = files.stream().map(ScanFile::positions).toList();
+    String numbers =
+        count <= MOST_WRITTEN_OUT
+            ? numbers(all).mapToObj(String::valueOf).collect(joining(", "))
+            : "FROM " + tables.computeIfAbsent(all, unused -> keeper.numbers(numbers(all)));
     return (files.size() == 1 ? "" : "CAST(file_index AS BIGINT) * 4294967296 + ")
-        + ("file_row_number" + (files.get(0).only() ? " IN" : " NOT IN") + " (FROM " + table + ")");
+        + ("file_row_number" + (files.get(0).only() ? " IN" : " NOT IN") + " (" + numbers + ")");
+  }
+
+  private static LongStream numbers(List<RoaringBitmap> byFile) {
+    return LongStream.range(0, byFile.size())
+        .flatMap(
+            file ->
+                IntStream.of(byFile.get((int) file).toArray())
+                    .mapToLong(row -> file << Integer.SIZE | row));
   }
 
   private String lookedUp(List<ScanFile> files) {

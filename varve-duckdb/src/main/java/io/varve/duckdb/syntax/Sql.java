@@ -20,7 +20,7 @@ public final class Sql {
   /** Columns and constants, which cost nothing to repeat. */
   private static final Pattern ATOM =
       Pattern.compile(
-          "\\w+\\.c\\d+|TRUE|FALSE|-?\\d+|'(?:[^']|'')*+'|CAST\\((?:NULL|'(?:[^']|'')*+') AS \\w+(?:\\(\\d+,\\d+\\))?\\)");
+          "\\w+\\.c\\d+|TRUE|FALSE|-?\\d+|\\w+ '-?\\d+'|'(?:[^']|'')*+'|CAST\\((?:NULL|'(?:[^']|'')*+') AS \\w+(?:\\(\\d+,\\d+\\))?\\)");
 
   private Sql() {}
 

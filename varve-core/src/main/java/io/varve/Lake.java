@@ -1,4 +1,5 @@
 package io.varve;
+import java.util.Map;
 
 import io.varve.catalog.Catalog;
 import io.varve.engine.EngineProvider;
@@ -40,12 +41,12 @@ public final class Lake implements AutoCloseable {
   private final Refresher refresher;
   private final Executor executor;
 
-  private Lake(Location folder, LazyEngine engine, Function<Location, Storage> storages) {
+  private Lake(Location folder, Settings settings, LazyEngine engine, Function<Location, Storage> storages) {
     engine.requireReaches(folder);
     catalog = new Catalog(folder, storages);
     this.engine = engine;
     refresher = new Refresher(catalog, engine);
-    executor = new Executor(catalog, engine);
+    executor = new Executor(catalog, engine, settings.catalog().orElse(folder.name()));
   }
 
   /** Opens a lake. The folder is made by the first write. */
@@ -60,7 +61,7 @@ public final class Lake implements AutoCloseable {
 
   /** As {@link #open(Path, Settings)}, for a lake that need not be on a local disk. */
   public static Lake open(Location folder, Settings settings) {
-    return new Lake(folder, new LazyEngine(settings), Storage::of);
+    return new Lake(folder, settings, new LazyEngine(settings), Storage::of);
   }
 
   /**
@@ -72,7 +73,7 @@ public final class Lake implements AutoCloseable {
   @SuppressWarnings("InvalidBlockTag") // Error Prone does not know that one of the JDK's.
   public static Lake open(
       Location folder, Settings settings, EngineProvider provider, Storage storage) {
-    return new Lake(folder, new LazyEngine(settings, provider), unused -> storage);
+    return new Lake(folder, settings, new LazyEngine(settings, provider), unused -> storage);
   }
 
   /** Creates a history from snapshot files, or adds the snapshots that are new, in one commit. */
@@ -115,11 +116,16 @@ public final class Lake implements AutoCloseable {
         () -> executor.run(statements, result -> DeepStack.onCaller(() -> each.accept(result))));
   }
 
-  /** Runs statements, and returns the rows of the last in memory; none, if it is not a query. */
-  public List<Row> sql(String statements) {
-    List<Row> last = new ArrayList<>();
-    sql(
-        statements,
+  /**
+ * As {@link #sql(String, Consumer)}, with a value for each {@code :name}. A value is null, or of a class that {@link Type} names for a simple type, or a list of those.
+ */
+public void sql(String statements, Map<String, ?> parameters, Consumer<Result> each) { sql(Sql.bind(statements, parameters), each); }
+
+/** Runs statements, and returns the rows of the last in memory; none, if it is not a query. */
+public List<Row> sql(String statements) { return sql(statements, Map.of()); }
+
+/** As {@link #sql(String)}, with a value for each {@code :name}. */
+public List<Row> sql(String statements, Map<String, ?> parameters) { List<Row> last = new ArrayList<>(); sql(statements, parameters,
         result -> {
           last.clear();
           if (result instanceof Result.Query query) {

@@ -10,8 +10,9 @@ public final class Settings {
   private final OptionalLong memoryLimit;
   private final Listener listener;
 
-  private Settings(
-      String engine, Optional<String> master, OptionalLong memoryLimit, Listener listener) {
+  private final Optional<String> catalog;
+
+private Settings(String engine, Optional<String> master, OptionalLong memoryLimit, Listener listener, Optional<String> catalog) { this.catalog = catalog;
     this.engine = engine;
     this.master = master;
     this.memoryLimit = memoryLimit;
@@ -24,17 +25,17 @@ public final class Settings {
         System.getProperty("varve.engine", "duckdb"),
         Optional.empty(),
         OptionalLong.empty(),
-        new Listener() {});
+        new Listener() {}, Optional.empty());
   }
 
   /** The engine by name. Its module must be on the classpath. */
   public Settings withEngine(String name) {
-    return new Settings(name, master, memoryLimit, listener);
+    return new Settings(name, master, memoryLimit, listener, catalog);
   }
 
   /** The cluster on which the engine {@code spark} starts a session, if the JVM has none. */
   public Settings withMaster(String url) {
-    return new Settings(engine, Optional.of(url), memoryLimit, listener);
+    return new Settings(engine, Optional.of(url), memoryLimit, listener, catalog);
   }
 
   /** The bytes that the embedded engine may use before it spills to disk. */
@@ -43,15 +44,20 @@ public final class Settings {
       throw VarveException.usage(
           "a memory limit of " + bytes + " bytes", "give a size such as 4GB");
     }
-    return new Settings(engine, master, OptionalLong.of(bytes), listener);
+    return new Settings(engine, master, OptionalLong.of(bytes), listener, catalog);
   }
 
   /** Who hears notes, warnings and progress. By default nobody does. */
   public Settings withListener(Listener listener) {
-    return new Settings(engine, master, memoryLimit, listener);
+    return new Settings(engine, master, memoryLimit, listener, catalog);
   }
 
-  public String engine() {
+  /** The lake's name in names of three or four parts, such as {@code main} in {@code main.sales.orders}. By default it is its folder's. */
+public Settings withCatalog(String name) { return new Settings(engine, master, memoryLimit, listener, Optional.of(name)); }
+
+public Optional<String> catalog() { return catalog; }
+
+public String engine() {
     return engine;
   }
 

@@ -1,4 +1,6 @@
 package io.varve;
+import io.varve.sql.lex.Parameters;
+import java.util.Map;
 
 import io.varve.function.Functions;
 import io.varve.sql.lex.Lexer;
@@ -23,7 +25,10 @@ public final class Sql {
     }
   }
 
-  /** The names of the functions, in order. */
+  /** The statements with a literal in place of each {@code :name} that has a value. */
+public static String bind(String statements, Map<String, ?> parameters) { return Parameters.bind(statements, parameters); }
+
+/** The names of the functions, in order. */
   public static List<String> functions() {
     return Stream.concat(Functions.scalarNames().stream(), Functions.aggregateNames().stream())
         .filter(name -> Character.isLetter(name.charAt(0)))

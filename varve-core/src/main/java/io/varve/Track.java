@@ -232,8 +232,7 @@ public final class Track {
             ignored,
             options,
             forgotten,
-            OptionSyntax.COMMAND_LINE,
-            false),
+            OptionSyntax.COMMAND_LINE, false, List.of()),
         new RunOptions(paths, asOf, skipped, accepted, expected, replace, null),
         dryRun ? Set.of(RefreshOption.DRY_RUN) : Set.of());
   }

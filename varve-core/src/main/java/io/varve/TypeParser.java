@@ -1,4 +1,6 @@
 package io.varve;
+import java.util.stream.Stream;
+import java.util.Optional;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -64,11 +66,23 @@ final class TypeParser {
       case "ARRAY" -> closed(new Type.ArrayOf(typeAfter("<")), ">");
       case "MAP" -> closed(new Type.MapOf(typeAfter("<"), typeAfter(",")), ">");
       case "STRUCT" -> struct();
+case "INTERVAL" -> interval();
+case "VOID" -> Type.VOID;
       default -> throw noType();
     };
   }
 
-  private Type decimal() {
+  private Type interval() {
+ return field().map(from -> new Type.Interval(from, "TO".equalsIgnoreCase(tokens.peek()) && tokens.poll() != null ? field().orElseThrow(this::noType) : from)).orElse(Type.Interval.CALENDAR);
+}
+
+private Optional<Type.Interval.Field> field() {
+ Optional<Type.Interval.Field> field = Stream.of(Type.Interval.Field.values()).filter(each -> each.name().equalsIgnoreCase(tokens.peek())).findFirst();
+ field.ifPresent(found -> tokens.remove());
+ return field;
+}
+
+private Type decimal() {
     if (!accept("(")) {
       return new Type.Decimal(10, 0);
     }

@@ -1,4 +1,7 @@
 package io.varve.cli;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import io.varve.Sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -37,16 +40,18 @@ final class SqlVerb implements Verb {
       description = "Run nothing, and say which views would be created or rebuilt.")
   private boolean dryRun;
 
-  @Override
-  public int run(Lake lake, Output output) throws IOException {
+  @Option(names = "--param", paramLabel = "NAME=TEXT", description = "The text for each :NAME in the statements.")
+private Map<String, String> parameters = new LinkedHashMap<>();
+
+@Override public int run(Lake lake, Output output) throws IOException {
     if (statements.isPresent() && file.isPresent()) {
       throw VarveException.usage("both statements and a file were given", "give one of them");
     } else if (dryRun) {
-      output.rows(lake.preview(statements.orElseGet(this::read)));
+      output.rows(lake.preview(Sql.bind(statements.orElseGet(this::read), parameters)));
     } else if (statements.isEmpty() && file.isEmpty() && Boolean.getBoolean("varve.interactive")) {
       new Shell(lake, output).run();
     } else {
-      lake.sql(statements.orElseGet(this::read), output::result);
+      lake.sql(statements.orElseGet(this::read), parameters, output::result);
     }
     return 0;
   }

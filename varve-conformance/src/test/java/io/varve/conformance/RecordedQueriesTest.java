@@ -38,10 +38,6 @@ import org.junit.jupiter.api.Test;
  * refused with a reason and a position. No query is run.
  */
 class RecordedQueriesTest {
-  private static final Pattern RECORD =
-      Pattern.compile("(?s)-- !query\n(.*?)\n-- !query schema\n.*?\n-- !query output\n([^\n]*)");
-  private static final Pattern QUERY =
-      Pattern.compile("(?is)\\s*(select|with|values|table|from|\\().*");
   private static final Pattern VIEW =
       Pattern.compile(
           "(?is)create\\s+(?:or replace\\s+)?(?:temp\\w*\\s+)?(?:view|table)\\s+(\\w+)\\s*(\\([\\w\\s,]*\\))?\\s*(?:using \\w+\\s+)?as\\s+(.*)");
@@ -76,37 +72,18 @@ class RecordedQueriesTest {
       };
 
   @Test
-  void eachIsCompiledOrRefusedByName() throws IOException {
+  void eachIsCompiledOrRefusedByName() {
     Map<Outcome, Integer> counts = new EnumMap<>(Outcome.class);
     List<String> faults = new ArrayList<>();
-    try (JarFile jar = new JarFile(requireNonNull(System.getProperty("recorded.results")))) {
-      for (JarEntry entry : Collections.list(jar.entries())) {
-        if (!entry.getName().matches("sql-tests/results/.*\\.sql\\.out")) {
-          continue;
-        }
-        columns.clear();
-        Matcher records =
-            RECORD.matcher(new String(jar.getInputStream(entry).readAllBytes(), UTF_8));
-        while (records.find()) {
-          String sql = records.group(1);
-          try {
-            if (!QUERY.matcher(sql).matches()) {
-              define(sql);
-            } else {
-              counts.merge(
-                  records.group(2).endsWith("ParseException")
-                      ? Outcome.NOT_PARSED_BY_SPARK
-                      : outcome(sql),
-                  1,
-                  Integer::sum);
-            }
-          } catch (RuntimeException e) {
-            faults.add(entry.getName() + ": " + sql + "\n" + e);
-          }
-        }
-      }
-    }
-    System.out.println("Spark's recorded queries: " + counts);
+    for (RecordedFile file : RecordedFile.all()) {
+ columns.clear();
+ for (RecordedFile.Entry entry : file.entries()) {
+  try {
+   if (entry.isQuery()) { counts.merge(entry.output().split("\n", 2)[0].endsWith("ParseException") ? Outcome.NOT_PARSED_BY_SPARK : outcome(entry.sql()), 1, Integer::sum); } else { define(entry.sql()); }
+  } catch (RuntimeException e) { faults.add(file.name() + ": " + entry.sql() + "\n" + e); }
+ }
+}
+System.out.println("Spark's recorded queries: " + counts);
     assertThat(faults).isEmpty();
     assertThat(counts.get(Outcome.COMPILED)).isGreaterThan(6000);
   }
@@ -115,8 +92,7 @@ class RecordedQueriesTest {
   private Outcome outcome(String sql) {
     try {
       Script.forEach(
-          sql,
-          statement -> {
+          sql, name -> name, statement -> {
             Query query =
                 statement instanceof Statement.Insert insert
                     ? insert.query()

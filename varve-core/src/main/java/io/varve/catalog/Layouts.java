@@ -31,7 +31,8 @@ public final class Layouts {
           .forEach(commit::removeProperty);
     }
     commit.partitionBy(storage.partitionBy());
-    storage.comment().ifPresent(commit::describe);
+    commit.clusterBy(storage.clusterBy());
+storage.comment().ifPresent(commit::describe);
     storage.properties().forEach(commit::setProperty);
     return commit;
   }

@@ -19,19 +19,7 @@ final class Links {
     return folder.resolve("_varve").resolve("link");
   }
 
-  static Optional<Location> target(Storage storage, Location folder) {
-    try {
-      String line = new String(storage.readAll(file(folder)), UTF_8);
-      return Optional.of(Location.of(line.replaceFirst("\n$", "")));
-    } catch (NoSuchFileException e) {
-      return Optional.empty();
-    } catch (IOException e) {
-      if (storage.lookUp(file(folder)).filter(FileInfo::isFile).isEmpty()) {
-        return Optional.empty();
-      }
-      throw VarveException.retry("cannot read " + file(folder) + ": " + e, e);
-    }
-  }
+static Optional<Location> target(Storage storage, Location folder) { return new SmallFile(storage, file(folder)).read().map(line -> Location.of(line.replaceFirst("\n$", ""))); }
 
   /** Refuses a link's target that holds no table. */
   static DeltaTable require(String name, DeltaTable target) {
@@ -43,12 +31,5 @@ final class Links {
     return target;
   }
 
-  static void create(Storage storage, Location folder, Location target) {
-    try {
-      storage.put(
-          file(folder), out -> out.write((target + "\n").getBytes(UTF_8)), Storage.Guard.NONE);
-    } catch (IOException e) {
-      throw VarveException.retry("cannot write " + file(folder) + ": " + e, e);
-    }
-  }
+static void create(Storage storage, Location folder, Location target) { new SmallFile(storage, file(folder)).write(target + "\n"); }
 }

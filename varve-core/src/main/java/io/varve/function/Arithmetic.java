@@ -1,4 +1,6 @@
 package io.varve.function;
+import io.varve.function.value.TextValues;
+import java.util.function.Function;
 
 import static io.varve.function.FunctionTable.call;
 import static io.varve.function.FunctionTable.integer;
@@ -19,20 +21,20 @@ final class Arithmetic {
   private Arithmetic() {}
 
   static void addTo(FunctionTable table) {
-    table.add("+", 2, 2, Arithmetic::plus);
-    table.add("-", 2, 2, Arithmetic::minus);
-    table.add("*", 2, 2, a -> binary(Operator.MULTIPLY, a, Decimals::product));
-    table.add("/", 2, 2, a -> divide(NumberFunction.DIVIDE, a));
+    withIntervals(table, "+", 2, Arithmetic::plus);
+    withIntervals(table, "-", 2, Arithmetic::minus);
+    withIntervals(table, "*", 2, a -> binary(Operator.MULTIPLY, a, Decimals::product));
+    withIntervals(table, "/", 2, a -> divide(NumberFunction.DIVIDE, a));
     table.add("% mod", 2, 2, a -> binary(NumberFunction.REMAINDER, a, Decimals::remainder));
     table.add("pmod", 2, 2, a -> binary(NumberFunction.PMOD, a, Decimals::remainder));
-    table.add("div", 2, 2, Arithmetic::quotient);
-    table.add("try_add", 2, 2, a -> binary(NumberFunction.TRY_ADD, a, Decimals::sum));
-    table.add("try_subtract", 2, 2, a -> binary(NumberFunction.TRY_SUBTRACT, a, Decimals::sum));
-    table.add("try_multiply", 2, 2, a -> binary(NumberFunction.TRY_MULTIPLY, a, Decimals::product));
-    table.add("try_divide", 2, 2, a -> divide(NumberFunction.TRY_DIVIDE, a));
+    withIntervals(table, "div", 2, Arithmetic::quotient);
+    withIntervals(table, "try_add", 2, a -> binary(NumberFunction.TRY_ADD, a, Decimals::sum));
+    withIntervals(table, "try_subtract", 2, a -> binary(NumberFunction.TRY_SUBTRACT, a, Decimals::sum));
+    withIntervals(table, "try_multiply", 2, a -> binary(NumberFunction.TRY_MULTIPLY, a, Decimals::product));
+    withIntervals(table, "try_divide", 2, a -> divide(NumberFunction.TRY_DIVIDE, a));
     table.add("try_mod", 2, 2, Arithmetic::tryRemainder);
-    table.add("negative", 1, 1, a -> negative(a.number(0)));
-    table.add("positive", 1, 1, a -> a.number(0));
+    withIntervals(table, "negative", 1, a -> negative(a.number(0)));
+    withIntervals(table, "positive", 1, a -> a.number(0));
     table.add("&", 2, 2, a -> bitwise(NumberFunction.BIT_AND, a));
     table.add("|", 2, 2, a -> bitwise(NumberFunction.BIT_OR, a));
     table.add("^", 2, 2, a -> bitwise(NumberFunction.BIT_XOR, a));
@@ -41,7 +43,11 @@ final class Arithmetic {
     table.add("shiftright", 2, 2, a -> shift(NumberFunction.SHIFT_RIGHT, a));
   }
 
-  private static Expr plus(Arguments a) {
+  private static void withIntervals(FunctionTable table, String name, int operands, Function<Arguments, Expr> rule) {
+ table.add(name, operands, operands, a -> IntervalArithmetic.applies(a) ? IntervalArithmetic.of(a) : rule.apply(a));
+}
+
+private static Expr plus(Arguments a) {
     Type other = a.type(a.type(0).equals(Type.VOID) ? 1 : 0);
     if (Types.isTime(other) && (a.type(0).equals(Type.VOID) || a.type(1).equals(Type.VOID))) {
       // Spark takes the NULL for an interval of days and seconds, which makes a DATE a TIMESTAMP.
@@ -58,9 +64,7 @@ final class Arithmetic {
     // After a time, Spark takes text or a bare NULL for another time.
     boolean untyped = a.type(1).equals(Type.STRING) || a.type(1).equals(Type.VOID);
     if (Types.isTime(a.type(1)) || (Types.isTime(a.type(0)) && untyped)) {
-      throw VarveException.usage(
-          a.type(0) + " - " + a.type(1) + " is an INTERVAL, which is not supported as a value",
-          "use datediff(end, start) for days, or timestampdiff(unit, start, end)");
+      return IntervalArithmetic.between(a);
     } else if (a.type(0).equals(Type.DATE)) {
       return Intervals.addDays(a.get(0), negative(Intervals.days(a, 1)));
     }
@@ -138,7 +142,7 @@ final class Arithmetic {
     return new Expr.Call(function, a.all(integral), integral);
   }
 
-  private static Expr shift(Scalar function, Arguments a) {
+  static Expr shift(Scalar function, Arguments a) {
     Type type = a.type(0).equals(Type.BIGINT) ? Type.BIGINT : Type.INT;
     return call(function, type, a.as(0, type), a.integer(1));
   }

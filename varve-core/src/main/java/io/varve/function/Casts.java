@@ -1,4 +1,5 @@
 package io.varve.function;
+import io.varve.function.value.TextValues;
 
 import io.varve.Type;
 import io.varve.VarveException;
@@ -26,6 +27,7 @@ final class Casts {
           "use a function that converts it, or cast by way of STRING");
     }
     Expr operand = bare(value);
+if ((Types.hasInterval(to) || Types.hasInterval(value.type())) && !operand.equals(Expr.nullOf(value.type()))) { return value.type().equals(to) ? value : IntervalCasts.cast(operand, to, orNull); }
     if (operand instanceof Expr.Literal literal) {
       if (literal.value() == null) {
         return Expr.nullOf(to);
@@ -72,8 +74,7 @@ final class Casts {
 
   static boolean isAssignable(Type from, Type to) {
     if (Types.isNested(from)) {
-      return partwise(from, to, Casts::isAssignable);
-    }
+      return partwise(from, to, Casts::isAssignable); } else if (from instanceof Type.Interval && to instanceof Type.Interval) { return IntervalCasts.exists(from, to); }
     return from.equals(to)
         || from.equals(Type.VOID)
         || to.equals(Type.STRING)
@@ -83,8 +84,7 @@ final class Casts {
 
   private static boolean exists(Type from, Type to) {
     if (Types.isNested(from)) {
-      return to.equals(Type.STRING) || partwise(from, to, Casts::exists);
-    }
+      return to.equals(Type.STRING) || partwise(from, to, Casts::exists); } else if (from instanceof Type.Interval || to instanceof Type.Interval) { return IntervalCasts.exists(from, to); }
     return isAssignable(from, to)
         || (from.equals(Type.STRING) && !Types.isNested(to) && !to.equals(Type.VOID))
         || (Types.isNumeric(from) && countsAsNumber(to))

@@ -1,4 +1,5 @@
 package io.varve.function;
+import java.util.ArrayList;
 
 import static io.varve.function.FunctionTable.MANY;
 import static io.varve.function.FunctionTable.call;
@@ -67,4 +68,13 @@ final class Conditionals {
     return new Expr.If(
         a.condition(0), Expr.nullOf(Type.VOID), call(Operator.FAIL, Type.VOID, message));
   }
+
+/** A value, pairs of what it may be and what that gives, and perhaps what anything else gives. */
+static Expr decode(Arguments a) {
+ List<Expr> conditions = new ArrayList<>();
+ List<Expr> results = new ArrayList<>();
+ for (int i = 1; i + 1 < a.size(); i += 2) { conditions.add(FunctionTable.apply("<=>", a.get(0), a.get(i))); results.add(a.get(i + 1)); }
+ results.add(a.size() % 2 == 0 ? a.get(a.size() - 1) : Expr.nullOf(Type.VOID));
+ return choose("decode", conditions, results);
+}
 }

@@ -1,4 +1,11 @@
 package io.varve.function;
+import io.varve.plan.IntervalStorage;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
+import io.varve.plan.SortKey;
+import io.varve.function.value.Invocation;
+import io.varve.plan.LibraryFunction;
 
 import io.varve.Type;
 import io.varve.plan.Aggregation;
@@ -30,6 +37,15 @@ public final class Functions {
     TimeConversions.addTo(TABLE);
     NestedFunctions.addTo(TABLE);
     CollectionFunctions.addTo(TABLE);
+ArrayEdits.addTo(TABLE);
+HigherOrder.addTo(TABLE);
+IntervalFunctions.addTo(TABLE);
+IntervalCasts.addTo(TABLE);
+JsonFunctions.addTo(TABLE);
+FormatFunctions.addTo(TABLE);
+TextLibrary.addTo(TABLE);
+NumberLibrary.addTo(TABLE);
+TimeMaking.addTo(TABLE);
   }
 
   private Functions() {}
@@ -39,9 +55,44 @@ public final class Functions {
     return TABLE.names();
   }
 
-  public static Set<String> aggregateNames() {
-    return Aggregates.names();
-  }
+public static Set<String> aggregateNames() {
+ Set<String> names = new TreeSet<>(Aggregates.names());
+ names.addAll(DerivedAggregates.names());
+ return names;
+}
+
+/** The functions that take a lambda. */
+public static Set<String> higherOrderNames() { return HigherOrder.names(); }
+
+/** A function whose last arguments are lambdas. */
+public static Expr call(String name, List<Expr> operands, List<Lambda> lambdas) { return new HigherOrder(new Arguments(name, operands), lambdas).resolve(); }
+
+/**
+ * What a library function gives for one row.
+ *
+ * @throws IllegalArgumentException if it refuses the data
+ */
+public static @Nullable Object evaluate(LibraryFunction function, Invocation call) { return TABLE.evaluate(function, call); }
+
+/** One column of {@code json_tuple}. */
+public static Expr jsonField(Expr json, Expr name) {
+ Arguments a = new Arguments("json_tuple", List.of(json, name));
+ a.require(a.operands().stream().allMatch(e -> e.type().equals(Type.STRING) || e.type().equals(Type.VOID)));
+ return FunctionTable.own("json_field", json, name);
+}
+
+/** The interval of so many months, or else microseconds. */
+public static Expr interval(long amount, Type.Interval type) { return Casts.cast(Expr.of(amount), IntervalStorage.of(type), false).castTo(type); }
+
+/**
+ * An aggregate as an expression over those that a plan can compute.
+ *
+ * @param order that of WITHIN GROUP
+ * @param column gives the value of one of those
+ */
+public static Expr aggregate(String function, List<Expr> operands, boolean distinct, Expr filter, List<SortKey> order, Function<Aggregation, Expr> column) {
+ return new DerivedAggregates(new Arguments(function, operands), distinct, new Arguments("FILTER", List.of(filter)).condition(0), order, column).resolve();
+}
 
   /** A function by its lower-case name, or an operator by its symbol or word. */
   public static Expr call(String name, List<Expr> operands) {

@@ -1,4 +1,5 @@
 package io.varve.function;
+import io.varve.function.value.Texts;
 
 import static io.varve.Type.INT;
 import static io.varve.Type.STRING;
@@ -57,12 +58,19 @@ final class PatternFunctions {
                 List.of(
                     of(PatternFunction.REGEXP_EXTRACT, STRING, a.withDefaults(2, integer(0)), INT),
                     Expr.of(""))));
-    table.add("regexp_replace", 3, 3, a -> of(PatternFunction.REGEXP_REPLACE, STRING, a, STRING));
+    Scalar from = table.implement("regexp_replace", c -> Texts.replaceFrom(c.text(0), c.text(1), c.text(2), c.integer(3)));
+table.add("regexp_replace", 3, 4, a -> a.size() == 3 ? of(PatternFunction.REGEXP_REPLACE, STRING, a, STRING) : replaceFrom(from, a));
     table.add(
         "split", 2, 3, a -> of(PatternFunction.SPLIT, TEXTS, a.withDefaults(2, integer(-1)), INT));
   }
 
-  private static Expr lower(Expr text) {
+  private static Expr replaceFrom(Scalar function, Arguments a) {
+ int position = (Integer) a.constant(3, INT);
+ if (position < 1) { throw a.unsupported("from the position " + position, "count from 1"); }
+ return call(function, STRING, a.text(0), a.text(1), a.text(2), integer(position));
+}
+
+private static Expr lower(Expr text) {
     return text instanceof Expr.Literal literal && literal.value() instanceof String value
         ? Expr.of(value.toLowerCase(Locale.ROOT))
         : call(TextFunction.LOWER, STRING, text);

@@ -1,4 +1,6 @@
 package io.varve.function;
+import io.varve.function.value.TimePattern;
+import io.varve.plan.Iteration;
 
 import static io.varve.Type.BIGINT;
 import static io.varve.Type.DATE;
@@ -33,9 +35,9 @@ final class TimeConversions {
     table.add("make_date", TimeFunction.MAKE_DATE, DATE, INT, INT, INT);
     table.add("to_date", 1, 2, a -> read(a, DATE, false));
     table.add("try_to_date", 1, 2, a -> read(a, DATE, true));
-    table.add("to_timestamp", 1, 2, a -> read(a, TIMESTAMP, false));
+    table.add("to_timestamp to_timestamp_ltz", 1, 2, a -> read(a, TIMESTAMP, false));
     table.add("try_to_timestamp", 1, 2, a -> read(a, TIMESTAMP, true));
-    table.add("to_timestamp_ntz", 1, 1, a -> read(a, TIMESTAMP_NTZ, false));
+    table.add("to_timestamp_ntz", 1, 2, a -> read(a, TIMESTAMP_NTZ, false));
     table.add("date_format", 2, 2, a -> format(a, a.time(0)));
     table.add("dayname", 1, 1, a -> name(a, "EEE"));
     table.add("monthname", 1, 1, a -> name(a, "MMM"));
@@ -92,20 +94,19 @@ final class TimeConversions {
       return Casts.cast(a.get(0), type, orNull);
     } else if (a.size() == 1) {
       return Casts.cast(a.text(0), type, orNull);
-    } else if (!TimePattern.of(a.constantText(1)).canParse()) {
+    } else if (a.function().endsWith("ntz") && TimePattern.of(a.constantText(1)).parts().stream().anyMatch(part -> part.matches("[XxZ]+"))) { throw a.unsupported("with a zone in its pattern", "use to_timestamp");
+} else if (!TimePattern.of(a.constantText(1)).canParse()) {
       throw a.unsupported("with E, Q or D in its pattern", "take that part out of the text first");
     }
     return call(
             orNull ? TimeFunction.TRY_PARSE : TimeFunction.PARSE,
-            TIMESTAMP_NTZ,
-            a.text(0),
-            a.text(1))
+            TIMESTAMP_NTZ, a.text(0), Expr.of(a.constantText(1)))
         .castTo(type);
   }
 
   private static Expr format(Arguments a, Expr time) {
     TimePattern unused = TimePattern.of(a.constantText(1));
-    return call(TimeFunction.FORMAT, STRING, time, a.text(1));
+    return call(TimeFunction.FORMAT, STRING, time, Expr.of(a.constantText(1)));
   }
 
   private static Expr name(Arguments a, String pattern) {
@@ -124,6 +125,8 @@ final class TimeConversions {
   }
 
   private static Expr sinceEpoch(Arguments a, long micros) {
+if (micros == MICROS_PER_SECOND && (Types.isFloating(a.type(0)) || (a.type(0) instanceof Type.Decimal type && type.scale() <= 6))) {
+return Types.isFloating(a.type(0)) ? Iteration.let(a.as(0, Type.DOUBLE), x -> FunctionTable.when(FunctionTable.apply("abs", x).atMost(new Expr.Literal(Double.MAX_VALUE, Type.DOUBLE)), x).castTo(TIMESTAMP)) : a.get(0).castTo(TIMESTAMP); }
     a.require(Types.isIntegral(a.type(0)) || a.type(0).equals(Type.VOID));
     return ofCount(a.as(0, BIGINT), micros).castTo(TIMESTAMP);
   }

@@ -1,4 +1,6 @@
 package io.varve.history;
+import io.varve.plan.Positions;
+import java.util.Collections;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -44,6 +46,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param forgotten the paths to stop following
  * @param whole whether they take the place of the old definition, rather than add to it
+ * @param dropped the data columns to take out of the history, with their past
  */
 public record DefinitionChange(
     HistoryClauses clauses,
@@ -53,7 +56,7 @@ public record DefinitionChange(
     Map<Option, String> options,
     List<Location> forgotten,
     OptionSyntax syntax,
-    boolean whole) {
+    boolean whole, List<String> dropped) {
 
   static final DefinitionChange NONE =
       new DefinitionChange(
@@ -63,14 +66,13 @@ public record DefinitionChange(
           List.of(),
           Map.of(),
           List.of(),
-          OptionSyntax.COMMAND_LINE,
-          false);
+          OptionSyntax.COMMAND_LINE, false, List.of());
 
   /** The definition that a history has after this. */
   public Definition applyTo(
       Optional<StoredHistory> history, List<Location> paths, PinnedVersions pins) {
     Optional<Definition> stored = history.map(StoredHistory::definition);
-    Definition old = stored.filter(unused -> !whole).orElseGet(() -> blank(stored));
+    Definition old = stored.filter(unused -> !whole).map(this::withoutDropped).orElseGet(() -> blank(stored));
     LoadSettings before = old.loading();
     String table = clauses.table() == null ? old.table() : Catalog.canonical(clauses.table());
     Kind kind = Objects.requireNonNullElse(clauses.kind(), old.kind());
@@ -120,7 +122,25 @@ public record DefinitionChange(
     return naming.settled(next);
   }
 
-  private List<String> followed(List<String> old, List<Location> added) {
+  /** A dropped column is ignored from now on, under each name that it came by. */
+private Definition withoutDropped(Definition old) {
+ if (dropped.isEmpty()) { return old; }
+ LoadSettings loading = old.loading();
+ List<String> compared = old.compare().columns().stream().filter(name -> !dropped.contains(name)).toList();
+ if (!Collections.disjoint(dropped, old.key()) || !Collections.disjoint(dropped, old.per()) || (compared.isEmpty() && !old.compare().except())) {
+  throw VarveException.usage(String.join(", ", dropped) + " cannot be dropped: it is in the key or PER, or is the only column that is compared", "make another history beside this one");
+ }
+ Map<String, Type> kept = new TreeMap<>(old.types());
+ kept.keySet().removeIf(name -> dropped.contains(name) && !loading.deleteWhenNames(name));
+ Set<String> unread = new LinkedHashSet<>(Positions.concat(loading.ignored(), dropped));
+ Map<String, String> renamed = new TreeMap<>(loading.renames());
+ renamed.entrySet().removeIf(each -> dropped.contains(each.getValue()) && !loading.deleteWhenNames(each.getValue()));
+ loading.renames().keySet().stream().filter(header -> !renamed.containsKey(header)).forEach(unread::add);
+ return new Definition(old.kind(), old.table(), old.paths(), old.controls(), old.key(), old.per(), new Compare(old.compare().except(), compared), kept,
+  new LoadSettings(loading.asOfColumn(), loading.version(), loading.precedence(), loading.deleteWhen(), renamed, List.copyOf(unread), loading.options(), loading.syntax()), old.adopt());
+}
+
+private List<String> followed(List<String> old, List<Location> added) {
     Set<String> all = new LinkedHashSet<>(old);
     for (Location path : forgotten) {
       // A command that both forgets a path and names another may be run again.

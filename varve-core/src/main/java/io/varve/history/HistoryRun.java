@@ -1,4 +1,5 @@
 package io.varve.history;
+import io.varve.text.Words;
 
 import io.varve.Column;
 import io.varve.Explanation;
@@ -192,7 +193,7 @@ public final class HistoryRun {
     HistorySchema schema =
         SchemaResolver.of(
             context,
-            kept.map(StoredHistory::schema).or(() -> adoption.map(Adopt::schema)),
+            kept.map(history -> history.schema().without(request.change().dropped())).or(() -> adoption.map(Adopt::schema)),
             columns.sourceSchemas(),
             columns.timeType(),
             columns.problems());
@@ -241,7 +242,7 @@ public final class HistoryRun {
     } else if (!schema.systemColumns().equals(kept.get().schema().systemColumns())) {
       return Optional.of("rewritten with other columns of its own");
     } else if (!schema.onlyAddsColumnsTo(kept.get().schema())) {
-      return Optional.of("restated for a change of type or of what is compared");
+      return Optional.of(request.change().dropped().isEmpty() ? "restated for a change of type or of what is compared" : "restated without " + Words.some(request.change().dropped()));
     }
     if (definition.keepsPrecedence()
         && PrecedenceOrder.differs(kept.get().definition(), definition)) {

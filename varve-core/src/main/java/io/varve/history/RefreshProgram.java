@@ -130,9 +130,7 @@ record RefreshProgram(
         .map(table -> table.start(schema, columns.problems()))
         .orElseGet(
             () ->
-                new StoredObservations(
-                    context,
-                    context.ledger(),
+                new StoredObservations(context, context.ledger().withoutColumns(context.columns().stream().filter(name -> !schema.dataNames().contains(name)).toList()),
                     context
                         .before()
                         .map(StoredHistory::versions)

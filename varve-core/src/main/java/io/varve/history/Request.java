@@ -1,4 +1,7 @@
 package io.varve.history;
+import java.util.Map;
+import io.varve.files.options.OptionSyntax;
+import io.varve.sql.syntax.HistoryClauses;
 
 import io.varve.RefreshOption;
 import io.varve.Time;
@@ -20,7 +23,12 @@ public record Request(DefinitionChange change, RunOptions runOptions, Set<Refres
         options);
   }
 
-  public boolean has(RefreshOption option) {
+  /** Whatever is new, and the history restated without a data column. */
+public static Request dropping(String column) {
+ return new Request(new DefinitionChange(HistoryClauses.NONE, Map.of(), Map.of(), List.of(), Map.of(), List.of(), OptionSyntax.SQL, false, List.of(column)), RunOptions.USUAL, Set.of());
+}
+
+public boolean has(RefreshOption option) {
     return options.contains(option);
   }
 

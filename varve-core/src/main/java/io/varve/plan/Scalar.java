@@ -3,7 +3,7 @@ package io.varve.plan;
 import java.util.Locale;
 
 /**
- * A scalar function. Each family is an enum, so a dialect that misses a member does not compile.
+ * A scalar function. Each family that a dialect spells member by member is an enum, so that a missing member does not compile.
  * Unless a member says otherwise, it means what it does in Spark SQL, its operands already have the
  * types that it works on, and a NULL operand gives NULL.
  */
@@ -14,7 +14,7 @@ public sealed interface Scalar
         PatternFunction,
         TimeFunction,
         NestedFunction,
-        VolatileFunction {
+        VolatileFunction, LibraryFunction, Iteration, Variable {
   String name();
 
   /** For messages. */

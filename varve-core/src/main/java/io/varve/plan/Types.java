@@ -1,4 +1,7 @@
 package io.varve.plan;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import static java.util.stream.Collectors.joining;
 
 import io.varve.Column;
 import io.varve.Type;
@@ -37,9 +40,9 @@ public final class Types {
     return type.equals(Type.DATE) || type.equals(Type.TIMESTAMP) || type.equals(Type.TIMESTAMP_NTZ);
   }
 
-  /** Whether SQL compares values of this type: it has no MAP in it. */
+  /** Whether SQL compares values of this type: it has no MAP and no calendar interval in it. */
   public static boolean isComparable(Type type) {
-    return !(type instanceof Type.MapOf) && parts(type).stream().allMatch(Types::isComparable);
+    return !(type instanceof Type.MapOf) && !type.equals(Type.Interval.CALENDAR) && parts(type).stream().allMatch(Types::isComparable);
   }
 
   /** The types of an array's elements, a map's keys and values, or a struct's fields. */
@@ -54,9 +57,23 @@ public final class Types {
     return List.of();
   }
 
-  public static boolean isNested(Type type) {
-    return !(type instanceof Type.Simple || type instanceof Type.Decimal);
-  }
+public static boolean isNested(Type type) { return type instanceof Type.ArrayOf || type instanceof Type.MapOf || type instanceof Type.Struct; }
+
+/** Whether it is an interval, or has one in it. */
+public static boolean hasInterval(Type type) { return type instanceof Type.Interval || (isNested(type) && parts(type).stream().anyMatch(Types::hasInterval)); }
+
+/** The same array, map or struct with other parts. Any other type stays as it is. */
+public static Type mapParts(Type type, UnaryOperator<Type> map) {
+ if (type instanceof Type.ArrayOf array) { return new Type.ArrayOf(map.apply(array.element())); }
+ else if (type instanceof Type.MapOf entries) { return new Type.MapOf(map.apply(entries.key()), map.apply(entries.value())); }
+ return type instanceof Type.Struct struct ? new Type.Struct(struct.fields().stream().map(field -> new Column(field.name(), map.apply(field.type()))).toList()) : type;
+}
+
+/** As Spark's {@code typeof} spells it. */
+public static String shortName(Type type) {
+ if (type instanceof Type.Struct struct) { return struct.fields().stream().map(field -> field.name() + ":" + shortName(field.type())).collect(joining(",", "struct<", ">")); }
+ return isNested(type) ? parts(type).stream().map(Types::shortName).collect(joining(",", type instanceof Type.MapOf ? "map<" : "array<", ">")) : type.toString().toLowerCase(Locale.ROOT);
+}
 
   /** The narrowest type that holds every value of both exactly, if there is one. */
   public static Optional<Type> widest(Type a, Type b) {

@@ -42,7 +42,9 @@ final class GraphRun implements AutoCloseable {
   private final Map<String, VarveException> failed = new LinkedHashMap<>();
 
   GraphRun(Catalog lake, LazyEngine engine, boolean dry) {
-    this.catalog = lake.forOneRun();
+    Catalog listed = lake.forOneRun();
+boolean renamed = !dry && Renamer.isPending(listed) && new Renamer(lake, engine).finishPending();
+this.catalog = renamed ? lake.forOneRun() : listed;
     this.engine = engine;
     this.dry = dry;
     graph = new Graph(new PinnedVersions(catalog));

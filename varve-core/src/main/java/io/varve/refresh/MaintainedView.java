@@ -29,7 +29,7 @@ record MaintainedView(String name, Graph graph) implements Maintained {
 
   @Override
   public Set<String> sources() {
-    return stored().sources();
+    return stored().nextSources(graph.pins());
   }
 
   @Override

@@ -1,4 +1,6 @@
 package io.varve.refresh;
+import io.varve.view.StoredView;
+import io.varve.sql.resolve.ForwardingTables;
 
 import io.varve.Column;
 import io.varve.VarveException;
@@ -17,21 +19,19 @@ import java.util.OptionalLong;
 /** Guards the views and histories that read a table, however many steps away. */
 public final class Readers {
   /** The lake's tables, some with other columns. */
-  private record Changed(Map<String, List<Column>> columns, PinnedVersions pins) implements Tables {
-    @Override
-    public Optional<Plan.Source> find(String wanted, OptionalLong version) {
-      String name = wanted.toLowerCase(Locale.ROOT);
-      List<Column> others = version.isEmpty() ? columns.get(name) : null;
-      return others == null
-          ? pins.find(wanted, version)
-          : Optional.of(new Plan.Source(name, version, others));
-    }
+  private static final class Changed extends ForwardingTables {
+ private final Map<String, List<Column>> columns;
 
-    @Override
-    public List<String> names() {
-      return pins.names();
-    }
-  }
+ Changed(Map<String, List<Column>> columns, Tables tables) { super(tables); this.columns = columns; }
+
+ Map<String, List<Column>> columns() { return columns; }
+
+ @Override public Optional<Plan.Source> find(String wanted, OptionalLong version) {
+  String name = wanted.toLowerCase(Locale.ROOT);
+  List<Column> others = version.isEmpty() ? columns.get(name) : null;
+  return others == null ? super.find(wanted, version) : Optional.of(new Plan.Source(name, version, others));
+ }
+}
 
   private Readers() {}
 
@@ -40,10 +40,22 @@ public final class Readers {
     if (!graph.catalog().has(name)) {
       return;
     }
-    Changed changed = new Changed(new HashMap<>(Map.of(name, columns)), graph.pins());
-    for (String reader : graph.inOrder(graph.catalog().names())) {
+    requireFit(name, new Changed(new HashMap<>(Map.of(name, columns)), graph.pins()), List.of(), graph);
+}
+
+/** The same for a plain view, which has its new definition among these tables. */
+public static void requireFit(String view, Tables redefined, Graph graph) {
+ List<String> readers = graph.readersOfPlainView(view);
+ requireFit(view, new Changed(new HashMap<>(), redefined), readers, graph);
+ for (String reader : readers) {
+  if (graph.isView(reader)) { graph.requireAcyclic(reader, StoredView.of(reader, graph.pins().get(reader)).compile(redefined).sources()); }
+ }
+}
+
+private static void requireFit(String name, Changed changed, List<String> direct, Graph graph) {
+ for (String reader : graph.inOrder(graph.catalog().names())) {
       if (reader.equals(name)
-          || Collections.disjoint(graph.sources(reader), changed.columns().keySet())) {
+          || (!direct.contains(reader) && Collections.disjoint(graph.sources(reader), changed.columns().keySet()))) {
         continue;
       }
       try {
@@ -58,8 +70,7 @@ public final class Readers {
                   .formatted(
                       name,
                       reader,
-                      graph.sources(reader).contains(name)
-                          ? ""
+                      graph.sources(reader).contains(name) || direct.contains(reader) ? ""
                           : " through "
                               + Words.some(
                                   graph.sources(reader).stream()

@@ -1,4 +1,5 @@
 package io.varve.sql;
+import io.varve.plan.IntervalStorage;
 
 import io.varve.plan.ColumnPruning;
 import io.varve.plan.Plan;
@@ -27,6 +28,6 @@ public final class QueryCompiler {
    */
   public static Plan compile(Query query, Tables tables) {
     return QueryLimits.withinStack(
-        query.at(), () -> ColumnPruning.prune(FilterPushdown.push(Queries.resolve(query, tables))));
+        query.at(), () -> ColumnPruning.prune(FilterPushdown.push(IntervalStorage.erasedInside(Queries.resolve(query, tables)))));
   }
 }

@@ -43,8 +43,7 @@ public final class RowCondition {
     Token start = words.get(0);
     TableReference from =
         new TableReference.Table(
-            List.of(start.standingFor(table.substring(table.indexOf('.') + 1))),
-            OptionalLong.empty());
+            List.of(start.standingFor(table.substring(table.indexOf('.') + 1))));
     Query query =
         new Query.Select(
             start,

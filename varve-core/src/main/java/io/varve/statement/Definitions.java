@@ -1,4 +1,7 @@
 package io.varve.statement;
+import io.varve.refresh.Renamer;
+import io.varve.sql.syntax.PlainView;
+import java.util.Map;
 
 import io.varve.Column;
 import io.varve.Location;
@@ -41,7 +44,7 @@ record Definitions(Catalog catalog, Writes writes) {
       Plan query =
           create.query().isEmpty()
               ? Plan.empty(create.columns().stream().map(ColumnDefinition::column).toList())
-              : QueryCompiler.compile(create.query().get(), pins);
+              : QueryCompiler.compile(create.query().get(), writes.session().ofStatement(pins));
       Plan rows = pins.bind(query);
       Readers.requireFit(Catalog.canonical(create.name()), rows.columns(), new Graph(pins));
       Optional<TableVersion> base = table.latest();
@@ -152,7 +155,30 @@ record Definitions(Catalog catalog, Writes writes) {
         });
   }
 
-  /** Dropping a link leaves the table that it leads to. */
+  void comment(Statement.Comment comment) {
+ writes.maintain(comment.name(), write -> {
+  comment.column().ifPresentOrElse(column -> write.transaction().comment(column, comment.text()), () -> write.transaction().describe(comment.text()));
+  return write.commit(comment.column().isPresent() ? "CHANGE COLUMN" : "SET TBLPROPERTIES");
+ });
+}
+
+/** As in Spark, ALTER TABLE renames a plain view too. */
+void rename(Statement.Rename rename, PlainViewStatements plainViews) {
+ String from = Catalog.canonical(rename.name());
+ String to = Catalog.canonical(rename.to());
+ Map<String, PlainView> temporary = writes.session().temporaryViews();
+ if (temporary.containsKey(from)) {
+  if (to.contains(".") || temporary.putIfAbsent(to, temporary.get(from)) != null) { throw VarveException.usage(to + " cannot be a temporary view's new name", "choose one that is free, without a schema"); }
+  temporary.remove(from);
+  return;
+ }
+ TableKind kind = switch (rename.kind()) { case TABLE, PLAIN_VIEW -> TableKind.TABLE; case MATERIALIZED_VIEW -> TableKind.VIEW; case HISTORY -> TableKind.HISTORY; };
+ if (rename.kind() == Statement.Rename.Kind.PLAIN_VIEW || (kind == TableKind.TABLE && plainViews.find(from).isPresent())) { plainViews.require(from);
+ } else { catalog.place(from); Writes.requireRole(from, catalog.role(from), kind); }
+ new Renamer(catalog, writes.engine()).rename(from, to);
+}
+
+/** Dropping a link leaves the table that it leads to. */
   void drop(String name, boolean ifExists, TableKind kind) {
     catalog.finishDrop(name);
     if (ifExists && !catalog.has(name)) {
@@ -168,7 +194,7 @@ record Definitions(Catalog catalog, Writes writes) {
               .filter(unused -> kind == TableKind.HISTORY);
       if (found.isPresent()) {
         // Only making a damaged table again can mend what reads it.
-        requireUnread(name);
+        requireUnread(name, new Graph(new PinnedVersions(catalog)).readers(Catalog.canonical(name)));
       }
       rejects.ifPresent(list -> drop(list, true, TableKind.TABLE));
       if (catalog.isLink(name)) {
@@ -179,8 +205,7 @@ record Definitions(Catalog catalog, Writes writes) {
     }
   }
 
-  private void requireUnread(String name) {
-    List<String> readers = new Graph(new PinnedVersions(catalog)).readers(Catalog.canonical(name));
+  static void requireUnread(String name, List<String> readers) {
     if (!readers.isEmpty()) {
       throw VarveException.usage(
           name + " is read by " + String.join(", ", readers),

@@ -1,4 +1,5 @@
 package io.varve.statement;
+import io.varve.refresh.Renamer;
 
 import io.varve.Result;
 import io.varve.Row;
@@ -23,17 +24,15 @@ public final class Executor {
   private final LazyEngine engine;
   private final Writes writes;
 
-  public Executor(Catalog catalog, LazyEngine engine) {
-    this.catalog = catalog;
-    this.engine = engine;
-    this.writes = new Writes(catalog, engine);
-  }
+  private final SessionNames session;
+
+/** Takes the name that may stand before a schema's. */
+public Executor(Catalog catalog, LazyEngine engine, String lake) { this.catalog = catalog; this.engine = engine; session = new SessionNames(catalog, engine, lake); writes = new Writes(catalog, engine, session); }
 
   public void run(String script, Consumer<Result> each) {
-    Script.forEach(
-        script,
-        statement -> {
-          Result result = statement.accept(new Dispatcher(catalog, engine));
+    Script.forEach(script, session::local, statement -> {
+          new Renamer(catalog, engine).finishPending();
+Result result = statement.accept(new Dispatcher(catalog, engine, session));
           try (Rows open = result instanceof Result.Query query ? query.rows() : null) {
             each.accept(result);
           }
@@ -50,18 +49,16 @@ public final class Executor {
         (effect, name) ->
             rows.add(
                 Arrays.asList(Catalog.canonical(name), effect.name().toLowerCase(Locale.ROOT)));
-    Script.forEach(
-        script,
-        statement -> {
+    Script.forEach(script, session::local, statement -> {
           if (statement instanceof Statement.CreateView create) {
-            list.accept(new ViewStatements(catalog, engine).effect(create), create.name());
+            list.accept(new ViewStatements(catalog, engine, session).effect(create), create.name());
           } else if (statement instanceof Statement.CreateHistory create) {
-            list.accept(new HistoryStatements(catalog, engine).effect(create), create.name());
+            list.accept(new HistoryStatements(catalog, engine, new Writes(catalog, engine, session)).effect(create), create.name());
           } else if (statement instanceof Statement.Erase erase) {
             rows.add(
                 Arrays.asList(
                     Catalog.canonical(erase.name()),
-                    new HistoryStatements(catalog, engine).preview(erase)));
+                    new HistoryStatements(catalog, engine, new Writes(catalog, engine, session)).preview(erase)));
           }
         });
     return Listings.listing(List.of("name", "action"), rows.stream());

@@ -92,7 +92,7 @@ final class HistoryOptions {
   Request request(HistoryClauses clauses, List<String> paths, boolean whole) {
     return new Request(
         new DefinitionChange(
-            clauses, types, renames, ignored, options, forgotten, OptionSyntax.SQL, whole),
+            clauses, types, renames, ignored, options, forgotten, OptionSyntax.SQL, whole, List.of()),
         new RunOptions(
             paths.stream().map(Location::of).toList(),
             null,

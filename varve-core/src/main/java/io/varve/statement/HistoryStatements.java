@@ -1,4 +1,7 @@
 package io.varve.statement;
+import io.varve.refresh.Readers;
+import io.varve.refresh.Graph;
+import io.varve.history.repair.RenameColumn;
 
 import io.varve.Refresh;
 import io.varve.RefreshOption;
@@ -30,7 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, refreshes and repairs histories. */
-record HistoryStatements(Catalog catalog, LazyEngine engine) {
+record HistoryStatements(Catalog catalog, LazyEngine engine, Writes writes) {
   void create(Statement.CreateHistory create) {
     if (effect(create) != Effect.KEEP) {
       refresher().track(Catalog.canonical(create.name()), request(create));
@@ -53,7 +56,20 @@ record HistoryStatements(Catalog catalog, LazyEngine engine) {
             new HistoryOptions(set.options()).request(HistoryClauses.NONE, List.of(), false));
   }
 
-  void freeze(Statement.FreezeHistory freeze) {
+  void alterColumn(Statement.AlterHistoryColumn alter) {
+ String name = existing(alter.name());
+ if (alter.to().isEmpty()) {
+  refresher().track(name, Request.dropping(StoredHistory.of(name, catalog.latest(name)).schema().dataColumn(alter.column(), name)));
+  return;
+ }
+ refresher().repair(name, (history, run) -> {
+  RenameColumn rename = new RenameColumn(history, alter.column(), alter.to().orElseThrow());
+  Readers.requireFit(name, rename.columns(), new Graph(new PinnedVersions(catalog)));
+  return rename.run(run);
+ });
+}
+
+void freeze(Statement.FreezeHistory freeze) {
     refresher().repair(existing(freeze.name()), Freeze::freeze);
   }
 
@@ -78,7 +94,7 @@ record HistoryStatements(Catalog catalog, LazyEngine engine) {
                 name,
                 (history, run) -> Erase.erase(history, erase.condition(), erase.force(), run));
     if (erase.purge()) {
-      new Purge(catalog, engine, name).run();
+      new Purge(catalog, engine, writes, name).run();
     } else if (erased.strategy() != Refresh.Strategy.NONE) {
       engine
           .listener()
@@ -148,12 +164,7 @@ record HistoryStatements(Catalog catalog, LazyEngine engine) {
     String name = Catalog.canonical(show.name());
     TableVersion table = catalog.latest(name);
     return switch (show.what()) {
-      case DEFINITION ->
-          Listings.listing(
-              List.of("statement"),
-              Stream.of(
-                  Arrays.<@Nullable Object>asList(
-                      DefinitionText.of(name, StoredHistory.of(name, table).definition()))));
+      case DEFINITION -> Listings.statement(DefinitionText.of(name, StoredHistory.of(name, table).definition()));
       case SNAPSHOTS -> {
         StoredHistory history = StoredHistory.of(name, table);
         try (LazySession run = engine.start()) {

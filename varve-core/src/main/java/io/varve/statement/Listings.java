@@ -1,4 +1,7 @@
 package io.varve.statement;
+import io.varve.table.change.Timeline;
+import io.varve.catalog.PlainViews;
+import io.varve.sql.syntax.Statement;
 
 import io.varve.Column;
 import io.varve.Row;
@@ -23,17 +26,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Results that come from the logs, without an engine. */
 record Listings(Catalog catalog) {
-  Rows tables(Optional<String> schema) {
+private static final List<String> COLUMN_FACTS = List.of("col_name", "data_type", "comment", "traits");
+
+  Rows tables(Optional<String> schema) { List<String> plainViews = new PlainViews(catalog).names();
     return listing(
         List.of("name", "kind"),
-        names(schema)
-            .map(
-                name ->
-                    Arrays.<@Nullable Object>asList(
-                        name,
-                        catalog.isLink(name)
-                            ? "link"
-                            : role(name).map(TableKind::toString).orElse("unreadable"))));
+        Stream.concat(names(schema), within(schema, plainViews)).sorted().map(name -> Arrays.<@Nullable Object>asList(name, plainViews.contains(name) ? "plain view" : catalog.isLink(name) ? "link" : role(name).map(TableKind::toString).orElse("unreadable"))));
   }
 
   private Optional<TableKind> role(String name) {
@@ -54,32 +52,34 @@ record Listings(Catalog catalog) {
   }
 
   Rows definition(String name) {
-    String sql =
-        StoredView.of(name, catalog.latest(name)).definition().sql(Catalog.canonical(name));
-    return listing(List.of("statement"), Stream.of(Arrays.<@Nullable Object>asList(sql)));
+    return statement(StoredView.of(name, catalog.latest(name)).definition().sql(Catalog.canonical(name)));
   }
 
-  private Stream<String> names(Optional<String> schema) {
-    if (schema.isPresent() && !catalog.hasSchema(schema.get())) {
-      throw VarveException.usage(
-          "there is no schema " + schema.get(), "SHOW TABLES lists the tables of all");
-    }
-    String prefix = schema.map(name -> Catalog.canonical(name) + ".").orElse("");
-    return catalog.existing().names().stream().filter(name -> name.startsWith(prefix));
-  }
+  private Stream<String> names(Optional<String> schema) { return within(schema, catalog.existing().names()); }
+
+/** Those of some names that are in a schema, if one is given. */
+Stream<String> within(Optional<String> schema, List<String> names) {
+ if (schema.isEmpty()) { return names.stream();
+ } else if (catalog.hasSchema(schema.get())) { return names.stream().filter(name -> name.startsWith(Catalog.canonical(schema.get()) + "."));
+ } else if (schema.get().equalsIgnoreCase(Statement.ROOT_SCHEMA)) { return names.stream().filter(name -> !name.contains(".")); }
+ throw VarveException.usage("there is no schema " + schema.get(), "SHOW SCHEMAS lists them");
+}
+
+static Rows statement(String sql) { return listing(List.of("statement"), Stream.of(Arrays.<@Nullable Object>asList(sql))); }
+
+static Rows columns(List<Column> columns) {
+ return listing(COLUMN_FACTS, columns.stream().map(column -> Arrays.<@Nullable Object>asList(column.name(), toSql(column.type()), null, null)));
+}
+
+Rows history(Statement.DescribeHistory describe) {
+ List<Column> columns = List.of(new Column("version", Type.BIGINT), new Column("timestamp", Type.TIMESTAMP), new Column("operation", Type.STRING), new Column("engineInfo", Type.STRING));
+ return of(columns, Timeline.before(catalog.latest(describe.name())).limit(describe.limit().orElse(Long.MAX_VALUE)).map(commit -> Row.of(columns, commit.version(), commit.time(), commit.operation(), commit.writer())).toList());
+}
 
   Rows columns(String name) {
     TableVersion table = catalog.latest(name);
-    return listing(
-        List.of("col_name", "data_type", "comment", "traits"),
-        table.columns().stream()
-            .map(
-                column ->
-                    Arrays.<@Nullable Object>asList(
-                        column.name(),
-                        toSql(column.type()),
-                        table.comments().get(column.name()),
-                        traits(column, table))));
+    return listing(COLUMN_FACTS, Stream.concat(table.columns().stream().map(column -> Arrays.<@Nullable Object>asList(column.name(), toSql(column.type()), table.comments().get(column.name()), traits(column, table))),
+ table.metadata().schema().unreadable().stream().map(column -> Arrays.<@Nullable Object>asList(column, "variant", table.comments().get(column), "unreadable"))));
   }
 
   /** As Spark prints a type. */
@@ -93,8 +93,8 @@ record Listings(Catalog catalog) {
       traits.add("not null");
     }
     if (table.partitionColumns().contains(column.name())) {
-      traits.add("partition");
-    }
+      traits.add("partition"); }
+if (TableKind.of(table) == TableKind.TABLE && table.metadata().sortOrder().contains(column.name())) { traits.add("cluster"); }
     return traits.isEmpty() ? null : String.join(", ", traits);
   }
 

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * PURGE: after an erasure, refreshes and vacuums a history, its rejects and every view downstream,
  * so that no file of theirs holds the values. Running it again finishes one that failed.
  */
-record Purge(Catalog catalog, LazyEngine engine, String history) {
+record Purge(Catalog catalog, LazyEngine engine, Writes writes, String history) {
   void run() {
     Graph graph = new Graph(new PinnedVersions(catalog));
     List<String> own =
@@ -45,7 +45,7 @@ record Purge(Catalog catalog, LazyEngine engine, String history) {
           || (views.contains(name) && failure.isPresent() && isBehind(name, now))) {
         left.add(name);
       } else {
-        new Writes(catalog, engine).vacuum(name, Optional.of(Duration.ZERO));
+        writes.vacuum(name, Optional.of(Duration.ZERO));
       }
     }
     nameCopies(copies, views, now);

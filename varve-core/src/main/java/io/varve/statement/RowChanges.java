@@ -1,4 +1,7 @@
 package io.varve.statement;
+import io.varve.table.write.RowCounts;
+import io.varve.Row;
+import io.varve.sql.syntax.TableReference;
 
 import io.varve.Column;
 import io.varve.VarveException;
@@ -27,17 +30,38 @@ final class RowChanges {
 
   private final Write write;
   private final List<Column> columns;
-  private final Defaults defaults;
+  private final Assignments assignments;
 
   RowChanges(Write write) {
     this.write = write;
     this.columns = write.base().columns();
-    this.defaults = new Defaults(write);
+    this.assignments = new Assignments(write, columns);
   }
 
   /** {@code t + query}. */
   long insert(Statement.Insert insert) {
-    Plan query = query(insert);
+ Plan rows = rows(insert);
+ if (insert.overwrite()) { long added = write.transaction().overwrite(write.session(), rows, Layout.plain()).rowsAdded(); write.commit("OVERWRITE"); return added; }
+ return committed(write.insert(rows).rowsAdded(), "WRITE");
+}
+
+/** {@code t − σ(t) + query}, where each row of the query must meet the condition. */
+long replaceWhere(Statement.ReplaceWhere replace) {
+ Target target = replace.target();
+ Token at = target.table().at();
+ Plan.Materialized rows = write.session().materialize(rows(replace.insert()));
+ Expression outside = new Expression.Not(at, new Expression.IsTruth(at, target.where().orElseThrow(), true));
+ TableReference added = new TableReference.Aliased(new TableReference.Computed(at, rows), target.table().qualifier().orElseThrow(), List.of());
+ List<Row> strays = write.session().query(select(new Target(target.name(), added, Optional.of(outside)), List.of()).limit(1)).toList();
+if (!strays.isEmpty()) {
+  throw VarveException.data("a new row of " + write.name() + " does not meet the condition of REPLACE WHERE: " + Words.row(strays.get(0)) + "; nothing was written", "filter the query by that condition, or widen it");
+ }
+ RowCounts applied = write.apply(Weighted.of(rows).minus(Weighted.of(select(target, List.of()).conformTo(columns))), OF_STORED_ROWS);
+ committed(applied.rowsAdded() + applied.rowsRemoved(), "REPLACE WHERE");
+ return rows.rows();
+}
+
+private Plan rows(Statement.Insert insert) { Plan query = query(insert);
     Token start = insert.query().at();
     List<Token> named =
         insert.byName()
@@ -60,23 +84,8 @@ final class RowChanges {
                       : named.stream().map(Token::value).toList()));
     }
     List<Integer> positions =
-        named.isEmpty() ? IntStream.range(0, wanted).boxed().toList() : positions(named);
-    List<Expr> values = new ArrayList<>();
-    for (int position = 0; position < columns.size(); position++) {
-      int given = positions.indexOf(position);
-      values.add(
-          given < 0
-              ? defaults.of(columns.get(position))
-              : stored(query.scope().ref(given), position, start));
-    }
-    Plan rows = project(query, values);
-    if (insert.overwrite()) {
-      long added = write.transaction().overwrite(write.session(), rows, Layout.plain()).rowsAdded();
-      write.commit("OVERWRITE");
-      return added;
-    }
-    return committed(write.insert(rows).rowsAdded(), "WRITE");
-  }
+        named.isEmpty() ? IntStream.range(0, wanted).boxed().toList() : assignments.positions(named);
+return assignments.inserted(query, positions, start); }
 
   /** The word DEFAULT is a keyword only where it names no column of what the query reads. */
   private Plan query(Statement.Insert insert) {
@@ -86,11 +95,11 @@ final class RowChanges {
       List<Column> targets =
           insert.columns().isEmpty()
               ? columns
-              : positions(insert.columns()).stream().map(columns::get).toList();
+              : assignments.positions(insert.columns()).stream().map(columns::get).toList();
       Query replaced =
           insert.byName()
               ? insert.query()
-              : insert.query().accept(new DefaultKeyword(defaults, targets));
+              : insert.query().accept(new DefaultKeyword(new Defaults(write), targets));
       if (replaced.equals(insert.query())) {
         throw e;
       }
@@ -114,90 +123,21 @@ final class RowChanges {
   }
 
   /** {@code t − σ(t) + set(σ(t))}. */
-  long update(Statement.Update update) {
-    List<Assignment> assignments = update.assignments();
-    List<Integer> positions = positions(assignments.stream().map(Assignment::column).toList());
-    Plan.Materialized matched = write.session().materialize(select(update.target(), assignments));
-    List<Expr> before =
-        IntStream.range(0, columns.size()).<Expr>mapToObj(matched.scope()::ref).toList();
-    List<Expr> after = new ArrayList<>(before);
-    for (int i = 0; i < assignments.size(); i++) {
-      after.set(
-          positions.get(i),
-          stored(
-              matched.scope().ref(columns.size() + i),
-              positions.get(i),
-              assignments.get(i).column()));
-    }
-    write.apply(
-        Weighted.of(project(matched, after)).minus(Weighted.of(project(matched, before))),
-        OF_STORED_ROWS);
-    return committed(matched.rows(), "UPDATE");
-  }
+long update(Statement.Update update) {
+ Plan.Materialized matched = write.session().materialize(select(update.target(), update.assignments()));
+ Plan before = matched.project(matched.scope().named().subList(0, columns.size()));
+ write.apply(Weighted.of(assignments.applied(matched, update.assignments(), true)).minus(Weighted.of(before)), OF_STORED_ROWS);
+ return committed(matched.rows(), "UPDATE");
+}
 
   /** The target's rows, each followed by the assignments' values. */
-  private Plan select(Target target, List<Assignment> assignments) {
+  private Plan select(Target target, List<Assignment> given) {
     Token start = target.table().at();
     List<SelectItem> items = new ArrayList<>(List.of(SelectItem.star(start)));
-    assignments.forEach(assignment -> items.add(new SelectItem(value(assignment))));
+    items.addAll(assignments.items(given));
     return write.query(new Query.Select(start, items, Optional.of(target.table()), target.where()));
   }
 
-  private Expression value(Assignment assignment) {
-    Expression value = assignment.value();
-    if (value instanceof Expression.Star
-        || (value instanceof Expression.Call call && call.isGenerator())) {
-      throw value
-          .at()
-          .error(
-              value.at().text() + " is not one value",
-              "assign a single value to " + assignment.column().value());
-    } else if (!DefaultKeyword.is(value)
-        || columns.stream().anyMatch(column -> value.at().is(column.name()))) {
-      return value;
-    }
-    return new Expression.Literal(
-        value.at(), defaults.of(columns.get(positions(List.of(assignment.column())).get(0))));
-  }
-
-  private List<Integer> positions(List<Token> names) {
-    List<String> all = new Scope(columns, 0).names();
-    List<Integer> positions = new ArrayList<>();
-    for (Token name : names) {
-      int position =
-          IntStream.range(0, all.size())
-              .filter(i -> all.get(i).equalsIgnoreCase(name.value()))
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      name.error(
-                          write.name() + " has no column " + name.value(),
-                          "choose from " + String.join(", ", all)));
-      if (positions.contains(position)) {
-        throw name.error(name.value() + " is given twice", "give it once");
-      }
-      positions.add(position);
-    }
-    return positions;
-  }
-
-  private Expr stored(Expr value, int position, Token place) {
-    Column column = columns.get(position);
-    try {
-      return Functions.cast(value, column.type(), false);
-    } catch (VarveException e) {
-      throw place.error(
-          "the column " + column + " cannot take a value of type " + value.type(),
-          "convert the value in the query");
-    }
-  }
-
-  private Plan project(Plan input, List<Expr> values) {
-    return input.project(
-        IntStream.range(0, columns.size())
-            .mapToObj(i -> values.get(i).as(columns.get(i).name()))
-            .toList());
-  }
 
   private long committed(long rows, String operation) {
     if (rows > 0) {

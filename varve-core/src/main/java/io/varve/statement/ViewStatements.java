@@ -1,4 +1,7 @@
 package io.varve.statement;
+import io.varve.catalog.PinnedVersions;
+import io.varve.sql.QueryCompiler;
+import io.varve.plan.Plan;
 
 import io.varve.RefreshOption;
 import io.varve.catalog.Catalog;
@@ -12,12 +15,14 @@ import java.util.List;
 import java.util.Set;
 
 /** Creates and refreshes views. */
-record ViewStatements(Catalog catalog, LazyEngine engine) {
+record ViewStatements(Catalog catalog, LazyEngine engine, SessionNames session) {
   void create(Statement.CreateView create) {
     if (effect(create) != Effect.KEEP) {
-      new Refresher(catalog, engine)
-          .define(Catalog.canonical(create.name()), create.definition(), create.query());
-    }
+ if (!session.temporaryViews().isEmpty() || create.query().stream().anyMatch(token -> token.is("."))) {
+  Plan unusedUnlessRefused = QueryCompiler.compile(create.query(), session.ofDefinition(new PinnedVersions(catalog)));
+ }
+ new Refresher(catalog, engine).define(Catalog.canonical(create.name()), create.definition(), create.query());
+} else if (create.refreshes()) { refresh(new Statement.RefreshView(create.name(), false)); }
   }
 
   Effect effect(Statement.CreateView create) {

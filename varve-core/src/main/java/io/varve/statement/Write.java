@@ -1,4 +1,5 @@
 package io.varve.statement;
+import io.varve.sql.resolve.Tables;
 
 import io.varve.catalog.PinnedVersions;
 import io.varve.engine.Session;
@@ -16,13 +17,13 @@ import io.varve.table.write.Transaction;
 
 /** One statement's transaction on a table that exists. */
 record Write(
-    String name, TableVersion base, PinnedVersions pins, LazySession run, Transaction transaction) {
+    String name, TableVersion base, PinnedVersions pins, Tables tables, LazySession run, Transaction transaction) {
   Session session() {
     return run.session();
   }
 
   Plan query(Query query) {
-    return pins.bind(QueryCompiler.compile(query, pins));
+    return pins.bind(QueryCompiler.compile(query, tables));
   }
 
   RowCounts apply(Weighted change, Layout layout) {

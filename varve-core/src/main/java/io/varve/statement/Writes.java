@@ -21,7 +21,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** Opens a table for one statement that writes: under its lease, at its latest version. */
-record Writes(Catalog catalog, LazyEngine engine) {
+record Writes(Catalog catalog, LazyEngine engine, SessionNames session) {
   /** For a statement that changes rows or columns, which only a plain table allows. */
   long changeRows(String name, ToLongFunction<Write> work) {
     return maintain(
@@ -47,14 +47,15 @@ record Writes(Catalog catalog, LazyEngine engine) {
           }
           try (LazySession run = engine.start();
               Transaction commit = Transaction.on(base, engine.listener())) {
-            return work.applyAsLong(new Write(canonical, base, pins, run, commit));
+            return work.applyAsLong(new Write(canonical, base, pins, session.ofStatement(pins), run, commit));
           }
         });
   }
 
   /** For work on a table that the lake has, and that is not a link. */
   long leased(String name, ToLongFunction<DeltaTable> work) {
-    DeltaTable table = catalog.readable(name);
+    if (session.temporaryViews().containsKey(name)) { throw VarveException.usage(name + " is a temporary view, which holds no rows", "name a table"); }
+DeltaTable table = catalog.readable(name);
     if (catalog.isLink(name)) {
       throw VarveException.usage(
           name + " is a link to " + table + ", and is read-only",

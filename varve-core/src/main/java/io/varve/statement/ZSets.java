@@ -1,4 +1,6 @@
 package io.varve.statement;
+import io.varve.table.format.Features;
+import io.varve.table.TableVersion;
 
 import static java.util.Objects.requireNonNull;
 
@@ -28,7 +30,9 @@ public final class ZSets {
   /** The consolidated change of a table, with its weight as users see it. */
   public static Plan changes(Catalog catalog, String name, long from, long to) {
     DeltaTable table = catalog.readable(name);
-    Changes changes = Changes.between(table.at(from), table.at(to));
+    TableVersion last = table.at(to);
+Features.requireWholeRows(name, last.metadata(), List.of());
+Changes changes = Changes.between(table.at(from), last);
     if (changes instanceof Changes.Unavailable unavailable) {
       throw VarveException.data(
           "the change of "

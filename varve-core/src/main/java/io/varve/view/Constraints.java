@@ -1,4 +1,5 @@
 package io.varve.view;
+import io.varve.Listener;
 
 import io.varve.Column;
 import io.varve.Problem;
@@ -62,7 +63,7 @@ public final class Constraints {
    * @throws VarveException with a {@link ConstraintViolation} as its cause, if any is one that
    *     fails
    */
-  Map<String, Long> check(Weighted change, Session session) {
+  Map<String, Long> check(Weighted change, Session session, Listener listener) {
     Map<String, Long> counts = new LinkedHashMap<>();
 
     Weighted added = change.filter(Expr.of(0).lessThan(change.weight()));
@@ -78,7 +79,7 @@ public final class Constraints {
         (constraint, isBroken) -> {
           long count = sums.get(counts.size()) instanceof Long number ? number : 0;
           counts.put(constraint.name(), count);
-          if (count > 0 && !constraint.drops()) {
+          if (count > 0 && constraint.warns()) { listener.warning("%s of %s broke its constraint %s (%s), and stayed".formatted(Words.count(count, "new row"), view, constraint.name(), constraint.condition())); } else if (count > 0 && !constraint.drops()) {
             Row example =
                 session.only(added.filter(isBroken).plan().project(added.scope().named()).limit(1));
             failures.add(
@@ -98,4 +99,6 @@ public final class Constraints {
     }
     return counts;
   }
+
+
 }

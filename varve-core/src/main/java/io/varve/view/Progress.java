@@ -1,4 +1,7 @@
 package io.varve.view;
+import io.varve.sql.syntax.PlainView;
+import java.util.List;
+import io.varve.sql.resolve.Tables;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -24,13 +27,13 @@ import org.jspecify.annotations.Nullable;
  * @param volatileCall why its rows change even if its sources do not; null if they do not
  * @param former the erasures of the histories behind earlier definitions, whose rows the old files
  *     of this view, and masked rows of its readers, may hold
+ * @param plainViews a fingerprint of each that it read through
  */
 record Progress(
     Map<String, Read> sources,
     String plan,
     @Nullable String volatileCall,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Long> former) {
-  Progress {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Long> former, @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> plainViews) { Progress { plainViews = requireNonNullElse(plainViews, Map.of());
     former = requireNonNullElse(former, Map.of());
   }
 
@@ -54,8 +57,14 @@ record Progress(
     Map<String, Read> sources = new TreeMap<>();
     view.sources().forEach(name -> sources.put(name, Read.of(pins.get(name))));
     return new Progress(
-        sources, view.fingerprint(), view.plan().volatileCall().orElse(null), former);
-  }
+        sources, view.fingerprint(), view.plan().volatileCall().orElse(null), former, view.plainViews()); }
+
+/** The plain views that have another definition now, or none. */
+List<String> redefined(Tables tables) {
+ return plainViews.keySet().stream().filter(name -> !tables.view(name).map(found -> fingerprint(found.definition())).equals(Optional.of(plainViews.get(name)))).toList();
+}
+
+static String fingerprint(PlainView view) { return fingerprint(view.query() + view.selected() + view.columns()); }
 
   private static Optional<Long> erasuresOf(String name, PinnedVersions pins) {
     return pins.readable(name).map(Erasures::of);

@@ -123,8 +123,7 @@ final class RoundingErrors {
               BIT_AND,
               BIT_OR,
               BIT_XOR,
-              PERCENTILE,
-              COLLECT ->
+              PERCENTILE, COLLECT, SORTED ->
               NONE;
         };
     Expr bound = apply("*", apply("*", n, EPSILON), scale);

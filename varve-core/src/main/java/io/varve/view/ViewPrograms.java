@@ -1,4 +1,5 @@
 package io.varve.view;
+import static java.util.Objects.requireNonNullElse;
 
 import static java.util.Objects.requireNonNull;
 
@@ -76,8 +77,10 @@ record ViewPrograms(
             view,
             former,
             erased,
-            () ->
-                Layouts.define(table, base, view.columns(), view.definition().storage(), listener));
+            () -> {
+ Transaction commit = Layouts.define(table, base, view.columns(), view.definition().storage(), listener);
+ view.definition().columns().forEach(column -> commit.comment(column.name(), requireNonNullElse(column.comment(), "")));
+ return commit; });
     return fill(steps, base.isEmpty() ? "first build" : "its definition changed", Optional.empty());
   }
 

@@ -173,7 +173,7 @@ class QueryCompilerTest {
     Query query =
         Query.Select.allOf(
             written,
-            new TableReference.Table(List.of(written.standingFor("s.cc")), OptionalLong.empty()));
+            new TableReference.Table(List.of(written.standingFor("s.cc"))));
     assertThatThrownBy(() -> QueryCompiler.compile(query, TABLES))
         .hasMessageContainingAll("line 2, column 3: there is no table s.cc", "did you mean s.c?");
   }

@@ -1,4 +1,9 @@
 package io.varve.duckdb;
+import io.varve.duckdb.callback.LibraryCallback;
+import io.varve.plan.LibraryFunction;
+import io.varve.plan.Variable;
+import io.varve.duckdb.function.IterationSql;
+import io.varve.plan.Iteration;
 
 import io.varve.Type;
 import io.varve.duckdb.function.AggregateSql;
@@ -64,7 +69,10 @@ final class DuckDbDialect implements Dialect {
       return TimeSql.toSql(time, call, operands);
     } else if (function instanceof NestedFunction nested) {
       return NestedSql.toSql(nested, call, operands);
-    }
+} else if (function instanceof Iteration iteration) { return IterationSql.toSql(iteration, call, operands);
+} else if (function instanceof Variable variable) { return variable.name();
+} else if (function instanceof LibraryFunction library) { return LibraryCallback.sql(library, call, operands);
+}
     return switch ((VolatileFunction) function) {
       case CURRENT_DATE -> "current_date";
       case CURRENT_TIMESTAMP -> "now()";

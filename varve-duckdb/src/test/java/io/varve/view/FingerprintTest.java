@@ -68,7 +68,7 @@ class FingerprintTest extends ViewFixture {
       StoredView.record(
           commit,
           view.definition(),
-          new Progress(view.progress().sources(), "another", null, Map.of()));
+          new Progress(view.progress().sources(), "another", null, Map.of(), Map.of()));
       commit.commit("REFRESH");
     }
   }

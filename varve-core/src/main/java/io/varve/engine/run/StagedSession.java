@@ -1,4 +1,7 @@
 package io.varve.engine.run;
+import io.varve.VarveException;
+import io.varve.plan.Types;
+import io.varve.plan.IntervalStorage;
 
 import io.varve.Column;
 import io.varve.Location;
@@ -21,25 +24,27 @@ import org.roaringbitmap.RoaringBitmap;
 record StagedSession(Session engine) implements Session {
   private <T> T staged(Plan plan, Function<Plan, T> statement) {
     try (MaterializedStages stages = new MaterializedStages(engine)) {
-      return statement.apply(stages.reduce(plan));
+      return statement.apply(stages.reduce(IntervalStorage.erased(plan)));
     }
   }
 
   @Override
   public Rows query(Plan plan) {
     MaterializedStages stages = new MaterializedStages(engine);
-    Rows rows = ClosingRows.of(() -> engine.query(stages.reduce(plan)), stages::close);
-    return Stages.fitsAnyStack(plan) ? rows : new DeepRows(rows);
+    Rows rows = ClosingRows.of(() -> engine.query(stages.reduce(IntervalStorage.erased(plan))), stages::close);
+Rows typed = plan.types().stream().anyMatch(Types::hasInterval) ? new IntervalRows(rows, plan.columns()) : rows;
+return Stages.fitsAnyStack(plan) ? typed : new DeepRows(typed);
   }
 
   @Override
   public String toSql(Plan plan) {
-    return engine.toSql(plan);
+    return engine.toSql(IntervalStorage.erased(plan));
   }
 
   @Override
   public Plan.Materialized materialize(Plan plan) {
-    return staged(plan, engine::materialize);
+    Plan.Materialized rows = staged(plan, engine::materialize);
+return plan.types().stream().anyMatch(Types::hasInterval) ? new Plan.Materialized(rows.name(), plan.columns(), rows.rows()) : rows;
   }
 
   @Override
@@ -60,7 +65,8 @@ record StagedSession(Session engine) implements Session {
   @Override
   public Map<Long, List<WrittenFile>> write(
       Plan plan, List<ParquetField> fields, FileTarget target) {
-    return staged(plan, last -> engine.write(last, fields, target));
+    if (plan.types().stream().anyMatch(Types::hasInterval)) { throw VarveException.usage("an INTERVAL cannot be saved as Parquet", "cast it to a number or to STRING"); }
+return staged(plan, last -> engine.write(last, fields, target));
   }
 
   @Override

@@ -1,4 +1,6 @@
 package io.varve.history.definition;
+import java.util.function.UnaryOperator;
+import io.varve.sql.syntax.HistoryClauses.Counter;
 
 import io.varve.Type;
 import io.varve.VarveException;
@@ -39,7 +41,14 @@ public record Definition(
     return SourceDefinition.of(kind, table, paths);
   }
 
-  /** The tables that a refresh reads. */
+  /** With other names for the tables that it reads, and for those in its THROUGH query. */
+public Definition reading(UnaryOperator<String> names, String through) {
+ Counter version = loading.version();
+ LoadSettings next = new LoadSettings(loading.asOfColumn(), version == null || version.through() == null ? version : new Counter(version.column(), through), loading.precedence(), loading.deleteWhen(), loading.renames(), loading.ignored(), loading.options(), loading.syntax());
+ return new Definition(kind, table == null ? null : names.apply(table), paths, controls.stream().map(names).toList(), key, per, compare, types, next, adopt);
+}
+
+/** The tables that a refresh reads. */
   public Set<String> sources() {
     Set<String> sources = new TreeSet<>(controls);
     source().table().ifPresent(sources::add);

@@ -1,4 +1,5 @@
 package io.varve.history.definition;
+import io.varve.plan.Types;
 
 import static java.util.Objects.requireNonNull;
 
@@ -20,6 +21,7 @@ public final class DefinitionRules {
   public static void check(String name, Definition definition, RunOptions runOptions) {
     LoadSettings loading = definition.loading();
     definition.source().check(name, definition, runOptions);
+refuseIf(definition.types().values().stream().anyMatch(Types::hasInterval), "a history cannot store an INTERVAL", "keep that column as a number or as text");
     refuseIf(
         runOptions.asOf() != null && loading.asOfColumn() != null,
         "the times of " + name + " come from the column " + loading.asOfColumn(),

@@ -1,4 +1,5 @@
 package io.varve.history.definition;
+import io.varve.VarveException;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -68,7 +69,16 @@ public record HistorySchema(
     return names.stream().map(name -> new Column(name, scope.ref(name).type())).toList();
   }
 
-  public List<String> dataNames() {
+  /** The name of a data column that a user gives in any letter case. */
+public String dataColumn(String given, String history) {
+ return dataNames().stream().filter(given::equalsIgnoreCase).findFirst().orElseThrow(() -> VarveException.usage(history + " has no data column " + given, "name one of " + String.join(", ", dataNames())));
+}
+
+public HistorySchema without(List<String> dropped) {
+ return new HistorySchema(data.stream().filter(column -> !dropped.contains(column.name())).toList(), key, per, compared.stream().filter(name -> !dropped.contains(name)).toList(), timeType, precedence, systemColumns);
+}
+
+public List<String> dataNames() {
     return data.stream().map(Column::name).toList();
   }
 

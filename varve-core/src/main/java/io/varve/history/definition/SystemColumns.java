@@ -1,4 +1,6 @@
 package io.varve.history.definition;
+import io.varve.catalog.HistoryShapes;
+import io.varve.sql.resolve.HistoryShape;
 
 import io.varve.Column;
 import io.varve.Option;
@@ -31,16 +33,12 @@ public record SystemColumns(
     @Nullable Time openEnd,
     @Nullable String id,
     boolean markers) {
-  public static final String DELETED = "isdeleted";
+  public static final String DELETED = HistoryShape.DELETED;
 
   public static SystemColumns of(LoadSettings loading) {
     Map<String, String> options = loading.options();
-    SystemColumns systemColumns =
-        new SystemColumns(
-            options.getOrDefault(Option.VALIDFROM_NAME.key(), "validfrom"),
-            options.getOrDefault(Option.VALIDTO_NAME.key(), "validto"),
-            options.getOrDefault(Option.ISACTIVE_NAME.key(), "isactive"),
-            options.getOrDefault(Option.HASHDIFF_NAME.key(), "hashdiff"),
+    HistoryShape shape = HistoryShapes.of(List.of(), options);
+SystemColumns systemColumns = new SystemColumns(shape.from(), shape.to(), shape.active(), shape.hash(),
             Optional.ofNullable(options.get(Option.OPEN_END.key()))
                 .filter(end -> !end.equalsIgnoreCase("null"))
                 .map(Time::parse)

@@ -1,4 +1,5 @@
 package io.varve.history.source;
+import io.varve.table.format.Features;
 
 import io.varve.Column;
 import io.varve.VarveException;
@@ -123,7 +124,7 @@ public final class PinnedTable {
     return sourceSchema;
   }
 
-  private SourceSchema checkedSchema() {
+  private SourceSchema checkedSchema() { Features.requireWholeRows(name, table.metadata(), context.definition().loading().unread());
     List<Column> columns = named(Plan.empty(table.columns())).columns();
     List<String> names = new Scope(columns, 0).names();
     for (String required : context.definition().required()) {

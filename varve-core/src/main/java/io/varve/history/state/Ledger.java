@@ -1,4 +1,5 @@
 package io.varve.history.state;
+import java.util.function.Predicate;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.varve.Time;
@@ -220,7 +221,13 @@ public record Ledger(
         snapshots, events, passed, position, withdrawn, freeze, rejects, erased, next);
   }
 
-  /** Adds files that were seen. */
+  /** As if no snapshot had had these columns, so that later ones need not. */
+public Ledger withoutColumns(List<String> dropped) {
+ Predicate<String> kept = name -> dropped.stream().noneMatch(column -> name.equals(column) || name.startsWith(column + "."));
+ return dropped.isEmpty() ? this : withSnapshots(snapshots.stream().map(each -> new Snapshot(each.time(), each.rows(), each.columns().stream().filter(kept).toList(), each.parts(), each.uncomparedValues(), each.hiddenObservations(), each.hasRejectedKeys())).toList());
+}
+
+/** Adds files that were seen. */
   public Ledger passing(List<Passed> more) {
     return withPassed(Stream.concat(passed.stream(), more.stream()));
   }

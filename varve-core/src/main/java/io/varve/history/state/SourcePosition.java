@@ -1,4 +1,6 @@
 package io.varve.history.state;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 import static java.util.stream.Collectors.joining;
 
@@ -43,7 +45,15 @@ public record SourcePosition(
    */
   public record Clock(Time time, boolean inStep) {}
 
-  /** The position as text. It is null before the first version. */
+  /** With other names for the tables that gave u. */
+SourcePosition reading(UnaryOperator<String> names) {
+ if (counter == null) { return this; }
+ Map<String, Long> controls = new TreeMap<>();
+ counter.controls().forEach((name, read) -> controls.put(names.apply(name), read));
+ return new SourcePosition(id, version, new Counter(counter.column(), counter.bounds(), counter.heldBack(), controls), clock, readOtherwise);
+}
+
+/** The position as text. It is null before the first version. */
   public @Nullable String bound() {
     if (counter == null) {
       return String.valueOf(version);

@@ -1,4 +1,6 @@
 package io.varve.history.state;
+import io.varve.catalog.HistoryShapes;
+import java.util.function.UnaryOperator;
 
 import io.varve.Column;
 import io.varve.Type;
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One Delta version of a history: its definition, its ledger and its rows. */
 public final class StoredHistory {
-  private static final String DEFINITION = "varve.definition";
+  private static final String DEFINITION = HistoryShapes.DEFINITION;
   private static final String PRECEDENCE = "varve.precedenceType";
 
   private final String name;
@@ -74,7 +76,18 @@ public final class StoredHistory {
     commit.setState(new LedgerPages(table).write(ledger, stored, commit));
   }
 
-  public String name() {
+  /**
+ * Puts the new names of the tables that it reads into a commit. Doing it again changes nothing.
+ *
+ * @param through its THROUGH query with those names, if it has one
+ */
+public void follow(UnaryOperator<String> names, String through, Transaction commit) {
+ Definition next = definition.reading(names, through);
+ SourcePosition position = ledger().position();
+ record(commit, table.table(), next, schema(), ledger().withPosition(position == null ? null : position.reading(names)), ledger());
+}
+
+public String name() {
     return name;
   }
 

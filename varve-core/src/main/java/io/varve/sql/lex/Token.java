@@ -34,7 +34,10 @@ public record Token(Kind kind, String text, String value, int line, int column, 
     return (kind == Kind.WORD || kind == Kind.SYMBOL) && text.equalsIgnoreCase(word);
   }
 
-  public boolean isName() {
+  /** The offset just after it. */
+public int end() { return offset + text.length(); }
+
+public boolean isName() {
     return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
   }
 

@@ -1,4 +1,5 @@
 package io.varve.sql.parse;
+import io.varve.shaded.spark4.SqlBaseParser.LambdaContext;
 
 import static io.varve.sql.parse.ParseTrees.alias;
 import static io.varve.sql.parse.ParseTrees.allowOnly;
@@ -177,7 +178,7 @@ final class ExpressionBuilder extends TreeBuilder<Expression> {
     if (tokens(name).size() > 1 && tokens(name).get(1).is(".")) {
       throw Errors.unsupported(start(name), "a function with a schema", "write its name alone");
     } else if (start(name).is("IDENTIFIER")) {
-      throw Errors.unsupported(start(name), "IDENTIFIER(…)", "write the name itself");
+      throw Errors.unsupported(start(name), "IDENTIFIER of an expression", "give it text in quotes, or a parameter");
     }
     return unreserved(name);
   }
@@ -362,18 +363,19 @@ final class ExpressionBuilder extends TreeBuilder<Expression> {
   @Override
   public Expression visitFunctionCall(FunctionCallContext node) {
     Token name = functionName(node.functionName());
-    if (node.WITHIN() != null) {
-      throw unsupported(token(node.WITHIN().getSymbol()), "WITHIN GROUP");
-    }
-    return new Expression.Call(
-        name,
+    Expression.Call call = new Expression.Call(name,
         lowerCase(name),
         each(node.argument, ExpressionBuilder::argument),
         node.setQuantifier() != null && node.setQuantifier().DISTINCT() != null,
         node.IGNORE() != null,
         Optional.ofNullable(node.where).map(ExpressionBuilder::expression),
         Optional.ofNullable(node.windowSpec()).map(Clauses::window));
-  }
+return node.WITHIN() == null ? call : new Expression.WithinGroup(call, each(node.sortItem(), Clauses::sortItem)); }
+
+@Override
+public Expression visitLambda(LambdaContext node) {
+ return new Expression.Lambda(start(node), each(node.identifier(), ParseTrees::name), expression(node.expression()));
+}
 
   @Override
   public Expression visitFirst(FirstContext node) {

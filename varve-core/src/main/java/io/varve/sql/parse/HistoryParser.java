@@ -45,7 +45,7 @@ final class HistoryParser {
   }
 
   Statement create(IfExists ifExists) {
-    String name = in.dottedName();
+    String name = in.tableName();
     in.expect("FROM");
     Kind kind =
         Stream.of(Kind.values())
@@ -53,7 +53,7 @@ final class HistoryParser {
             .findFirst()
             .orElseThrow(() -> in.expected("SNAPSHOTS, EVENTS or COMMITS"));
     List<String> paths = new ArrayList<>();
-    String table = in.dottedName();
+    String table = in.tableName();
     if (table.equalsIgnoreCase("FILES") && in.seesString()) {
       do {
         paths.add(in.string());
@@ -74,13 +74,13 @@ final class HistoryParser {
       if (!given.add(start.text().toUpperCase(Locale.ROOT))) {
         throw start.error("the clause " + start.text() + " is given twice", "leave one out");
       } else if (in.accept("KEY")) {
-        key = names();
+        key = in.names();
       } else if (in.accept("AS OF")) {
         asOf = in.name().value();
       } else if (in.accept("VERSION")) {
         version = counter();
       } else if (in.accept("PER")) {
-        per = names();
+        per = in.names();
       } else if (in.accept("PRECEDENCE")) {
         precedence = precedence();
       } else if (in.accept("DELETE WHEN")) {
@@ -113,9 +113,6 @@ final class HistoryParser {
     return new Statement.CreateHistory(name, ifExists, clauses, paths, options);
   }
 
-  private List<String> names() {
-    return in.list(() -> in.name().value());
-  }
 
   /** A direction after the list holds for each column that has none of its own. */
   private Precedence precedence() {
@@ -175,14 +172,14 @@ final class HistoryParser {
 
   private Compare compare() {
     if (!in.accept("*")) {
-      return new Compare(false, names());
+      return new Compare(false, in.names());
     }
-    return in.accept("EXCEPT") ? new Compare(true, names()) : Compare.ALL;
+    return in.accept("EXCEPT") ? new Compare(true, in.names()) : Compare.ALL;
   }
 
   private Adopt adopt() {
     Token start = in.here();
-    String table = in.dottedName();
+    String table = in.tableName();
     Map<String, String> columns = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     in.list(in::option).forEach(each -> columns.put(each.getKey().value(), each.getValue()));
     String from = columns.remove("validfrom");
@@ -197,20 +194,20 @@ final class HistoryParser {
   }
 
   Statement refresh() {
-    String name = in.dottedName();
+    String name = in.tableName();
     Optional<String> through =
         in.accept("THROUGH") ? Optional.ofNullable(constant()) : Optional.empty();
     return new Statement.RefreshHistory(name, through, in.accept("FULL"));
   }
 
   Statement reopen() {
-    String name = in.dottedName();
+    String name = in.tableName();
     in.expect("FROM");
     return new Statement.ReopenHistory(name, time());
   }
 
   Statement alter() {
-    String name = in.dottedName();
+    String name = in.tableName();
     if (in.accept("RETRACT")) {
       Time time = time();
       return new Statement.Retract(
@@ -220,7 +217,10 @@ final class HistoryParser {
     } else if (in.accept("SET OPTIONS")) {
       return new Statement.SetHistoryOptions(name, in.list(in::option));
     }
-    throw in.expected("RETRACT, ERASE WHERE or SET OPTIONS");
+    if (in.accept("RENAME TO")) { return new Statement.Rename(Statement.Rename.Kind.HISTORY, name, in.tableName());
+} else if (in.accept("DROP COLUMN")) { return new Statement.AlterHistoryColumn(name, in.name().value(), Optional.empty());
+} else if (in.accept("RENAME COLUMN")) { String column = in.name().value(); in.expect("TO"); return new Statement.AlterHistoryColumn(name, column, Optional.of(in.name().value())); }
+throw in.expected("RETRACT, ERASE WHERE, SET OPTIONS, RENAME or DROP COLUMN");
   }
 
   /**

@@ -79,7 +79,7 @@ final class Literals {
       if (part.kind() != Kind.STRING) {
         throw part.kind() == Kind.BINARY
             ? Errors.unexpected(part)
-            : unsupported(part, "a parameter marker");
+            : unsupported(part, "a parameter without a value");
       }
     }
     return new Expression.Literal(at, Expr.of(parts.stream().map(Token::value).collect(joining())));

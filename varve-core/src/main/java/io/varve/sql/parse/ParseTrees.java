@@ -37,13 +37,13 @@ final class ParseTrees {
   /** What users call the rules whose own names would not tell them. */
   private static final Map<Class<?>, String> CONSTRUCTS =
       Map.ofEntries(
-          Map.entry(LambdaContext.class, "a lambda (->)"),
+          
           Map.entry(NamedArgumentExpressionContext.class, "a named argument (=>)"),
           Map.entry(FunctionTableReferenceArgumentContext.class, "a TABLE argument"),
           Map.entry(OperatorPipeStatementContext.class, "pipe syntax (|>)"),
           Map.entry(SemiStructuredExtractContext.class, "a path into JSON (:)"),
-          Map.entry(NamedParameterLiteralContext.class, "a parameter marker"),
-          Map.entry(PosParameterLiteralContext.class, "a parameter marker"),
+          Map.entry(NamedParameterLiteralContext.class, "a parameter without a value"),
+          Map.entry(PosParameterLiteralContext.class, "a parameter without a name (?)"),
           Map.entry(FromStmtContext.class, "a query that starts with FROM"),
           Map.entry(TransformQuerySpecificationContext.class, "TRANSFORM"),
           Map.entry(ChangelogTableNameContext.class, "CHANGES"),
@@ -82,7 +82,7 @@ final class ParseTrees {
     }
     throw tokens.get(1).is("-")
         ? first.error("a name with a hyphen needs backticks", "write `" + Token.text(tokens) + "`")
-        : Errors.unsupported(first, "IDENTIFIER(…)", "write the name itself");
+        : Errors.unsupported(first, "IDENTIFIER of an expression", "give it text in quotes, or a parameter");
   }
 
   /**

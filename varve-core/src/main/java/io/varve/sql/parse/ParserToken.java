@@ -29,7 +29,9 @@ final class ParserToken extends CommonToken {
     setTokenIndex(statement.size() - 1);
   }
 
-  Token token() {
+  static boolean isKeyword(String word) { return TYPES.containsKey(word.toUpperCase(Locale.ROOT)); }
+
+Token token() {
     return statement.get(getTokenIndex());
   }
 

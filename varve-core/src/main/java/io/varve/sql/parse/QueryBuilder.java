@@ -1,4 +1,6 @@
 package io.varve.sql.parse;
+import io.varve.sql.syntax.Expression;
+import io.varve.sql.syntax.SortItem;
 
 import static io.varve.sql.parse.ExpressionBuilder.condition;
 import static io.varve.sql.parse.ParseTrees.each;
@@ -89,24 +91,20 @@ final class QueryBuilder extends TreeBuilder<Query> {
   }
 
   private static Query ordered(Query body, QueryOrganizationContext node) {
-    for (TerminalNode word : Arrays.asList(node.CLUSTER(), node.DISTRIBUTE(), node.SORT())) {
-      if (word != null) {
-        Token clause = token(word.getSymbol());
-        throw unsupported(clause, clause.text().toUpperCase(Locale.ROOT) + " BY");
-      }
-    }
+    List<SortItem> keys = new ArrayList<>(each(Positions.concat(node.order, node.sort), Clauses::sortItem));
+// These ask for less than an order, so an order meets them.
+ExpressionBuilder.expressions(Positions.concat(node.clusterBy, node.distributeBy)).stream().filter(key -> !(key instanceof Expression.Literal)).forEach(key -> keys.add(new SortItem(key, false, true)));
     if (node.windowClause() != null) {
       throw Errors.unsupported(
           start(node.windowClause()),
           "WINDOW in this place",
           "put it right after FROM, WHERE, GROUP BY or HAVING");
     }
-    return node.order.isEmpty() && node.limit == null && node.offset == null
+    return keys.isEmpty() && node.limit == null && node.offset == null
         ? body
         : new Query.Ordered(
             body.at(),
-            body,
-            each(node.order, Clauses::sortItem),
+            body, keys,
             Optional.ofNullable(node.limit).map(ExpressionBuilder::expression),
             Optional.ofNullable(node.offset).map(ExpressionBuilder::expression));
   }
@@ -135,7 +133,7 @@ final class QueryBuilder extends TreeBuilder<Query> {
   public Query visitTable(TableContext node) {
     return Query.Select.allOf(
         start(node),
-        new TableReference.Table(path(node.identifierReference()), OptionalLong.empty()));
+        new TableReference.Table(path(node.identifierReference())));
   }
 
   @Override

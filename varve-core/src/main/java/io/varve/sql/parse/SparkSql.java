@@ -1,4 +1,5 @@
 package io.varve.sql.parse;
+import java.util.function.UnaryOperator;
 
 import io.varve.shaded.spark4.SqlBaseParser;
 import io.varve.sql.lex.Token;
@@ -17,7 +18,9 @@ import java.util.List;
 public final class SparkSql {
   private SparkSql() {}
 
-  public static Query query(List<Token> tokens) {
+  public static boolean isKeyword(String word) { return ParserToken.isKeyword(word); }
+
+public static Query query(List<Token> tokens) {
     return SparkParser.parse(
         tokens, SqlBaseParser::singleQuery, tree -> QueryBuilder.query(tree.query()));
   }
@@ -34,7 +37,7 @@ public final class SparkSql {
     return item.value();
   }
 
-  static Statement dml(List<Token> tokens) {
-    return SparkParser.parse(tokens, SqlBaseParser::singleStatement, DmlBuilder::statement);
+  static Statement dml(List<Token> tokens, UnaryOperator<String> naming) {
+    return SparkParser.parse(tokens, SqlBaseParser::singleStatement, tree -> tree.statement().accept(new DmlBuilder(naming)));
   }
 }

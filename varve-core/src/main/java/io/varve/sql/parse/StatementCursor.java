@@ -1,4 +1,6 @@
 package io.varve.sql.parse;
+import io.varve.sql.syntax.Statement;
+import java.util.function.UnaryOperator;
 
 import static java.util.stream.Collectors.joining;
 
@@ -19,9 +21,11 @@ import java.util.stream.Stream;
 final class StatementCursor {
   private final String script;
   private final List<Token> tokens;
-  private int at;
+  private final UnaryOperator<String> naming;
+private int at;
 
-  StatementCursor(String script, List<Token> tokens) {
+/** The naming gives the lake's name for a table's name as it was written. */
+StatementCursor(String script, List<Token> tokens, UnaryOperator<String> naming) { this.naming = naming;
     this.script = script;
     this.tokens = tokens;
   }
@@ -37,7 +41,9 @@ final class StatementCursor {
     return accept("MATERIALIZED " + noun) || accept("MATERIALIZED LAKE " + noun);
   }
 
-  boolean atEnd() {
+  int remaining() { return tokens.size() - at; }
+
+boolean atEnd() {
     return at == tokens.size();
   }
 
@@ -80,14 +86,13 @@ final class StatementCursor {
         && Stream.of("SELECT", "WITH", "VALUES", "TABLE").anyMatch(tokens.get(first)::is);
   }
 
-  /** Whether INSERT, UPDATE, DELETE or TRUNCATE comes next. INSERT may follow a WITH clause. */
+  /** Whether a statement that changes rows comes next. INSERT and MERGE may follow a WITH clause. */
   boolean seesDml() {
     if (!sees("WITH")) {
-      return Stream.of("INSERT", "UPDATE", "DELETE", "TRUNCATE").anyMatch(this::sees);
+      return Stream.of("INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE").anyMatch(this::sees);
     }
-    StatementCursor ahead = new StatementCursor(script, tokens.subList(at, tokens.size()));
-    ahead.until("a query", "INSERT INTO", "INSERT OVERWRITE", "SELECT");
-    return ahead.sees("INSERT");
+    StatementCursor ahead = new StatementCursor(script, tokens.subList(at, tokens.size()), naming);
+    ahead.until("a query", "INSERT INTO", "INSERT OVERWRITE", "MERGE INTO", "MERGE WITH", "SELECT"); return ahead.sees("INSERT") || ahead.sees("MERGE");
   }
 
   Token name() {
@@ -103,7 +108,16 @@ final class StatementCursor {
     return name.toString();
   }
 
-  String string() {
+  UnaryOperator<String> naming() { return naming; }
+
+/** A table's name, without the lake's own before it. */
+String tableName() { return naming.apply(dottedName()); }
+
+String schemaName() { String table = naming.apply(dottedName() + ".t"); return table.contains(".") ? table.substring(0, table.lastIndexOf('.')) : Statement.ROOT_SCHEMA; }
+
+List<String> names() { return list(() -> name().value()); }
+
+String string() {
     return take("text in quotes", token -> token.kind() == Token.Kind.STRING).value();
   }
 

@@ -1,4 +1,6 @@
 package io.varve.sql.parse;
+import static io.varve.sql.parse.ParseTrees.token;
+import java.util.OptionalInt;
 
 import static io.varve.sql.parse.ExpressionBuilder.condition;
 import static io.varve.sql.parse.ExpressionBuilder.expression;
@@ -80,10 +82,10 @@ final class TableBuilder extends TreeBuilder<TableReference> {
       @Nullable FromClauseContext from, List<LateralViewContext> views) {
     Optional<TableReference> tables = Optional.empty();
     if (from != null) {
-      allowOnly(from, RelationContext.class, LateralViewContext.class);
+      
       for (RelationContext relation : from.relation()) {
-        tables = Optional.of(joined(tables, relation));
-      }
+        tables = Optional.of(joined(tables, relation)); }
+tables = tables.map(all -> PivotBuilder.over(all, from.pivotClause(), from.unpivotClause()));
     }
     for (LateralViewContext view :
         from == null ? views : Positions.concat(from.lateralView(), views)) {
@@ -99,8 +101,7 @@ final class TableBuilder extends TreeBuilder<TableReference> {
   private static TableReference joined(Optional<TableReference> before, RelationContext node) {
     TableReference tables = cross(before, lateral(node.LATERAL(), node.relationPrimary()));
     for (RelationExtensionContext extension : node.relationExtension()) {
-      allowOnly(extension, JoinRelationContext.class);
-      tables = join(tables, extension.joinRelation());
+      tables = extension.joinRelation() == null ? PivotBuilder.over(tables, extension.pivotClause(), extension.unpivotClause()) : join(tables, extension.joinRelation());
     }
     return tables;
   }
@@ -110,7 +111,7 @@ final class TableBuilder extends TreeBuilder<TableReference> {
     return keyword == null ? table(node) : new TableReference.Lateral(start(node), table(node));
   }
 
-  private static TableReference join(TableReference left, JoinRelationContext node) {
+  static TableReference join(TableReference left, JoinRelationContext node) {
     allowOnly(node, JoinTypeContext.class, RelationPrimaryContext.class, JoinCriteriaContext.class);
     JoinCriteriaContext criteria = node.joinCriteria();
     return new TableReference.Join(
@@ -161,16 +162,12 @@ final class TableBuilder extends TreeBuilder<TableReference> {
   }
 
   private static OptionalLong version(@Nullable TemporalClauseContext node) {
-    if (node == null) {
-      return OptionalLong.empty();
-    } else if (node.version() == null) {
-      throw unsupported(start(node), "TIMESTAMP AS OF");
-    }
+    if (node == null || node.version() == null) { return OptionalLong.empty(); }
     Token version = start(node.version());
-    if (tokens(node.version()).size() > 1 || !version.value().matches("\\d{1,18}")) {
+    if (tokens(node.version()).size() > 1 || !version.value().matches("\\d{1,18}L?")) {
       throw version.error("VERSION AS OF takes a table and a number", "write t VERSION AS OF 3");
     }
-    return OptionalLong.of(Long.parseLong(version.value()));
+    return OptionalLong.of(Long.parseLong(version.value().replace("L", "")));
   }
 
   /** One pair of parentheses makes a row. A second pair makes a struct within it. */
@@ -186,9 +183,9 @@ final class TableBuilder extends TreeBuilder<TableReference> {
         IdentifierReferenceContext.class,
         TemporalClauseContext.class,
         TableAliasContext.class);
-    return aliased(
-        new TableReference.Table(path(node.identifierReference()), version(node.temporalClause())),
-        node.tableAlias());
+    Optional<Expression> time = Optional.ofNullable(node.temporalClause()).map(clause -> clause.timestamp).map(ExpressionBuilder::expression);
+OptionalInt aliasAt = node.tableAlias().strictIdentifier() == null ? OptionalInt.of(token(node.stop).end()) : OptionalInt.empty();
+return aliased(new TableReference.Table(path(node.identifierReference()), version(node.temporalClause()), time, aliasAt), node.tableAlias());
   }
 
   @Override

@@ -1,4 +1,12 @@
 package io.varve.sql.resolve;
+import io.varve.plan.Types;
+import io.varve.Column;
+import java.util.stream.IntStream;
+import java.util.Locale;
+import io.varve.plan.SortKey;
+import java.util.function.Function;
+import io.varve.sql.syntax.SortItem;
+import io.varve.function.Lambda;
 
 import io.varve.Type;
 import io.varve.function.Functions;
@@ -31,18 +39,19 @@ final class Calls {
 
   private final Names names;
   private final Expression.Call call;
-  private final Token token;
+  private final List<SortItem> order;
+private final Token token;
   private final String function;
 
-  private Calls(Expression.Call call, Names names) {
-    this.call = call;
+  private Calls(Expression.Call call, List<SortItem> order, Names names) { this.call = call; this.order = order;
     this.names = names;
     token = call.at();
     function = call.function();
   }
 
-  static Expr bind(Expression.Call call, Names names) {
-    Calls binder = new Calls(call, names);
+  /** @param order that of WITHIN GROUP */
+static Expr bind(Expression.Call call, List<SortItem> order, Names names) { Calls binder = new Calls(call, order, names);
+if (!order.isEmpty() && !binder.isAggregate()) { throw call.at().error(call.function() + " is not an aggregate", "leave out WITHIN GROUP"); }
     return call.over().isPresent()
         ? binder.windowed(new Windows(call.over().get(), names))
         : binder.plain();
@@ -60,12 +69,12 @@ final class Calls {
           function + " is not a function that can have this OVER",
           "use an aggregate or a window function");
     }
-    return window.aggregate(aggregation(names), token);
+    return aggregation(names, each -> window.aggregate(each, token));
   }
 
   private Expr plain() {
     if (isAggregate()) {
-      return aggregate(aggregation(names.columnsFirst()), names.context());
+      return aggregation(names.columnsFirst(), each -> aggregate(each, names.context()));
     } else if (Windows.isFunction(function)) {
       throw token.error(function + " needs a window", "add OVER (ORDER BY …)");
     } else if (!call.isPlain()) {
@@ -86,7 +95,8 @@ final class Calls {
                       token, call.arguments().stream().map(SelectItem::new).toList(), false));
       case "grouping" -> grouping().castTo(Type.TINYINT);
       case "grouping_id" -> grouping();
-      default -> scalar();
+      case "arrays_zip" -> zipped(scalar());
+default -> call.arguments().stream().anyMatch(Expression.Lambda.class::isInstance) || (!Functions.scalarNames().contains(function) && Functions.higherOrderNames().contains(function)) ? higherOrder() : scalar();
     };
   }
 
@@ -106,7 +116,7 @@ final class Calls {
     return context.placeholders().add(value, aggregation.type(), token);
   }
 
-  private Aggregation aggregation(Names inside) {
+  private Expr aggregation(Names inside, Function<Aggregation, Expr> column) {
     boolean distinct = call.distinct();
     boolean ofRows =
         function.equals("count")
@@ -122,8 +132,8 @@ final class Calls {
     List<Expr> operands =
         call.ignoreNulls() ? Positions.concat(given, List.of(Expr.of(true))) : given;
     Expr condition = call.filter().map(new Expressions(inside)::condition).orElse(Expr.of(true));
-    return Errors.at(
-        token, () -> Functions.aggregate(function, function, operands, distinct, condition));
+    List<SortKey> keys = order.stream().map(item -> new SortKey(new Expressions(inside).bind(item.value()), item.descending(), item.nullsFirst())).toList();
+return Errors.at(token, () -> Functions.aggregate(function, operands, distinct, condition, keys, column));
   }
 
   private List<Expr> operands(Names visible) {
@@ -150,6 +160,7 @@ final class Calls {
       Set<String> known = new HashSet<>(Functions.scalarNames());
       known.addAll(Functions.aggregateNames());
       known.addAll(Windows.functions());
+known.addAll(Functions.higherOrderNames());
       throw Errors.unknown(
           token,
           "supported function",
@@ -165,7 +176,33 @@ final class Calls {
     return Errors.at(token, () -> Functions.call(name, operands));
   }
 
-  private Expr grouping() {
+  /** The arguments from the first lambda on are all lambdas, or stand for ones that ignore their parameter. */
+private Expr higherOrder() {
+ List<Expression> arguments = call.arguments();
+ int first = (int) Math.min(arguments.stream().takeWhile(node -> !(node instanceof Expression.Lambda)).count(), Math.max(0, arguments.size() - 1));
+ List<Expr> operands = new Expressions(names).all(arguments.subList(0, first));
+ return Errors.at(token, () -> Functions.call(function, operands, arguments.stream().skip(first).map(this::lambda).toList()));
+}
+
+private Lambda lambda(Expression node) {
+ if (!(node instanceof Expression.Lambda lambda)) { return new Lambda(1, values -> new Expressions(names).bind(node)); }
+ List<String> parameters = lambda.parameters().stream().map(name -> name.value().toLowerCase(Locale.ROOT)).toList();
+ if (Set.copyOf(parameters).size() < parameters.size()) { throw lambda.at().error("this lambda names a parameter twice", "rename one"); }
+ return new Lambda(parameters.size(), values -> new Expressions(names.withVariables(IntStream.range(0, values.size()).mapToObj(i -> values.get(i).as(parameters.get(i))).toList())).bind(lambda.body()));
+}
+
+/** The field of an array that is a column is named after it. */
+private Expr zipped(Expr arrays) {
+ List<Column> fields = new ArrayList<>(((Type.Struct) Types.parts(arrays.type()).get(0)).fields());
+ for (int i = 0; i < Math.min(fields.size(), call.arguments().size()); i++) {
+  Expression node = call.arguments().get(i);
+  if (!(node instanceof Expression.Cast)) { fields.set(i, new Column(SelectList.name(node).orElse(fields.get(i).name()), fields.get(i).type())); }
+ }
+ if (fields.stream().map(field -> field.name().toLowerCase(Locale.ROOT)).distinct().count() < fields.size()) { throw Errors.unsupported(token, "arrays_zip of two arrays with one name", "give one an alias first"); }
+ return Functions.coerce(arrays, new Type.ArrayOf(new Type.Struct(fields)));
+}
+
+private Expr grouping() {
     if (function.equals("grouping") && call.arguments().size() != 1) {
       throw token.error("grouping takes one key", "use grouping_id for several");
     }

@@ -27,7 +27,7 @@ final class CharPadding {
   }
 
   private static OptionalInt width(Plan plan, Expr value, Tables tables) {
-    return value instanceof Expr.Ref ref && ref.type().equals(Type.STRING)
+    return value instanceof Expr.Ref ref && !ref.isPlaceholder() && ref.type().equals(Type.STRING)
         ? width(plan, ref.index(), tables)
         : OptionalInt.empty();
   }

@@ -23,7 +23,10 @@ sealed interface Deferred {
     }
   }
 
-  record Aggregated(Aggregation call) implements Deferred {
+  /** A column of a table whose type cannot be read. Using it is an error. */
+record Unreadable(String column) implements Deferred { @Override public List<Expr> operands() { return List.of(); } }
+
+record Aggregated(Aggregation call) implements Deferred {
     @Override
     public List<Expr> operands() {
       return Positions.concat(call.operands(), List.of(call.filter()));

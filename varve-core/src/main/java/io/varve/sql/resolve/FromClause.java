@@ -24,32 +24,7 @@ record FromClause(Context context) implements TableReference.Visitor<Relation> {
   }
 
   @Override
-  public Relation visit(TableReference.Table table) {
-    String name = Token.dotted(table.path());
-    List<String> qualifier = table.path().stream().map(Token::value).toList();
-    Plan named = context.named().get(name.toLowerCase(Locale.ROOT));
-    if (named != null && table.version().isPresent()) {
-      throw table
-          .at()
-          .error(
-              name + " is a query of WITH, which has no versions",
-              "put VERSION AS OF on its tables");
-    } else if (named != null) {
-      return Relation.of(named, qualifier);
-    }
-    Plan.Source source =
-        Errors.at(table.at(), () -> context.tables().find(name, table.version()))
-            .orElseThrow(
-                () ->
-                    Errors.unknown(
-                        table.at(),
-                        "table",
-                        name,
-                        Positions.concat(
-                            context.tables().names(), List.copyOf(context.named().keySet())),
-                        "SHOW TABLES lists those that there are"));
-    return Relation.of(source, qualifier);
-  }
+public Relation visit(TableReference.Table table) { return NamedTables.bind(table, context); }
 
   @Override
   public Relation visit(TableReference.Derived derived) {
@@ -82,4 +57,10 @@ record FromClause(Context context) implements TableReference.Visitor<Relation> {
   public Relation visit(TableReference.Join join) {
     return Joins.bind(join, context);
   }
+
+@Override public Relation visit(TableReference.Pivot pivot) { return Relation.of(Pivots.pivot(pivot, context), List.of()); }
+
+@Override public Relation visit(TableReference.Unpivot unpivot) { return Relation.of(Pivots.unpivot(unpivot, context), List.of()); }
+
+@Override public Relation visit(TableReference.Computed computed) { return Relation.of(computed.rows(), List.of()); }
 }

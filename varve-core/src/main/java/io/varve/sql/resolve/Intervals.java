@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Binds the sum or difference of a time and an INTERVAL, which is no value by itself. */
+/** Binds the sum or difference of a time and an INTERVAL literal unit by unit, so that a literal time stays a literal and reaches the files. Such a literal may also mix months and days. */
 final class Intervals {
   private Intervals() {}
 
@@ -26,7 +26,10 @@ final class Intervals {
       if (!parts.isEmpty()) {
         Expression time = operation.operands().get(1 - side);
         Expr start = expressions.bind(time);
-        return Optional.of(Errors.at(time.at(), () -> shifted(start, parts, !plus)));
+        if (Types.isTime(start.type())) { return Optional.of(Errors.at(time.at(), () -> shifted(start, parts, !plus))); }
+Expr interval = expressions.bind(operation.operands().get(side));
+List<Expr> operands = side == 1 ? List.of(start, interval) : List.of(interval, start);
+return Optional.of(Errors.at(operation.at(), () -> Functions.call(operation.function(), operands)));
       }
     }
     return Optional.empty();
@@ -42,11 +45,7 @@ final class Intervals {
       for (int side = 0; side < 2; side++) {
         if (product.operands().get(side) instanceof Expression.Interval interval) {
           Expr factor = expressions.bind(product.operands().get(1 - side));
-          if (!Types.isIntegral(factor.type())) {
-            throw Errors.unsupported(
-                node.at(), "an INTERVAL times a " + factor.type(), "multiply by a whole number");
-          }
-          return times(interval.parts(), factor);
+          return Types.isIntegral(factor.type()) ? times(interval.parts(), factor) : List.of();
         }
       }
     }

@@ -75,15 +75,13 @@ final class Joins {
       plan = stage.plan();
     } else if (dependent.arguments().isEmpty()) {
       plan = outer(left.plan(), right.plan(), on);
-    } else if (kind == Kind.LEFT
-        && !rightOuter
-        && context.placeholders().find(List.of(on), Deferred.Nested.class).isEmpty()) {
+    } else if (kind != Kind.FULL && !rightOuter && context.placeholders().find(List.of(on), Deferred.Nested.class).isEmpty()) {
       plan =
           Decorrelation.join(
               kind, left.plan(), dependent, new Stage(left.plan(), context).lower(on));
     } else {
       throw Errors.unsupported(
-          token, "LATERAL in this join", "use an inner or a left join, without a subquery in ON");
+          token, "LATERAL in this join", "use an inner, left, semi or anti join, without a subquery in ON");
     }
     return new Relation(
         plan,
@@ -127,8 +125,7 @@ final class Joins {
   }
 
   private Field hide(List<Field> side, Token name, List<Field> fields) {
-    Context alone = new Context(context.tables(), context.placeholders(), Map.of(), null);
-    Expr value = Names.of(alone, side).resolve(List.of(name));
+    Expr value = Names.of(context.alone(), side).resolve(List.of(name));
     Field field =
         side.stream().filter(f -> !f.hidden() && f.value().equals(value)).findFirst().orElseThrow();
     fields.replaceAll(

@@ -1,4 +1,5 @@
 package io.varve.sql.resolve;
+import io.varve.plan.Positions;
 
 import static java.util.stream.Collectors.joining;
 
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  *     the same name. Elsewhere it is null, and a column always wins.
  * @param hiddenKeys the keys of GROUP BY that are computed, if an alias hides a column
  * @param windows those of the WINDOW clause
+ * @param variables the parameters of the lambdas around the expression, innermost first
  */
 record Names(
     Context context,
@@ -37,18 +39,20 @@ record Names(
     List<Named> aliases,
     @Nullable Predicate<Expr> beatsAlias,
     List<Expr> hiddenKeys,
-    List<WindowSpec.Declaration> windows) {
+    List<WindowSpec.Declaration> windows,
+ List<Named> variables) {
   static Names of(Context context, List<Field> fields) {
-    return new Names(context, fields, List.of(), null, List.of(), List.of());
+    return new Names(context, fields, List.of(), null, List.of(), List.of(), List.of());
   }
 
   Names withWindows(List<WindowSpec.Declaration> declared) {
-    return new Names(context, fields, aliases, beatsAlias, hiddenKeys, declared);
-  }
+    return new Names(context, fields, aliases, beatsAlias, hiddenKeys, declared, variables); }
+
+Names withVariables(List<Named> inner) { return new Names(context, fields, aliases, beatsAlias, hiddenKeys, windows, Positions.concat(inner, variables)); }
 
   /** For the select list and GROUP BY, where a name is an alias only if it is no column. */
   Names withAliases(List<Named> outputs) {
-    return new Names(context, fields, List.copyOf(outputs), null, List.of(), windows);
+    return new Names(context, fields, List.copyOf(outputs), null, List.of(), windows, variables);
   }
 
   /** For the arguments of an aggregate, which are computed from the input rows. */
@@ -61,7 +65,7 @@ record Names(
     List<Expr> computed = keys.stream().filter(key -> !Exprs.operands(key).isEmpty()).toList();
     boolean hides = !computed.isEmpty() && outputs.stream().anyMatch(this::hidesColumn);
     return new Names(
-        context, fields, List.copyOf(outputs), columnWins, hides ? computed : List.of(), windows);
+        context, fields, List.copyOf(outputs), columnWins, hides ? computed : List.of(), windows, variables);
   }
 
   private boolean hidesColumn(Named output) {
@@ -101,7 +105,8 @@ record Names(
   }
 
   private Optional<Expr> inThisQuery(List<Token> path) {
-    if (beatsAlias == null) {
+List<Expr> variable = variables.stream().filter(each -> each.name().equalsIgnoreCase(path.get(0).value())).map(Named::value).limit(1).toList();
+if (!variable.isEmpty()) { return only(variable, path, 1); } else if (beatsAlias == null) {
       return column(path).or(() -> alias(path));
     }
     // That a name is ambiguous among the columns, or lacks a field, matters only if it is no

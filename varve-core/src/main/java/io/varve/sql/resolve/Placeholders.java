@@ -1,4 +1,6 @@
 package io.varve.sql.resolve;
+import io.varve.sql.syntax.Errors;
+import io.varve.plan.Iteration;
 
 import static java.util.Objects.requireNonNull;
 
@@ -29,6 +31,7 @@ final class Placeholders {
 
   /** Equal values share a placeholder. Subqueries are too big to compare. */
   Expr.Ref add(Deferred value, Type type, Token token) {
+if (value.operands().stream().anyMatch(Iteration::isOpen)) { throw Errors.unsupported(token, "a lambda's parameter in an aggregate, a window or a subquery", "compute that outside the lambda"); }
     Expr.Ref ref =
         value instanceof Deferred.Nested
             ? append(value, type)

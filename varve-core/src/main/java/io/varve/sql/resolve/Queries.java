@@ -39,7 +39,7 @@ public final class Queries implements Query.Visitor<Plan> {
    * joins.
    */
   public static Plan resolve(Query query, Tables tables) {
-    return bind(query, new Context(tables, new Placeholders(), Map.of(), null));
+    return bind(query, new Context(tables, new Placeholders(), Map.of(), null, List.of()));
   }
 
   static Plan bind(Query query, Context context) {

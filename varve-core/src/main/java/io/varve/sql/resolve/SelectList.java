@@ -41,7 +41,7 @@ final class SelectList {
     } else if (item.value() instanceof Expression.Call call
         && call.isPlain()
         && call.isGenerator()) {
-      return TableFunctions.generated(call, names);
+      return Generators.bind(call, names);
     }
     return List.of(
         new Expressions(names).bind(item.value()).as(name(item.value()).orElseGet(item::text)));

@@ -1,4 +1,6 @@
 package io.varve.sql.resolve;
+import io.varve.sql.syntax.Errors;
+import io.varve.plan.Named;
 
 import io.varve.VarveException;
 import io.varve.plan.Expr;
@@ -75,7 +77,10 @@ final class Stage {
     return key < 0 ? Exprs.mapOperands(expr, this::lower) : lower(computedKeys.get(key));
   }
 
-  private Expr placeholder(Expr.Ref ref) {
+  /** The rows with just these columns. */
+Plan project(List<Named> outputs) { List<Named> lowered = outputs.stream().map(each -> lower(each.value()).as(each.name())).toList(); return plan.project(lowered); }
+
+private Expr placeholder(Expr.Ref ref) {
     Deferred value = placeholders.get(ref);
     if (value instanceof Deferred.Parameter) {
       return ref;
@@ -88,6 +93,7 @@ final class Stage {
       return joined.value();
     }
     Token name = placeholders.token(ref);
+if (value instanceof Deferred.Unreadable unreadable) { throw Errors.unsupported(name, "reading the VARIANT column " + unreadable.column(), "name the other columns, or write * EXCEPT and this one"); }
     String where =
         value instanceof Deferred.Aggregated
             ? "an aggregate belongs in the select list, HAVING or ORDER BY, and not in another aggregate"

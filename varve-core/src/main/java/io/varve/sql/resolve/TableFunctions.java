@@ -16,7 +16,7 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The functions that give rows: {@code range}, and the forms of {@code explode}. */
+/** The functions that give rows: {@code range}, those of histories, and the generators. */
 final class TableFunctions {
 
   private TableFunctions() {}
@@ -27,44 +27,19 @@ final class TableFunctions {
     String function = call.function();
     if (function.equals("range")) {
       return range(new Expressions(names).all(call.arguments()), name);
-    } else if (!call.isGenerator()) {
+    } else if (function.equals("as_of")) { return TimeTables.asOf(call, context);
+} else if (function.equals("timeline")) { return TimeTables.timeline(call, context);
+} else if (!call.isGenerator()) {
       throw Errors.unsupported(
-          name, "the table function " + function, "use range, explode or posexplode");
+          name, "the table function " + function, "docs/queries.md lists those that there are");
     }
     Stage stage = new Stage(Positions.ONE_ROW, context);
-    List<Named> columns = generated(call, names);
+    List<Named> columns = Generators.bind(call, names);
     stage.explode(Positions.values(columns));
-    return stage
-        .plan()
-        .project(columns.stream().map(c -> stage.lower(c.value()).as(c.name())).toList());
+    return stage.project(columns);
   }
 
-  /** The columns of a generator, as placeholders. */
-  static List<Named> generated(Expression.Call call, Names names) {
-    Context context = names.context();
-    Token name = call.at();
-    String function = call.function();
-    List<Expr> operands = new Expressions(names).all(call.arguments());
-    if (operands.size() != 1
-        || !(operands.get(0).type() instanceof Type.ArrayOf
-            || operands.get(0).type() instanceof Type.MapOf)) {
-      throw name.error(function + " takes one array or map", "give it one");
-    }
-    boolean outer = function.endsWith("_outer");
-    List<Column> columns =
-        new Plan.Explode(Plan.empty(List.of()), operands.get(0), outer).columns();
-    return IntStream.range(function.startsWith("pos") ? 0 : 1, columns.size())
-        .mapToObj(
-            i ->
-                context
-                    .placeholders()
-                    .add(
-                        new Deferred.Exploded(operands.get(0), outer, i),
-                        columns.get(i).type(),
-                        name)
-                    .as(columns.get(i).name()))
-        .toList();
-  }
+  
 
   private static Plan range(List<Expr> operands, Token name) {
     List<Long> bounds =

@@ -115,7 +115,7 @@ public final class Decorrelation {
     if (call.kind() == Aggregation.Kind.COUNT) {
       return column.orElse(Expr.of(0));
     }
-    return call.kind() == Aggregation.Kind.COLLECT
+    return call.kind() == Aggregation.Kind.COLLECT || call.kind() == Aggregation.Kind.SORTED
         ? column.orElse(new Expr.Literal(List.of(), call.type()))
         : column;
   }

@@ -57,6 +57,10 @@ public sealed interface Expression {
     R visit(Exists node);
 
     R visit(InSubquery node);
+
+R visit(Lambda node);
+
+R visit(WithinGroup node);
   }
 
   /** A value that reads no column and has its type already. */
@@ -68,8 +72,12 @@ public sealed interface Expression {
     }
   }
 
-  /** A sum of amounts of units. Varve has no INTERVAL type, so it can only be added to a time. */
-  record Interval(Token at, List<Part> parts) implements Expression {
+  /**
+ * A sum of amounts of units.
+ *
+ * @param value empty if it has both months and days, and so can only be added to a time
+ */
+record Interval(Token at, List<Part> parts, Optional<Expr> value) implements Expression {
     public record Part(Expr amount, String unit) {}
 
     @Override
@@ -243,13 +251,13 @@ public sealed interface Expression {
       Optional<WindowSpec> over)
       implements Expression {
     private static final Set<String> GENERATORS =
-        Set.of("explode", "explode_outer", "posexplode", "posexplode_outer");
+        Set.of("explode", "explode_outer", "posexplode", "posexplode_outer", "inline", "inline_outer", "stack", "stack_outer", "json_tuple", "json_tuple_outer");
 
     public Call(Token at, String function, List<Expression> arguments) {
       this(at, function, arguments, false, false, Optional.empty(), Optional.empty());
     }
 
-    /** Whether it is a form of {@code explode}, which gives rows and not a value. */
+    /** Whether it is a function such as {@code explode}, which gives rows and not a value. */
     public boolean isGenerator() {
       return GENERATORS.contains(function);
     }
@@ -295,4 +303,15 @@ public sealed interface Expression {
         ? struct.fields().stream().map(SelectItem::value).toList()
         : List.of(this);
   }
+
+/** {@code (a, b) -> body}, as an argument of a function that takes one. */
+record Lambda(Token at, List<Token> parameters, Expression body) implements Expression { 
+@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+
+/** {@code call WITHIN GROUP (ORDER BY …)}. The call has any FILTER and OVER. */
+record WithinGroup(Call call, List<SortItem> order) implements Expression { @Override public Token at() { return call.at(); }
+
+@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+
+
 }

@@ -1,4 +1,8 @@
 package io.varve.sql.syntax;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNullElse;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.varve.Type;
 
 import static java.util.stream.Collectors.joining;
 
@@ -22,10 +26,21 @@ public record ViewDefinition(
     List<String> partitionBy,
     @Nullable String comment,
     Map<String, String> properties,
-    Policy policy) {
+    Policy policy,
+@JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> clusterBy,
+@JsonInclude(JsonInclude.Include.NON_EMPTY) List<Output> columns) {
+public ViewDefinition { clusterBy = requireNonNullElse(clusterBy, List.of()); columns = requireNonNullElse(columns, List.of()); }
 
-  /** A row for which the condition is FALSE is dropped, or else fails the refresh. */
-  public record Constraint(String name, String condition, boolean drops) {}
+/** A column of the view, which takes the query's column at its position. */
+public record Output(String name, @Nullable Type type, @Nullable String comment) {
+ String sql() { return Lexer.name(name) + (type == null ? "" : " " + type) + (comment == null ? "" : " COMMENT " + Lexer.string(comment)); }
+}
+
+
+  /** A row for which the condition is FALSE is dropped, or is kept with a warning, or else fails the refresh. */
+public record Constraint(String name, String condition, boolean drops, @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean warns) {
+ String sql() { return "CONSTRAINT %s CHECK (%s) ON MISMATCH %s".formatted(Lexer.name(name), condition, drops ? "DROP" : warns ? "WARN" : "FAIL"); }
+}
 
   public enum Policy {
     AUTO,
@@ -39,8 +54,9 @@ public record ViewDefinition(
   }
 
   public Statement.Storage storage() {
-    return new Statement.Storage(partitionBy, Optional.ofNullable(comment), properties);
-  }
+    return new Statement.Storage(partitionBy, clusterBy, Optional.ofNullable(comment), properties); }
+
+public ViewDefinition withQuery(String other) { return new ViewDefinition(other, constraints, partitionBy, comment, properties, policy, clusterBy, columns); }
 
   /** Whether the two differ in nothing but spacing and comments. */
   public boolean meansTheSameAs(ViewDefinition other) {
@@ -51,18 +67,8 @@ public record ViewDefinition(
   public String sql(String name) {
     StringJoiner lines = new StringJoiner("\n");
     lines.add("CREATE MATERIALIZED VIEW " + Lexer.tableName(name));
-    if (!constraints.isEmpty()) {
-      lines.add(
-          constraints.stream()
-              .map(
-                  each ->
-                      "CONSTRAINT %s CHECK (%s) ON MISMATCH %s"
-                          .formatted(
-                              Lexer.name(each.name()),
-                              each.condition(),
-                              each.drops() ? "DROP" : "FAIL"))
-              .collect(joining(",\n ", "(", ")")));
-    }
+    if (!constraints.isEmpty() || !columns.isEmpty()) { lines.add(Stream.concat(columns.stream().map(Output::sql), constraints.stream().map(Constraint::sql)).collect(joining(",\n ", "(", ")"))); }
+if (!clusterBy.isEmpty()) { lines.add(clusterBy.stream().map(Lexer::name).collect(joining(", ", "CLUSTER BY (", ")"))); }
     if (!partitionBy.isEmpty()) {
       lines.add(
           partitionBy.stream().map(Lexer::name).collect(joining(", ", "PARTITIONED BY (", ")")));

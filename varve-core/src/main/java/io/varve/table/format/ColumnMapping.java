@@ -1,4 +1,8 @@
 package io.varve.table.format;
+import io.varve.plan.Types;
+import java.util.function.Function;
+import io.varve.Type;
+import io.varve.Column;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -41,7 +45,7 @@ public final class ColumnMapping {
 
   /** One for each column. */
   public static List<ParquetField> fields(Metadata metadata) {
-    return fields(metadata.schema().fields(), isOn(metadata), new CharWidths());
+    return fields(metadata.schema().readableFields(), isOn(metadata), new CharWidths());
   }
 
   private static List<ParquetField> fields(JsonNode fields, boolean mapped, CharWidths widths) {
@@ -71,26 +75,42 @@ public final class ColumnMapping {
         name, id, parts, CharWidths.isText(type) ? widths.next() : OptionalInt.empty());
   }
 
-  /** With a name and an id that were never used for each field that needs them. */
+  /** With mapping by name. The columns so far stay stored under the names that they have. */
+public static Metadata turnedOn(Metadata metadata) {
+ if (isOn(metadata)) { return metadata; }
+ JsonNode fields = metadata.schema().fields();
+ int last = assign(fields, lastId(metadata), field -> field.path("name").asText());
+ return metadata.withSchema(Schema.of(fields)).withProperty(LAST_ID, String.valueOf(last)).withProperty(MODE, "name").withProtocol(metadata.protocol().withColumnMapping());
+}
+
+/** Whether a name among these, at any depth, is one that only a mapped table can have. */
+static boolean isNeededFor(List<Column> columns) {
+ return columns.stream().anyMatch(column -> TypeJson.needsMapping(column.name()) || isNeededFor(column.type()));
+}
+
+private static boolean isNeededFor(Type type) {
+ return type instanceof Type.Struct struct ? isNeededFor(struct.fields()) : Types.parts(type).stream().anyMatch(ColumnMapping::isNeededFor);
+}
+
+/** With a name and an id that were never used for each field that needs them. */
   static Metadata completed(Metadata metadata) {
     if (!isOn(metadata)) {
       return metadata;
     }
     JsonNode fields = metadata.schema().fields();
-    int last = assign(fields, lastId(metadata));
-    return metadata.withSchema(Schema.of(fields)).withProperty(LAST_ID, String.valueOf(last));
+    int last = assign(fields, lastId(metadata), field -> "col-" + UUID.randomUUID()); return metadata.withSchema(Schema.of(fields)).withProperty(LAST_ID, String.valueOf(last));
   }
 
-  private static int assign(JsonNode node, int lastId) {
+  private static int assign(JsonNode node, int lastId, Function<JsonNode, String> storedName) {
     int last = lastId;
     if (node.get("metadata") instanceof ObjectNode notes) {
       if (!notes.has(NAME)) {
-        notes.put(ID, ++last).put(NAME, "col-" + UUID.randomUUID());
+        notes.put(ID, ++last).put(NAME, storedName.apply(node));
       }
-      return assign(node.path("type"), last);
+      return assign(node.path("type"), last, storedName);
     }
     for (JsonNode child : node) {
-      last = assign(child, last);
+      last = assign(child, last, storedName);
     }
     return last;
   }

@@ -38,7 +38,7 @@ public record CommitInfo(Optional<Instant> time, boolean changesRows, boolean re
   }
 
   /** An entry's {@code commitInfo}, or a missing node. */
-  static JsonNode in(List<JsonNode> actions) {
+  public static JsonNode in(List<JsonNode> actions) {
     return actions.stream()
         .map(action -> action.path("commitInfo"))
         .filter(JsonNode::isObject)

@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 public record Schema(String json) {
   static final Schema EMPTY = new Schema("{\"type\":\"struct\",\"fields\":[]}");
 
-  private static final String COMMENT = "comment";
+  static final String VARIANT = "variant";
+private static final String COMMENT = "comment";
   private static final String DEFAULT = "CURRENT_DEFAULT";
   private static final String TYPE_CHANGES = "delta.typeChanges";
 
@@ -29,15 +30,23 @@ public record Schema(String json) {
   }
 
   public List<Column> columns(String table) {
-    List<Column> columns = new ArrayList<>();
-    for (JsonNode field : fields()) {
-      String name = field.path("name").asText();
+    List<Column> columns = new ArrayList<>(); for (JsonNode field : readableFields()) { String name = field.path("name").asText();
       columns.add(new Column(name, TypeJson.type(field.path("type"), table + "." + name)));
     }
     return List.copyOf(columns);
   }
 
-  /** The column of this name, in any letter case. */
+  /** The columns that hold a VARIANT at any depth. They are not among the {@link #columns}. */
+public List<String> unreadable() {
+ return json.contains(VARIANT) ? fields().valueStream().filter(field -> hasType(field, VARIANT)).map(field -> field.path("name").asText()).toList() : List.of();
+}
+
+JsonNode readableFields() {
+ JsonNode fields = fields();
+ return json.contains(VARIANT) ? Json.object().arrayNode().addAll(fields.valueStream().filter(field -> !hasType(field, VARIANT)).toList()) : fields;
+}
+
+/** The column of this name, in any letter case. */
   public Column column(String name, String table) {
     List<Column> columns = columns(table);
     return columns.stream()
@@ -50,18 +59,14 @@ public record Schema(String json) {
                     "name one of " + String.join(", ", new Scope(columns, 0).names())));
   }
 
-  /**
-   * These columns. One that was here before keeps its nullability and its metadata.
-   *
-   * @param mapped whether the table has column mapping, which allows more names
-   */
-  Schema withColumns(List<Column> columns, String table, boolean mapped) {
+  /** These columns. One that was here before keeps its nullability and its metadata. */
+Schema withColumns(List<Column> columns, String table) {
     if (columns.isEmpty()) {
       throw VarveException.usage(table + " would have no columns", "give it at least one");
     }
     Map<String, JsonNode> before = new HashMap<>();
     fields().forEach(field -> before.put(field.path("name").asText(), field));
-    ObjectNode struct = TypeJson.struct(columns, table, mapped);
+    ObjectNode struct = TypeJson.struct(columns, table);
     ArrayNode fields = struct.withArrayProperty("fields");
     for (int i = 0; i < columns.size(); i++) {
       Column column = columns.get(i);
@@ -93,9 +98,15 @@ public record Schema(String json) {
     return edit(column::equals, field -> field.put("nullable", false));
   }
 
-  public Schema withComment(String column, String text) {
-    return edit(column::equals, field -> field.withObjectProperty("metadata").put(COMMENT, text));
-  }
+  public Schema allowingNull(String column) { return edit(column::equals, field -> field.put("nullable", true)); }
+
+/** With another name for a column, which stays stored as it is. */
+public Schema renamed(String column, String to) { return edit(column::equals, field -> field.put("name", to)); }
+
+/** Empty text removes the comment. */
+public Schema withComment(String column, String text) {
+ return edit(column::equals, field -> { ObjectNode notes = field.withObjectProperty("metadata").put(COMMENT, text); if (text.isEmpty()) { notes.remove(COMMENT); } });
+}
 
   private Schema edit(Predicate<String> chosen, Consumer<ObjectNode> edit) {
     JsonNode fields = fields();

@@ -28,9 +28,7 @@ final class TypeJson {
       case "struct" -> new Type.Struct(new Schema(type.toString()).columns(column));
       case "void" -> Type.VOID;
       default -> {
-        try {
-          yield Type.parse(name);
-        } catch (VarveException unknown) {
+        try { yield Type.parse(name.startsWith("interval") ? "" : name); } catch (VarveException unknown) {
           throw VarveException.usage(
               "column " + column + " has the type " + name + ", which Varve does not support",
               "copy the other columns to a table of their own");
@@ -39,41 +37,41 @@ final class TypeJson {
     };
   }
 
-  static ObjectNode struct(List<Column> columns, String owner, boolean mapped) {
+  static boolean needsMapping(String name) { return NEEDS_MAPPING.matcher(name).find(); }
+
+static ObjectNode struct(List<Column> columns, String owner) {
     ObjectNode struct = Json.object().put("type", "struct");
     ArrayNode fields = struct.putArray("fields");
     Set<String> seen = new HashSet<>();
     for (Column column : columns) {
       String name = column.name();
-      if (name.isEmpty() || (!mapped && NEEDS_MAPPING.matcher(name).find())) {
-        throw VarveException.usage(
-            owner + " cannot have a column named '" + name + "'",
-            "give it a name without spaces or any of ,;{}()=");
+      if (name.isEmpty()) { throw VarveException.usage(owner + " cannot have a column without a name", "give it one");
       } else if (!seen.add(name.toLowerCase(Locale.ROOT))) {
         throw VarveException.usage(
             owner + " would have two columns named " + name, "rename one of them");
       }
       ObjectNode field = fields.addObject().put("name", name);
-      field.set("type", toJson(column.type(), owner + "." + name, mapped));
+      field.set("type", toJson(column.type(), owner + "." + name));
       field.put("nullable", true).putObject("metadata");
     }
     return struct;
   }
 
-  private static JsonNode toJson(Type type, String column, boolean mapped) {
+  private static JsonNode toJson(Type type, String column) {
     if (type instanceof Type.Struct struct) {
-      return struct(struct.fields(), column, mapped);
+      return struct(struct.fields(), column);
     } else if (type instanceof Type.ArrayOf array) {
       ObjectNode node = Json.object().put("type", "array");
-      node.set("elementType", toJson(array.element(), column, mapped));
+      node.set("elementType", toJson(array.element(), column));
       return node.put("containsNull", true);
     } else if (type instanceof Type.MapOf map) {
       ObjectNode node = Json.object().put("type", "map");
-      node.set("keyType", toJson(map.key(), column, mapped));
-      node.set("valueType", toJson(map.value(), column, mapped));
+      node.set("keyType", toJson(map.key(), column));
+      node.set("valueType", toJson(map.value(), column));
       return node.put("valueContainsNull", true);
     }
-    String sql = type.toString().toLowerCase(Locale.ROOT);
+    if (type instanceof Type.Interval) { throw VarveException.usage(column + " would have the type " + type + ", which a Delta table cannot store", "cast it to a number or to STRING"); }
+String sql = type.toString().toLowerCase(Locale.ROOT);
     return new TextNode(
         switch (sql) {
           case "tinyint" -> "byte";

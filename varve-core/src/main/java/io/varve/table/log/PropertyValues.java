@@ -1,4 +1,5 @@
 package io.varve.table.log;
+import io.varve.table.format.TableProperties;
 
 import static io.varve.table.format.TableProperties.APPEND_ONLY;
 import static io.varve.table.format.TableProperties.CHANGE_FEED;
@@ -26,7 +27,10 @@ public final class PropertyValues {
   private static final List<String> SWITCHES =
       List.of(DELETION_VECTORS, CHANGE_FEED, APPEND_ONLY, "delta.enableExpiredLogCleanup");
 
-  /** Delta's other properties promise a feature, or tune a writer, that we do not have. */
+  /** These only tune other writers, and are stored for them. */
+private static final List<String> HINTS = List.of("delta.autoOptimize.optimizeWrite", "delta.autoOptimize.autoCompact", "delta.targetFileSize", "delta.tuneFileSizesForRewrites", "delta.parquet.vorder.enabled");
+
+/** Delta's other properties promise a feature, or tune a writer, that we do not have. */
   private static final List<String> SETTABLE =
       Stream.concat(
               SWITCHES.stream(),
@@ -66,8 +70,7 @@ public final class PropertyValues {
     } else if (!key.toLowerCase(Locale.ROOT).startsWith("delta.")) {
       return key;
     }
-    return SETTABLE.stream()
-        .filter(key::equalsIgnoreCase)
+    return Stream.concat(SETTABLE.stream(), HINTS.stream()).filter(key::equalsIgnoreCase)
         .findFirst()
         .orElseThrow(
             () ->

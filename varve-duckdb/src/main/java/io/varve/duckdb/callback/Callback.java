@@ -3,8 +3,8 @@ package io.varve.duckdb.callback;
 import static java.util.stream.Collectors.joining;
 
 import io.varve.duckdb.syntax.Literals;
-import io.varve.function.TextValues;
-import io.varve.function.TimePattern;
+import io.varve.function.value.TextValues;
+import io.varve.function.value.TimePattern;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.Connection;
@@ -121,6 +121,7 @@ public enum Callback {
           .register(database);
     }
     MathCallback.register(database);
+LibraryCallback.register(database);
   }
 
   private static void applyToAll(DuckDBDataChunkReader input, DuckDBWritableVector output) {

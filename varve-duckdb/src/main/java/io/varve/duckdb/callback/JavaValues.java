@@ -2,7 +2,7 @@ package io.varve.duckdb.callback;
 
 import io.varve.Type;
 import io.varve.duckdb.syntax.Literals;
-import io.varve.function.TextValues;
+import io.varve.function.value.TextValues;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.varve.duckdb.callback.Callback;
 import io.varve.duckdb.syntax.Quoting;
 import io.varve.duckdb.syntax.Sql;
-import io.varve.function.TimePattern;
+import io.varve.function.value.TimePattern;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

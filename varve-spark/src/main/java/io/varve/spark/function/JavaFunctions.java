@@ -1,4 +1,13 @@
 package io.varve.spark.function;
+import io.varve.function.Functions;
+import java.util.Collections;
+import io.varve.Type;
+import io.varve.function.value.Invocation;
+import io.varve.plan.LibraryFunction;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.api.java.UDF2;
+import scala.collection.Seq;
 
 import io.varve.VarveException;
 import java.math.BigDecimal;
@@ -21,9 +30,13 @@ public final class JavaFunctions {
   /** An operator, two decimals and a scale give the result's digits. */
   static final String DECIMAL = "varve_decimal";
 
-  private JavaFunctions() {}
+  /** The name of one of Varve's own {@link LibraryFunction}s, and an array of its operands. */
+static final String OWN = "varve_own";
+
+private JavaFunctions() {}
 
   public static void register(SparkSession spark) {
+spark.udf().register(OWN, (UDF2<String, Seq<String>, @Nullable Object>) JavaFunctions::own, DataTypes.StringType);
     spark.udf().register(FAIL, (UDF1<String, Object>) JavaFunctions::fail, DataTypes.NullType);
     spark
         .udf()
@@ -37,7 +50,14 @@ public final class JavaFunctions {
             DataTypes.StringType);
   }
 
-  private static Object fail(@Nullable String message) {
+  private static @Nullable Object own(String name, Seq<String> operands) {
+ List<@Nullable Object> values = new ArrayList<>();
+ for (int i = 0; i < operands.size(); i++) { values.add(operands.apply(i)); }
+ try { return Functions.evaluate(new LibraryFunction(name), new Invocation(Collections.nCopies(values.size(), Type.STRING), Type.STRING, values)); }
+ catch (IllegalArgumentException e) { throw refusal(String.valueOf(e.getMessage())); }
+}
+
+private static Object fail(@Nullable String message) {
     throw refusal(String.valueOf(message));
   }
 

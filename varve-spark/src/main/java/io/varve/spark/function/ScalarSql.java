@@ -1,4 +1,7 @@
 package io.varve.spark.function;
+import io.varve.plan.LibraryFunction;
+import io.varve.plan.Variable;
+import io.varve.plan.Iteration;
 
 import io.varve.Column;
 import io.varve.Type;
@@ -33,7 +36,10 @@ public record ScalarSql(Expr.Call call, List<String> operands) {
       return time(time);
     } else if (function instanceof NestedFunction nested) {
       return nested(nested);
-    }
+} else if (function instanceof Iteration iteration) { return iteration(iteration);
+} else if (function instanceof Variable variable) { return variable.name();
+} else if (function instanceof LibraryFunction library && library.isOwn()) { return Sql.function(JavaFunctions.OWN, List.of(Sql.text(library.name()), named("array")));
+}
     return ownName();
   }
 
@@ -151,7 +157,16 @@ public record ScalarSql(Expr.Call call, List<String> operands) {
     };
   }
 
-  private String arithmetic(String operator) {
+  private String iteration(Iteration iteration) {
+ String lambda = "(" + String.join(", ", iteration.variables()) + ") -> ";
+ return switch (iteration.kind()) {
+  case TRANSFORM -> fill("transform($0, " + lambda + "$1)");
+  case FILTER -> fill("filter($0, " + lambda + "$1)");
+  case REDUCE -> Sql.function("aggregate", List.of(operands.get(0), Sql.cast(operands.get(1), call.type()), lambda + Sql.cast(operands.get(2), call.type())));
+ };
+}
+
+private String arithmetic(String operator) {
     return call.type() instanceof Type.Decimal result
         ? new DecimalSql(type(0), type(1), result).toSql(operator, operands.get(0), operands.get(1))
         : infix(operator);

@@ -1,4 +1,4 @@
-package io.varve.function;
+package io.varve.function.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

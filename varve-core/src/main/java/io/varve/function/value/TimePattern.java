@@ -1,4 +1,4 @@
-package io.varve.function;
+package io.varve.function.value;
 
 import io.varve.VarveException;
 import java.time.DateTimeException;
@@ -57,7 +57,7 @@ public final class TimePattern {
   }
 
   /** Weekdays and quarters are only written. */
-  boolean canParse() {
+  public boolean canParse() {
     return parts.stream()
         .noneMatch(part -> part.startsWith("E") || part.startsWith("Q") || part.startsWith("D"));
   }

@@ -50,38 +50,17 @@ SELECT 300Y
 SELECT CAST(1 AS NUMBER)
 ! column 18: there is no type NUMBER
 
-SELECT INTERVAL 1 DAY
-! an INTERVAL as a value is not supported
-
-SELECT * FROM t PIVOT (sum(x) FOR g IN ('a'))
-! column 17: PIVOT is not supported
-
 SELECT * FROM t TABLESAMPLE (1 PERCENT)
 ! TABLESAMPLE is not supported
 
-SELECT transform(a, e -> e) FROM n
-! a lambda (->) is not supported
-
-SELECT k FROM t |> WHERE k = 1
-! pipe syntax (|>) is not supported
-
-SELECT k FROM t SORT BY k
-! column 17: SORT BY is not supported
-
 SELECT g COLLATE UTF8_LCASE FROM t
 ! COLLATE is not supported
-
-SELECT IDENTIFIER('k') FROM t
-! IDENTIFIER(…) is not supported
 
 SELECT k, FROM t
 ! column 11: the keyword FROM stands where a name belongs
 
 SELECT * FROM my-table
 ! column 15: a name with a hyphen needs backticks
-
-SELECT date - NULL FROM d
-! is an INTERVAL, which is not supported
 
 SELECT a.k, b.k FROM t a, t b ORDER BY k
 ! the column k is ambiguous

@@ -1,5 +1,4 @@
 package io.varve;
-import java.util.Map;
 
 import io.varve.catalog.Catalog;
 import io.varve.engine.EngineProvider;
@@ -18,6 +17,7 @@ import io.varve.zset.ZSet;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -41,7 +41,8 @@ public final class Lake implements AutoCloseable {
   private final Refresher refresher;
   private final Executor executor;
 
-  private Lake(Location folder, Settings settings, LazyEngine engine, Function<Location, Storage> storages) {
+  private Lake(
+      Location folder, Settings settings, LazyEngine engine, Function<Location, Storage> storages) {
     engine.requireReaches(folder);
     catalog = new Catalog(folder, storages);
     this.engine = engine;
@@ -117,15 +118,24 @@ public final class Lake implements AutoCloseable {
   }
 
   /**
- * As {@link #sql(String, Consumer)}, with a value for each {@code :name}. A value is null, or of a class that {@link Type} names for a simple type, or a list of those.
- */
-public void sql(String statements, Map<String, ?> parameters, Consumer<Result> each) { sql(Sql.bind(statements, parameters), each); }
+   * As {@link #sql(String, Consumer)}, with a value for each {@code :name}. A value is null, or of
+   * a class that {@link Type} names for a simple type, or a list of those.
+   */
+  public void sql(String statements, Map<String, ?> parameters, Consumer<Result> each) {
+    sql(Sql.bind(statements, parameters), each);
+  }
 
-/** Runs statements, and returns the rows of the last in memory; none, if it is not a query. */
-public List<Row> sql(String statements) { return sql(statements, Map.of()); }
+  /** Runs statements, and returns the rows of the last in memory; none, if it is not a query. */
+  public List<Row> sql(String statements) {
+    return sql(statements, Map.of());
+  }
 
-/** As {@link #sql(String)}, with a value for each {@code :name}. */
-public List<Row> sql(String statements, Map<String, ?> parameters) { List<Row> last = new ArrayList<>(); sql(statements, parameters,
+  /** As {@link #sql(String)}, with a value for each {@code :name}. */
+  public List<Row> sql(String statements, Map<String, ?> parameters) {
+    List<Row> last = new ArrayList<>();
+    sql(
+        statements,
+        parameters,
         result -> {
           last.clear();
           if (result instanceof Result.Query query) {

@@ -12,7 +12,13 @@ public final class Settings {
 
   private final Optional<String> catalog;
 
-private Settings(String engine, Optional<String> master, OptionalLong memoryLimit, Listener listener, Optional<String> catalog) { this.catalog = catalog;
+  private Settings(
+      String engine,
+      Optional<String> master,
+      OptionalLong memoryLimit,
+      Listener listener,
+      Optional<String> catalog) {
+    this.catalog = catalog;
     this.engine = engine;
     this.master = master;
     this.memoryLimit = memoryLimit;
@@ -25,7 +31,8 @@ private Settings(String engine, Optional<String> master, OptionalLong memoryLimi
         System.getProperty("varve.engine", "duckdb"),
         Optional.empty(),
         OptionalLong.empty(),
-        new Listener() {}, Optional.empty());
+        new Listener() {},
+        Optional.empty());
   }
 
   /** The engine by name. Its module must be on the classpath. */
@@ -52,12 +59,19 @@ private Settings(String engine, Optional<String> master, OptionalLong memoryLimi
     return new Settings(engine, master, memoryLimit, listener, catalog);
   }
 
-  /** The lake's name in names of three or four parts, such as {@code main} in {@code main.sales.orders}. By default it is its folder's. */
-public Settings withCatalog(String name) { return new Settings(engine, master, memoryLimit, listener, Optional.of(name)); }
+  /**
+   * The lake's name in names of three or four parts, such as {@code main} in {@code
+   * main.sales.orders}. By default it is its folder's.
+   */
+  public Settings withCatalog(String name) {
+    return new Settings(engine, master, memoryLimit, listener, Optional.of(name));
+  }
 
-public Optional<String> catalog() { return catalog; }
+  public Optional<String> catalog() {
+    return catalog;
+  }
 
-public String engine() {
+  public String engine() {
     return engine;
   }
 

@@ -1,11 +1,11 @@
 package io.varve;
-import io.varve.sql.lex.Parameters;
-import java.util.Map;
 
 import io.varve.function.Functions;
 import io.varve.sql.lex.Lexer;
+import io.varve.sql.lex.Parameters;
 import io.varve.sql.lex.Token;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** What an editor or a shell needs to know of Varve's SQL. */
@@ -26,9 +26,11 @@ public final class Sql {
   }
 
   /** The statements with a literal in place of each {@code :name} that has a value. */
-public static String bind(String statements, Map<String, ?> parameters) { return Parameters.bind(statements, parameters); }
+  public static String bind(String statements, Map<String, ?> parameters) {
+    return Parameters.bind(statements, parameters);
+  }
 
-/** The names of the functions, in order. */
+  /** The names of the functions, in order. */
   public static List<String> functions() {
     return Stream.concat(Functions.scalarNames().stream(), Functions.aggregateNames().stream())
         .filter(name -> Character.isLetter(name.charAt(0)))

@@ -232,7 +232,9 @@ public final class Track {
             ignored,
             options,
             forgotten,
-            OptionSyntax.COMMAND_LINE, false, List.of()),
+            OptionSyntax.COMMAND_LINE,
+            false,
+            List.of()),
         new RunOptions(paths, asOf, skipped, accepted, expected, replace, null),
         dryRun ? Set.of(RefreshOption.DRY_RUN) : Set.of());
   }

@@ -90,31 +90,51 @@ public sealed interface Type {
   }
 
   /**
- * A length of time, in the fields from one to another. Java values are {@link IntervalValue}. A query may
- * compute and return it, and no table can store it.
- */
-record Interval(Field from, Field to) implements Type {
- public static final Interval MONTHS = new Interval(Field.YEAR, Field.MONTH);
- public static final Interval SECONDS = new Interval(Field.DAY, Field.SECOND);
- /** Has months, days and microseconds side by side, as {@code make_interval} gives them. */
- public static final Interval CALENDAR = new Interval(Field.YEAR, Field.SECOND);
+   * A length of time, in the fields from one to another. Java values are {@link IntervalValue}. A
+   * query may compute and return it, and no table can store it.
+   */
+  record Interval(Field from, Field to) implements Type {
+    public static final Interval MONTHS = new Interval(Field.YEAR, Field.MONTH);
+    public static final Interval SECONDS = new Interval(Field.DAY, Field.SECOND);
 
- /** From the longest to the shortest. */
- public enum Field { YEAR, MONTH, DAY, HOUR, MINUTE, SECOND }
+    /** Has months, days and microseconds side by side, as {@code make_interval} gives them. */
+    public static final Interval CALENDAR = new Interval(Field.YEAR, Field.SECOND);
 
- public Interval {
-  if (from.compareTo(to) > 0 || (from.compareTo(Field.DAY) < 0 && to.compareTo(Field.DAY) >= 0 && (from != Field.YEAR || to != Field.SECOND))) {
-   throw VarveException.usage("there is no type INTERVAL " + from + " TO " + to, "use fields within YEAR TO MONTH, or within DAY TO SECOND");
+    /** From the longest to the shortest. */
+    public enum Field {
+      YEAR,
+      MONTH,
+      DAY,
+      HOUR,
+      MINUTE,
+      SECOND
+    }
+
+    public Interval {
+      if (from.compareTo(to) > 0
+          || (from.compareTo(Field.DAY) < 0
+              && to.compareTo(Field.DAY) >= 0
+              && (from != Field.YEAR || to != Field.SECOND))) {
+        throw VarveException.usage(
+            "there is no type INTERVAL " + from + " TO " + to,
+            "use fields within YEAR TO MONTH, or within DAY TO SECOND");
+      }
+    }
+
+    /** {@link #MONTHS}, {@link #SECONDS} or {@link #CALENDAR}, whichever holds all its values. */
+    public Interval widest() {
+      return to.compareTo(Field.DAY) < 0
+          ? MONTHS
+          : from.compareTo(Field.DAY) < 0 ? CALENDAR : SECONDS;
+    }
+
+    @Override
+    public String toString() {
+      return equals(CALENDAR) ? "INTERVAL" : "INTERVAL " + from + (from == to ? "" : " TO " + to);
+    }
   }
- }
 
- /** {@link #MONTHS}, {@link #SECONDS} or {@link #CALENDAR}, whichever holds all its values. */
- public Interval widest() { return to.compareTo(Field.DAY) < 0 ? MONTHS : from.compareTo(Field.DAY) < 0 ? CALENDAR : SECONDS; }
-
- @Override public String toString() { return equals(CALENDAR) ? "INTERVAL" : "INTERVAL " + from + (from == to ? "" : " TO " + to); }
-}
-
-/** Java values are {@link java.util.List}. */
+  /** Java values are {@link java.util.List}. */
   record ArrayOf(Type element) implements Type {
     @Override
     public String toString() {

@@ -1,13 +1,13 @@
 package io.varve;
-import java.util.stream.Stream;
-import java.util.Optional;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads what {@link Type#toString} writes, and Spark's other names for the same types. */
 final class TypeParser {
@@ -66,23 +66,34 @@ final class TypeParser {
       case "ARRAY" -> closed(new Type.ArrayOf(typeAfter("<")), ">");
       case "MAP" -> closed(new Type.MapOf(typeAfter("<"), typeAfter(",")), ">");
       case "STRUCT" -> struct();
-case "INTERVAL" -> interval();
-case "VOID" -> Type.VOID;
+      case "INTERVAL" -> interval();
+      case "VOID" -> Type.VOID;
       default -> throw noType();
     };
   }
 
   private Type interval() {
- return field().map(from -> new Type.Interval(from, "TO".equalsIgnoreCase(tokens.peek()) && tokens.poll() != null ? field().orElseThrow(this::noType) : from)).orElse(Type.Interval.CALENDAR);
-}
+    return field()
+        .map(
+            from ->
+                new Type.Interval(
+                    from,
+                    "TO".equalsIgnoreCase(tokens.peek()) && tokens.poll() != null
+                        ? field().orElseThrow(this::noType)
+                        : from))
+        .orElse(Type.Interval.CALENDAR);
+  }
 
-private Optional<Type.Interval.Field> field() {
- Optional<Type.Interval.Field> field = Stream.of(Type.Interval.Field.values()).filter(each -> each.name().equalsIgnoreCase(tokens.peek())).findFirst();
- field.ifPresent(found -> tokens.remove());
- return field;
-}
+  private Optional<Type.Interval.Field> field() {
+    Optional<Type.Interval.Field> field =
+        Stream.of(Type.Interval.Field.values())
+            .filter(each -> each.name().equalsIgnoreCase(tokens.peek()))
+            .findFirst();
+    field.ifPresent(found -> tokens.remove());
+    return field;
+  }
 
-private Type decimal() {
+  private Type decimal() {
     if (!accept("(")) {
       return new Type.Decimal(10, 0);
     }

@@ -1,17 +1,17 @@
 package io.varve.cli;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import io.varve.Sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.varve.Lake;
+import io.varve.Sql;
 import io.varve.VarveException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -40,10 +40,14 @@ final class SqlVerb implements Verb {
       description = "Run nothing, and say which views would be created or rebuilt.")
   private boolean dryRun;
 
-  @Option(names = "--param", paramLabel = "NAME=TEXT", description = "The text for each :NAME in the statements.")
-private Map<String, String> parameters = new LinkedHashMap<>();
+  @Option(
+      names = "--param",
+      paramLabel = "NAME=TEXT",
+      description = "The text for each :NAME in the statements.")
+  private Map<String, String> parameters = new LinkedHashMap<>();
 
-@Override public int run(Lake lake, Output output) throws IOException {
+  @Override
+  public int run(Lake lake, Output output) throws IOException {
     if (statements.isPresent() && file.isPresent()) {
       throw VarveException.usage("both statements and a file were given", "give one of them");
     } else if (dryRun) {

@@ -93,17 +93,23 @@ final class Varve {
           "Memory for the engine, such as 4GB, past which it spills to disk (default $VARVE_MEMORY_LIMIT, else 80%% of the machine's).")
   private String memoryLimit = environment("VARVE_MEMORY_LIMIT", "");
 
-  @Option(names = "--catalog", paramLabel = "NAME", scope = ScopeType.INHERIT, order = 100, description = "The lake's name in names of three or four parts (default $VARVE_CATALOG, else its folder's).")
-private String catalog = environment("VARVE_CATALOG", "");
+  @Option(
+      names = "--catalog",
+      paramLabel = "NAME",
+      scope = ScopeType.INHERIT,
+      order = 100,
+      description =
+          "The lake's name in names of three or four parts (default $VARVE_CATALOG, else its folder's).")
+  private String catalog = environment("VARVE_CATALOG", "");
 
-Varve(Console console) {
+  Varve(Console console) {
     this.console = console;
   }
 
   Lake openLake() {
     Settings settings = Settings.defaults().withEngine(engine).withListener(console);
     settings = catalog.isEmpty() ? settings : settings.withCatalog(catalog);
-if (!master.isEmpty()) {
+    if (!master.isEmpty()) {
       if (!engine.equalsIgnoreCase("spark")) {
         throw VarveException.usage("--master is for Spark alone", "add --engine spark");
       }

@@ -98,11 +98,15 @@ final class WatchedDisk extends LocalDisk {
   @Override
   protected void create(Path file, Content source) throws IOException {
     ByteArrayOutputStream whole = new ByteArrayOutputStream();
-    source.writeTo(whole);
-    byte[] content = whole.toByteArray();
     watcher.before(new Write(Kind.CREATE, file));
+    super.create(
+        file,
+        out -> {
+          source.writeTo(whole);
+          out.write(whole.toByteArray(), 0, whole.size() / 2);
+        });
+    byte[] content = whole.toByteArray();
     int half = content.length / 2;
-    super.create(file, out -> out.write(content, 0, half));
     try (var rest = Files.newOutputStream(file, StandardOpenOption.APPEND)) {
       watcher.before(new Write(Kind.APPEND, file));
       rest.write(content, half, content.length - half);

@@ -16,12 +16,23 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Every scalar function, operator and cast against Spark, for value, type and failure. */
 class FunctionsTest {
   private static final Set<String> VOLATILE =
       Set.of("current_date", "curdate", "current_timestamp", "now", "rand", "random", "uuid");
+
+  /** These give an interval, or depend on the session. {@link RecordedResultsTest} has them. */
+  private static final Set<String> IN_RECORDED_RESULTS =
+      Set.of(
+          "make_interval",
+          "try_make_interval",
+          "make_dt_interval",
+          "make_ym_interval",
+          "current_timezone",
+          "localtimestamp");
 
   @Test
   void everyCaseAgreesWithSpark() {
@@ -47,7 +58,9 @@ class FunctionsTest {
   void everyFunctionHasACase() {
     Set<String> untested = new TreeSet<>(Functions.scalarNames());
     FunctionCase.all().forEach(call -> untested.remove(call.function()));
-    assertThat(untested).containsExactlyInAnyOrderElementsOf(VOLATILE);
+    assertThat(untested)
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.concat(VOLATILE.stream(), IN_RECORDED_RESULTS.stream()).toList());
   }
 
   @Test
@@ -78,6 +91,7 @@ class FunctionsTest {
     }
     Set<String> names = new TreeSet<>(Functions.scalarNames());
     names.addAll(Functions.aggregateNames());
+    names.addAll(Functions.higherOrderNames());
     assertThat(listed).containsExactlyInAnyOrderElementsOf(names);
   }
 }

@@ -1,7 +1,5 @@
 package io.varve.conformance;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,9 +13,7 @@ import io.varve.sql.parse.Script;
 import io.varve.sql.resolve.Tables;
 import io.varve.sql.syntax.Query;
 import io.varve.sql.syntax.Statement;
-import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -25,8 +21,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.jar.JarEntry;
-import java.util.jar.JarFile;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.parser.ParseException;
@@ -76,14 +70,25 @@ class RecordedQueriesTest {
     Map<Outcome, Integer> counts = new EnumMap<>(Outcome.class);
     List<String> faults = new ArrayList<>();
     for (RecordedFile file : RecordedFile.all()) {
- columns.clear();
- for (RecordedFile.Entry entry : file.entries()) {
-  try {
-   if (entry.isQuery()) { counts.merge(entry.output().split("\n", 2)[0].endsWith("ParseException") ? Outcome.NOT_PARSED_BY_SPARK : outcome(entry.sql()), 1, Integer::sum); } else { define(entry.sql()); }
-  } catch (RuntimeException e) { faults.add(file.name() + ": " + entry.sql() + "\n" + e); }
- }
-}
-System.out.println("Spark's recorded queries: " + counts);
+      columns.clear();
+      for (RecordedFile.Entry entry : file.entries()) {
+        try {
+          if (entry.isQuery()) {
+            counts.merge(
+                entry.output().split("\n", 2)[0].endsWith("ParseException")
+                    ? Outcome.NOT_PARSED_BY_SPARK
+                    : outcome(entry.sql()),
+                1,
+                Integer::sum);
+          } else {
+            define(entry.sql());
+          }
+        } catch (RuntimeException e) {
+          faults.add(file.name() + ": " + entry.sql() + "\n" + e);
+        }
+      }
+    }
+    System.out.println("Spark's recorded queries: " + counts);
     assertThat(faults).isEmpty();
     assertThat(counts.get(Outcome.COMPILED)).isGreaterThan(6000);
   }
@@ -92,7 +97,9 @@ System.out.println("Spark's recorded queries: " + counts);
   private Outcome outcome(String sql) {
     try {
       Script.forEach(
-          sql, name -> name, statement -> {
+          sql,
+          name -> name,
+          statement -> {
             Query query =
                 statement instanceof Statement.Insert insert
                     ? insert.query()

@@ -1,8 +1,8 @@
 package io.varve.catalog;
-import io.varve.sql.syntax.Statement;
 
 import io.varve.Location;
 import io.varve.VarveException;
+import io.varve.sql.syntax.Statement;
 import io.varve.storage.FileInfo;
 import io.varve.storage.Storage;
 import io.varve.table.DeltaTable;
@@ -26,7 +26,7 @@ public final class Catalog {
   public static final String BATCHES = "varve_batches";
 
   private static final int MOST_PARTS = 4;
-private static final String PART = "[\\p{L}\\p{N}][\\p{L}\\p{N}\\p{M}_-]{0,127}";
+  private static final String PART = "[\\p{L}\\p{N}][\\p{L}\\p{N}\\p{M}_-]{0,127}";
   private static final Pattern NAME = Pattern.compile(PART + "(\\." + PART + ")?");
 
   private final Location lake;
@@ -37,7 +37,7 @@ private static final String PART = "[\\p{L}\\p{N}][\\p{L}\\p{N}\\p{M}_-]{0,127}"
 
   private final Map<Location, DeltaTable> tables = new HashMap<>();
   private final Map<Location, List<FileInfo>> listings = new HashMap<>();
-private final Map<Location, List<Location>> subfolders = new HashMap<>();
+  private final Map<Location, List<Location>> subfolders = new HashMap<>();
   private final Map<Location, Optional<Location>> links = new HashMap<>();
 
   public Catalog(Location lake) {
@@ -94,34 +94,59 @@ private final Map<Location, List<Location>> subfolders = new HashMap<>();
     return this;
   }
 
-  public Location location() { return lake; }
+  public Location location() {
+    return lake;
+  }
 
-static boolean isName(String name) { return NAME.matcher(name).matches(); }
+  static boolean isName(String name) {
+    return NAME.matcher(name).matches();
+  }
 
-/** A file in the lake's own folder. */
-public SmallFile file(String name) { return new SmallFile(storages.apply(lake), lake.resolve(name)); }
+  /** A file in the lake's own folder. */
+  public SmallFile file(String name) {
+    return new SmallFile(storages.apply(lake), lake.resolve(name));
+  }
 
-/** Whether the lake's own folder has this file. It takes no call beyond the listing that a run makes anyway. */
-public boolean hasFile(String name) { return list(lake).stream().anyMatch(file -> file.name().equals(name)); }
+  /**
+   * Whether the lake's own folder has this file. It takes no call beyond the listing that a run
+   * makes anyway.
+   */
+  public boolean hasFile(String name) {
+    return list(lake).stream().anyMatch(file -> file.name().equals(name));
+  }
 
-public boolean isEmpty(Location folder) { return list(folder).isEmpty() && lookUp(folder).filter(found -> !found.isFolder()).isEmpty(); }
+  public boolean isEmpty(Location folder) {
+    return list(folder).isEmpty() && lookUp(folder).filter(found -> !found.isFolder()).isEmpty();
+  }
 
-/** The folders that are no tables, in order. */
-public List<String> schemas() {
- return folders(lake).stream().filter(folder -> !isTaken(at(folder)) && !at(folder).isHalfDropped()).map(Catalog::nameOf).distinct().sorted().toList();
-}
+  /** The folders that are no tables, in order. */
+  public List<String> schemas() {
+    return folders(lake).stream()
+        .filter(folder -> !isTaken(at(folder)) && !at(folder).isHalfDropped())
+        .map(Catalog::nameOf)
+        .distinct()
+        .sorted()
+        .toList();
+  }
 
-/** A name without the parts before its schema. Unless the lake has schemas of those names, {@code default} and {@code LIVE} stand for its own folder. */
-public String local(String written) {
- List<String> parts = List.of(written.split("\\.", -1));
- if (parts.size() < 2 || parts.size() > MOST_PARTS) { return written; }
- String schema = parts.get(parts.size() - 2);
- String table = parts.get(parts.size() - 1);
- boolean root = (schema.equalsIgnoreCase(Statement.ROOT_SCHEMA) || schema.equalsIgnoreCase("live")) && !schemas().contains(schema.toLowerCase(Locale.ROOT));
- return root ? table : schema + "." + table;
-}
+  /**
+   * A name without the parts before its schema. Unless the lake has schemas of those names, {@code
+   * default} and {@code LIVE} stand for its own folder.
+   */
+  public String local(String written) {
+    List<String> parts = List.of(written.split("\\.", -1));
+    if (parts.size() < 2 || parts.size() > MOST_PARTS) {
+      return written;
+    }
+    String schema = parts.get(parts.size() - 2);
+    String table = parts.get(parts.size() - 1);
+    boolean root =
+        (schema.equalsIgnoreCase(Statement.ROOT_SCHEMA) || schema.equalsIgnoreCase("live"))
+            && !schemas().contains(schema.toLowerCase(Locale.ROOT));
+    return root ? table : schema + "." + table;
+  }
 
-/** A name as it is stored and reported. */
+  /** A name as it is stored and reported. */
   public static String canonical(String name) {
     if (!NAME.matcher(name).matches()) {
       throw VarveException.usage(
@@ -235,12 +260,15 @@ public String local(String written) {
 
   /** The place for a new table: not a schema's. */
   public DeltaTable place(String name) {
- if (new PlainViews(this).find(canonical(name)).isPresent()) { throw VarveException.usage(name + " is a plain view", "choose another name, or DROP VIEW " + name); }
- return placeOfAny(name);
-}
+    if (new PlainViews(this).find(canonical(name)).isPresent()) {
+      throw VarveException.usage(
+          name + " is a plain view", "choose another name, or DROP VIEW " + name);
+    }
+    return placeOfAny(name);
+  }
 
-/** The same for a plain view, which may replace another. */
-public DeltaTable placeOfAny(String name) {
+  /** The same for a plain view, which may replace another. */
+  public DeltaTable placeOfAny(String name) {
     if (canonical(name).equals(BATCHES)) {
       throw VarveException.usage(
           "Varve keeps the table " + BATCHES + " itself", "choose another name");
@@ -281,7 +309,12 @@ public DeltaTable placeOfAny(String name) {
     }
   }
 
-  private VarveException unknown(String name) { if (new PlainViews(this).find(name).isPresent()) { return VarveException.usage(name + " is a plain view, which holds no rows", "name a table, or make it a MATERIALIZED VIEW"); }
+  private VarveException unknown(String name) {
+    if (new PlainViews(this).find(name).isPresent()) {
+      return VarveException.usage(
+          name + " is a plain view, which holds no rows",
+          "name a table, or make it a MATERIALIZED VIEW");
+    }
     List<String> names = names();
     return VarveException.usage(
         "there is no " + name + " in the lake " + lake,
@@ -313,12 +346,21 @@ public DeltaTable placeOfAny(String name) {
   }
 
   private List<Location> listFolders(Location parent) {
- return list(parent).stream().filter(file -> NAME.matcher(file.name()).matches() && file.isFolder()).map(FileInfo::location).sorted().toList();
-}
+    return list(parent).stream()
+        .filter(file -> NAME.matcher(file.name()).matches() && file.isFolder())
+        .map(FileInfo::location)
+        .sorted()
+        .toList();
+  }
 
-List<FileInfo> list(Location parent) { return remembered(listings, parent, this::listNow); }
+  List<FileInfo> list(Location parent) {
+    return remembered(listings, parent, this::listNow);
+  }
 
-private List<FileInfo> listNow(Location parent) { try { return storages.apply(parent).list(parent); } catch (IOException e) {
+  private List<FileInfo> listNow(Location parent) {
+    try {
+      return storages.apply(parent).list(parent);
+    } catch (IOException e) {
       if (e instanceof AccessDeniedException && !parent.equals(lake)) {
         return List.of();
       }

@@ -32,7 +32,7 @@ public final class Layouts {
     }
     commit.partitionBy(storage.partitionBy());
     commit.clusterBy(storage.clusterBy());
-storage.comment().ifPresent(commit::describe);
+    storage.comment().ifPresent(commit::describe);
     storage.properties().forEach(commit::setProperty);
     return commit;
   }

@@ -1,14 +1,9 @@
 package io.varve.catalog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.varve.Location;
 import io.varve.VarveException;
-import io.varve.storage.FileInfo;
 import io.varve.storage.Storage;
 import io.varve.table.DeltaTable;
-import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.util.Optional;
 
 /** A link is a folder of the lake that holds only the location of a Delta table elsewhere. */
@@ -19,7 +14,11 @@ final class Links {
     return folder.resolve("_varve").resolve("link");
   }
 
-static Optional<Location> target(Storage storage, Location folder) { return new SmallFile(storage, file(folder)).read().map(line -> Location.of(line.replaceFirst("\n$", ""))); }
+  static Optional<Location> target(Storage storage, Location folder) {
+    return new SmallFile(storage, file(folder))
+        .read()
+        .map(line -> Location.of(line.replaceFirst("\n$", "")));
+  }
 
   /** Refuses a link's target that holds no table. */
   static DeltaTable require(String name, DeltaTable target) {
@@ -31,5 +30,7 @@ static Optional<Location> target(Storage storage, Location folder) { return new 
     return target;
   }
 
-static void create(Storage storage, Location folder, Location target) { new SmallFile(storage, file(folder)).write(target + "\n"); }
+  static void create(Storage storage, Location folder, Location target) {
+    new SmallFile(storage, file(folder)).write(target + "\n");
+  }
 }

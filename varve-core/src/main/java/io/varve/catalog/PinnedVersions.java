@@ -1,24 +1,24 @@
 package io.varve.catalog;
-import io.varve.table.TableKind;
-import io.varve.table.change.Timeline;
-import java.time.Instant;
-import io.varve.function.Constants;
-import java.util.Locale;
-import io.varve.sql.resolve.HistoryShape;
-import io.varve.sql.syntax.PlainView;
 
 import static java.util.Objects.requireNonNull;
 
 import io.varve.VarveException;
+import io.varve.function.Constants;
 import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
 import io.varve.program.BoundTables;
+import io.varve.sql.resolve.HistoryShape;
 import io.varve.sql.resolve.Tables;
+import io.varve.sql.syntax.PlainView;
+import io.varve.table.TableKind;
 import io.varve.table.TableVersion;
+import io.varve.table.change.Timeline;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -32,7 +32,7 @@ public final class PinnedVersions implements Tables, BoundTables {
 
   private final Map<String, Optional<PlainView>> views = new HashMap<>();
 
-public PinnedVersions(Catalog catalog) {
+  public PinnedVersions(Catalog catalog) {
     this.catalog = catalog.forOneRun();
   }
 
@@ -90,23 +90,47 @@ public PinnedVersions(Catalog catalog) {
     return get(table.name(), table.version()).charWidth(column);
   }
 
-  /** A stored query was checked for the lake's name when it was defined, so a copy under another name reads it too. */
-@Override public String resolve(String written) { return catalog.local(written); }
+  /**
+   * A stored query was checked for the lake's name when it was defined, so a copy under another
+   * name reads it too.
+   */
+  @Override
+  public String resolve(String written) {
+    return catalog.local(written);
+  }
 
-@Override public Optional<View> view(String name) { return views.computeIfAbsent(name.toLowerCase(Locale.ROOT), new PlainViews(catalog)::find).map(found -> new View(found, this)); }
+  @Override
+  public Optional<View> view(String name) {
+    return views
+        .computeIfAbsent(name.toLowerCase(Locale.ROOT), new PlainViews(catalog)::find)
+        .map(found -> new View(found, this));
+  }
 
-@Override public long versionAt(String name, Expr time) {
- if (Constants.fold(time) instanceof Expr.Literal literal && literal.value() instanceof Instant instant) { return Timeline.versionAt(get(Catalog.canonical(name)), instant); }
- throw VarveException.usage("in a stored query, TIMESTAMP AS OF takes a fixed time", "write it as '2026-01-31 09:00:00'");
-}
+  @Override
+  public long versionAt(String name, Expr time) {
+    if (Constants.fold(time) instanceof Expr.Literal literal
+        && literal.value() instanceof Instant instant) {
+      return Timeline.versionAt(get(Catalog.canonical(name)), instant);
+    }
+    throw VarveException.usage(
+        "in a stored query, TIMESTAMP AS OF takes a fixed time",
+        "write it as '2026-01-31 09:00:00'");
+  }
 
-@Override public Optional<HistoryShape> history(String name) {
- return readable(name.toLowerCase(Locale.ROOT)).filter(table -> TableKind.of(table) == TableKind.HISTORY).map(HistoryShapes::of);
-}
+  @Override
+  public Optional<HistoryShape> history(String name) {
+    return readable(name.toLowerCase(Locale.ROOT))
+        .filter(table -> TableKind.of(table) == TableKind.HISTORY)
+        .map(HistoryShapes::of);
+  }
 
-@Override public List<String> unreadableColumns(Plan.Source table) { return get(table.name(), table.version()).metadata().schema().unreadable(); }
+  @Override
+  public List<String> unreadableColumns(Plan.Source table) {
+    return get(table.name(), table.version()).metadata().schema().unreadable();
+  }
 
-@Override public List<String> names() {
+  @Override
+  public List<String> names() {
     return catalog.names();
   }
 

@@ -1,13 +1,15 @@
 package io.varve.catalog;
-import java.util.List;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.storage.FileInfo;
+import io.varve.storage.Storage;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.List;
 import java.util.Optional;
-import io.varve.Location;
-import io.varve.storage.Storage;
 
 /** A small file of text that describes a part of the lake, and is replaced as a whole. */
 public record SmallFile(Storage storage, Location file) {
@@ -18,7 +20,9 @@ public record SmallFile(Storage storage, Location file) {
       return Optional.empty();
     } catch (IOException e) {
       // A part of its path may be a file.
-      if (storage.lookUp(file).filter(FileInfo::isFile).isEmpty()) { return Optional.empty(); }
+      if (storage.lookUp(file).filter(FileInfo::isFile).isEmpty()) {
+        return Optional.empty();
+      }
       throw VarveException.retry("cannot read " + file + ": " + e, e);
     }
   }

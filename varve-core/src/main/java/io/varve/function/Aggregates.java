@@ -112,7 +112,12 @@ record Aggregates(String name, Arguments a, boolean distinct, Expr filter) {
   }
 
   private Aggregation statistic(Kind kind) {
-    return of(kind, Type.DOUBLE, a.all(Type.DOUBLE));
+    return of(
+        kind,
+        Type.DOUBLE,
+        a.size() == 1 && a.type(0).equals(Type.TIMESTAMP)
+            ? List.of(a.get(0).castTo(Type.DOUBLE))
+            : a.all(Type.DOUBLE));
   }
 
   private Aggregation percentile(double fraction) {

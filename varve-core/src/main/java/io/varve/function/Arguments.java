@@ -35,7 +35,9 @@ record Arguments(String function, List<Expr> operands) {
   /** Text is read as any simple type, and otherwise what could be assigned is cast. */
   Expr as(int i, Type type) {
     if (!Casts.isAssignable(type(i), type)
-        && (!type(i).equals(Type.STRING) || Types.isNested(type) || type instanceof Type.Interval)) {
+        && (!type(i).equals(Type.STRING)
+            || Types.isNested(type)
+            || type instanceof Type.Interval)) {
       throw mismatch();
     }
     return Casts.cast(get(i), type, false);
@@ -81,22 +83,30 @@ record Arguments(String function, List<Expr> operands) {
   }
 
   Type element(int i) {
- require(type(i) instanceof Type.ArrayOf);
- return ((Type.ArrayOf) type(i)).element();
-}
+    require(type(i) instanceof Type.ArrayOf);
+    return ((Type.ArrayOf) type(i)).element();
+  }
 
-Type.MapOf map(int i) {
- require(type(i) instanceof Type.MapOf);
- return (Type.MapOf) type(i);
-}
+  Type.MapOf map(int i) {
+    require(type(i) instanceof Type.MapOf);
+    return (Type.MapOf) type(i);
+  }
 
-/** A decimal, of the digits that Spark gives a number that has to be one. */
-Expr decimal(int i) {
- Type type = type(i);
- return as(i, Types.asDecimal(type).orElse(type.equals(Type.FLOAT) ? new Type.Decimal(14, 7) : type.equals(Type.DOUBLE) ? new Type.Decimal(30, 15) : new Type.Decimal(38, 18)));
-}
+  /** A decimal, of the digits that Spark gives a number that has to be one. */
+  Expr decimal(int i) {
+    Type type = type(i);
+    return as(
+        i,
+        Types.asDecimal(type)
+            .orElse(
+                type.equals(Type.FLOAT)
+                    ? new Type.Decimal(14, 7)
+                    : type.equals(Type.DOUBLE)
+                        ? new Type.Decimal(30, 15)
+                        : new Type.Decimal(38, 18)));
+  }
 
-Expr integer(int i) {
+  Expr integer(int i) {
     return as(i, Type.INT);
   }
 

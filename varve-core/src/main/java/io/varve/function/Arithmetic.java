@@ -1,12 +1,10 @@
 package io.varve.function;
-import io.varve.function.value.TextValues;
-import java.util.function.Function;
 
 import static io.varve.function.FunctionTable.call;
 import static io.varve.function.FunctionTable.integer;
 
 import io.varve.Type;
-import io.varve.VarveException;
+import io.varve.function.value.TextValues;
 import io.varve.plan.Expr;
 import io.varve.plan.NumberFunction;
 import io.varve.plan.Operator;
@@ -15,6 +13,7 @@ import io.varve.plan.Types;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 
 /** The arithmetic and bitwise operators. */
 final class Arithmetic {
@@ -29,8 +28,10 @@ final class Arithmetic {
     table.add("pmod", 2, 2, a -> binary(NumberFunction.PMOD, a, Decimals::remainder));
     withIntervals(table, "div", 2, Arithmetic::quotient);
     withIntervals(table, "try_add", 2, a -> binary(NumberFunction.TRY_ADD, a, Decimals::sum));
-    withIntervals(table, "try_subtract", 2, a -> binary(NumberFunction.TRY_SUBTRACT, a, Decimals::sum));
-    withIntervals(table, "try_multiply", 2, a -> binary(NumberFunction.TRY_MULTIPLY, a, Decimals::product));
+    withIntervals(
+        table, "try_subtract", 2, a -> binary(NumberFunction.TRY_SUBTRACT, a, Decimals::sum));
+    withIntervals(
+        table, "try_multiply", 2, a -> binary(NumberFunction.TRY_MULTIPLY, a, Decimals::product));
     withIntervals(table, "try_divide", 2, a -> divide(NumberFunction.TRY_DIVIDE, a));
     table.add("try_mod", 2, 2, Arithmetic::tryRemainder);
     withIntervals(table, "negative", 1, a -> negative(a.number(0)));
@@ -43,11 +44,16 @@ final class Arithmetic {
     table.add("shiftright", 2, 2, a -> shift(NumberFunction.SHIFT_RIGHT, a));
   }
 
-  private static void withIntervals(FunctionTable table, String name, int operands, Function<Arguments, Expr> rule) {
- table.add(name, operands, operands, a -> IntervalArithmetic.applies(a) ? IntervalArithmetic.of(a) : rule.apply(a));
-}
+  private static void withIntervals(
+      FunctionTable table, String name, int operands, Function<Arguments, Expr> rule) {
+    table.add(
+        name,
+        operands,
+        operands,
+        a -> IntervalArithmetic.applies(a) ? IntervalArithmetic.of(a) : rule.apply(a));
+  }
 
-private static Expr plus(Arguments a) {
+  private static Expr plus(Arguments a) {
     Type other = a.type(a.type(0).equals(Type.VOID) ? 1 : 0);
     if (Types.isTime(other) && (a.type(0).equals(Type.VOID) || a.type(1).equals(Type.VOID))) {
       // Spark takes the NULL for an interval of days and seconds, which makes a DATE a TIMESTAMP.

@@ -1,8 +1,8 @@
 package io.varve.function;
-import io.varve.function.value.TextValues;
 
 import io.varve.Type;
 import io.varve.VarveException;
+import io.varve.function.value.TextValues;
 import io.varve.plan.Expr;
 import io.varve.plan.Types;
 import java.math.BigDecimal;
@@ -27,7 +27,10 @@ final class Casts {
           "use a function that converts it, or cast by way of STRING");
     }
     Expr operand = bare(value);
-if ((Types.hasInterval(to) || Types.hasInterval(value.type())) && !operand.equals(Expr.nullOf(value.type()))) { return value.type().equals(to) ? value : IntervalCasts.cast(operand, to, orNull); }
+    if ((Types.hasInterval(to) || Types.hasInterval(value.type()))
+        && !operand.equals(Expr.nullOf(value.type()))) {
+      return value.type().equals(to) ? value : IntervalCasts.cast(operand, to, orNull);
+    }
     if (operand instanceof Expr.Literal literal) {
       if (literal.value() == null) {
         return Expr.nullOf(to);
@@ -74,7 +77,10 @@ if ((Types.hasInterval(to) || Types.hasInterval(value.type())) && !operand.equal
 
   static boolean isAssignable(Type from, Type to) {
     if (Types.isNested(from)) {
-      return partwise(from, to, Casts::isAssignable); } else if (from instanceof Type.Interval && to instanceof Type.Interval) { return IntervalCasts.exists(from, to); }
+      return partwise(from, to, Casts::isAssignable);
+    } else if (from instanceof Type.Interval && to instanceof Type.Interval) {
+      return IntervalCasts.exists(from, to);
+    }
     return from.equals(to)
         || from.equals(Type.VOID)
         || to.equals(Type.STRING)
@@ -84,7 +90,10 @@ if ((Types.hasInterval(to) || Types.hasInterval(value.type())) && !operand.equal
 
   private static boolean exists(Type from, Type to) {
     if (Types.isNested(from)) {
-      return to.equals(Type.STRING) || partwise(from, to, Casts::exists); } else if (from instanceof Type.Interval || to instanceof Type.Interval) { return IntervalCasts.exists(from, to); }
+      return to.equals(Type.STRING) || partwise(from, to, Casts::exists);
+    } else if (from instanceof Type.Interval || to instanceof Type.Interval) {
+      return IntervalCasts.exists(from, to);
+    }
     return isAssignable(from, to)
         || (from.equals(Type.STRING) && !Types.isNested(to) && !to.equals(Type.VOID))
         || (Types.isNumeric(from) && countsAsNumber(to))

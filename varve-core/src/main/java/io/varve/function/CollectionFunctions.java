@@ -141,7 +141,10 @@ final class CollectionFunctions {
   }
 
   private static Expr sequence(Arguments a) {
-if (Types.isTime(a.type(0)) && (a.size() == 3 || !a.type(0).equals(Type.DATE) || !a.type(1).equals(Type.DATE))) { return IntervalFunctions.sequence(a); }
+    if (Types.isTime(a.type(0))
+        && (a.size() == 3 || !a.type(0).equals(Type.DATE) || !a.type(1).equals(Type.DATE))) {
+      return IntervalFunctions.sequence(a);
+    }
     List<Expr> bounds = a.unifiedStrictly();
     Type type = bounds.get(0).type();
     a.require(Types.isIntegral(type) || (type.equals(Type.DATE) && a.size() == 2));

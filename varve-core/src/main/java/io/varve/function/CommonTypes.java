@@ -1,10 +1,10 @@
 package io.varve.function;
-import java.util.Collections;
 
 import io.varve.Column;
 import io.varve.Type;
 import io.varve.plan.Types;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -28,9 +28,15 @@ final class CommonTypes {
     } else if (Types.isNested(a) || Types.isNested(b)) {
       return nested(a, b);
     } else if (a instanceof Type.Interval x && b instanceof Type.Interval y) {
- return x.widest().equals(y.widest()) ? Optional.of(new Type.Interval(Collections.min(List.of(x.from(), y.from())), Collections.max(List.of(x.to(), y.to())))) : Optional.empty();
-} else if (a instanceof Type.Interval || b instanceof Type.Interval) { return Optional.empty();
-} else if (a.equals(Type.STRING) || b.equals(Type.STRING)) {
+      return x.widest().equals(y.widest())
+          ? Optional.of(
+              new Type.Interval(
+                  Collections.min(List.of(x.from(), y.from())),
+                  Collections.max(List.of(x.to(), y.to()))))
+          : Optional.empty();
+    } else if (a instanceof Type.Interval || b instanceof Type.Interval) {
+      return Optional.empty();
+    } else if (a.equals(Type.STRING) || b.equals(Type.STRING)) {
       Type other = a.equals(Type.STRING) ? b : a;
       return Optional.of(
           Types.isIntegral(other) ? Type.BIGINT : Types.isNumeric(other) ? Type.DOUBLE : other);

@@ -64,7 +64,7 @@ final class Comparisons {
   }
 
   /** Structs are compared by position, whatever their fields are called. */
-  private static boolean sameShape(Type a, Type b) {
+  static boolean sameShape(Type a, Type b) {
     return Types.isNested(a) ? Casts.partwise(a, b, Comparisons::sameShape) : a.equals(b);
   }
 

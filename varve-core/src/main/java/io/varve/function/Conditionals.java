@@ -1,5 +1,4 @@
 package io.varve.function;
-import java.util.ArrayList;
 
 import static io.varve.function.FunctionTable.MANY;
 import static io.varve.function.FunctionTable.call;
@@ -9,6 +8,7 @@ import io.varve.Type;
 import io.varve.plan.Expr;
 import io.varve.plan.NumberFunction;
 import io.varve.plan.Operator;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Functions that choose among their operands. */
@@ -69,12 +69,15 @@ final class Conditionals {
         a.condition(0), Expr.nullOf(Type.VOID), call(Operator.FAIL, Type.VOID, message));
   }
 
-/** A value, pairs of what it may be and what that gives, and perhaps what anything else gives. */
-static Expr decode(Arguments a) {
- List<Expr> conditions = new ArrayList<>();
- List<Expr> results = new ArrayList<>();
- for (int i = 1; i + 1 < a.size(); i += 2) { conditions.add(FunctionTable.apply("<=>", a.get(0), a.get(i))); results.add(a.get(i + 1)); }
- results.add(a.size() % 2 == 0 ? a.get(a.size() - 1) : Expr.nullOf(Type.VOID));
- return choose("decode", conditions, results);
-}
+  /** A value, pairs of what it may be and what that gives, and perhaps what anything else gives. */
+  static Expr decode(Arguments a) {
+    List<Expr> conditions = new ArrayList<>();
+    List<Expr> results = new ArrayList<>();
+    for (int i = 1; i + 1 < a.size(); i += 2) {
+      conditions.add(FunctionTable.apply("<=>", a.get(0), a.get(i)));
+      results.add(a.get(i + 1));
+    }
+    results.add(a.size() % 2 == 0 ? a.get(a.size() - 1) : Expr.nullOf(Type.VOID));
+    return choose("decode", conditions, results);
+  }
 }

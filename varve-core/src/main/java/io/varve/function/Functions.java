@@ -1,20 +1,20 @@
 package io.varve.function;
-import io.varve.plan.IntervalStorage;
-import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
-import io.varve.plan.SortKey;
-import io.varve.function.value.Invocation;
-import io.varve.plan.LibraryFunction;
 
 import io.varve.Type;
+import io.varve.function.value.Invocation;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
+import io.varve.plan.IntervalStorage;
+import io.varve.plan.LibraryFunction;
 import io.varve.plan.NumberFunction;
+import io.varve.plan.SortKey;
 import io.varve.plan.Types;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The function table. Each method coerces its operands as Spark does, and gives Spark's result
@@ -37,15 +37,15 @@ public final class Functions {
     TimeConversions.addTo(TABLE);
     NestedFunctions.addTo(TABLE);
     CollectionFunctions.addTo(TABLE);
-ArrayEdits.addTo(TABLE);
-HigherOrder.addTo(TABLE);
-IntervalFunctions.addTo(TABLE);
-IntervalCasts.addTo(TABLE);
-JsonFunctions.addTo(TABLE);
-FormatFunctions.addTo(TABLE);
-TextLibrary.addTo(TABLE);
-NumberLibrary.addTo(TABLE);
-TimeMaking.addTo(TABLE);
+    ArrayEdits.addTo(TABLE);
+    HigherOrder.addTo(TABLE);
+    IntervalFunctions.addTo(TABLE);
+    IntervalCasts.addTo(TABLE);
+    JsonFunctions.addTo(TABLE);
+    FormatFunctions.addTo(TABLE);
+    TextLibrary.addTo(TABLE);
+    NumberLibrary.addTo(TABLE);
+    TimeMaking.addTo(TABLE);
   }
 
   private Functions() {}
@@ -55,44 +55,66 @@ TimeMaking.addTo(TABLE);
     return TABLE.names();
   }
 
-public static Set<String> aggregateNames() {
- Set<String> names = new TreeSet<>(Aggregates.names());
- names.addAll(DerivedAggregates.names());
- return names;
-}
+  public static Set<String> aggregateNames() {
+    Set<String> names = new TreeSet<>(Aggregates.names());
+    names.addAll(DerivedAggregates.names());
+    return names;
+  }
 
-/** The functions that take a lambda. */
-public static Set<String> higherOrderNames() { return HigherOrder.names(); }
+  /** The functions that take a lambda. */
+  public static Set<String> higherOrderNames() {
+    return HigherOrder.names();
+  }
 
-/** A function whose last arguments are lambdas. */
-public static Expr call(String name, List<Expr> operands, List<Lambda> lambdas) { return new HigherOrder(new Arguments(name, operands), lambdas).resolve(); }
+  /** A function whose last arguments are lambdas. */
+  public static Expr call(String name, List<Expr> operands, List<Lambda> lambdas) {
+    return new HigherOrder(new Arguments(name, operands), lambdas).resolve();
+  }
 
-/**
- * What a library function gives for one row.
- *
- * @throws IllegalArgumentException if it refuses the data
- */
-public static @Nullable Object evaluate(LibraryFunction function, Invocation call) { return TABLE.evaluate(function, call); }
+  /**
+   * What a library function gives for one row.
+   *
+   * @throws IllegalArgumentException if it refuses the data
+   */
+  public static @Nullable Object evaluate(LibraryFunction function, Invocation call) {
+    return TABLE.evaluate(function, call);
+  }
 
-/** One column of {@code json_tuple}. */
-public static Expr jsonField(Expr json, Expr name) {
- Arguments a = new Arguments("json_tuple", List.of(json, name));
- a.require(a.operands().stream().allMatch(e -> e.type().equals(Type.STRING) || e.type().equals(Type.VOID)));
- return FunctionTable.own("json_field", json, name);
-}
+  /** One column of {@code json_tuple}. */
+  public static Expr jsonField(Expr json, Expr name) {
+    Arguments a = new Arguments("json_tuple", List.of(json, name));
+    a.require(
+        a.operands().stream()
+            .allMatch(e -> e.type().equals(Type.STRING) || e.type().equals(Type.VOID)));
+    return FunctionTable.own("json_field", json, name);
+  }
 
-/** The interval of so many months, or else microseconds. */
-public static Expr interval(long amount, Type.Interval type) { return Casts.cast(Expr.of(amount), IntervalStorage.of(type), false).castTo(type); }
+  /** The interval of so many months, or else microseconds. */
+  public static Expr interval(long amount, Type.Interval type) {
+    return Casts.cast(Expr.of(amount), IntervalStorage.of(type), false).castTo(type);
+  }
 
-/**
- * An aggregate as an expression over those that a plan can compute.
- *
- * @param order that of WITHIN GROUP
- * @param column gives the value of one of those
- */
-public static Expr aggregate(String function, List<Expr> operands, boolean distinct, Expr filter, List<SortKey> order, Function<Aggregation, Expr> column) {
- return new DerivedAggregates(new Arguments(function, operands), distinct, new Arguments("FILTER", List.of(filter)).condition(0), order, column).resolve();
-}
+  /**
+   * An aggregate as an expression over those that a plan can compute.
+   *
+   * @param order that of WITHIN GROUP
+   * @param column gives the value of one of those
+   */
+  public static Expr aggregate(
+      String function,
+      List<Expr> operands,
+      boolean distinct,
+      Expr filter,
+      List<SortKey> order,
+      Function<Aggregation, Expr> column) {
+    return new DerivedAggregates(
+            new Arguments(function, operands),
+            distinct,
+            new Arguments("FILTER", List.of(filter)).condition(0),
+            order,
+            column)
+        .resolve();
+  }
 
   /** A function by its lower-case name, or an operator by its symbol or word. */
   public static Expr call(String name, List<Expr> operands) {
@@ -109,7 +131,7 @@ public static Expr aggregate(String function, List<Expr> operands, boolean disti
    * narrows an integer literal that meets a decimal, and does not narrow a cast.
    */
   public static Expr cast(Expr value, Type type, boolean orNull) {
-    Expr cast = Casts.cast(value, type, orNull);
+    Expr cast = Casts.cast(TimeConversions.special(value, type), type, orNull);
     return cast instanceof Expr.Literal literal && literal.value() != null && Types.isIntegral(type)
         ? new Expr.Cast(literal, type, false)
         : cast;

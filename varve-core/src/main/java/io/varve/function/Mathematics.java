@@ -1,18 +1,18 @@
 package io.varve.function;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import io.varve.function.value.Invocation;
 
 import static io.varve.Type.DOUBLE;
 import static io.varve.function.FunctionTable.call;
 import static io.varve.function.FunctionTable.integer;
 
 import io.varve.Type;
+import io.varve.function.value.Invocation;
 import io.varve.plan.Expr;
 import io.varve.plan.NumberFunction;
 import io.varve.plan.Operator;
 import io.varve.plan.Scalar;
 import io.varve.plan.VolatileFunction;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 
 /** Rounding, powers and angles. */
 final class Mathematics {
@@ -21,12 +21,39 @@ final class Mathematics {
   private Mathematics() {}
 
   static void addTo(FunctionTable table) {
-    table.add("abs", 1, 1, a -> a.type(0) instanceof Type.Interval ? IntervalArithmetic.of(a) : call(NumberFunction.ABS, a.number(0).type(), a.number(0)));
-    table.add("sign signum", 1, 1, a -> call(NumberFunction.SIGN, DOUBLE, a.with(IntervalCasts.stored(a.get(0))).as(0, DOUBLE)));
+    table.add(
+        "abs",
+        1,
+        1,
+        a ->
+            a.type(0) instanceof Type.Interval
+                ? IntervalArithmetic.of(a)
+                : call(NumberFunction.ABS, a.number(0).type(), a.number(0)));
+    table.add(
+        "sign signum",
+        1,
+        1,
+        a ->
+            call(
+                NumberFunction.SIGN, DOUBLE, a.with(IntervalCasts.stored(a.get(0))).as(0, DOUBLE)));
     Scalar down = table.implement("floor", c -> scaled(c, RoundingMode.FLOOR));
-table.add("floor", 1, 2, a -> a.size() == 1 ? whole(NumberFunction.FLOOR, a.number(0)) : round(down, a.with(a.decimal(0), a.get(1))));
-Scalar up = table.implement("ceil", c -> scaled(c, RoundingMode.CEILING));
-table.add("ceil ceiling", 1, 2, a -> a.size() == 1 ? whole(NumberFunction.CEIL, a.number(0)) : round(up, a.with(a.decimal(0), a.get(1))));
+    table.add(
+        "floor",
+        1,
+        2,
+        a ->
+            a.size() == 1
+                ? whole(NumberFunction.FLOOR, a.number(0))
+                : round(down, a.with(a.decimal(0), a.get(1))));
+    Scalar up = table.implement("ceil", c -> scaled(c, RoundingMode.CEILING));
+    table.add(
+        "ceil ceiling",
+        1,
+        2,
+        a ->
+            a.size() == 1
+                ? whole(NumberFunction.CEIL, a.number(0))
+                : round(up, a.with(a.decimal(0), a.get(1))));
     table.add("round", 1, 2, a -> round(NumberFunction.ROUND, a));
     table.add("bround", 1, 2, a -> round(NumberFunction.BROUND, a));
     table.add("sqrt", NumberFunction.SQRT, DOUBLE, DOUBLE);
@@ -52,11 +79,11 @@ table.add("ceil ceiling", 1, 2, a -> a.size() == 1 ? whole(NumberFunction.CEIL, 
   }
 
   private static BigDecimal scaled(Invocation call, RoundingMode mode) {
- int scale = ((Type.Decimal) call.result()).scale();
- return call.decimal(0).setScale(Math.min(scale, call.integer(1)), mode).setScale(scale);
-}
+    int scale = ((Type.Decimal) call.result()).scale();
+    return call.decimal(0).setScale(Math.min(scale, call.integer(1)), mode).setScale(scale);
+  }
 
-private static Expr whole(Scalar function, Expr number) {
+  private static Expr whole(Scalar function, Expr number) {
     if (number.type() instanceof Type.Decimal type) {
       return type.scale() == 0 ? number : call(function, Decimals.rounded(type, 0), number);
     } else if (number.type().equals(Type.BIGINT)) {

@@ -1,5 +1,4 @@
 package io.varve.function;
-import io.varve.function.value.Texts;
 
 import static io.varve.Type.INT;
 import static io.varve.Type.STRING;
@@ -8,6 +7,7 @@ import static io.varve.function.FunctionTable.integer;
 
 import io.varve.Type;
 import io.varve.VarveException;
+import io.varve.function.value.Texts;
 import io.varve.plan.Expr;
 import io.varve.plan.NestedFunction;
 import io.varve.plan.PatternFunction;
@@ -58,19 +58,31 @@ final class PatternFunctions {
                 List.of(
                     of(PatternFunction.REGEXP_EXTRACT, STRING, a.withDefaults(2, integer(0)), INT),
                     Expr.of(""))));
-    Scalar from = table.implement("regexp_replace", c -> Texts.replaceFrom(c.text(0), c.text(1), c.text(2), c.integer(3)));
-table.add("regexp_replace", 3, 4, a -> a.size() == 3 ? of(PatternFunction.REGEXP_REPLACE, STRING, a, STRING) : replaceFrom(from, a));
+    Scalar from =
+        table.implement(
+            "regexp_replace",
+            c -> Texts.replaceFrom(c.text(0), c.text(1), c.text(2), c.integer(3)));
+    table.add(
+        "regexp_replace",
+        3,
+        4,
+        a ->
+            a.size() == 3
+                ? of(PatternFunction.REGEXP_REPLACE, STRING, a, STRING)
+                : replaceFrom(from, a));
     table.add(
         "split", 2, 3, a -> of(PatternFunction.SPLIT, TEXTS, a.withDefaults(2, integer(-1)), INT));
   }
 
   private static Expr replaceFrom(Scalar function, Arguments a) {
- int position = (Integer) a.constant(3, INT);
- if (position < 1) { throw a.unsupported("from the position " + position, "count from 1"); }
- return call(function, STRING, a.text(0), a.text(1), a.text(2), integer(position));
-}
+    int position = (Integer) a.constant(3, INT);
+    if (position < 1) {
+      throw a.unsupported("from the position " + position, "count from 1");
+    }
+    return call(function, STRING, a.text(0), a.text(1), a.text(2), integer(position));
+  }
 
-private static Expr lower(Expr text) {
+  private static Expr lower(Expr text) {
     return text instanceof Expr.Literal literal && literal.value() instanceof String value
         ? Expr.of(value.toLowerCase(Locale.ROOT))
         : call(TextFunction.LOWER, STRING, text);

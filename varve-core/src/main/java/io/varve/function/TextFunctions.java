@@ -1,5 +1,4 @@
 package io.varve.function;
-import io.varve.Bytes;
 
 import static io.varve.Type.BIGINT;
 import static io.varve.Type.BOOLEAN;
@@ -9,6 +8,7 @@ import static io.varve.function.FunctionTable.MANY;
 import static io.varve.function.FunctionTable.call;
 import static io.varve.function.FunctionTable.integer;
 
+import io.varve.Bytes;
 import io.varve.Type;
 import io.varve.plan.Expr;
 import io.varve.plan.NestedFunction;
@@ -26,7 +26,8 @@ final class TextFunctions {
 
   static void addTo(FunctionTable table) {
     table.add("concat ||", 0, MANY, TextFunctions::concat);
-    table.add("concat_ws", 1, MANY, a -> concatWith(a.size() == 1 ? a.with(a.get(0), Expr.of("")) : a));
+    table.add(
+        "concat_ws", 1, MANY, a -> concatWith(a.size() == 1 ? a.with(a.get(0), Expr.of("")) : a));
     table.add("length len char_length character_length", 1, 1, TextFunctions::length);
     table.add("upper ucase", TextFunction.UPPER, STRING, STRING);
     table.add("lower lcase", TextFunction.LOWER, STRING, STRING);
@@ -34,7 +35,11 @@ final class TextFunctions {
     table.add("trim", 1, 2, a -> trim(TextFunction.TRIM, a));
     table.add("ltrim", 1, 2, a -> trim(TextFunction.LTRIM, a));
     table.add("rtrim", 1, 2, a -> trim(TextFunction.RTRIM, a));
-    table.add("btrim", 1, 2, a -> call(TextFunction.TRIM, STRING, a.text(0), a.withDefaults(1, SPACE).text(1)));
+    table.add(
+        "btrim",
+        1,
+        2,
+        a -> call(TextFunction.TRIM, STRING, a.text(0), a.withDefaults(1, SPACE).text(1)));
     table.add(
         "substring substr",
         2,
@@ -47,20 +52,15 @@ final class TextFunctions {
                 INT,
                 INT));
     table.add(
-        "left",
-        2,
-        2,
-        a -> FunctionTable.apply("substring", a.get(0), integer(1), a.integer(1)));
+        "left", 2, 2, a -> FunctionTable.apply("substring", a.get(0), integer(1), a.integer(1)));
     table.add("right", TextFunction.RIGHT, STRING, STRING, INT);
     table.add(
         "overlay",
         3,
         4,
         a -> of(TextFunction.OVERLAY, a.withDefaults(3, integer(-1)), STRING, STRING, INT, INT));
-    table.add(
-        "lpad", 2, 3, a -> pad(TextFunction.LPAD, a));
-    table.add(
-        "rpad", 2, 3, a -> pad(TextFunction.RPAD, a));
+    table.add("lpad", 2, 3, a -> pad(TextFunction.LPAD, a));
+    table.add("rpad", 2, 3, a -> pad(TextFunction.RPAD, a));
     table.add("instr", 2, 2, a -> locate(a.with(a.get(1), a.get(0))));
     table.add("locate position", 2, 3, TextFunctions::locate);
     table.add("startswith", 2, 2, a -> test(TextFunction.STARTS_WITH, a));
@@ -83,17 +83,34 @@ final class TextFunctions {
   }
 
   /** Spark has some of these for bytes too, if all that could be text is bytes. */
-private static Expr of(Scalar function, Arguments a, Type... parameters) {
- boolean bytes =  function != TextFunction.REPLACE && IntStream.range(0, a.size()).allMatch(i -> parameters[i].equals(INT) || a.type(i).equals(Type.BINARY));
- return bytes ? BinaryFunctions.asCharacters(a) : new Expr.Call(function, a.as(parameters), STRING);
-}
+  private static Expr of(Scalar function, Arguments a, Type... parameters) {
+    boolean bytes =
+        function != TextFunction.REPLACE
+            && IntStream.range(0, a.size())
+                .allMatch(i -> parameters[i].equals(INT) || a.type(i).equals(Type.BINARY));
+    return bytes
+        ? BinaryFunctions.asCharacters(a)
+        : new Expr.Call(function, a.as(parameters), STRING);
+  }
 
-/** Bytes are padded with zeros. */
-private static Expr pad(Scalar function, Arguments a) {
- return of(function, a.withDefaults(2, a.type(0).equals(Type.BINARY) ? new Expr.Literal(Bytes.of(new byte[1]), Type.BINARY) : SPACE), STRING, INT, STRING);
-}
+  /** Bytes are padded with zeros. */
+  private static Expr pad(Scalar function, Arguments a) {
+    return of(
+        function,
+        a.withDefaults(
+            2,
+            a.type(0).equals(Type.BINARY)
+                ? new Expr.Literal(Bytes.of(new byte[1]), Type.BINARY)
+                : SPACE),
+        STRING,
+        INT,
+        STRING);
+  }
 
-  private static Expr concat(Arguments a) { if (a.size() == 0) { return Expr.of(""); } else if (a.operands().stream().anyMatch(operand -> operand.type() instanceof Type.ArrayOf)) {
+  private static Expr concat(Arguments a) {
+    if (a.size() == 0) {
+      return Expr.of("");
+    } else if (a.operands().stream().anyMatch(operand -> operand.type() instanceof Type.ArrayOf)) {
       return CollectionFunctions.concat(a);
     }
     Type type =
@@ -130,7 +147,9 @@ private static Expr pad(Scalar function, Arguments a) {
   }
 
   private static Expr test(Scalar function, Arguments a) {
-    return a.type(0).equals(Type.BINARY) && a.type(1).equals(Type.BINARY) ? BinaryFunctions.asCharacters(a) : call(function, BOOLEAN, a.text(0), a.text(1));
+    return a.type(0).equals(Type.BINARY) && a.type(1).equals(Type.BINARY)
+        ? BinaryFunctions.asCharacters(a)
+        : call(function, BOOLEAN, a.text(0), a.text(1));
   }
 
   private static Expr reverse(Arguments a) {

@@ -1,6 +1,4 @@
 package io.varve.function;
-import io.varve.function.value.TimePattern;
-import io.varve.plan.Iteration;
 
 import static io.varve.Type.BIGINT;
 import static io.varve.Type.DATE;
@@ -11,7 +9,9 @@ import static io.varve.Type.TIMESTAMP_NTZ;
 import static io.varve.function.FunctionTable.call;
 
 import io.varve.Type;
+import io.varve.function.value.TimePattern;
 import io.varve.plan.Expr;
+import io.varve.plan.Iteration;
 import io.varve.plan.NumberFunction;
 import io.varve.plan.Operator;
 import io.varve.plan.TimeFunction;
@@ -94,13 +94,19 @@ final class TimeConversions {
       return Casts.cast(a.get(0), type, orNull);
     } else if (a.size() == 1) {
       return Casts.cast(a.text(0), type, orNull);
-    } else if (a.function().endsWith("ntz") && TimePattern.of(a.constantText(1)).parts().stream().anyMatch(part -> part.matches("[XxZ]+"))) { throw a.unsupported("with a zone in its pattern", "use to_timestamp");
-} else if (!TimePattern.of(a.constantText(1)).canParse()) {
-      throw a.unsupported("with E, Q or D in its pattern", "take that part out of the text first");
+    } else if (a.function().endsWith("ntz")
+        && TimePattern.of(a.constantText(1)).parts().stream()
+            .anyMatch(part -> part.matches("[XxZzVO]+"))) {
+      throw a.unsupported("with a zone in its pattern", "use to_timestamp");
+    } else if (!TimePattern.of(a.constantText(1)).canParse()) {
+      throw a.unsupported(
+          "with E, F, Q or q in its pattern", "take that part out of the text first");
     }
     return call(
             orNull ? TimeFunction.TRY_PARSE : TimeFunction.PARSE,
-            TIMESTAMP_NTZ, a.text(0), Expr.of(a.constantText(1)))
+            TIMESTAMP_NTZ,
+            a.text(0),
+            Expr.of(a.constantText(1)))
         .castTo(type);
   }
 
@@ -125,8 +131,20 @@ final class TimeConversions {
   }
 
   private static Expr sinceEpoch(Arguments a, long micros) {
-if (micros == MICROS_PER_SECOND && (Types.isFloating(a.type(0)) || (a.type(0) instanceof Type.Decimal type && type.scale() <= 6))) {
-return Types.isFloating(a.type(0)) ? Iteration.let(a.as(0, Type.DOUBLE), x -> FunctionTable.when(FunctionTable.apply("abs", x).atMost(new Expr.Literal(Double.MAX_VALUE, Type.DOUBLE)), x).castTo(TIMESTAMP)) : a.get(0).castTo(TIMESTAMP); }
+    if (micros == MICROS_PER_SECOND
+        && (Types.isFloating(a.type(0))
+            || (a.type(0) instanceof Type.Decimal type && type.scale() <= 6))) {
+      return Types.isFloating(a.type(0))
+          ? Iteration.let(
+              a.as(0, Type.DOUBLE),
+              x ->
+                  FunctionTable.when(
+                          FunctionTable.apply("abs", x)
+                              .atMost(new Expr.Literal(Double.MAX_VALUE, Type.DOUBLE)),
+                          x)
+                      .castTo(TIMESTAMP))
+          : a.get(0).castTo(TIMESTAMP);
+    }
     a.require(Types.isIntegral(a.type(0)) || a.type(0).equals(Type.VOID));
     return ofCount(a.as(0, BIGINT), micros).castTo(TIMESTAMP);
   }
@@ -136,5 +154,26 @@ return Types.isFloating(a.type(0)) ? Iteration.let(a.as(0, Type.DOUBLE), x -> Fu
         TimeFunction.OF_MICROS,
         TIMESTAMP_NTZ,
         call(Operator.MULTIPLY, BIGINT, count, Expr.of(micros)));
+  }
+
+  /**
+   * The time that a word such as {@code 'today'} stands for, in a literal that is cast to a time.
+   * Anything else stays.
+   */
+  static Expr special(Expr value, Type type) {
+    if (!(Types.isTime(type)
+        && value instanceof Expr.Literal literal
+        && literal.value() instanceof String word)) {
+      return value;
+    }
+    Expr today = call(VolatileFunction.CURRENT_DATE, DATE);
+    return switch (word.trim().toLowerCase(Locale.ROOT)) {
+      case "epoch" -> EPOCH;
+      case "now" -> call(VolatileFunction.CURRENT_TIMESTAMP, TIMESTAMP);
+      case "today" -> today;
+      case "yesterday" -> Intervals.addDays(today, FunctionTable.integer(-1));
+      case "tomorrow" -> Intervals.addDays(today, FunctionTable.integer(1));
+      default -> value;
+    };
   }
 }

@@ -75,7 +75,9 @@ final class TimeFields {
     String name = a.constantText(0).toLowerCase(Locale.ROOT);
     String field = SYNONYMS.getOrDefault(name, name);
     Arguments source = a.from(1);
-if (a.type(1) instanceof Type.Interval) { return IntervalFunctions.extract(a, field, a.get(1)); }
+    if (a.type(1) instanceof Type.Interval) {
+      return IntervalFunctions.extract(a, field, a.get(1));
+    }
     return switch (field) {
       case "year", "quarter", "month", "day", "dayofweek", "hour", "minute" ->
           Functions.call(field, source.operands());

@@ -1,6 +1,4 @@
 package io.varve.history;
-import io.varve.plan.Positions;
-import java.util.Collections;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -20,6 +18,7 @@ import io.varve.history.definition.SourceDefinition;
 import io.varve.history.state.StoredHistory;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
+import io.varve.plan.Positions;
 import io.varve.sql.QueryCompiler;
 import io.varve.sql.lex.Lexer;
 import io.varve.sql.syntax.HistoryClauses;
@@ -30,6 +29,7 @@ import io.varve.sql.syntax.HistoryClauses.Kind;
 import io.varve.sql.syntax.HistoryClauses.Precedence;
 import io.varve.table.format.TableProperties;
 import io.varve.text.Words;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +56,8 @@ public record DefinitionChange(
     Map<Option, String> options,
     List<Location> forgotten,
     OptionSyntax syntax,
-    boolean whole, List<String> dropped) {
+    boolean whole,
+    List<String> dropped) {
 
   static final DefinitionChange NONE =
       new DefinitionChange(
@@ -66,13 +67,16 @@ public record DefinitionChange(
           List.of(),
           Map.of(),
           List.of(),
-          OptionSyntax.COMMAND_LINE, false, List.of());
+          OptionSyntax.COMMAND_LINE,
+          false,
+          List.of());
 
   /** The definition that a history has after this. */
   public Definition applyTo(
       Optional<StoredHistory> history, List<Location> paths, PinnedVersions pins) {
     Optional<Definition> stored = history.map(StoredHistory::definition);
-    Definition old = stored.filter(unused -> !whole).map(this::withoutDropped).orElseGet(() -> blank(stored));
+    Definition old =
+        stored.filter(unused -> !whole).map(this::withoutDropped).orElseGet(() -> blank(stored));
     LoadSettings before = old.loading();
     String table = clauses.table() == null ? old.table() : Catalog.canonical(clauses.table());
     Kind kind = Objects.requireNonNullElse(clauses.kind(), old.kind());
@@ -123,24 +127,54 @@ public record DefinitionChange(
   }
 
   /** A dropped column is ignored from now on, under each name that it came by. */
-private Definition withoutDropped(Definition old) {
- if (dropped.isEmpty()) { return old; }
- LoadSettings loading = old.loading();
- List<String> compared = old.compare().columns().stream().filter(name -> !dropped.contains(name)).toList();
- if (!Collections.disjoint(dropped, old.key()) || !Collections.disjoint(dropped, old.per()) || (compared.isEmpty() && !old.compare().except())) {
-  throw VarveException.usage(String.join(", ", dropped) + " cannot be dropped: it is in the key or PER, or is the only column that is compared", "make another history beside this one");
- }
- Map<String, Type> kept = new TreeMap<>(old.types());
- kept.keySet().removeIf(name -> dropped.contains(name) && !loading.deleteWhenNames(name));
- Set<String> unread = new LinkedHashSet<>(Positions.concat(loading.ignored(), dropped));
- Map<String, String> renamed = new TreeMap<>(loading.renames());
- renamed.entrySet().removeIf(each -> dropped.contains(each.getValue()) && !loading.deleteWhenNames(each.getValue()));
- loading.renames().keySet().stream().filter(header -> !renamed.containsKey(header)).forEach(unread::add);
- return new Definition(old.kind(), old.table(), old.paths(), old.controls(), old.key(), old.per(), new Compare(old.compare().except(), compared), kept,
-  new LoadSettings(loading.asOfColumn(), loading.version(), loading.precedence(), loading.deleteWhen(), renamed, List.copyOf(unread), loading.options(), loading.syntax()), old.adopt());
-}
+  private Definition withoutDropped(Definition old) {
+    if (dropped.isEmpty()) {
+      return old;
+    }
+    LoadSettings loading = old.loading();
+    List<String> compared =
+        old.compare().columns().stream().filter(name -> !dropped.contains(name)).toList();
+    if (!Collections.disjoint(dropped, old.key())
+        || !Collections.disjoint(dropped, old.per())
+        || (compared.isEmpty() && !old.compare().except())) {
+      throw VarveException.usage(
+          String.join(", ", dropped)
+              + " cannot be dropped: it is in the key or PER, or is the only column that is compared",
+          "make another history beside this one");
+    }
+    Map<String, Type> kept = new TreeMap<>(old.types());
+    kept.keySet().removeIf(name -> dropped.contains(name) && !loading.deleteWhenNames(name));
+    Set<String> unread = new LinkedHashSet<>(Positions.concat(loading.ignored(), dropped));
+    Map<String, String> renamed = new TreeMap<>(loading.renames());
+    renamed
+        .entrySet()
+        .removeIf(
+            each -> dropped.contains(each.getValue()) && !loading.deleteWhenNames(each.getValue()));
+    loading.renames().keySet().stream()
+        .filter(header -> !renamed.containsKey(header))
+        .forEach(unread::add);
+    return new Definition(
+        old.kind(),
+        old.table(),
+        old.paths(),
+        old.controls(),
+        old.key(),
+        old.per(),
+        new Compare(old.compare().except(), compared),
+        kept,
+        new LoadSettings(
+            loading.asOfColumn(),
+            loading.version(),
+            loading.precedence(),
+            loading.deleteWhen(),
+            renamed,
+            List.copyOf(unread),
+            loading.options(),
+            loading.syntax()),
+        old.adopt());
+  }
 
-private List<String> followed(List<String> old, List<Location> added) {
+  private List<String> followed(List<String> old, List<Location> added) {
     Set<String> all = new LinkedHashSet<>(old);
     for (Location path : forgotten) {
       // A command that both forgets a path and names another may be run again.

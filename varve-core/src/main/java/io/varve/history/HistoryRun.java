@@ -1,5 +1,4 @@
 package io.varve.history;
-import io.varve.text.Words;
 
 import io.varve.Column;
 import io.varve.Explanation;
@@ -35,6 +34,7 @@ import io.varve.program.ProgramBuilder;
 import io.varve.program.ProgramExecutor;
 import io.varve.program.Step;
 import io.varve.table.DeltaTable;
+import io.varve.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -193,7 +193,8 @@ public final class HistoryRun {
     HistorySchema schema =
         SchemaResolver.of(
             context,
-            kept.map(history -> history.schema().without(request.change().dropped())).or(() -> adoption.map(Adopt::schema)),
+            kept.map(history -> history.schema().without(request.change().dropped()))
+                .or(() -> adoption.map(Adopt::schema)),
             columns.sourceSchemas(),
             columns.timeType(),
             columns.problems());
@@ -242,7 +243,10 @@ public final class HistoryRun {
     } else if (!schema.systemColumns().equals(kept.get().schema().systemColumns())) {
       return Optional.of("rewritten with other columns of its own");
     } else if (!schema.onlyAddsColumnsTo(kept.get().schema())) {
-      return Optional.of(request.change().dropped().isEmpty() ? "restated for a change of type or of what is compared" : "restated without " + Words.some(request.change().dropped()));
+      return Optional.of(
+          request.change().dropped().isEmpty()
+              ? "restated for a change of type or of what is compared"
+              : "restated without " + Words.some(request.change().dropped()));
     }
     if (definition.keepsPrecedence()
         && PrecedenceOrder.differs(kept.get().definition(), definition)) {

@@ -130,7 +130,14 @@ record RefreshProgram(
         .map(table -> table.start(schema, columns.problems()))
         .orElseGet(
             () ->
-                new StoredObservations(context, context.ledger().withoutColumns(context.columns().stream().filter(name -> !schema.dataNames().contains(name)).toList()),
+                new StoredObservations(
+                    context,
+                    context
+                        .ledger()
+                        .withoutColumns(
+                            context.columns().stream()
+                                .filter(name -> !schema.dataNames().contains(name))
+                                .toList()),
                     context
                         .before()
                         .map(StoredHistory::versions)

@@ -1,13 +1,13 @@
 package io.varve.history;
-import java.util.Map;
-import io.varve.files.options.OptionSyntax;
-import io.varve.sql.syntax.HistoryClauses;
 
 import io.varve.RefreshOption;
 import io.varve.Time;
+import io.varve.files.options.OptionSyntax;
 import io.varve.history.definition.RunOptions;
 import io.varve.history.state.StoredHistory;
+import io.varve.sql.syntax.HistoryClauses;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -24,11 +24,23 @@ public record Request(DefinitionChange change, RunOptions runOptions, Set<Refres
   }
 
   /** Whatever is new, and the history restated without a data column. */
-public static Request dropping(String column) {
- return new Request(new DefinitionChange(HistoryClauses.NONE, Map.of(), Map.of(), List.of(), Map.of(), List.of(), OptionSyntax.SQL, false, List.of(column)), RunOptions.USUAL, Set.of());
-}
+  public static Request dropping(String column) {
+    return new Request(
+        new DefinitionChange(
+            HistoryClauses.NONE,
+            Map.of(),
+            Map.of(),
+            List.of(),
+            Map.of(),
+            List.of(),
+            OptionSyntax.SQL,
+            false,
+            List.of(column)),
+        RunOptions.USUAL,
+        Set.of());
+  }
 
-public boolean has(RefreshOption option) {
+  public boolean has(RefreshOption option) {
     return options.contains(option);
   }
 

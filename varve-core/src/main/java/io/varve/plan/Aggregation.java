@@ -38,9 +38,9 @@ public record Aggregation(
     /** Of a DOUBLE, interpolated at the fraction that a literal gives. */
     PERCENTILE,
     /** The operands that are not NULL, as an array. */
-COLLECT,
-/** The same in ascending order. */
-SORTED
+    COLLECT,
+    /** The same in ascending order. */
+    SORTED
   }
 
   public Aggregation {
@@ -67,7 +67,8 @@ SORTED
 
   public Variation variation() {
     return switch (kind) {
-      case COUNT, BIT_AND, BIT_OR, BIT_XOR, MIN, MAX, PERCENTILE, ANY_VALUE, SORTED -> Variation.NONE;
+      case COUNT, BIT_AND, BIT_OR, BIT_XOR, MIN, MAX, PERCENTILE, ANY_VALUE, SORTED ->
+          Variation.NONE;
       case SUM, AVG ->
           Types.isFloating(operands.get(0).type()) ? Variation.ROUNDING : Variation.NONE;
       case STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP, COVAR_SAMP, COVAR_POP, CORR ->

@@ -1,13 +1,14 @@
 package io.varve.plan;
-import java.util.Locale;
-import java.util.function.UnaryOperator;
+
 import static java.util.stream.Collectors.joining;
 
 import io.varve.Column;
 import io.varve.Type;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Facts about types. */
 public final class Types {
@@ -42,7 +43,9 @@ public final class Types {
 
   /** Whether SQL compares values of this type: it has no MAP and no calendar interval in it. */
   public static boolean isComparable(Type type) {
-    return !(type instanceof Type.MapOf) && !type.equals(Type.Interval.CALENDAR) && parts(type).stream().allMatch(Types::isComparable);
+    return !(type instanceof Type.MapOf)
+        && !type.equals(Type.Interval.CALENDAR)
+        && parts(type).stream().allMatch(Types::isComparable);
   }
 
   /** The types of an array's elements, a map's keys and values, or a struct's fields. */
@@ -57,23 +60,46 @@ public final class Types {
     return List.of();
   }
 
-public static boolean isNested(Type type) { return type instanceof Type.ArrayOf || type instanceof Type.MapOf || type instanceof Type.Struct; }
+  public static boolean isNested(Type type) {
+    return type instanceof Type.ArrayOf
+        || type instanceof Type.MapOf
+        || type instanceof Type.Struct;
+  }
 
-/** Whether it is an interval, or has one in it. */
-public static boolean hasInterval(Type type) { return type instanceof Type.Interval || (isNested(type) && parts(type).stream().anyMatch(Types::hasInterval)); }
+  /** Whether it is an interval, or has one in it. */
+  public static boolean hasInterval(Type type) {
+    return type instanceof Type.Interval
+        || (isNested(type) && parts(type).stream().anyMatch(Types::hasInterval));
+  }
 
-/** The same array, map or struct with other parts. Any other type stays as it is. */
-public static Type mapParts(Type type, UnaryOperator<Type> map) {
- if (type instanceof Type.ArrayOf array) { return new Type.ArrayOf(map.apply(array.element())); }
- else if (type instanceof Type.MapOf entries) { return new Type.MapOf(map.apply(entries.key()), map.apply(entries.value())); }
- return type instanceof Type.Struct struct ? new Type.Struct(struct.fields().stream().map(field -> new Column(field.name(), map.apply(field.type()))).toList()) : type;
-}
+  /** The same array, map or struct with other parts. Any other type stays as it is. */
+  public static Type mapParts(Type type, UnaryOperator<Type> map) {
+    if (type instanceof Type.ArrayOf array) {
+      return new Type.ArrayOf(map.apply(array.element()));
+    } else if (type instanceof Type.MapOf entries) {
+      return new Type.MapOf(map.apply(entries.key()), map.apply(entries.value()));
+    }
+    return type instanceof Type.Struct struct
+        ? new Type.Struct(
+            struct.fields().stream()
+                .map(field -> new Column(field.name(), map.apply(field.type())))
+                .toList())
+        : type;
+  }
 
-/** As Spark's {@code typeof} spells it. */
-public static String shortName(Type type) {
- if (type instanceof Type.Struct struct) { return struct.fields().stream().map(field -> field.name() + ":" + shortName(field.type())).collect(joining(",", "struct<", ">")); }
- return isNested(type) ? parts(type).stream().map(Types::shortName).collect(joining(",", type instanceof Type.MapOf ? "map<" : "array<", ">")) : type.toString().toLowerCase(Locale.ROOT);
-}
+  /** As Spark's {@code typeof} spells it. */
+  public static String shortName(Type type) {
+    if (type instanceof Type.Struct struct) {
+      return struct.fields().stream()
+          .map(field -> field.name() + ":" + shortName(field.type()))
+          .collect(joining(",", "struct<", ">"));
+    }
+    return isNested(type)
+        ? parts(type).stream()
+            .map(Types::shortName)
+            .collect(joining(",", type instanceof Type.MapOf ? "map<" : "array<", ">"))
+        : type.toString().toLowerCase(Locale.ROOT);
+  }
 
   /** The narrowest type that holds every value of both exactly, if there is one. */
   public static Optional<Type> widest(Type a, Type b) {

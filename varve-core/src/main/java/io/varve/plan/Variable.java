@@ -6,5 +6,8 @@ package io.varve.plan;
  * @param number negative while the iteration's body is being built
  */
 public record Variable(long number) implements Scalar {
- @Override public String name() { return "x" + number; }
+  @Override
+  public String name() {
+    return "x" + number;
+  }
 }

@@ -83,11 +83,16 @@ public record Graph(Catalog catalog, PinnedVersions pins) {
   }
 
   /** The views that read through a plain view. */
-public List<String> readersOfPlainView(String name) {
- return catalog.names().stream().filter(other -> entry(other) instanceof MaintainedView view && view.stored().plainViews().contains(name)).toList();
-}
+  public List<String> readersOfPlainView(String name) {
+    return catalog.names().stream()
+        .filter(
+            other ->
+                entry(other) instanceof MaintainedView view
+                    && view.stored().plainViews().contains(name))
+        .toList();
+  }
 
-/** The views and histories that read one of some tables, under its own name or a link's. */
+  /** The views and histories that read one of some tables, under its own name or a link's. */
   public List<String> readersOf(Set<String> tables) {
     Set<String> names = withLinks(tables);
     return catalog.names().stream()

@@ -43,8 +43,9 @@ final class GraphRun implements AutoCloseable {
 
   GraphRun(Catalog lake, LazyEngine engine, boolean dry) {
     Catalog listed = lake.forOneRun();
-boolean renamed = !dry && Renamer.isPending(listed) && new Renamer(lake, engine).finishPending();
-this.catalog = renamed ? lake.forOneRun() : listed;
+    boolean renamed =
+        !dry && Renamer.isPending(listed) && new Renamer(lake, engine).finishPending();
+    this.catalog = renamed ? lake.forOneRun() : listed;
     this.engine = engine;
     this.dry = dry;
     graph = new Graph(new PinnedVersions(catalog));

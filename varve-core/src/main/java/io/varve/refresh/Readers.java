@@ -1,13 +1,12 @@
 package io.varve.refresh;
-import io.varve.view.StoredView;
-import io.varve.sql.resolve.ForwardingTables;
 
 import io.varve.Column;
 import io.varve.VarveException;
-import io.varve.catalog.PinnedVersions;
 import io.varve.plan.Plan;
+import io.varve.sql.resolve.ForwardingTables;
 import io.varve.sql.resolve.Tables;
 import io.varve.text.Words;
+import io.varve.view.StoredView;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -20,18 +19,26 @@ import java.util.OptionalLong;
 public final class Readers {
   /** The lake's tables, some with other columns. */
   private static final class Changed extends ForwardingTables {
- private final Map<String, List<Column>> columns;
+    private final Map<String, List<Column>> columns;
 
- Changed(Map<String, List<Column>> columns, Tables tables) { super(tables); this.columns = columns; }
+    Changed(Map<String, List<Column>> columns, Tables tables) {
+      super(tables);
+      this.columns = columns;
+    }
 
- Map<String, List<Column>> columns() { return columns; }
+    Map<String, List<Column>> columns() {
+      return columns;
+    }
 
- @Override public Optional<Plan.Source> find(String wanted, OptionalLong version) {
-  String name = wanted.toLowerCase(Locale.ROOT);
-  List<Column> others = version.isEmpty() ? columns.get(name) : null;
-  return others == null ? super.find(wanted, version) : Optional.of(new Plan.Source(name, version, others));
- }
-}
+    @Override
+    public Optional<Plan.Source> find(String wanted, OptionalLong version) {
+      String name = wanted.toLowerCase(Locale.ROOT);
+      List<Column> others = version.isEmpty() ? columns.get(name) : null;
+      return others == null
+          ? super.find(wanted, version)
+          : Optional.of(new Plan.Source(name, version, others));
+    }
+  }
 
   private Readers() {}
 
@@ -40,22 +47,27 @@ public final class Readers {
     if (!graph.catalog().has(name)) {
       return;
     }
-    requireFit(name, new Changed(new HashMap<>(Map.of(name, columns)), graph.pins()), List.of(), graph);
-}
+    requireFit(
+        name, new Changed(new HashMap<>(Map.of(name, columns)), graph.pins()), List.of(), graph);
+  }
 
-/** The same for a plain view, which has its new definition among these tables. */
-public static void requireFit(String view, Tables redefined, Graph graph) {
- List<String> readers = graph.readersOfPlainView(view);
- requireFit(view, new Changed(new HashMap<>(), redefined), readers, graph);
- for (String reader : readers) {
-  if (graph.isView(reader)) { graph.requireAcyclic(reader, StoredView.of(reader, graph.pins().get(reader)).compile(redefined).sources()); }
- }
-}
+  /** The same for a plain view, which has its new definition among these tables. */
+  public static void requireFit(String view, Tables redefined, Graph graph) {
+    List<String> readers = graph.readersOfPlainView(view);
+    requireFit(view, new Changed(new HashMap<>(), redefined), readers, graph);
+    for (String reader : readers) {
+      if (graph.isView(reader)) {
+        graph.requireAcyclic(
+            reader, StoredView.of(reader, graph.pins().get(reader)).compile(redefined).sources());
+      }
+    }
+  }
 
-private static void requireFit(String name, Changed changed, List<String> direct, Graph graph) {
- for (String reader : graph.inOrder(graph.catalog().names())) {
+  private static void requireFit(String name, Changed changed, List<String> direct, Graph graph) {
+    for (String reader : graph.inOrder(graph.catalog().names())) {
       if (reader.equals(name)
-          || (!direct.contains(reader) && Collections.disjoint(graph.sources(reader), changed.columns().keySet()))) {
+          || (!direct.contains(reader)
+              && Collections.disjoint(graph.sources(reader), changed.columns().keySet()))) {
         continue;
       }
       try {
@@ -70,7 +82,8 @@ private static void requireFit(String name, Changed changed, List<String> direct
                   .formatted(
                       name,
                       reader,
-                      graph.sources(reader).contains(name) || direct.contains(reader) ? ""
+                      graph.sources(reader).contains(name) || direct.contains(reader)
+                          ? ""
                           : " through "
                               + Words.some(
                                   graph.sources(reader).stream()

@@ -1,37 +1,40 @@
 package io.varve.refresh;
-import java.io.IOException;
+
+import io.varve.VarveException;
+import io.varve.catalog.Catalog;
+import io.varve.catalog.PinnedVersions;
+import io.varve.catalog.PlainViews;
+import io.varve.catalog.RejectsTable;
+import io.varve.catalog.SmallFile;
+import io.varve.engine.run.LazyEngine;
 import io.varve.history.state.StoredHistory;
 import io.varve.plan.Plan;
-import io.varve.sql.lex.Lexer;
-import io.varve.sql.QueryCompiler;
 import io.varve.plan.Plans;
-import java.util.function.BiFunction;
-import java.util.Locale;
-import io.varve.sql.syntax.HistoryClauses;
-import java.util.Optional;
-import java.util.stream.Stream;
-import io.varve.catalog.PlainViews;
-import io.varve.catalog.PinnedVersions;
-import io.varve.VarveException;
-import io.varve.table.DeltaTable;
-import io.varve.catalog.SmallFile;
-import io.varve.table.format.StoredJson;
-import io.varve.catalog.RejectsTable;
-import java.util.TreeMap;
-import io.varve.table.write.Transaction;
-import io.varve.table.TableVersion;
-import java.util.function.BiConsumer;
-import java.util.function.Supplier;
+import io.varve.sql.QueryCompiler;
+import io.varve.sql.lex.Lexer;
 import io.varve.sql.resolve.Tables;
-import io.varve.view.StoredView;
+import io.varve.sql.syntax.HistoryClauses;
 import io.varve.sql.syntax.PlainView;
-import java.util.Map;
+import io.varve.table.DeltaTable;
+import io.varve.table.TableVersion;
+import io.varve.table.format.StoredJson;
 import io.varve.table.log.Lease;
-import io.varve.engine.run.LazyEngine;
-import io.varve.catalog.Catalog;
+import io.varve.table.write.Transaction;
+import io.varve.view.StoredView;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
- * Renames a table, a view or a history, and has its readers follow. That takes several commits. So all is worked out first and put into one file, and every later step can be repeated. Whoever finds that file after a crash finishes the work.
+ * Renames a table, a view or a history, and has its readers follow. That takes several commits. So
+ * all is worked out first and put into one file, and every later step can be repeated. Whoever
+ * finds that file after a crash finishes the work.
  */
 public record Renamer(Catalog catalog, LazyEngine engine) {
   private static final String FILE = "_varve_rename.json";
@@ -40,31 +43,47 @@ public record Renamer(Catalog catalog, LazyEngine engine) {
    * A rename that is under way. It is stored as JSON.
    *
    * @param names each new name by the old one
-   * @param plainViews each that is renamed or reads a renamed name, by its new name; likewise the others
+   * @param plainViews each that is renamed or reads a renamed name, by its new name; likewise the
+   *     others
    * @param histories each with its new THROUGH query, or with empty text if it has none
    * @param links those that lead to a renamed table, each with that table's new name
    */
-  record Intent(Map<String, String> names, Map<String, PlainView> plainViews, Map<String, StoredView.Renaming> views, Map<String, String> histories, Map<String, String> links) {
-    String newName(String name) { return names.getOrDefault(name, name); }
+  record Intent(
+      Map<String, String> names,
+      Map<String, PlainView> plainViews,
+      Map<String, StoredView.Renaming> views,
+      Map<String, String> histories,
+      Map<String, String> links) {
+    String newName(String name) {
+      return names.getOrDefault(name, name);
+    }
   }
 
   public void rename(String from, String to) {
     try (Lease lease = lease()) {
       finish();
       Map<String, String> names = new TreeMap<>(Map.of(from, to));
-      new RejectsTable(catalog, from).findCopy().ifPresent(copy -> names.put(copy, RejectsTable.nameOf(to)));
+      new RejectsTable(catalog, from)
+          .findCopy()
+          .ifPresent(copy -> names.put(copy, RejectsTable.nameOf(to)));
       names.values().forEach(this::requireFree);
       catalog.file(FILE).write(StoredJson.write(plan(names)));
       finish();
     }
   }
 
-  static boolean isPending(Catalog catalog) { return catalog.hasFile(FILE); }
+  static boolean isPending(Catalog catalog) {
+    return catalog.hasFile(FILE);
+  }
 
-/** Finishes a rename that was interrupted, and returns whether there was one. */
+  /** Finishes a rename that was interrupted, and returns whether there was one. */
   public boolean finishPending() {
-    if (!isPending(catalog)) { return false; }
-    try (Lease lease = lease()) { finish(); }
+    if (!isPending(catalog)) {
+      return false;
+    }
+    try (Lease lease = lease()) {
+      finish();
+    }
     return true;
   }
 
@@ -77,33 +96,70 @@ public record Renamer(Catalog catalog, LazyEngine engine) {
   private void requireFree(String name) {
     DeltaTable place = catalog.place(name);
     catalog.finishDrop(name);
-    if (catalog.has(name) || !catalog.isEmpty(place.folder())) { throw VarveException.usage(name + " exists already", "choose another name, or drop that first"); }
+    if (catalog.has(name) || !catalog.isEmpty(place.folder())) {
+      throw VarveException.usage(
+          name + " exists already", "choose another name, or drop that first");
+    }
   }
 
   private Intent plan(Map<String, String> names) {
     Graph graph = new Graph(new PinnedVersions(catalog));
     PinnedVersions pins = graph.pins();
     RenamedTables after = new RenamedTables(pins, names);
-    Intent intent = new Intent(names, new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
+    Intent intent =
+        new Intent(names, new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
     for (String name : new PlainViews(catalog).names()) {
       PlainView view = pins.view(name).orElseThrow().definition();
-      PlainView next = mentions(view.query(), names) ? view.withQuery(following(name, () -> rewritten(view.query(), after, pins, intent))) : view;
-      if (!next.equals(view) || names.containsKey(name)) { intent.plainViews().put(intent.newName(name), next); }
+      PlainView next =
+          mentions(view.query(), names)
+              ? view.withQuery(following(name, () -> rewritten(view.query(), after, pins, intent)))
+              : view;
+      if (!next.equals(view) || names.containsKey(name)) {
+        intent.plainViews().put(intent.newName(name), next);
+      }
     }
     for (String name : catalog.names()) {
       CatalogEntry entry = graph.entry(name);
       if (entry instanceof MaintainedView found) {
         StoredView view = found.stored();
-        if (Stream.concat(view.erasureSources().stream(), view.plainViews().stream()).anyMatch(read -> names.containsKey(read) || intent.plainViews().containsKey(read))) {
-          intent.views().put(intent.newName(name), following(name, () -> view.renaming(pins, rewritten(view.definition().query(), after, pins, intent), after)));
+        if (Stream.concat(view.erasureSources().stream(), view.plainViews().stream())
+            .anyMatch(read -> names.containsKey(read) || intent.plainViews().containsKey(read))) {
+          intent
+              .views()
+              .put(
+                  intent.newName(name),
+                  following(
+                      name,
+                      () ->
+                          view.renaming(
+                              pins,
+                              rewritten(view.definition().query(), after, pins, intent),
+                              after)));
         }
       } else if (entry instanceof MaintainedHistory history) {
-        Optional<String> through = Optional.ofNullable(history.stored().definition().loading().version()).map(HistoryClauses.Counter::through);
-        if (history.sources().stream().anyMatch(names::containsKey) || through.filter(query -> mentions(query, names)).isPresent()) {
-          intent.histories().put(intent.newName(name), through.map(query -> following(name, () -> rewritten(query, after, pins, intent))).orElse(""));
+        Optional<String> through =
+            Optional.ofNullable(history.stored().definition().loading().version())
+                .map(HistoryClauses.Counter::through);
+        if (history.sources().stream().anyMatch(names::containsKey)
+            || through.filter(query -> mentions(query, names)).isPresent()) {
+          intent
+              .histories()
+              .put(
+                  intent.newName(name),
+                  through
+                      .map(query -> following(name, () -> rewritten(query, after, pins, intent)))
+                      .orElse(""));
         }
       } else if (entry instanceof CatalogEntry.Link) {
-        pins.readable(name).ifPresent(target -> names.forEach((from, to) -> { if (catalog.table(from).folder().equals(target.table().folder())) { intent.links().put(name, to); } }));
+        pins.readable(name)
+            .ifPresent(
+                target ->
+                    names.forEach(
+                        (from, to) -> {
+                          if (catalog.table(from).folder().equals(target.table().folder())) {
+                            intent.links().put(name, to);
+                          }
+                        }));
       }
     }
     return intent;
@@ -111,14 +167,25 @@ public record Renamer(Catalog catalog, LazyEngine engine) {
 
   private static boolean mentions(String query, Map<String, String> names) {
     String text = query.toLowerCase(Locale.ROOT);
-    return names.keySet().stream().anyMatch(name -> text.contains(name.substring(name.indexOf('.') + 1)));
+    return names.keySet().stream()
+        .anyMatch(name -> text.contains(name.substring(name.indexOf('.') + 1)));
   }
 
-  /** The query with the new names, which must still read the same tables. A query of WITH could hide one. */
+  /**
+   * The query with the new names, which must still read the same tables. A query of WITH could hide
+   * one.
+   */
   private static String rewritten(String query, RenamedTables after, Tables before, Intent intent) {
     String next = after.rewrite(query);
-    BiFunction<String, Tables, Stream<String>> read = (text, tables) -> Plans.nodes(QueryCompiler.compile(Lexer.tokens(text), tables)).stream().filter(Plan.Source.class::isInstance).map(node -> ((Plan.Source) node).name());
-    if (!read.apply(query, before).map(intent::newName).toList().equals(read.apply(next, after).toList())) {
+    BiFunction<String, Tables, Stream<String>> read =
+        (text, tables) ->
+            Plans.nodes(QueryCompiler.compile(Lexer.tokens(text), tables)).stream()
+                .filter(Plan.Source.class::isInstance)
+                .map(node -> ((Plan.Source) node).name());
+    if (!read.apply(query, before)
+        .map(intent::newName)
+        .toList()
+        .equals(read.apply(next, after).toList())) {
       throw VarveException.usage("its query gives the new name to something else", "");
     }
     return next;
@@ -128,20 +195,46 @@ public record Renamer(Catalog catalog, LazyEngine engine) {
     try {
       return work.get();
     } catch (VarveException e) {
-      throw e.kind() != VarveException.Kind.USAGE ? e : VarveException.usage(reader + " could not follow the rename: " + e.problems().get(0).fact(), "first give it another definition, with CREATE OR REPLACE");
+      throw e.kind() != VarveException.Kind.USAGE
+          ? e
+          : VarveException.usage(
+              reader + " could not follow the rename: " + e.problems().get(0).fact(),
+              "first give it another definition, with CREATE OR REPLACE");
     }
   }
 
   private void finish() {
     SmallFile file = catalog.file(FILE);
-    file.read().map(json -> StoredJson.read(json, Intent.class, FILE)).ifPresent(intent -> {
-      intent.plainViews().forEach(new PlainViews(catalog)::put);
-      intent.names().forEach(this::move);
-      intent.links().forEach((link, target) -> catalog.createLink(link, catalog.table(target).folder()));
-      intent.views().forEach((name, renaming) -> amend(name, (table, commit) -> StoredView.of(name, table).follow(renaming, intent::newName, commit)));
-      intent.histories().forEach((name, through) -> amend(name, (table, commit) -> StoredHistory.of(name, table).follow(intent::newName, through, commit)));
-      file.delete();
-    });
+    file.read()
+        .map(json -> StoredJson.read(json, Intent.class, FILE))
+        .ifPresent(
+            intent -> {
+              intent.plainViews().forEach(new PlainViews(catalog)::put);
+              intent.names().forEach(this::move);
+              intent
+                  .links()
+                  .forEach(
+                      (link, target) -> catalog.createLink(link, catalog.table(target).folder()));
+              intent
+                  .views()
+                  .forEach(
+                      (name, renaming) ->
+                          amend(
+                              name,
+                              (table, commit) ->
+                                  StoredView.of(name, table)
+                                      .follow(renaming, intent::newName, commit)));
+              intent
+                  .histories()
+                  .forEach(
+                      (name, through) ->
+                          amend(
+                              name,
+                              (table, commit) ->
+                                  StoredHistory.of(name, table)
+                                      .follow(intent::newName, through, commit)));
+              file.delete();
+            });
   }
 
   private void move(String from, String to) {
@@ -153,19 +246,23 @@ public record Renamer(Catalog catalog, LazyEngine engine) {
         new PlainViews(catalog).remove(from);
       }
     } catch (IOException e) {
-      throw VarveException.retry("cannot rename " + from + ": " + e + "; the next run goes on with it", e);
+      throw VarveException.retry(
+          "cannot rename " + from + ": " + e + "; the next run goes on with it", e);
     }
   }
 
   private void amend(String name, BiConsumer<TableVersion, Transaction> change) {
     DeltaTable table = catalog.table(name);
     try (Lease lease = table.lease()) {
-      table.latest().ifPresent(base -> {
-        try (Transaction commit = Transaction.on(base, engine.listener())) {
-          change.accept(base, commit);
-          commit.commitMetadata("RENAME SOURCE");
-        }
-      });
+      table
+          .latest()
+          .ifPresent(
+              base -> {
+                try (Transaction commit = Transaction.on(base, engine.listener())) {
+                  change.accept(base, commit);
+                  commit.commitMetadata("RENAME SOURCE");
+                }
+              });
     }
   }
 }

@@ -1,7 +1,7 @@
 package io.varve.sql;
-import io.varve.plan.IntervalStorage;
 
 import io.varve.plan.ColumnPruning;
+import io.varve.plan.IntervalStorage;
 import io.varve.plan.Plan;
 import io.varve.sql.lex.Token;
 import io.varve.sql.parse.SparkSql;
@@ -28,6 +28,9 @@ public final class QueryCompiler {
    */
   public static Plan compile(Query query, Tables tables) {
     return QueryLimits.withinStack(
-        query.at(), () -> ColumnPruning.prune(FilterPushdown.push(IntervalStorage.erasedInside(Queries.resolve(query, tables)))));
+        query.at(),
+        () ->
+            ColumnPruning.prune(
+                FilterPushdown.push(IntervalStorage.erasedInside(Queries.resolve(query, tables)))));
   }
 }

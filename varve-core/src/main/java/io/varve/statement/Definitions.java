@@ -1,7 +1,4 @@
 package io.varve.statement;
-import io.varve.refresh.Renamer;
-import io.varve.sql.syntax.PlainView;
-import java.util.Map;
 
 import io.varve.Column;
 import io.varve.Location;
@@ -15,7 +12,9 @@ import io.varve.plan.Plan;
 import io.varve.plan.Plans;
 import io.varve.refresh.Graph;
 import io.varve.refresh.Readers;
+import io.varve.refresh.Renamer;
 import io.varve.sql.QueryCompiler;
+import io.varve.sql.syntax.PlainView;
 import io.varve.sql.syntax.Statement;
 import io.varve.sql.syntax.Statement.ColumnDefinition;
 import io.varve.sql.syntax.Statement.IfExists;
@@ -27,6 +26,7 @@ import io.varve.table.log.State;
 import io.varve.table.write.Layout;
 import io.varve.table.write.Transaction;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -156,29 +156,49 @@ record Definitions(Catalog catalog, Writes writes) {
   }
 
   void comment(Statement.Comment comment) {
- writes.maintain(comment.name(), write -> {
-  comment.column().ifPresentOrElse(column -> write.transaction().comment(column, comment.text()), () -> write.transaction().describe(comment.text()));
-  return write.commit(comment.column().isPresent() ? "CHANGE COLUMN" : "SET TBLPROPERTIES");
- });
-}
+    writes.maintain(
+        comment.name(),
+        write -> {
+          comment
+              .column()
+              .ifPresentOrElse(
+                  column -> write.transaction().comment(column, comment.text()),
+                  () -> write.transaction().describe(comment.text()));
+          return write.commit(comment.column().isPresent() ? "CHANGE COLUMN" : "SET TBLPROPERTIES");
+        });
+  }
 
-/** As in Spark, ALTER TABLE renames a plain view too. */
-void rename(Statement.Rename rename, PlainViewStatements plainViews) {
- String from = Catalog.canonical(rename.name());
- String to = Catalog.canonical(rename.to());
- Map<String, PlainView> temporary = writes.session().temporaryViews();
- if (temporary.containsKey(from)) {
-  if (to.contains(".") || temporary.putIfAbsent(to, temporary.get(from)) != null) { throw VarveException.usage(to + " cannot be a temporary view's new name", "choose one that is free, without a schema"); }
-  temporary.remove(from);
-  return;
- }
- TableKind kind = switch (rename.kind()) { case TABLE, PLAIN_VIEW -> TableKind.TABLE; case MATERIALIZED_VIEW -> TableKind.VIEW; case HISTORY -> TableKind.HISTORY; };
- if (rename.kind() == Statement.Rename.Kind.PLAIN_VIEW || (kind == TableKind.TABLE && plainViews.find(from).isPresent())) { plainViews.require(from);
- } else { catalog.place(from); Writes.requireRole(from, catalog.role(from), kind); }
- new Renamer(catalog, writes.engine()).rename(from, to);
-}
+  /** As in Spark, ALTER TABLE renames a plain view too. */
+  void rename(Statement.Rename rename, PlainViewStatements plainViews) {
+    String from = Catalog.canonical(rename.name());
+    String to = Catalog.canonical(rename.to());
+    Map<String, PlainView> temporary = writes.session().temporaryViews();
+    if (temporary.containsKey(from)) {
+      if (to.contains(".") || temporary.putIfAbsent(to, temporary.get(from)) != null) {
+        throw VarveException.usage(
+            to + " cannot be a temporary view's new name",
+            "choose one that is free, without a schema");
+      }
+      temporary.remove(from);
+      return;
+    }
+    TableKind kind =
+        switch (rename.kind()) {
+          case TABLE, PLAIN_VIEW -> TableKind.TABLE;
+          case MATERIALIZED_VIEW -> TableKind.VIEW;
+          case HISTORY -> TableKind.HISTORY;
+        };
+    if (rename.kind() == Statement.Rename.Kind.PLAIN_VIEW
+        || (kind == TableKind.TABLE && plainViews.find(from).isPresent())) {
+      plainViews.require(from);
+    } else {
+      catalog.place(from);
+      Writes.requireRole(from, catalog.role(from), kind);
+    }
+    new Renamer(catalog, writes.engine()).rename(from, to);
+  }
 
-/** Dropping a link leaves the table that it leads to. */
+  /** Dropping a link leaves the table that it leads to. */
   void drop(String name, boolean ifExists, TableKind kind) {
     catalog.finishDrop(name);
     if (ifExists && !catalog.has(name)) {
@@ -194,7 +214,8 @@ void rename(Statement.Rename rename, PlainViewStatements plainViews) {
               .filter(unused -> kind == TableKind.HISTORY);
       if (found.isPresent()) {
         // Only making a damaged table again can mend what reads it.
-        requireUnread(name, new Graph(new PinnedVersions(catalog)).readers(Catalog.canonical(name)));
+        requireUnread(
+            name, new Graph(new PinnedVersions(catalog)).readers(Catalog.canonical(name)));
       }
       rejects.ifPresent(list -> drop(list, true, TableKind.TABLE));
       if (catalog.isLink(name)) {

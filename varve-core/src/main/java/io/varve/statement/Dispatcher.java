@@ -1,5 +1,4 @@
 package io.varve.statement;
-import java.util.function.ToLongFunction;
 
 import io.varve.Result;
 import io.varve.catalog.Catalog;
@@ -11,6 +10,7 @@ import io.varve.refresh.Inspector;
 import io.varve.sql.QueryCompiler;
 import io.varve.sql.syntax.Statement;
 import io.varve.table.TableKind;
+import java.util.function.ToLongFunction;
 
 /**
  * Sends each statement to the class that runs it. The result is its rows, or else its command tag.
@@ -25,17 +25,18 @@ final class Dispatcher implements Statement.Visitor<Result> {
   private final Listings listings;
 
   private final SessionNames session;
-private final PlainViewStatements plainViews;
-private final Schemas schemas;
+  private final PlainViewStatements plainViews;
+  private final Schemas schemas;
 
-Dispatcher(Catalog catalog, LazyEngine engine, SessionNames session) { this.session = session;
+  Dispatcher(Catalog catalog, LazyEngine engine, SessionNames session) {
+    this.session = session;
     this.catalog = catalog;
     this.engine = engine;
     writes = new Writes(catalog, engine, session);
     definitions = new Definitions(catalog, writes);
     views = new ViewStatements(catalog, engine, session);
-plainViews = new PlainViewStatements(catalog, session);
-schemas = new Schemas(catalog, definitions);
+    plainViews = new PlainViewStatements(catalog, session);
+    schemas = new Schemas(catalog, definitions);
     histories = new HistoryStatements(catalog, engine, writes);
     listings = new Listings(catalog);
   }
@@ -55,7 +56,11 @@ schemas = new Schemas(catalog, definitions);
 
   @Override
   public Result visit(Statement.ShowCreateView show) {
-    return new Result.Query(plainViews.find(show.name()).map(view -> Listings.statement(view.sql(Catalog.canonical(show.name())))).orElseGet(() -> listings.definition(show.name())));
+    return new Result.Query(
+        plainViews
+            .find(show.name())
+            .map(view -> Listings.statement(view.sql(Catalog.canonical(show.name()))))
+            .orElseGet(() -> listings.definition(show.name())));
   }
 
   @Override
@@ -65,7 +70,13 @@ schemas = new Schemas(catalog, definitions);
 
   @Override
   public Result visit(Statement.Describe describe) {
-    return new Result.Query(plainViews.find(describe.name()).isPresent() ? Listings.columns(PlainViewStatements.rowsOf(describe.name(), session.ofStatement(new PinnedVersions(catalog))).columns()) : listings.columns(describe.name()));
+    return new Result.Query(
+        plainViews.find(describe.name()).isPresent()
+            ? Listings.columns(
+                PlainViewStatements.rowsOf(
+                        describe.name(), session.ofStatement(new PinnedVersions(catalog)))
+                    .columns())
+            : listings.columns(describe.name()));
   }
 
   @Override
@@ -226,37 +237,102 @@ schemas = new Schemas(catalog, definitions);
     return new Result.Done("DROP HISTORY");
   }
 
-@Override public Result visit(Statement.Merge merge) { return new Result.Done("MERGE " + writes.changeRows(merge.name(), write -> new Merge(write, merge).run())); }
+  @Override
+  public Result visit(Statement.Merge merge) {
+    return new Result.Done(
+        "MERGE " + writes.changeRows(merge.name(), write -> new Merge(write, merge).run()));
+  }
 
-@Override public Result visit(Statement.ReplaceWhere replace) { return new Result.Done("INSERT 0 " + writes.changeRows(replace.target().name(), write -> new RowChanges(write).replaceWhere(replace))); }
+  @Override
+  public Result visit(Statement.ReplaceWhere replace) {
+    return new Result.Done(
+        "INSERT 0 "
+            + writes.changeRows(
+                replace.target().name(), write -> new RowChanges(write).replaceWhere(replace)));
+  }
 
-@Override public Result visit(Statement.CreatePlainView create) { plainViews.create(create); return new Result.Done("CREATE VIEW"); }
+  @Override
+  public Result visit(Statement.CreatePlainView create) {
+    plainViews.create(create);
+    return new Result.Done("CREATE VIEW");
+  }
 
-@Override public Result visit(Statement.DropPlainView drop) { plainViews.drop(drop.name(), drop.ifExists()); return new Result.Done("DROP VIEW"); }
+  @Override
+  public Result visit(Statement.DropPlainView drop) {
+    plainViews.drop(drop.name(), drop.ifExists());
+    return new Result.Done("DROP VIEW");
+  }
 
-@Override public Result visit(Statement.ShowPlainViews show) { return new Result.Query(plainViews.list(show.schema())); }
+  @Override
+  public Result visit(Statement.ShowPlainViews show) {
+    return new Result.Query(plainViews.list(show.schema()));
+  }
 
-@Override public Result visit(Statement.ShowSchemas show) { return new Result.Query(schemas.list()); }
+  @Override
+  public Result visit(Statement.ShowSchemas show) {
+    return new Result.Query(schemas.list());
+  }
 
-@Override public Result visit(Statement.DescribeHistory describe) { return new Result.Query(listings.history(describe)); }
+  @Override
+  public Result visit(Statement.DescribeHistory describe) {
+    return new Result.Query(listings.history(describe));
+  }
 
-@Override public Result visit(Statement.Rename rename) { definitions.rename(rename, plainViews); return new Result.Done("ALTER " + rename.kind().name().replace("PLAIN_", "").replace('_', ' ')); }
+  @Override
+  public Result visit(Statement.Rename rename) {
+    definitions.rename(rename, plainViews);
+    return new Result.Done("ALTER " + rename.kind().name().replace("PLAIN_", "").replace('_', ' '));
+  }
 
-@Override public Result visit(Statement.Comment comment) { if (comment.column().isEmpty() && plainViews.find(comment.name()).isPresent()) { plainViews.comment(comment.name(), comment.text()); } else { definitions.comment(comment); } return new Result.Done("COMMENT"); }
+  @Override
+  public Result visit(Statement.Comment comment) {
+    if (comment.column().isEmpty() && plainViews.find(comment.name()).isPresent()) {
+      plainViews.comment(comment.name(), comment.text());
+    } else {
+      definitions.comment(comment);
+    }
+    return new Result.Done("COMMENT");
+  }
 
-@Override public Result visit(Statement.Restore restore) { writes.changeRows(restore.name(), write -> new TableChanges(write).restore(restore)); return new Result.Done("RESTORE"); }
+  @Override
+  public Result visit(Statement.Restore restore) {
+    writes.changeRows(restore.name(), write -> new TableChanges(write).restore(restore));
+    return new Result.Done("RESTORE");
+  }
 
-@Override public Result visit(Statement.AlterHistoryColumn alter) { histories.alterColumn(alter); return new Result.Done("ALTER HISTORY"); }
+  @Override
+  public Result visit(Statement.AlterHistoryColumn alter) {
+    histories.alterColumn(alter);
+    return new Result.Done("ALTER HISTORY");
+  }
 
-@Override public Result visit(Statement.RenameColumn rename) { return alterTable(rename.name(), changes -> changes.rename(rename)); }
+  @Override
+  public Result visit(Statement.RenameColumn rename) {
+    return alterTable(rename.name(), changes -> changes.rename(rename));
+  }
 
-@Override public Result visit(Statement.DropColumns drop) { return alterTable(drop.name(), changes -> changes.drop(drop)); }
+  @Override
+  public Result visit(Statement.DropColumns drop) {
+    return alterTable(drop.name(), changes -> changes.drop(drop));
+  }
 
-@Override public Result visit(Statement.ChangeType change) { return alterTable(change.name(), changes -> changes.changeType(change)); }
+  @Override
+  public Result visit(Statement.ChangeType change) {
+    return alterTable(change.name(), changes -> changes.changeType(change));
+  }
 
-@Override public Result visit(Statement.ChangeNullability change) { return alterTable(change.name(), changes -> changes.changeNullability(change)); }
+  @Override
+  public Result visit(Statement.ChangeNullability change) {
+    return alterTable(change.name(), changes -> changes.changeNullability(change));
+  }
 
-@Override public Result visit(Statement.ClusterBy cluster) { return alterTable(cluster.name(), changes -> changes.clusterBy(cluster)); }
+  @Override
+  public Result visit(Statement.ClusterBy cluster) {
+    return alterTable(cluster.name(), changes -> changes.clusterBy(cluster));
+  }
 
-private Result alterTable(String name, ToLongFunction<TableChanges> change) { writes.changeRows(name, write -> change.applyAsLong(new TableChanges(write))); return new Result.Done("ALTER TABLE"); }
+  private Result alterTable(String name, ToLongFunction<TableChanges> change) {
+    writes.changeRows(name, write -> change.applyAsLong(new TableChanges(write)));
+    return new Result.Done("ALTER TABLE");
+  }
 }

@@ -1,11 +1,11 @@
 package io.varve.statement;
-import io.varve.refresh.Renamer;
 
 import io.varve.Result;
 import io.varve.Row;
 import io.varve.Rows;
 import io.varve.catalog.Catalog;
 import io.varve.engine.run.LazyEngine;
+import io.varve.refresh.Renamer;
 import io.varve.sql.parse.Script;
 import io.varve.sql.syntax.Statement;
 import io.varve.table.write.Layout;
@@ -26,13 +26,21 @@ public final class Executor {
 
   private final SessionNames session;
 
-/** Takes the name that may stand before a schema's. */
-public Executor(Catalog catalog, LazyEngine engine, String lake) { this.catalog = catalog; this.engine = engine; session = new SessionNames(catalog, engine, lake); writes = new Writes(catalog, engine, session); }
+  /** Takes the name that may stand before a schema's. */
+  public Executor(Catalog catalog, LazyEngine engine, String lake) {
+    this.catalog = catalog;
+    this.engine = engine;
+    session = new SessionNames(catalog, engine, lake);
+    writes = new Writes(catalog, engine, session);
+  }
 
   public void run(String script, Consumer<Result> each) {
-    Script.forEach(script, session::local, statement -> {
+    Script.forEach(
+        script,
+        session::local,
+        statement -> {
           new Renamer(catalog, engine).finishPending();
-Result result = statement.accept(new Dispatcher(catalog, engine, session));
+          Result result = statement.accept(new Dispatcher(catalog, engine, session));
           try (Rows open = result instanceof Result.Query query ? query.rows() : null) {
             each.accept(result);
           }
@@ -49,16 +57,23 @@ Result result = statement.accept(new Dispatcher(catalog, engine, session));
         (effect, name) ->
             rows.add(
                 Arrays.asList(Catalog.canonical(name), effect.name().toLowerCase(Locale.ROOT)));
-    Script.forEach(script, session::local, statement -> {
+    Script.forEach(
+        script,
+        session::local,
+        statement -> {
           if (statement instanceof Statement.CreateView create) {
             list.accept(new ViewStatements(catalog, engine, session).effect(create), create.name());
           } else if (statement instanceof Statement.CreateHistory create) {
-            list.accept(new HistoryStatements(catalog, engine, new Writes(catalog, engine, session)).effect(create), create.name());
+            list.accept(
+                new HistoryStatements(catalog, engine, new Writes(catalog, engine, session))
+                    .effect(create),
+                create.name());
           } else if (statement instanceof Statement.Erase erase) {
             rows.add(
                 Arrays.asList(
                     Catalog.canonical(erase.name()),
-                    new HistoryStatements(catalog, engine, new Writes(catalog, engine, session)).preview(erase)));
+                    new HistoryStatements(catalog, engine, new Writes(catalog, engine, session))
+                        .preview(erase)));
           }
         });
     return Listings.listing(List.of("name", "action"), rows.stream());

@@ -92,7 +92,15 @@ final class HistoryOptions {
   Request request(HistoryClauses clauses, List<String> paths, boolean whole) {
     return new Request(
         new DefinitionChange(
-            clauses, types, renames, ignored, options, forgotten, OptionSyntax.SQL, whole, List.of()),
+            clauses,
+            types,
+            renames,
+            ignored,
+            options,
+            forgotten,
+            OptionSyntax.SQL,
+            whole,
+            List.of()),
         new RunOptions(
             paths.stream().map(Location::of).toList(),
             null,

@@ -1,7 +1,4 @@
 package io.varve.statement;
-import io.varve.refresh.Readers;
-import io.varve.refresh.Graph;
-import io.varve.history.repair.RenameColumn;
 
 import io.varve.Refresh;
 import io.varve.RefreshOption;
@@ -17,20 +14,20 @@ import io.varve.history.definition.RunOptions;
 import io.varve.history.inspect.SnapshotList;
 import io.varve.history.repair.Erase;
 import io.varve.history.repair.Freeze;
+import io.varve.history.repair.RenameColumn;
 import io.varve.history.repair.Retract;
 import io.varve.history.state.StoredHistory;
+import io.varve.refresh.Graph;
 import io.varve.refresh.Inspector;
+import io.varve.refresh.Readers;
 import io.varve.refresh.Refresher;
 import io.varve.sql.syntax.HistoryClauses;
 import io.varve.sql.syntax.Statement;
 import io.varve.table.TableKind;
 import io.varve.table.TableVersion;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Creates, refreshes and repairs histories. */
 record HistoryStatements(Catalog catalog, LazyEngine engine, Writes writes) {
@@ -57,19 +54,29 @@ record HistoryStatements(Catalog catalog, LazyEngine engine, Writes writes) {
   }
 
   void alterColumn(Statement.AlterHistoryColumn alter) {
- String name = existing(alter.name());
- if (alter.to().isEmpty()) {
-  refresher().track(name, Request.dropping(StoredHistory.of(name, catalog.latest(name)).schema().dataColumn(alter.column(), name)));
-  return;
- }
- refresher().repair(name, (history, run) -> {
-  RenameColumn rename = new RenameColumn(history, alter.column(), alter.to().orElseThrow());
-  Readers.requireFit(name, rename.columns(), new Graph(new PinnedVersions(catalog)));
-  return rename.run(run);
- });
-}
+    String name = existing(alter.name());
+    if (alter.to().isEmpty()) {
+      refresher()
+          .track(
+              name,
+              Request.dropping(
+                  StoredHistory.of(name, catalog.latest(name))
+                      .schema()
+                      .dataColumn(alter.column(), name)));
+      return;
+    }
+    refresher()
+        .repair(
+            name,
+            (history, run) -> {
+              RenameColumn rename =
+                  new RenameColumn(history, alter.column(), alter.to().orElseThrow());
+              Readers.requireFit(name, rename.columns(), new Graph(new PinnedVersions(catalog)));
+              return rename.run(run);
+            });
+  }
 
-void freeze(Statement.FreezeHistory freeze) {
+  void freeze(Statement.FreezeHistory freeze) {
     refresher().repair(existing(freeze.name()), Freeze::freeze);
   }
 
@@ -164,7 +171,8 @@ void freeze(Statement.FreezeHistory freeze) {
     String name = Catalog.canonical(show.name());
     TableVersion table = catalog.latest(name);
     return switch (show.what()) {
-      case DEFINITION -> Listings.statement(DefinitionText.of(name, StoredHistory.of(name, table).definition()));
+      case DEFINITION ->
+          Listings.statement(DefinitionText.of(name, StoredHistory.of(name, table).definition()));
       case SNAPSHOTS -> {
         StoredHistory history = StoredHistory.of(name, table);
         try (LazySession run = engine.start()) {

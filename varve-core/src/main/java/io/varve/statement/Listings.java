@@ -1,7 +1,4 @@
 package io.varve.statement;
-import io.varve.table.change.Timeline;
-import io.varve.catalog.PlainViews;
-import io.varve.sql.syntax.Statement;
 
 import io.varve.Column;
 import io.varve.Row;
@@ -10,9 +7,12 @@ import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.PinnedVersions;
+import io.varve.catalog.PlainViews;
 import io.varve.plan.Types;
+import io.varve.sql.syntax.Statement;
 import io.varve.table.TableKind;
 import io.varve.table.TableVersion;
+import io.varve.table.change.Timeline;
 import io.varve.view.StoredView;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,12 +26,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Results that come from the logs, without an engine. */
 record Listings(Catalog catalog) {
-private static final List<String> COLUMN_FACTS = List.of("col_name", "data_type", "comment", "traits");
+  private static final List<String> COLUMN_FACTS =
+      List.of("col_name", "data_type", "comment", "traits");
 
-  Rows tables(Optional<String> schema) { List<String> plainViews = new PlainViews(catalog).names();
+  Rows tables(Optional<String> schema) {
+    List<String> plainViews = new PlainViews(catalog).names();
     return listing(
         List.of("name", "kind"),
-        Stream.concat(names(schema), within(schema, plainViews)).sorted().map(name -> Arrays.<@Nullable Object>asList(name, plainViews.contains(name) ? "plain view" : catalog.isLink(name) ? "link" : role(name).map(TableKind::toString).orElse("unreadable"))));
+        Stream.concat(names(schema), within(schema, plainViews))
+            .sorted()
+            .map(
+                name ->
+                    Arrays.<@Nullable Object>asList(
+                        name,
+                        plainViews.contains(name)
+                            ? "plain view"
+                            : catalog.isLink(name)
+                                ? "link"
+                                : role(name).map(TableKind::toString).orElse("unreadable"))));
   }
 
   private Optional<TableKind> role(String name) {
@@ -52,34 +64,80 @@ private static final List<String> COLUMN_FACTS = List.of("col_name", "data_type"
   }
 
   Rows definition(String name) {
-    return statement(StoredView.of(name, catalog.latest(name)).definition().sql(Catalog.canonical(name)));
+    return statement(
+        StoredView.of(name, catalog.latest(name)).definition().sql(Catalog.canonical(name)));
   }
 
-  private Stream<String> names(Optional<String> schema) { return within(schema, catalog.existing().names()); }
+  private Stream<String> names(Optional<String> schema) {
+    return within(schema, catalog.existing().names());
+  }
 
-/** Those of some names that are in a schema, if one is given. */
-Stream<String> within(Optional<String> schema, List<String> names) {
- if (schema.isEmpty()) { return names.stream();
- } else if (catalog.hasSchema(schema.get())) { return names.stream().filter(name -> name.startsWith(Catalog.canonical(schema.get()) + "."));
- } else if (schema.get().equalsIgnoreCase(Statement.ROOT_SCHEMA)) { return names.stream().filter(name -> !name.contains(".")); }
- throw VarveException.usage("there is no schema " + schema.get(), "SHOW SCHEMAS lists them");
-}
+  /** Those of some names that are in a schema, if one is given. */
+  Stream<String> within(Optional<String> schema, List<String> names) {
+    if (schema.isEmpty()) {
+      return names.stream();
+    } else if (catalog.hasSchema(schema.get())) {
+      return names.stream().filter(name -> name.startsWith(Catalog.canonical(schema.get()) + "."));
+    } else if (schema.get().equalsIgnoreCase(Statement.ROOT_SCHEMA)) {
+      return names.stream().filter(name -> !name.contains("."));
+    }
+    throw VarveException.usage("there is no schema " + schema.get(), "SHOW SCHEMAS lists them");
+  }
 
-static Rows statement(String sql) { return listing(List.of("statement"), Stream.of(Arrays.<@Nullable Object>asList(sql))); }
+  static Rows statement(String sql) {
+    return listing(List.of("statement"), Stream.of(Arrays.<@Nullable Object>asList(sql)));
+  }
 
-static Rows columns(List<Column> columns) {
- return listing(COLUMN_FACTS, columns.stream().map(column -> Arrays.<@Nullable Object>asList(column.name(), toSql(column.type()), null, null)));
-}
+  static Rows columns(List<Column> columns) {
+    return listing(
+        COLUMN_FACTS,
+        columns.stream()
+            .map(
+                column ->
+                    Arrays.<@Nullable Object>asList(
+                        column.name(), toSql(column.type()), null, null)));
+  }
 
-Rows history(Statement.DescribeHistory describe) {
- List<Column> columns = List.of(new Column("version", Type.BIGINT), new Column("timestamp", Type.TIMESTAMP), new Column("operation", Type.STRING), new Column("engineInfo", Type.STRING));
- return of(columns, Timeline.before(catalog.latest(describe.name())).limit(describe.limit().orElse(Long.MAX_VALUE)).map(commit -> Row.of(columns, commit.version(), commit.time(), commit.operation(), commit.writer())).toList());
-}
+  Rows history(Statement.DescribeHistory describe) {
+    List<Column> columns =
+        List.of(
+            new Column("version", Type.BIGINT),
+            new Column("timestamp", Type.TIMESTAMP),
+            new Column("operation", Type.STRING),
+            new Column("engineInfo", Type.STRING));
+    return of(
+        columns,
+        Timeline.before(catalog.latest(describe.name()))
+            .limit(describe.limit().orElse(Long.MAX_VALUE))
+            .map(
+                commit ->
+                    Row.of(
+                        columns,
+                        commit.version(),
+                        commit.time(),
+                        commit.operation(),
+                        commit.writer()))
+            .toList());
+  }
 
   Rows columns(String name) {
     TableVersion table = catalog.latest(name);
-    return listing(COLUMN_FACTS, Stream.concat(table.columns().stream().map(column -> Arrays.<@Nullable Object>asList(column.name(), toSql(column.type()), table.comments().get(column.name()), traits(column, table))),
- table.metadata().schema().unreadable().stream().map(column -> Arrays.<@Nullable Object>asList(column, "variant", table.comments().get(column), "unreadable"))));
+    return listing(
+        COLUMN_FACTS,
+        Stream.concat(
+            table.columns().stream()
+                .map(
+                    column ->
+                        Arrays.<@Nullable Object>asList(
+                            column.name(),
+                            toSql(column.type()),
+                            table.comments().get(column.name()),
+                            traits(column, table))),
+            table.metadata().schema().unreadable().stream()
+                .map(
+                    column ->
+                        Arrays.<@Nullable Object>asList(
+                            column, "variant", table.comments().get(column), "unreadable"))));
   }
 
   /** As Spark prints a type. */
@@ -93,8 +151,12 @@ Rows history(Statement.DescribeHistory describe) {
       traits.add("not null");
     }
     if (table.partitionColumns().contains(column.name())) {
-      traits.add("partition"); }
-if (TableKind.of(table) == TableKind.TABLE && table.metadata().sortOrder().contains(column.name())) { traits.add("cluster"); }
+      traits.add("partition");
+    }
+    if (TableKind.of(table) == TableKind.TABLE
+        && table.metadata().sortOrder().contains(column.name())) {
+      traits.add("cluster");
+    }
     return traits.isEmpty() ? null : String.join(", ", traits);
   }
 

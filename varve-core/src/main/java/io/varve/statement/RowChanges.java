@@ -1,12 +1,8 @@
 package io.varve.statement;
-import io.varve.table.write.RowCounts;
-import io.varve.Row;
-import io.varve.sql.syntax.TableReference;
 
 import io.varve.Column;
+import io.varve.Row;
 import io.varve.VarveException;
-import io.varve.function.Functions;
-import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Scope;
 import io.varve.plan.Weighted;
@@ -17,7 +13,9 @@ import io.varve.sql.syntax.SelectItem;
 import io.varve.sql.syntax.Statement;
 import io.varve.sql.syntax.Statement.Assignment;
 import io.varve.sql.syntax.Statement.Target;
+import io.varve.sql.syntax.TableReference;
 import io.varve.table.write.Layout;
+import io.varve.table.write.RowCounts;
 import io.varve.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,28 +38,52 @@ final class RowChanges {
 
   /** {@code t + query}. */
   long insert(Statement.Insert insert) {
- Plan rows = rows(insert);
- if (insert.overwrite()) { long added = write.transaction().overwrite(write.session(), rows, Layout.plain()).rowsAdded(); write.commit("OVERWRITE"); return added; }
- return committed(write.insert(rows).rowsAdded(), "WRITE");
-}
+    Plan rows = rows(insert);
+    if (insert.overwrite()) {
+      long added = write.transaction().overwrite(write.session(), rows, Layout.plain()).rowsAdded();
+      write.commit("OVERWRITE");
+      return added;
+    }
+    return committed(write.insert(rows).rowsAdded(), "WRITE");
+  }
 
-/** {@code t − σ(t) + query}, where each row of the query must meet the condition. */
-long replaceWhere(Statement.ReplaceWhere replace) {
- Target target = replace.target();
- Token at = target.table().at();
- Plan.Materialized rows = write.session().materialize(rows(replace.insert()));
- Expression outside = new Expression.Not(at, new Expression.IsTruth(at, target.where().orElseThrow(), true));
- TableReference added = new TableReference.Aliased(new TableReference.Computed(at, rows), target.table().qualifier().orElseThrow(), List.of());
- List<Row> strays = write.session().query(select(new Target(target.name(), added, Optional.of(outside)), List.of()).limit(1)).toList();
-if (!strays.isEmpty()) {
-  throw VarveException.data("a new row of " + write.name() + " does not meet the condition of REPLACE WHERE: " + Words.row(strays.get(0)) + "; nothing was written", "filter the query by that condition, or widen it");
- }
- RowCounts applied = write.apply(Weighted.of(rows).minus(Weighted.of(select(target, List.of()).conformTo(columns))), OF_STORED_ROWS);
- committed(applied.rowsAdded() + applied.rowsRemoved(), "REPLACE WHERE");
- return rows.rows();
-}
+  /** {@code t − σ(t) + query}, where each row of the query must meet the condition. */
+  long replaceWhere(Statement.ReplaceWhere replace) {
+    Target target = replace.target();
+    Token at = target.table().at();
+    Plan.Materialized rows = write.session().materialize(rows(replace.insert()));
+    Expression outside =
+        new Expression.Not(at, new Expression.IsTruth(at, target.where().orElseThrow(), true));
+    TableReference added =
+        new TableReference.Aliased(
+            new TableReference.Computed(at, rows),
+            target.table().qualifier().orElseThrow(),
+            List.of());
+    List<Row> strays =
+        write
+            .session()
+            .query(
+                select(new Target(target.name(), added, Optional.of(outside)), List.of()).limit(1))
+            .toList();
+    if (!strays.isEmpty()) {
+      throw VarveException.data(
+          "a new row of "
+              + write.name()
+              + " does not meet the condition of REPLACE WHERE: "
+              + Words.row(strays.get(0))
+              + "; nothing was written",
+          "filter the query by that condition, or widen it");
+    }
+    RowCounts applied =
+        write.apply(
+            Weighted.of(rows).minus(Weighted.of(select(target, List.of()).conformTo(columns))),
+            OF_STORED_ROWS);
+    committed(applied.rowsAdded() + applied.rowsRemoved(), "REPLACE WHERE");
+    return rows.rows();
+  }
 
-private Plan rows(Statement.Insert insert) { Plan query = query(insert);
+  private Plan rows(Statement.Insert insert) {
+    Plan query = query(insert);
     Token start = insert.query().at();
     List<Token> named =
         insert.byName()
@@ -84,8 +106,11 @@ private Plan rows(Statement.Insert insert) { Plan query = query(insert);
                       : named.stream().map(Token::value).toList()));
     }
     List<Integer> positions =
-        named.isEmpty() ? IntStream.range(0, wanted).boxed().toList() : assignments.positions(named);
-return assignments.inserted(query, positions, start); }
+        named.isEmpty()
+            ? IntStream.range(0, wanted).boxed().toList()
+            : assignments.positions(named);
+    return assignments.inserted(query, positions, start);
+  }
 
   /** The word DEFAULT is a keyword only where it names no column of what the query reads. */
   private Plan query(Statement.Insert insert) {
@@ -123,12 +148,16 @@ return assignments.inserted(query, positions, start); }
   }
 
   /** {@code t − σ(t) + set(σ(t))}. */
-long update(Statement.Update update) {
- Plan.Materialized matched = write.session().materialize(select(update.target(), update.assignments()));
- Plan before = matched.project(matched.scope().named().subList(0, columns.size()));
- write.apply(Weighted.of(assignments.applied(matched, update.assignments(), true)).minus(Weighted.of(before)), OF_STORED_ROWS);
- return committed(matched.rows(), "UPDATE");
-}
+  long update(Statement.Update update) {
+    Plan.Materialized matched =
+        write.session().materialize(select(update.target(), update.assignments()));
+    Plan before = matched.project(matched.scope().named().subList(0, columns.size()));
+    write.apply(
+        Weighted.of(assignments.applied(matched, update.assignments(), true))
+            .minus(Weighted.of(before)),
+        OF_STORED_ROWS);
+    return committed(matched.rows(), "UPDATE");
+  }
 
   /** The target's rows, each followed by the assignments' values. */
   private Plan select(Target target, List<Assignment> given) {
@@ -137,7 +166,6 @@ long update(Statement.Update update) {
     items.addAll(assignments.items(given));
     return write.query(new Query.Select(start, items, Optional.of(target.table()), target.where()));
   }
-
 
   private long committed(long rows, String operation) {
     if (rows > 0) {

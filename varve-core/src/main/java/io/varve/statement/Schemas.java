@@ -1,26 +1,30 @@
 package io.varve.statement;
-import io.varve.table.TableKind;
-import java.util.Collections;
-import java.util.ArrayList;
-import io.varve.catalog.PinnedVersions;
-import io.varve.refresh.Graph;
-import io.varve.catalog.PlainViews;
-import java.util.function.Predicate;
-import java.util.Arrays;
-import java.util.stream.Stream;
-import io.varve.table.log.TableFolder;
-import io.varve.VarveException;
-import java.util.List;
+
 import io.varve.Rows;
-import io.varve.catalog.SmallFile;
-import io.varve.sql.syntax.Statement;
+import io.varve.VarveException;
 import io.varve.catalog.Catalog;
+import io.varve.catalog.PinnedVersions;
+import io.varve.catalog.PlainViews;
+import io.varve.catalog.SmallFile;
+import io.varve.refresh.Graph;
+import io.varve.sql.syntax.Statement;
+import io.varve.table.TableKind;
+import io.varve.table.log.TableFolder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A schema is a folder of the lake. A table's first write makes its schema if need be. */
 record Schemas(Catalog catalog, Definitions definitions) {
   void create(Statement.CreateSchema create) {
     if (isRoot(create.name()) || catalog.hasSchema(create.name())) {
-      if (create.ifExists() == Statement.IfExists.FAIL) { throw VarveException.usage("the schema " + create.name() + " exists already", "add IF NOT EXISTS"); }
+      if (create.ifExists() == Statement.IfExists.FAIL) {
+        throw VarveException.usage(
+            "the schema " + create.name() + " exists already", "add IF NOT EXISTS");
+      }
       return;
     }
     catalog.createSchema(create.name());
@@ -37,15 +41,23 @@ record Schemas(Catalog catalog, Definitions definitions) {
   }
 
   Rows list() {
-    return Listings.listing(List.of("name", "comment"), Stream.concat(Stream.of(Statement.ROOT_SCHEMA), catalog.existing().schemas().stream()).distinct().sorted()
-        .map(name -> Arrays.asList(name, comment(name).read().orElse(null))));
+    return Listings.listing(
+        List.of("name", "comment"),
+        Stream.concat(Stream.of(Statement.ROOT_SCHEMA), catalog.existing().schemas().stream())
+            .distinct()
+            .sorted()
+            .map(name -> Arrays.asList(name, comment(name).read().orElse(null))));
   }
 
   void drop(Statement.DropSchema drop) {
     if (isRoot(drop.name())) {
-      throw VarveException.usage("the schema default is the lake itself, and cannot be dropped", "drop its tables one by one");
+      throw VarveException.usage(
+          "the schema default is the lake itself, and cannot be dropped",
+          "drop its tables one by one");
     } else if (!catalog.hasSchema(drop.name())) {
-      if (drop.ifExists()) { return; }
+      if (drop.ifExists()) {
+        return;
+      }
       throw VarveException.usage("there is no schema " + drop.name(), "add IF EXISTS");
     }
     Predicate<String> inside = name -> name.startsWith(Catalog.canonical(drop.name()) + ".");
@@ -53,7 +65,9 @@ record Schemas(Catalog catalog, Definitions definitions) {
     if (drop.cascade()) {
       dropAll(drop.name(), catalog.names().stream().filter(inside).toList(), plainViews);
     } else if (!plainViews.isEmpty()) {
-      throw VarveException.usage("the schema " + drop.name() + " has the view " + plainViews.get(0), "add CASCADE to drop all that it holds");
+      throw VarveException.usage(
+          "the schema " + drop.name() + " has the view " + plainViews.get(0),
+          "add CASCADE to drop all that it holds");
     }
     catalog.table(drop.name()).dropBareFolder();
   }
@@ -61,11 +75,24 @@ record Schemas(Catalog catalog, Definitions definitions) {
   /** Readers go before what they read, so the lake is whole after each drop. */
   private void dropAll(String schema, List<String> tables, List<String> plainViews) {
     Graph graph = new Graph(new PinnedVersions(catalog));
-    Definitions.requireUnread("the schema " + schema, Stream.concat(tables.stream().map(graph::readers), plainViews.stream().map(graph::readersOfPlainView)).flatMap(List::stream).filter(reader -> !tables.contains(reader)).distinct().toList());
+    Definitions.requireUnread(
+        "the schema " + schema,
+        Stream.concat(
+                tables.stream().map(graph::readers),
+                plainViews.stream().map(graph::readersOfPlainView))
+            .flatMap(List::stream)
+            .filter(reader -> !tables.contains(reader))
+            .distinct()
+            .toList());
     List<String> order = new ArrayList<>(graph.inOrder(tables));
     Collections.reverse(order);
-    for (String name : Stream.concat(order.stream().filter(tables::contains), tables.stream()).distinct().toList()) {
-      if (catalog.has(name)) { definitions.drop(name, true, catalog.roleUnlessDamaged(name).orElse(TableKind.TABLE)); }
+    for (String name :
+        Stream.concat(order.stream().filter(tables::contains), tables.stream())
+            .distinct()
+            .toList()) {
+      if (catalog.has(name)) {
+        definitions.drop(name, true, catalog.roleUnlessDamaged(name).orElse(TableKind.TABLE));
+      }
     }
   }
 }

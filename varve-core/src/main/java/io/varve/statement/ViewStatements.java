@@ -1,12 +1,12 @@
 package io.varve.statement;
-import io.varve.catalog.PinnedVersions;
-import io.varve.sql.QueryCompiler;
-import io.varve.plan.Plan;
 
 import io.varve.RefreshOption;
 import io.varve.catalog.Catalog;
+import io.varve.catalog.PinnedVersions;
 import io.varve.engine.run.LazyEngine;
+import io.varve.plan.Plan;
 import io.varve.refresh.Refresher;
+import io.varve.sql.QueryCompiler;
 import io.varve.sql.syntax.Statement;
 import io.varve.sql.syntax.ViewDefinition;
 import io.varve.table.TableKind;
@@ -18,11 +18,17 @@ import java.util.Set;
 record ViewStatements(Catalog catalog, LazyEngine engine, SessionNames session) {
   void create(Statement.CreateView create) {
     if (effect(create) != Effect.KEEP) {
- if (!session.temporaryViews().isEmpty() || create.query().stream().anyMatch(token -> token.is("."))) {
-  Plan unusedUnlessRefused = QueryCompiler.compile(create.query(), session.ofDefinition(new PinnedVersions(catalog)));
- }
- new Refresher(catalog, engine).define(Catalog.canonical(create.name()), create.definition(), create.query());
-} else if (create.refreshes()) { refresh(new Statement.RefreshView(create.name(), false)); }
+      if (!session.temporaryViews().isEmpty()
+          || create.query().stream().anyMatch(token -> token.is("."))) {
+        Plan unusedUnlessRefused =
+            QueryCompiler.compile(
+                create.query(), session.ofDefinition(new PinnedVersions(catalog)));
+      }
+      new Refresher(catalog, engine)
+          .define(Catalog.canonical(create.name()), create.definition(), create.query());
+    } else if (create.refreshes()) {
+      refresh(new Statement.RefreshView(create.name(), false));
+    }
   }
 
   Effect effect(Statement.CreateView create) {

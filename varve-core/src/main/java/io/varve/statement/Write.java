@@ -1,5 +1,4 @@
 package io.varve.statement;
-import io.varve.sql.resolve.Tables;
 
 import io.varve.catalog.PinnedVersions;
 import io.varve.engine.Session;
@@ -8,6 +7,7 @@ import io.varve.history.state.StoredHistory;
 import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
 import io.varve.sql.QueryCompiler;
+import io.varve.sql.resolve.Tables;
 import io.varve.sql.syntax.Query;
 import io.varve.table.TableKind;
 import io.varve.table.TableVersion;
@@ -17,7 +17,12 @@ import io.varve.table.write.Transaction;
 
 /** One statement's transaction on a table that exists. */
 record Write(
-    String name, TableVersion base, PinnedVersions pins, Tables tables, LazySession run, Transaction transaction) {
+    String name,
+    TableVersion base,
+    PinnedVersions pins,
+    Tables tables,
+    LazySession run,
+    Transaction transaction) {
   Session session() {
     return run.session();
   }

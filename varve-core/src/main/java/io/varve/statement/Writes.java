@@ -47,15 +47,19 @@ record Writes(Catalog catalog, LazyEngine engine, SessionNames session) {
           }
           try (LazySession run = engine.start();
               Transaction commit = Transaction.on(base, engine.listener())) {
-            return work.applyAsLong(new Write(canonical, base, pins, session.ofStatement(pins), run, commit));
+            return work.applyAsLong(
+                new Write(canonical, base, pins, session.ofStatement(pins), run, commit));
           }
         });
   }
 
   /** For work on a table that the lake has, and that is not a link. */
   long leased(String name, ToLongFunction<DeltaTable> work) {
-    if (session.temporaryViews().containsKey(name)) { throw VarveException.usage(name + " is a temporary view, which holds no rows", "name a table"); }
-DeltaTable table = catalog.readable(name);
+    if (session.temporaryViews().containsKey(name)) {
+      throw VarveException.usage(
+          name + " is a temporary view, which holds no rows", "name a table");
+    }
+    DeltaTable table = catalog.readable(name);
     if (catalog.isLink(name)) {
       throw VarveException.usage(
           name + " is a link to " + table + ", and is read-only",

@@ -1,6 +1,4 @@
 package io.varve.statement;
-import io.varve.table.format.Features;
-import io.varve.table.TableVersion;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,7 +14,9 @@ import io.varve.plan.Plan;
 import io.varve.plan.Types;
 import io.varve.plan.Weighted;
 import io.varve.table.DeltaTable;
+import io.varve.table.TableVersion;
 import io.varve.table.change.Changes;
+import io.varve.table.format.Features;
 import io.varve.zset.ZSet;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -31,8 +31,8 @@ public final class ZSets {
   public static Plan changes(Catalog catalog, String name, long from, long to) {
     DeltaTable table = catalog.readable(name);
     TableVersion last = table.at(to);
-Features.requireWholeRows(name, last.metadata(), List.of());
-Changes changes = Changes.between(table.at(from), last);
+    Features.requireWholeRows(name, last.metadata(), List.of());
+    Changes changes = Changes.between(table.at(from), last);
     if (changes instanceof Changes.Unavailable unavailable) {
       throw VarveException.data(
           "the change of "

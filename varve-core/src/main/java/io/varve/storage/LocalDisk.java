@@ -169,14 +169,14 @@ public class LocalDisk implements Storage {
   }
 
   @Override
-public void moveFolder(Location folder, Location to) throws IOException {
- createFolders(to.parent().toPath());
- replace(folder.toPath(), to.toPath());
- force(to.parent().toPath());
- force(folder.parent().toPath());
-}
+  public void moveFolder(Location folder, Location to) throws IOException {
+    createFolders(to.parent().toPath());
+    replace(folder.toPath(), to.toPath());
+    force(to.parent().toPath());
+    force(folder.parent().toPath());
+  }
 
-/** A disk without hard links fails each put instead. */
+  /** A disk without hard links fails each put instead. */
   @Override
   public void requireAtomicPut(Location lake) {}
 

@@ -16,8 +16,8 @@ import java.util.Optional;
  * Every read and write of a lake, a linked table, a source file or a saved result, other than an
  * engine's own reading and writing of Parquet.
  *
- * <p>It has the operations of an object store, so no commit depends on a rename, and a put makes the
- * folders that it needs. The methods with a default are those that only a file system has to
+ * <p>It has the operations of an object store, so no commit depends on a rename, and a put makes
+ * the folders that it needs. The methods with a default are those that only a file system has to
  * change.
  */
 public interface Storage {
@@ -72,10 +72,13 @@ public interface Storage {
     }
   }
 
-  /** Gives a folder another name, at once and durably. The new name must be free, or an empty folder's. */
-void moveFolder(Location folder, Location to) throws IOException;
+  /**
+   * Gives a folder another name, at once and durably. The new name must be free, or an empty
+   * folder's.
+   */
+  void moveFolder(Location folder, Location to) throws IOException;
 
-/** Makes a folder that exists even while it is empty, as a new schema does. */
+  /** Makes a folder that exists even while it is empty, as a new schema does. */
   void createFolder(Location folder) throws IOException;
 
   /** Refuses to hold a lake if two writers could both succeed in {@link #putIfAbsent}. */

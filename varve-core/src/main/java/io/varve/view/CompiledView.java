@@ -1,30 +1,29 @@
 package io.varve.view;
-import io.varve.function.Functions;
-import io.varve.plan.Expr;
-import java.util.ArrayList;
-import io.varve.plan.Named;
-import io.varve.plan.Scope;
-import io.varve.text.Words;
-import io.varve.plan.Positions;
-import java.util.Locale;
-
-import io.varve.sql.resolve.ForwardingTables;
-import java.util.TreeMap;
-import java.util.Map;
 
 import io.varve.Column;
 import io.varve.VarveException;
 import io.varve.derive.ViewPlan;
+import io.varve.function.Functions;
+import io.varve.plan.Expr;
+import io.varve.plan.Named;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
+import io.varve.plan.Positions;
+import io.varve.plan.Scope;
 import io.varve.sql.QueryCompiler;
 import io.varve.sql.lex.Token;
+import io.varve.sql.resolve.ForwardingTables;
 import io.varve.sql.resolve.Tables;
 import io.varve.sql.syntax.ViewDefinition;
 import io.varve.sql.syntax.ViewDefinition.Policy;
 import io.varve.table.write.Layout;
+import io.varve.text.Words;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -33,7 +32,11 @@ import java.util.stream.Stream;
  * @param plainViews a fingerprint of each that it reads through
  */
 public record CompiledView(
-    String name, ViewDefinition definition, ViewPlan plan, Constraints constraints, Map<String, String> plainViews) {
+    String name,
+    ViewDefinition definition,
+    ViewPlan plan,
+    Constraints constraints,
+    Map<String, String> plainViews) {
   /**
    * Compiles a definition.
    *
@@ -42,31 +45,48 @@ public record CompiledView(
   public static CompiledView of(
       String name, ViewDefinition definition, List<Token> query, Tables tables) {
     Map<String, String> plainViews = new TreeMap<>();
-Tables watched = new ForwardingTables(tables) {
- @Override public Optional<View> view(String read) {
-  Optional<View> found = super.view(read);
-  found.ifPresent(view -> plainViews.put(read.toLowerCase(Locale.ROOT), Progress.fingerprint(view.definition())));
-  return found;
- }
-};
-ViewPlan plan = new ViewPlan(declared(name, definition.columns(), QueryCompiler.compile(query, watched)));
-return new CompiledView(name, definition, plan, Constraints.compile(name, definition.constraints(), plan.plan().columns()), plainViews);
-}
+    Tables watched =
+        new ForwardingTables(tables) {
+          @Override
+          public Optional<View> view(String read) {
+            Optional<View> found = super.view(read);
+            found.ifPresent(
+                view ->
+                    plainViews.put(
+                        read.toLowerCase(Locale.ROOT), Progress.fingerprint(view.definition())));
+            return found;
+          }
+        };
+    ViewPlan plan =
+        new ViewPlan(declared(name, definition.columns(), QueryCompiler.compile(query, watched)));
+    return new CompiledView(
+        name,
+        definition,
+        plan,
+        Constraints.compile(name, definition.constraints(), plan.plan().columns()),
+        plainViews);
+  }
 
-/** The query's rows under the columns that the definition lists, if it does. */
-private static Plan declared(String name, List<ViewDefinition.Output> columns, Plan rows) {
- if (columns.isEmpty()) { return rows;
- } else if (columns.size() != Positions.width(rows)) {
-  throw VarveException.usage("%s lists %s, and its query has %s".formatted(name, Words.count(columns.size(), "column"), Positions.width(rows)), "list each of them, or none");
- }
- Scope row = rows.scope();
- List<Named> outputs = new ArrayList<>();
- for (ViewDefinition.Output column : columns) {
-  Expr value = row.ref(outputs.size());
-  outputs.add((column.type() == null ? value : Functions.coerce(value, column.type())).as(column.name()));
- }
- return rows.project(outputs);
-}
+  /** The query's rows under the columns that the definition lists, if it does. */
+  private static Plan declared(String name, List<ViewDefinition.Output> columns, Plan rows) {
+    if (columns.isEmpty()) {
+      return rows;
+    } else if (columns.size() != Positions.width(rows)) {
+      throw VarveException.usage(
+          "%s lists %s, and its query has %s"
+              .formatted(name, Words.count(columns.size(), "column"), Positions.width(rows)),
+          "list each of them, or none");
+    }
+    Scope row = rows.scope();
+    List<Named> outputs = new ArrayList<>();
+    for (ViewDefinition.Output column : columns) {
+      Expr value = row.ref(outputs.size());
+      outputs.add(
+          (column.type() == null ? value : Functions.coerce(value, column.type()))
+              .as(column.name()));
+    }
+    return rows.project(outputs);
+  }
 
   public List<Column> columns() {
     return plan.plan().columns();
@@ -104,6 +124,10 @@ private static Plan declared(String name, List<ViewDefinition.Output> columns, P
   }
 
   Layout layout() {
-    return new Layout(plan.uniqueKey(), definition.clusterBy().isEmpty() ? plan.uniqueKey() : List.of(), Optional.empty()).removingStoredRows();
+    return new Layout(
+            plan.uniqueKey(),
+            definition.clusterBy().isEmpty() ? plan.uniqueKey() : List.of(),
+            Optional.empty())
+        .removingStoredRows();
   }
 }

@@ -1,7 +1,7 @@
 package io.varve.view;
-import io.varve.Listener;
 
 import io.varve.Column;
+import io.varve.Listener;
 import io.varve.Problem;
 import io.varve.Row;
 import io.varve.VarveException;
@@ -79,7 +79,15 @@ public final class Constraints {
         (constraint, isBroken) -> {
           long count = sums.get(counts.size()) instanceof Long number ? number : 0;
           counts.put(constraint.name(), count);
-          if (count > 0 && constraint.warns()) { listener.warning("%s of %s broke its constraint %s (%s), and stayed".formatted(Words.count(count, "new row"), view, constraint.name(), constraint.condition())); } else if (count > 0 && !constraint.drops()) {
+          if (count > 0 && constraint.warns()) {
+            listener.warning(
+                "%s of %s broke its constraint %s (%s), and stayed"
+                    .formatted(
+                        Words.count(count, "new row"),
+                        view,
+                        constraint.name(),
+                        constraint.condition()));
+          } else if (count > 0 && !constraint.drops()) {
             Row example =
                 session.only(added.filter(isBroken).plan().project(added.scope().named()).limit(1));
             failures.add(
@@ -99,6 +107,4 @@ public final class Constraints {
     }
     return counts;
   }
-
-
 }

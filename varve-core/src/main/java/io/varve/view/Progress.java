@@ -1,7 +1,4 @@
 package io.varve.view;
-import io.varve.sql.syntax.PlainView;
-import java.util.List;
-import io.varve.sql.resolve.Tables;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -9,9 +6,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.varve.catalog.PinnedVersions;
+import io.varve.sql.resolve.Tables;
+import io.varve.sql.syntax.PlainView;
 import io.varve.table.TableVersion;
 import io.varve.table.write.Erasures;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -33,7 +33,10 @@ record Progress(
     Map<String, Read> sources,
     String plan,
     @Nullable String volatileCall,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Long> former, @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> plainViews) { Progress { plainViews = requireNonNullElse(plainViews, Map.of());
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Long> former,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> plainViews) {
+  Progress {
+    plainViews = requireNonNullElse(plainViews, Map.of());
     former = requireNonNullElse(former, Map.of());
   }
 
@@ -57,14 +60,28 @@ record Progress(
     Map<String, Read> sources = new TreeMap<>();
     view.sources().forEach(name -> sources.put(name, Read.of(pins.get(name))));
     return new Progress(
-        sources, view.fingerprint(), view.plan().volatileCall().orElse(null), former, view.plainViews()); }
+        sources,
+        view.fingerprint(),
+        view.plan().volatileCall().orElse(null),
+        former,
+        view.plainViews());
+  }
 
-/** The plain views that have another definition now, or none. */
-List<String> redefined(Tables tables) {
- return plainViews.keySet().stream().filter(name -> !tables.view(name).map(found -> fingerprint(found.definition())).equals(Optional.of(plainViews.get(name)))).toList();
-}
+  /** The plain views that have another definition now, or none. */
+  List<String> redefined(Tables tables) {
+    return plainViews.keySet().stream()
+        .filter(
+            name ->
+                !tables
+                    .view(name)
+                    .map(found -> fingerprint(found.definition()))
+                    .equals(Optional.of(plainViews.get(name))))
+        .toList();
+  }
 
-static String fingerprint(PlainView view) { return fingerprint(view.query() + view.selected() + view.columns()); }
+  static String fingerprint(PlainView view) {
+    return fingerprint(view.query() + view.selected() + view.columns());
+  }
 
   private static Optional<Long> erasuresOf(String name, PinnedVersions pins) {
     return pins.readable(name).map(Erasures::of);

@@ -117,7 +117,9 @@ sealed interface RefreshDecision {
       return new Full(stored.compile(pins), "keys were erased from what it reads", false);
     }
     List<String> redefined = progress.redefined(pins);
-if (!requested && redefined.isEmpty() && !sources.columnsChanged()
+    if (!requested
+        && redefined.isEmpty()
+        && !sources.columnsChanged()
         && changes.isEmpty()
         && obstacles.isEmpty()
         && progress.volatileCall() == null) {
@@ -128,7 +130,9 @@ if (!requested && redefined.isEmpty() && !sources.columnsChanged()
       return new Full(view, view.alwaysFull().orElse("on request"), false);
     }
     boolean replanned = !view.fingerprint().equals(progress.plan());
-    if (replanned && !redefined.isEmpty()) { return new Full(view, String.join(", ", redefined) + " has another definition", false); } else if (view.columnsRead().anyMatch(sources.altered()::contains)
+    if (replanned && !redefined.isEmpty()) {
+      return new Full(view, String.join(", ", redefined) + " has another definition", false);
+    } else if (view.columnsRead().anyMatch(sources.altered()::contains)
         || (replanned && sources.columnsChanged() && !stored.wasPlannedAs(view, pins))) {
       obstacles.add("the columns that it reads changed");
     } else if (replanned && obstacles.isEmpty()) {

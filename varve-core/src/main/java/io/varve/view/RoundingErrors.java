@@ -123,7 +123,9 @@ final class RoundingErrors {
               BIT_AND,
               BIT_OR,
               BIT_XOR,
-              PERCENTILE, COLLECT, SORTED ->
+              PERCENTILE,
+              COLLECT,
+              SORTED ->
               NONE;
         };
     Expr bound = apply("*", apply("*", n, EPSILON), scale);

@@ -1,6 +1,4 @@
 package io.varve.view;
-import java.util.TreeMap;
-import java.util.function.UnaryOperator;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -21,8 +19,10 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -86,41 +86,63 @@ public final class StoredView {
   }
 
   /** The same, with those that it will read since a plain view has been replaced. */
-public Set<String> nextSources(Tables tables) {
- Set<String> all = new TreeSet<>(sources());
- if (!progress.redefined(tables).isEmpty()) { all.addAll(compile(tables).sources()); }
- return all;
-}
+  public Set<String> nextSources(Tables tables) {
+    Set<String> all = new TreeSet<>(sources());
+    if (!progress.redefined(tables).isEmpty()) {
+      all.addAll(compile(tables).sources());
+    }
+    return all;
+  }
 
-/** The plain views that it reads through. */
-public Set<String> plainViews() { return progress.plainViews().keySet(); }
+  /** The plain views that it reads through. */
+  public Set<String> plainViews() {
+    return progress.plainViews().keySet();
+  }
 
-/**
- * What a view's commit has to say once tables or plain views that it reads have other names.
- *
- * @param was the fingerprint of its plan before, and {@code is} after
- */
-public record Renaming(String query, String was, String is, Map<String, String> plainViews) {}
+  /**
+   * What a view's commit has to say once tables or plain views that it reads have other names.
+   *
+   * @param was the fingerprint of its plan before, and {@code is} after
+   */
+  public record Renaming(String query, String was, String is, Map<String, String> plainViews) {}
 
-/** Works out the {@link Renaming} to another text of its query. */
-public Renaming renaming(Tables before, String query, Tables after) {
- CompiledView next = CompiledView.of(name, definition().withQuery(query), Lexer.tokens(query), after);
- return new Renaming(query, compile(before).fingerprint(), next.fingerprint(), next.plainViews());
-}
+  /** Works out the {@link Renaming} to another text of its query. */
+  public Renaming renaming(Tables before, String query, Tables after) {
+    CompiledView next =
+        CompiledView.of(name, definition().withQuery(query), Lexer.tokens(query), after);
+    return new Renaming(
+        query, compile(before).fingerprint(), next.fingerprint(), next.plainViews());
+  }
 
-/** Puts new names into a commit. The state stays valid, unless the plan was out of date before. Doing it again changes nothing. */
-public void follow(Renaming renaming, UnaryOperator<String> names, Transaction commit) {
- boolean current = progress.plan().equals(renaming.was()) || progress.plan().equals(renaming.is());
- Map<String, Progress.Read> sources = new TreeMap<>();
- progress.sources().forEach((source, read) -> sources.put(names.apply(source), read));
- Map<String, Long> former = new TreeMap<>();
- progress.former().forEach((source, erasures) -> former.put(names.apply(source), erasures));
- Map<String, String> plainViews = new TreeMap<>();
- renaming.plainViews().forEach((view, fingerprint) -> plainViews.put(view, current ? fingerprint : ""));
- record(commit, definition().withQuery(renaming.query()), new Progress(sources, current ? renaming.is() : progress.plan(), progress.volatileCall(), former, plainViews));
-}
+  /**
+   * Puts new names into a commit. The state stays valid, unless the plan was out of date before.
+   * Doing it again changes nothing.
+   */
+  public void follow(Renaming renaming, UnaryOperator<String> names, Transaction commit) {
+    boolean current =
+        progress.plan().equals(renaming.was()) || progress.plan().equals(renaming.is());
+    Map<String, Progress.Read> sources = new TreeMap<>();
+    progress.sources().forEach((source, read) -> sources.put(names.apply(source), read));
+    Map<String, Long> former = new TreeMap<>();
+    progress.former().forEach((source, erasures) -> former.put(names.apply(source), erasures));
+    Map<String, String> plainViews = new TreeMap<>();
+    renaming
+        .plainViews()
+        .forEach((view, fingerprint) -> plainViews.put(view, current ? fingerprint : ""));
+    record(
+        commit,
+        definition().withQuery(renaming.query()),
+        new Progress(
+            sources,
+            current ? renaming.is() : progress.plan(),
+            progress.volatileCall(),
+            former,
+            plainViews));
+  }
 
-/** Those that it reads, and the histories behind its earlier definitions. An erasure in any of them reaches it.
+  /**
+   * Those that it reads, and the histories behind its earlier definitions. An erasure in any of
+   * them reaches it.
    */
   public Set<String> erasureSources() {
     return Stream.concat(sources().stream(), progress.former().keySet().stream()).collect(toSet());

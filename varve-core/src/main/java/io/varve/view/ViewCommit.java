@@ -85,7 +85,8 @@ final class ViewCommit {
                 List.of(change.plan()),
                 List.of(),
                 inputs ->
-                    view.constraints().check(new Weighted(inputs.plan(0)), inputs.session(), target.listener())));
+                    view.constraints()
+                        .check(new Weighted(inputs.plan(0)), inputs.session(), target.listener())));
   }
 
   Step<RowCounts> write(

@@ -1,7 +1,7 @@
 package io.varve.view;
-import static java.util.Objects.requireNonNullElse;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.varve.Listener;
 import io.varve.Refresh.Strategy;
@@ -78,9 +78,16 @@ record ViewPrograms(
             former,
             erased,
             () -> {
- Transaction commit = Layouts.define(table, base, view.columns(), view.definition().storage(), listener);
- view.definition().columns().forEach(column -> commit.comment(column.name(), requireNonNullElse(column.comment(), "")));
- return commit; });
+              Transaction commit =
+                  Layouts.define(
+                      table, base, view.columns(), view.definition().storage(), listener);
+              view.definition()
+                  .columns()
+                  .forEach(
+                      column ->
+                          commit.comment(column.name(), requireNonNullElse(column.comment(), "")));
+              return commit;
+            });
     return fill(steps, base.isEmpty() ? "first build" : "its definition changed", Optional.empty());
   }
 

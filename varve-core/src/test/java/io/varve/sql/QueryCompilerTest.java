@@ -171,9 +171,7 @@ class QueryCompilerTest {
   void pointsToTheTokenThatMadeUpOnesStandFor() {
     Token written = Lexer.tokens("\n  DELETE").get(0);
     Query query =
-        Query.Select.allOf(
-            written,
-            new TableReference.Table(List.of(written.standingFor("s.cc"))));
+        Query.Select.allOf(written, new TableReference.Table(List.of(written.standingFor("s.cc"))));
     assertThatThrownBy(() -> QueryCompiler.compile(query, TABLES))
         .hasMessageContainingAll("line 2, column 3: there is no table s.cc", "did you mean s.c?");
   }

@@ -1,13 +1,10 @@
 package io.varve.duckdb;
-import io.varve.duckdb.callback.LibraryCallback;
-import io.varve.plan.LibraryFunction;
-import io.varve.plan.Variable;
-import io.varve.duckdb.function.IterationSql;
-import io.varve.plan.Iteration;
 
 import io.varve.Type;
+import io.varve.duckdb.callback.LibraryCallback;
 import io.varve.duckdb.function.AggregateSql;
 import io.varve.duckdb.function.CastSql;
+import io.varve.duckdb.function.IterationSql;
 import io.varve.duckdb.function.NestedSql;
 import io.varve.duckdb.function.NumberSql;
 import io.varve.duckdb.function.OperatorSql;
@@ -21,6 +18,8 @@ import io.varve.engine.render.Dialect;
 import io.varve.engine.render.Renderer;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
+import io.varve.plan.Iteration;
+import io.varve.plan.LibraryFunction;
 import io.varve.plan.NestedFunction;
 import io.varve.plan.NumberFunction;
 import io.varve.plan.Operator;
@@ -29,6 +28,7 @@ import io.varve.plan.Plan;
 import io.varve.plan.Scalar;
 import io.varve.plan.TextFunction;
 import io.varve.plan.TimeFunction;
+import io.varve.plan.Variable;
 import io.varve.plan.VolatileFunction;
 import io.varve.plan.WindowCall;
 import java.util.ArrayList;
@@ -69,10 +69,13 @@ final class DuckDbDialect implements Dialect {
       return TimeSql.toSql(time, call, operands);
     } else if (function instanceof NestedFunction nested) {
       return NestedSql.toSql(nested, call, operands);
-} else if (function instanceof Iteration iteration) { return IterationSql.toSql(iteration, call, operands);
-} else if (function instanceof Variable variable) { return variable.name();
-} else if (function instanceof LibraryFunction library) { return LibraryCallback.sql(library, call, operands);
-}
+    } else if (function instanceof Iteration iteration) {
+      return IterationSql.toSql(iteration, call, operands);
+    } else if (function instanceof Variable variable) {
+      return variable.name();
+    } else if (function instanceof LibraryFunction library) {
+      return LibraryCallback.sql(library, call, operands);
+    }
     return switch ((VolatileFunction) function) {
       case CURRENT_DATE -> "current_date";
       case CURRENT_TIMESTAMP -> "now()";

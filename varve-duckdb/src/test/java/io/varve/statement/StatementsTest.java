@@ -103,7 +103,6 @@ class StatementsTest {
       UPDATE t SET id = 3 WHERE                   # ends too early
       UPDATE t SET t.id.f = 3                     # setting a field of a struct
       INSERT OVERWRITE t PARTITION (id) SELECT 1  # PARTITION is not supported
-      INSERT INTO t REPLACE WHERE id = 1 SELECT 1 # REPLACE WHERE is not supported
       INSERT INTO t WITH (a = 1) SELECT 1         # WITH (options) is not supported
       INSERT INTO t VALUES (DEFAULT + 1)          # there is no column DEFAULT
       """)
@@ -139,7 +138,7 @@ class StatementsTest {
     refused("INSERT INTO t VALUES (1, 2)", USAGE, "2 columns");
     refused("INSERT INTO t VALUES (1), (NULL)", DATA, "t.x is NOT NULL");
     refused("INSERT INTO t VALUES (3000000000)", DATA, "3000000000");
-    refused("MERGE INTO t USING t ON true", USAGE, "MERGE is not supported");
+    refused("MERGE INTO t USING t ON true", USAGE, "no WHEN clause");
     refused("CREATE TABLE u (x MONEY)", USAGE, "column 19", "MONEY");
     refused("CREATE TABLE t (x INT)", USAGE, "exists");
     refused("ALTER TABLE t SET TBLPROPERTIES ('varve.kind' = 'history')", USAGE, "varve.kind");

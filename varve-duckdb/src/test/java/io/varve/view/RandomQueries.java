@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Random;
 
 /**
- * Random queries that mean the same in Spark's dialect and in DuckDB's. Every relation has the INT
- * columns a, b and c, so that any operator can stand on any other.
+ * Random queries in Spark's dialect and in DuckDB's. Where the two differ, a query has both texts.
+ * Every relation has the INT columns a, b and c, so that any operator can stand on any other.
  */
 final class RandomQueries {
   static final List<String> TABLES = List.of("t0", "t1", "t2");
@@ -23,6 +23,18 @@ final class RandomQueries {
 
   String next() {
     return relation(1 + random.nextInt(3));
+  }
+
+  static String forVarve(String query) {
+    return query.replaceAll("¦[^»]*»|«", "");
+  }
+
+  static String forDuckDb(String query) {
+    return query.replaceAll("«[^¦]*¦|»", "");
+  }
+
+  private static String either(String spark, String duckDb, Object... parts) {
+    return ("«" + spark + "¦" + duckDb + "»").formatted(parts);
   }
 
   private String pick(String... options) {
@@ -55,7 +67,19 @@ final class RandomQueries {
   }
 
   private String value(String x, String y) {
-    return switch (random.nextInt(8)) {
+    return switch (random.nextInt(11)) {
+      case 8 ->
+          either(
+              "aggregate(filter(array(%1$s, %2$s), e -> e > 0), 0, (s, e) -> s + e) %% 4",
+              "(greatest(%1$s, 0) + greatest(%2$s, 0)) %% 4", column(x), column(y));
+      case 9 ->
+          either(
+              "CAST(get_json_object(to_json(named_struct('v', %1$s)), '$.v') AS INT)",
+              "%1$s", column(y));
+      case 10 ->
+          either(
+              "CAST(make_dt_interval(%1$s) + INTERVAL 30 HOURS AS INTERVAL DAY)::INT",
+              "%1$s + 1", column(x));
       case 0 -> "(" + column(x) + " + " + column(y) + ") % 4";
       case 1 -> "coalesce(" + column(y) + ", " + column(x) + ", 0)";
       case 2 -> "CASE WHEN " + condition(x, y) + " THEN " + column(y) + " END";
@@ -86,7 +110,9 @@ final class RandomQueries {
 
   private String aggregate(String x) {
     String of = column(x);
-    return switch (random.nextInt(12)) {
+    return switch (random.nextInt(14)) {
+      case 12 -> "percentile_disc(0.5) WITHIN GROUP (ORDER BY " + of + ")";
+      case 13 -> either("percentile_approx(%1$s, 0.5)", "quantile_disc(%1$s, 0.5)", of);
       case 0, 1 -> "count(*)";
       case 2 -> "count(" + of + ")";
       case 3, 4 -> "sum(" + of + ")";
@@ -139,7 +165,27 @@ final class RandomQueries {
     String x = alias();
     String y = alias();
     int below = depth - 1;
-    return switch (random.nextInt(16)) {
+    return switch (random.nextInt(19)) {
+      case 16 ->
+          select("a", "b", "c")
+              + "(SELECT a, b AS k, c AS v FROM "
+              + from(below, x)
+              + ")"
+              + either(
+                  " PIVOT (sum(v) FOR k IN (1 AS b, 2 AS c))",
+                  " PIVOT (sum(v) FOR k IN (1 AS b, 2 AS c) GROUP BY a)");
+      case 17 ->
+          select("a", "ascii(n) % 4", "v")
+              + "(SELECT a, b, c FROM "
+              + from(below, x)
+              + ") UNPIVOT (v FOR n IN (b, c))";
+      case 18 ->
+          select("a", "p", "q")
+              + "(SELECT a, "
+              + either("stack(2, b, 1, c, 2) AS (p, q)", "unnest([b, c]) AS p, unnest([1, 2]) AS q")
+              + " FROM "
+              + from(below, x)
+              + ")";
       case 0 ->
           select(value(x, x), value(x, x), value(x, x))
               + from(below, x)

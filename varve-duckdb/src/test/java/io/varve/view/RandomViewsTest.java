@@ -69,7 +69,10 @@ class RandomViewsTest {
         String query = queries.next();
         try {
           lake.sql(
-              "CREATE MATERIALIZED VIEW v" + i + " REFRESH POLICY INCREMENTAL STRICT AS " + query);
+              "CREATE MATERIALIZED VIEW v"
+                  + i
+                  + " REFRESH POLICY INCREMENTAL STRICT AS "
+                  + RandomQueries.forVarve(query));
           views.put("v" + i, query);
         } catch (VarveException e) {
           faults.add(query + "\n" + e.getMessage());
@@ -90,7 +93,8 @@ class RandomViewsTest {
           String query = views.get(refresh.name());
           boolean stale = changed.stream().anyMatch(query::contains);
           ZSet<Row> wrong =
-              ZSet.fromBag(lake.sql("TABLE " + refresh.name())).minus(run(oracle, query));
+              ZSet.fromBag(lake.sql("TABLE " + refresh.name()))
+                  .minus(run(oracle, RandomQueries.forDuckDb(query)));
           // The planner may drop a table whose rows cannot matter.
           if (!wrong.isEmpty()
               || refresh.strategy() == Refresh.Strategy.FULL

@@ -1,19 +1,19 @@
 package io.varve.engine.run;
-import io.varve.VarveException;
-import io.varve.plan.Types;
-import io.varve.plan.IntervalStorage;
 
 import io.varve.Column;
 import io.varve.Location;
 import io.varve.Rows;
+import io.varve.VarveException;
 import io.varve.engine.RowSink;
 import io.varve.engine.Session;
 import io.varve.engine.parquet.FileTarget;
 import io.varve.engine.parquet.ParquetFooter;
 import io.varve.engine.parquet.WrittenFile;
 import io.varve.engine.parquet.WrittenVector;
+import io.varve.plan.IntervalStorage;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
+import io.varve.plan.Types;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -31,9 +31,14 @@ record StagedSession(Session engine) implements Session {
   @Override
   public Rows query(Plan plan) {
     MaterializedStages stages = new MaterializedStages(engine);
-    Rows rows = ClosingRows.of(() -> engine.query(stages.reduce(IntervalStorage.erased(plan))), stages::close);
-Rows typed = plan.types().stream().anyMatch(Types::hasInterval) ? new IntervalRows(rows, plan.columns()) : rows;
-return Stages.fitsAnyStack(plan) ? typed : new DeepRows(typed);
+    Rows rows =
+        ClosingRows.of(
+            () -> engine.query(stages.reduce(IntervalStorage.erased(plan))), stages::close);
+    Rows typed =
+        plan.types().stream().anyMatch(Types::hasInterval)
+            ? new IntervalRows(rows, plan.columns())
+            : rows;
+    return Stages.fitsAnyStack(plan) ? typed : new DeepRows(typed);
   }
 
   @Override
@@ -44,7 +49,9 @@ return Stages.fitsAnyStack(plan) ? typed : new DeepRows(typed);
   @Override
   public Plan.Materialized materialize(Plan plan) {
     Plan.Materialized rows = staged(plan, engine::materialize);
-return plan.types().stream().anyMatch(Types::hasInterval) ? new Plan.Materialized(rows.name(), plan.columns(), rows.rows()) : rows;
+    return plan.types().stream().anyMatch(Types::hasInterval)
+        ? new Plan.Materialized(rows.name(), plan.columns(), rows.rows())
+        : rows;
   }
 
   @Override
@@ -65,8 +72,11 @@ return plan.types().stream().anyMatch(Types::hasInterval) ? new Plan.Materialize
   @Override
   public Map<Long, List<WrittenFile>> write(
       Plan plan, List<ParquetField> fields, FileTarget target) {
-    if (plan.types().stream().anyMatch(Types::hasInterval)) { throw VarveException.usage("an INTERVAL cannot be saved as Parquet", "cast it to a number or to STRING"); }
-return staged(plan, last -> engine.write(last, fields, target));
+    if (plan.types().stream().anyMatch(Types::hasInterval)) {
+      throw VarveException.usage(
+          "an INTERVAL cannot be saved as Parquet", "cast it to a number or to STRING");
+    }
+    return staged(plan, last -> engine.write(last, fields, target));
   }
 
   @Override

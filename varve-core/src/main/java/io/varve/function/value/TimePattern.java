@@ -1,15 +1,20 @@
 package io.varve.function.value;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.varve.VarveException;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,11 +29,14 @@ public final class TimePattern {
       Pattern.compile("([A-Za-z])\\1*|'(?:[^']|'')*+'|.", Pattern.DOTALL);
   private static final Pattern SUPPORTED =
       Pattern.compile(
-          "y{1,4}|M{1,4}|dd?|D{1,3}|HH?|hh?|mm?|ss?|S{1,9}|a|E{1,4}|Q{1,4}|X{1,3}|x{1,3}|Z{1,3}|'.*'|[^A-Za-z'\\[\\]{}#]",
+          "y{1,6}|[GMLEQqz]{1,4}|D{1,3}|[dHhKkms]{1,2}|S{1,9}|[aFO]|OOOO|VV|[XxZ]{1,5}|'.*'|[^A-Za-z'{}#]",
           Pattern.DOTALL);
 
   /** An engine asks for the same few patterns once a row. They are all literals. */
   private static final Map<String, TimePattern> KNOWN = new ConcurrentHashMap<>();
+
+  /** By this name, which some letters print. */
+  private static final ZoneId UTC = ZoneId.of("UTC");
 
   private final List<String> parts;
   private final DateTimeFormatter writer;
@@ -42,6 +50,12 @@ public final class TimePattern {
             part + " in the time pattern '" + pattern + "' is not supported",
             "see docs/functions.md for the letters that are");
       }
+    }
+    if (Collections.frequency(parts, "[") < Collections.frequency(parts, "]")
+        || (parts.contains("]") && parts.indexOf("]") < parts.indexOf("["))) {
+      throw VarveException.usage(
+          "the time pattern '" + pattern + "' closes a section that it never opened",
+          "put ] in quotes");
     }
     writer = formatter(false);
     reader = formatter(true);
@@ -58,12 +72,11 @@ public final class TimePattern {
 
   /** Weekdays and quarters are only written. */
   public boolean canParse() {
-    return parts.stream()
-        .noneMatch(part -> part.startsWith("E") || part.startsWith("Q") || part.startsWith("D"));
+    return parts.stream().noneMatch(part -> part.matches("[EFQq]+"));
   }
 
   public String format(LocalDateTime time) {
-    return writer.format(time.atOffset(ZoneOffset.UTC));
+    return writer.format(time.atZone(UTC));
   }
 
   /** What the pattern leaves out is as at the start of 1970 in UTC. */
@@ -76,19 +89,32 @@ public final class TimePattern {
               : field(fields, ChronoField.HOUR_OF_AMPM, 0)
                   + 12 * field(fields, ChronoField.AMPM_OF_DAY, 0);
       LocalDateTime time =
-          LocalDateTime.of(
-              field(fields, ChronoField.YEAR, 1970),
-              field(fields, ChronoField.MONTH_OF_YEAR, 1),
-              field(fields, ChronoField.DAY_OF_MONTH, 1),
-              hour,
-              field(fields, ChronoField.MINUTE_OF_HOUR, 0),
-              field(fields, ChronoField.SECOND_OF_MINUTE, 0),
-              field(fields, ChronoField.NANO_OF_SECOND, 0));
+          date(fields)
+              .atTime(
+                  hour,
+                  field(fields, ChronoField.MINUTE_OF_HOUR, 0),
+                  field(fields, ChronoField.SECOND_OF_MINUTE, 0),
+                  field(fields, ChronoField.NANO_OF_SECOND, 0));
       return Optional.of(
-          time.toInstant(ZoneOffset.ofTotalSeconds(field(fields, ChronoField.OFFSET_SECONDS, 0))));
+          time.atZone(requireNonNullElse(fields.query(TemporalQueries.zone()), UTC)).toInstant());
     } catch (DateTimeException e) {
       return Optional.empty();
     }
+  }
+
+  private static LocalDate date(TemporalAccessor fields) {
+    LocalDate day =
+        LocalDate.ofYearDay(
+            field(fields, ChronoField.YEAR, 1970), field(fields, ChronoField.DAY_OF_YEAR, 1));
+    LocalDate date =
+        LocalDate.of(
+            day.getYear(),
+            field(fields, ChronoField.MONTH_OF_YEAR, day.getMonthValue()),
+            field(fields, ChronoField.DAY_OF_MONTH, day.getDayOfMonth()));
+    if (fields.isSupported(ChronoField.DAY_OF_YEAR) && !date.equals(day)) {
+      throw new DateTimeException("the day of the year is another than that of the month");
+    }
+    return date;
   }
 
   private static int field(TemporalAccessor fields, ChronoField field, int otherwise) {
@@ -102,7 +128,10 @@ public final class TimePattern {
         builder.appendFraction(ChronoField.NANO_OF_SECOND, 1, part.length(), false);
       } else {
         // Java's y needs an era.
-        builder.appendPattern(part.startsWith("y") ? part.replace('y', 'u') : part);
+        builder.appendPattern(
+            part.startsWith("y") && parts.stream().noneMatch(each -> each.startsWith("G"))
+                ? part.replace('y', 'u')
+                : part);
       }
     }
     return builder.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);

@@ -1,17 +1,17 @@
 package io.varve.history.definition;
-import java.util.function.UnaryOperator;
-import io.varve.sql.syntax.HistoryClauses.Counter;
 
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.sql.syntax.HistoryClauses.Adopt;
 import io.varve.sql.syntax.HistoryClauses.Compare;
+import io.varve.sql.syntax.HistoryClauses.Counter;
 import io.varve.sql.syntax.HistoryClauses.Kind;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,13 +42,34 @@ public record Definition(
   }
 
   /** With other names for the tables that it reads, and for those in its THROUGH query. */
-public Definition reading(UnaryOperator<String> names, String through) {
- Counter version = loading.version();
- LoadSettings next = new LoadSettings(loading.asOfColumn(), version == null || version.through() == null ? version : new Counter(version.column(), through), loading.precedence(), loading.deleteWhen(), loading.renames(), loading.ignored(), loading.options(), loading.syntax());
- return new Definition(kind, table == null ? null : names.apply(table), paths, controls.stream().map(names).toList(), key, per, compare, types, next, adopt);
-}
+  public Definition reading(UnaryOperator<String> names, String through) {
+    Counter version = loading.version();
+    LoadSettings next =
+        new LoadSettings(
+            loading.asOfColumn(),
+            version == null || version.through() == null
+                ? version
+                : new Counter(version.column(), through),
+            loading.precedence(),
+            loading.deleteWhen(),
+            loading.renames(),
+            loading.ignored(),
+            loading.options(),
+            loading.syntax());
+    return new Definition(
+        kind,
+        table == null ? null : names.apply(table),
+        paths,
+        controls.stream().map(names).toList(),
+        key,
+        per,
+        compare,
+        types,
+        next,
+        adopt);
+  }
 
-/** The tables that a refresh reads. */
+  /** The tables that a refresh reads. */
   public Set<String> sources() {
     Set<String> sources = new TreeSet<>(controls);
     source().table().ifPresent(sources::add);

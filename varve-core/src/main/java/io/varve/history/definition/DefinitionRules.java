@@ -1,10 +1,10 @@
 package io.varve.history.definition;
-import io.varve.plan.Types;
 
 import static java.util.Objects.requireNonNull;
 
 import io.varve.Option;
 import io.varve.VarveException;
+import io.varve.plan.Types;
 import io.varve.sql.syntax.HistoryClauses.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,7 +21,10 @@ public final class DefinitionRules {
   public static void check(String name, Definition definition, RunOptions runOptions) {
     LoadSettings loading = definition.loading();
     definition.source().check(name, definition, runOptions);
-refuseIf(definition.types().values().stream().anyMatch(Types::hasInterval), "a history cannot store an INTERVAL", "keep that column as a number or as text");
+    refuseIf(
+        definition.types().values().stream().anyMatch(Types::hasInterval),
+        "a history cannot store an INTERVAL",
+        "keep that column as a number or as text");
     refuseIf(
         runOptions.asOf() != null && loading.asOfColumn() != null,
         "the times of " + name + " come from the column " + loading.asOfColumn(),

@@ -1,5 +1,4 @@
 package io.varve.history.definition;
-import io.varve.VarveException;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -8,6 +7,7 @@ import io.varve.Column;
 import io.varve.Row;
 import io.varve.Time;
 import io.varve.Type;
+import io.varve.VarveException;
 import io.varve.plan.Expr;
 import io.varve.plan.Named;
 import io.varve.plan.NestedTypes;
@@ -70,15 +70,29 @@ public record HistorySchema(
   }
 
   /** The name of a data column that a user gives in any letter case. */
-public String dataColumn(String given, String history) {
- return dataNames().stream().filter(given::equalsIgnoreCase).findFirst().orElseThrow(() -> VarveException.usage(history + " has no data column " + given, "name one of " + String.join(", ", dataNames())));
-}
+  public String dataColumn(String given, String history) {
+    return dataNames().stream()
+        .filter(given::equalsIgnoreCase)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                VarveException.usage(
+                    history + " has no data column " + given,
+                    "name one of " + String.join(", ", dataNames())));
+  }
 
-public HistorySchema without(List<String> dropped) {
- return new HistorySchema(data.stream().filter(column -> !dropped.contains(column.name())).toList(), key, per, compared.stream().filter(name -> !dropped.contains(name)).toList(), timeType, precedence, systemColumns);
-}
+  public HistorySchema without(List<String> dropped) {
+    return new HistorySchema(
+        data.stream().filter(column -> !dropped.contains(column.name())).toList(),
+        key,
+        per,
+        compared.stream().filter(name -> !dropped.contains(name)).toList(),
+        timeType,
+        precedence,
+        systemColumns);
+  }
 
-public List<String> dataNames() {
+  public List<String> dataNames() {
     return data.stream().map(Column::name).toList();
   }
 

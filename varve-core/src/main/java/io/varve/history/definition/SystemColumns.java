@@ -1,15 +1,15 @@
 package io.varve.history.definition;
-import io.varve.catalog.HistoryShapes;
-import io.varve.sql.resolve.HistoryShape;
 
 import io.varve.Column;
 import io.varve.Option;
 import io.varve.Time;
 import io.varve.Type;
 import io.varve.VarveException;
+import io.varve.catalog.HistoryShapes;
 import io.varve.files.options.GivenOptions;
 import io.varve.plan.Expr;
 import io.varve.plan.Scope;
+import io.varve.sql.resolve.HistoryShape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,12 @@ public record SystemColumns(
   public static SystemColumns of(LoadSettings loading) {
     Map<String, String> options = loading.options();
     HistoryShape shape = HistoryShapes.of(List.of(), options);
-SystemColumns systemColumns = new SystemColumns(shape.from(), shape.to(), shape.active(), shape.hash(),
+    SystemColumns systemColumns =
+        new SystemColumns(
+            shape.from(),
+            shape.to(),
+            shape.active(),
+            shape.hash(),
             Optional.ofNullable(options.get(Option.OPEN_END.key()))
                 .filter(end -> !end.equalsIgnoreCase("null"))
                 .map(Time::parse)

@@ -1,5 +1,4 @@
 package io.varve.history.source;
-import io.varve.table.format.Features;
 
 import io.varve.Column;
 import io.varve.VarveException;
@@ -15,6 +14,7 @@ import io.varve.plan.Scope;
 import io.varve.plan.Weighted;
 import io.varve.table.TableVersion;
 import io.varve.table.change.Changes;
+import io.varve.table.format.Features;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -124,7 +124,8 @@ public final class PinnedTable {
     return sourceSchema;
   }
 
-  private SourceSchema checkedSchema() { Features.requireWholeRows(name, table.metadata(), context.definition().loading().unread());
+  private SourceSchema checkedSchema() {
+    Features.requireWholeRows(name, table.metadata(), context.definition().loading().unread());
     List<Column> columns = named(Plan.empty(table.columns())).columns();
     List<String> names = new Scope(columns, 0).names();
     for (String required : context.definition().required()) {

@@ -1,5 +1,4 @@
 package io.varve.history.state;
-import java.util.function.Predicate;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.varve.Time;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -222,12 +222,29 @@ public record Ledger(
   }
 
   /** As if no snapshot had had these columns, so that later ones need not. */
-public Ledger withoutColumns(List<String> dropped) {
- Predicate<String> kept = name -> dropped.stream().noneMatch(column -> name.equals(column) || name.startsWith(column + "."));
- return dropped.isEmpty() ? this : withSnapshots(snapshots.stream().map(each -> new Snapshot(each.time(), each.rows(), each.columns().stream().filter(kept).toList(), each.parts(), each.uncomparedValues(), each.hiddenObservations(), each.hasRejectedKeys())).toList());
-}
+  public Ledger withoutColumns(List<String> dropped) {
+    Predicate<String> kept =
+        name ->
+            dropped.stream()
+                .noneMatch(column -> name.equals(column) || name.startsWith(column + "."));
+    return dropped.isEmpty()
+        ? this
+        : withSnapshots(
+            snapshots.stream()
+                .map(
+                    each ->
+                        new Snapshot(
+                            each.time(),
+                            each.rows(),
+                            each.columns().stream().filter(kept).toList(),
+                            each.parts(),
+                            each.uncomparedValues(),
+                            each.hiddenObservations(),
+                            each.hasRejectedKeys()))
+                .toList());
+  }
 
-/** Adds files that were seen. */
+  /** Adds files that were seen. */
   public Ledger passing(List<Passed> more) {
     return withPassed(Stream.concat(passed.stream(), more.stream()));
   }

@@ -1,12 +1,12 @@
 package io.varve.history.state;
-import java.util.TreeMap;
-import java.util.function.UnaryOperator;
 
 import static java.util.stream.Collectors.joining;
 
 import io.varve.Time;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,14 +46,21 @@ public record SourcePosition(
   public record Clock(Time time, boolean inStep) {}
 
   /** With other names for the tables that gave u. */
-SourcePosition reading(UnaryOperator<String> names) {
- if (counter == null) { return this; }
- Map<String, Long> controls = new TreeMap<>();
- counter.controls().forEach((name, read) -> controls.put(names.apply(name), read));
- return new SourcePosition(id, version, new Counter(counter.column(), counter.bounds(), counter.heldBack(), controls), clock, readOtherwise);
-}
+  SourcePosition reading(UnaryOperator<String> names) {
+    if (counter == null) {
+      return this;
+    }
+    Map<String, Long> controls = new TreeMap<>();
+    counter.controls().forEach((name, read) -> controls.put(names.apply(name), read));
+    return new SourcePosition(
+        id,
+        version,
+        new Counter(counter.column(), counter.bounds(), counter.heldBack(), controls),
+        clock,
+        readOtherwise);
+  }
 
-/** The position as text. It is null before the first version. */
+  /** The position as text. It is null before the first version. */
   public @Nullable String bound() {
     if (counter == null) {
       return String.valueOf(version);

@@ -1,10 +1,9 @@
 package io.varve.history.state;
-import io.varve.catalog.HistoryShapes;
-import java.util.function.UnaryOperator;
 
 import io.varve.Column;
 import io.varve.Type;
 import io.varve.VarveException;
+import io.varve.catalog.HistoryShapes;
 import io.varve.catalog.PinnedVersions;
 import io.varve.history.algebra.Versions;
 import io.varve.history.definition.Definition;
@@ -28,6 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -77,17 +77,23 @@ public final class StoredHistory {
   }
 
   /**
- * Puts the new names of the tables that it reads into a commit. Doing it again changes nothing.
- *
- * @param through its THROUGH query with those names, if it has one
- */
-public void follow(UnaryOperator<String> names, String through, Transaction commit) {
- Definition next = definition.reading(names, through);
- SourcePosition position = ledger().position();
- record(commit, table.table(), next, schema(), ledger().withPosition(position == null ? null : position.reading(names)), ledger());
-}
+   * Puts the new names of the tables that it reads into a commit. Doing it again changes nothing.
+   *
+   * @param through its THROUGH query with those names, if it has one
+   */
+  public void follow(UnaryOperator<String> names, String through, Transaction commit) {
+    Definition next = definition.reading(names, through);
+    SourcePosition position = ledger().position();
+    record(
+        commit,
+        table.table(),
+        next,
+        schema(),
+        ledger().withPosition(position == null ? null : position.reading(names)),
+        ledger());
+  }
 
-public String name() {
+  public String name() {
     return name;
   }
 

@@ -1,23 +1,32 @@
 package io.varve.sql.lex;
-import io.varve.VarveException;
+
 import static java.util.stream.Collectors.joining;
+
 import io.varve.Bytes;
-import java.time.LocalDateTime;
+import io.varve.VarveException;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.math.BigDecimal;
+import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import java.util.Map;
 
-/** Puts values in place of a script's {@code :name} markers. Each becomes one literal, so no value can be read as SQL. */
+/**
+ * Puts values in place of a script's {@code :name} markers. Each becomes one literal, so no value
+ * can be read as SQL.
+ */
 public final class Parameters {
   private Parameters() {}
 
-  /** A marker without a value stays, and is refused where it stands. Names match in any letter case. */
+  /**
+   * A marker without a value stays, and is refused where it stands. Names match in any letter case.
+   */
   public static String bind(String script, Map<String, ?> values) {
-    if (values.isEmpty()) { return script; }
+    if (values.isEmpty()) {
+      return script;
+    }
     Map<String, String> literals = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     values.forEach((name, value) -> literals.put(name, literal(value)));
     List<Token> tokens = Lexer.tokens(script);
@@ -26,8 +35,16 @@ public final class Parameters {
     for (int i = 0; i + 1 < tokens.size(); i++) {
       Token colon = tokens.get(i);
       Token name = tokens.get(i + 1);
-      if (colon.is(":") && name.isName() && name.offset() == colon.end() && literals.containsKey(name.value()) && (i == 0 || !endsAValueAt(tokens.get(i - 1), colon.offset()))) {
-        bound.append(script, done, colon.offset()).append(' ').append(literals.get(name.value())).append(' ');
+      if (colon.is(":")
+          && name.isName()
+          && name.offset() == colon.end()
+          && literals.containsKey(name.value())
+          && (i == 0 || !endsAValueAt(tokens.get(i - 1), colon.offset()))) {
+        bound
+            .append(script, done, colon.offset())
+            .append(' ')
+            .append(literals.get(name.value()))
+            .append(' ');
         done = name.end();
       }
     }
@@ -61,6 +78,8 @@ public final class Parameters {
     } else if (value instanceof List<?> elements) {
       return elements.stream().map(Parameters::literal).collect(joining(", ", "array(", ")"));
     }
-    throw VarveException.usage("a parameter cannot be a " + value.getClass().getName(), "give text, a number, a truth value, a date, a time, bytes, or a list of those");
+    throw VarveException.usage(
+        "a parameter cannot be a " + value.getClass().getName(),
+        "give text, a number, a truth value, a date, a time, bytes, or a list of those");
   }
 }

@@ -35,9 +35,11 @@ public record Token(Kind kind, String text, String value, int line, int column, 
   }
 
   /** The offset just after it. */
-public int end() { return offset + text.length(); }
+  public int end() {
+    return offset + text.length();
+  }
 
-public boolean isName() {
+  public boolean isName() {
     return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
   }
 

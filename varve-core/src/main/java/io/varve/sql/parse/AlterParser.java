@@ -1,12 +1,13 @@
 package io.varve.sql.parse;
-import java.util.Optional;
-import io.varve.sql.syntax.Errors;
+
 import io.varve.sql.lex.Token;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.List;
-import java.util.function.Supplier;
+import io.varve.sql.syntax.Errors;
 import io.varve.sql.syntax.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Parses what follows ALTER and COMMENT ON, other than for a history. */
 record AlterParser(StatementCursor in) {
@@ -46,51 +47,79 @@ record AlterParser(StatementCursor in) {
       return alterColumn(name, column());
     }
     in.refuse("check the rows in a MATERIALIZED VIEW with a CONSTRAINT", "ADD CONSTRAINT");
-    throw in.expected("ADD COLUMN, ALTER COLUMN, DROP COLUMN, RENAME, CLUSTER BY, DROP FEATURE, SET TBLPROPERTIES or UNSET TBLPROPERTIES");
+    throw in.expected(
+        "ADD COLUMN, ALTER COLUMN, DROP COLUMN, RENAME, CLUSTER BY, DROP FEATURE, SET TBLPROPERTIES or UNSET TBLPROPERTIES");
   }
 
   /** With or without parentheses. */
   private <T> List<T> listed(Supplier<T> item) {
-    if (in.sees("(")) { return in.list(item); }
+    if (in.sees("(")) {
+      return in.list(item);
+    }
     List<T> items = new ArrayList<>();
-    do { items.add(item.get()); } while (in.accept(","));
+    do {
+      items.add(item.get());
+    } while (in.accept(","));
     return items;
   }
 
   private String column() {
     Token column = in.name();
-    if (in.sees(".")) { throw Errors.unsupported(column, "changing a field of a struct", "use CREATE OR REPLACE TABLE … AS SELECT"); }
+    if (in.sees(".")) {
+      throw Errors.unsupported(
+          column, "changing a field of a struct", "use CREATE OR REPLACE TABLE … AS SELECT");
+    }
     return column.value();
   }
 
   private Statement dropFeature(String name) {
     Token feature = in.here();
     if (!in.value().equalsIgnoreCase("deletionVectors")) {
-      throw Errors.unsupported(feature, "dropping the feature " + feature.value(), "only deletionVectors can be dropped");
+      throw Errors.unsupported(
+          feature,
+          "dropping the feature " + feature.value(),
+          "only deletionVectors can be dropped");
     }
     in.refuse("leave it out: the versions so far stay readable", "TRUNCATE HISTORY");
-    return new Statement.SetProperties(name, Map.of("delta.enableDeletionVectors", "false"), List.of());
+    return new Statement.SetProperties(
+        name, Map.of("delta.enableDeletionVectors", "false"), List.of());
   }
 
   private Statement alterColumn(String name, String column) {
-    if (in.accept("TYPE")) { return new Statement.ChangeType(name, column, in.type());
-    } else if (in.accept("COMMENT")) { return new Statement.Comment(name, Optional.of(column), in.string());
-    } else if (in.accept("SET NOT NULL")) { return new Statement.ChangeNullability(name, column, true);
-    } else if (in.accept("DROP NOT NULL")) { return new Statement.ChangeNullability(name, column, false); }
-    in.refuse("use CREATE OR REPLACE TABLE … AS SELECT", "SET DEFAULT", "DROP DEFAULT", "FIRST", "AFTER");
+    if (in.accept("TYPE")) {
+      return new Statement.ChangeType(name, column, in.type());
+    } else if (in.accept("COMMENT")) {
+      return new Statement.Comment(name, Optional.of(column), in.string());
+    } else if (in.accept("SET NOT NULL")) {
+      return new Statement.ChangeNullability(name, column, true);
+    } else if (in.accept("DROP NOT NULL")) {
+      return new Statement.ChangeNullability(name, column, false);
+    }
+    in.refuse(
+        "use CREATE OR REPLACE TABLE … AS SELECT", "SET DEFAULT", "DROP DEFAULT", "FIRST", "AFTER");
     throw in.expected("TYPE, COMMENT, SET NOT NULL or DROP NOT NULL");
   }
 
   Statement comment() {
     boolean ofColumn = in.accept("COLUMN");
-    if (!ofColumn && !in.accept("TABLE") && !in.accept("VIEW") && !in.accept("HISTORY") && !in.acceptMaterialized("VIEW")) {
+    if (!ofColumn
+        && !in.accept("TABLE")
+        && !in.accept("VIEW")
+        && !in.accept("HISTORY")
+        && !in.acceptMaterialized("VIEW")) {
       throw in.expected("TABLE, VIEW or COLUMN");
     }
     List<String> parts = new ArrayList<>();
-    do { parts.add(in.name().value()); } while (in.accept("."));
-    if (ofColumn && parts.size() < 2) { throw in.expected("a table, a dot and a column"); }
-    Optional<String> column = ofColumn ? Optional.of(parts.remove(parts.size() - 1)) : Optional.empty();
+    do {
+      parts.add(in.name().value());
+    } while (in.accept("."));
+    if (ofColumn && parts.size() < 2) {
+      throw in.expected("a table, a dot and a column");
+    }
+    Optional<String> column =
+        ofColumn ? Optional.of(parts.remove(parts.size() - 1)) : Optional.empty();
     in.expect("IS");
-    return new Statement.Comment(in.naming().apply(String.join(".", parts)), column, in.accept("NULL") ? "" : in.string());
+    return new Statement.Comment(
+        in.naming().apply(String.join(".", parts)), column, in.accept("NULL") ? "" : in.string());
   }
 }

@@ -38,11 +38,6 @@ final class Clauses {
   static List<GroupingElement> groupBy(@Nullable AggregationClauseContext node) {
     if (node == null) {
       return List.of();
-    } else if (node.GROUPING() != null) {
-      throw Errors.unsupported(
-          token(node.kind),
-          "GROUPING SETS after a list of keys",
-          "write GROUP BY GROUPING SETS (…)");
     } else if (node.groupingExpressions.isEmpty()) {
       return each(
           node.groupByClause(),
@@ -60,6 +55,10 @@ final class Clauses {
       }
       parts.add(keys(List.of(key.expression())));
     }
+    if (node.GROUPING() != null) {
+      return List.of(
+          new GroupingElement.Sets(each(node.groupingSet(), set -> keys(set.expression())), parts));
+    }
     return node.kind == null
         ? List.copyOf(parts)
         : List.of(
@@ -76,7 +75,8 @@ final class Clauses {
               each ->
                   each.groupingSet() == null
                       ? analytics(each.groupingAnalytics())
-                      : keys(each.groupingSet().expression())));
+                      : keys(each.groupingSet().expression())),
+          List.of());
     }
     List<GroupingElement.Keys> parts = each(node.groupingSet(), set -> keys(set.expression()));
     return node.CUBE() != null

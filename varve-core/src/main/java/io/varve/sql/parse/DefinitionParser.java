@@ -1,16 +1,25 @@
 package io.varve.sql.parse;
+
+import io.varve.sql.syntax.Statement;
+import io.varve.sql.syntax.Statement.IfExists;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import io.varve.sql.syntax.Statement;
 
-import io.varve.sql.syntax.Statement.IfExists;
 /** Parses what follows CREATE and DROP. */
 record DefinitionParser(StatementCursor in) {
   Statement create() {
     boolean refreshes = in.accept("OR REFRESH");
     boolean replace = refreshes || in.accept("OR REPLACE");
-    in.refuse("use a MATERIALIZED VIEW, which is incremental too; for files, COPY INTO or a HISTORY", "STREAMING", "INCREMENTAL LIVE");
-    in.refuse("create a table or a view, or use a WITH clause", "EXTERNAL", "INDEX", "FUNCTION", "GLOBAL");
+    in.refuse(
+        "use a MATERIALIZED VIEW, which is incremental too; for files, COPY INTO or a HISTORY",
+        "STREAMING",
+        "INCREMENTAL LIVE");
+    in.refuse(
+        "create a table or a view, or use a WITH clause",
+        "EXTERNAL",
+        "INDEX",
+        "FUNCTION",
+        "GLOBAL");
     // A pipeline's private tables, and its views, are stored like any others.
     boolean temporary = in.accept("TEMPORARY") || in.accept("TEMP") || in.accept("PRIVATE");
     if (in.acceptMaterialized("VIEW") || in.accept("LIVE TABLE")) {
@@ -20,20 +29,31 @@ record DefinitionParser(StatementCursor in) {
     } else if (in.accept("VIEW")) {
       return new ViewParser(in).plain(ifExists(replace), temporary);
     } else if (temporary || refreshes) {
-      in.refuse("create a TEMPORARY VIEW, a table or a MATERIALIZED VIEW", "TABLE", "FUNCTION", "VARIABLE", "STREAMING");
+      in.refuse(
+          "create a TEMPORARY VIEW, a table or a MATERIALIZED VIEW",
+          "TABLE",
+          "FUNCTION",
+          "VARIABLE",
+          "STREAMING");
       throw in.expected("VIEW or MATERIALIZED VIEW");
     } else if (in.accept("HISTORY")) {
       return new HistoryParser(in).create(ifExists(replace));
     } else if (!replace && (in.accept("SCHEMA") || in.accept("DATABASE"))) {
       IfExists ifExists = ifExists(false);
-      return new Statement.CreateSchema(in.schemaName(), ifExists, in.accept("COMMENT") ? Optional.of(in.string()) : Optional.empty());
+      return new Statement.CreateSchema(
+          in.schemaName(),
+          ifExists,
+          in.accept("COMMENT") ? Optional.of(in.string()) : Optional.empty());
     }
     in.expect("TABLE");
     return createTable(ifExists(replace));
   }
 
   private IfExists ifExists(boolean replace) {
-    if (replace && in.sees("IF NOT EXISTS")) { throw in.here().error("OR REPLACE and IF NOT EXISTS contradict each other", "leave one of them out"); }
+    if (replace && in.sees("IF NOT EXISTS")) {
+      throw in.here()
+          .error("OR REPLACE and IF NOT EXISTS contradict each other", "leave one of them out");
+    }
     return replace ? IfExists.REPLACE : in.accept("IF NOT EXISTS") ? IfExists.KEEP : IfExists.FAIL;
   }
 
@@ -41,23 +61,39 @@ record DefinitionParser(StatementCursor in) {
     String name = in.tableName();
     TableClauses clauses = new TableClauses(in);
     boolean listed = in.sees("(") && !in.seesQuery();
-    if (listed) { in.list(clauses::readColumn); }
+    if (listed) {
+      in.list(clauses::readColumn);
+    }
     do {
-      if (!listed && in.accept("LOCATION")) { return new Statement.CreateLink(name, ifExists, in.string()); }
+      if (!listed && in.accept("LOCATION")) {
+        return new Statement.CreateLink(name, ifExists, in.string());
+      }
     } while (clauses.readClause());
-    in.refuse("a table lies in the lake; to read one elsewhere, give LOCATION and no columns", "LOCATION");
-    in.refuse("use PARTITIONED BY or CLUSTER BY, or leave it out", "CLUSTERED BY", "LIKE", "OPTIONS");
+    in.refuse(
+        "a table lies in the lake; to read one elsewhere, give LOCATION and no columns",
+        "LOCATION");
+    in.refuse(
+        "use PARTITIONED BY or CLUSTER BY, or leave it out", "CLUSTERED BY", "LIKE", "OPTIONS");
     if (listed && (in.sees("AS") || in.seesQuery())) {
-      throw in.here().error("a table cannot have both a list of columns and a query", "name and cast the columns in the query");
+      throw in.here()
+          .error(
+              "a table cannot have both a list of columns and a query",
+              "name and cast the columns in the query");
     }
     in.accept("AS");
-    return new Statement.CreateTable(name, ifExists, clauses.columns(), clauses.storage(), listed ? Optional.empty() : Optional.of(SparkSql.query(in.query())));
+    return new Statement.CreateTable(
+        name,
+        ifExists,
+        clauses.columns(),
+        clauses.storage(),
+        listed ? Optional.empty() : Optional.of(SparkSql.query(in.query())));
   }
 
   Statement drop() {
     if (in.accept("SCHEMA") || in.accept("DATABASE")) {
       boolean ifExists = in.accept("IF EXISTS");
-      return new Statement.DropSchema(in.schemaName(), ifExists, !in.accept("RESTRICT") && in.accept("CASCADE"));
+      return new Statement.DropSchema(
+          in.schemaName(), ifExists, !in.accept("RESTRICT") && in.accept("CASCADE"));
     } else if (in.acceptMaterialized("VIEW")) {
       return drop(Statement.DropView::new);
     } else if (in.accept("VIEW")) {

@@ -1,8 +1,6 @@
 package io.varve.sql.parse;
-import io.varve.shaded.spark4.SqlBaseParser.LambdaContext;
 
 import static io.varve.sql.parse.ParseTrees.alias;
-import static io.varve.sql.parse.ParseTrees.allowOnly;
 import static io.varve.sql.parse.ParseTrees.each;
 import static io.varve.sql.parse.ParseTrees.lowerCase;
 import static io.varve.sql.parse.ParseTrees.name;
@@ -12,7 +10,6 @@ import static io.varve.sql.parse.ParseTrees.start;
 import static io.varve.sql.parse.ParseTrees.token;
 import static io.varve.sql.parse.ParseTrees.tokens;
 import static io.varve.sql.parse.ParseTrees.unreserved;
-import static io.varve.sql.parse.ParseTrees.unsupported;
 
 import io.varve.Type;
 import io.varve.plan.Expr;
@@ -33,8 +30,8 @@ import io.varve.shaded.spark4.SqlBaseParser.ExistsContext;
 import io.varve.shaded.spark4.SqlBaseParser.ExpressionContext;
 import io.varve.shaded.spark4.SqlBaseParser.ExtractContext;
 import io.varve.shaded.spark4.SqlBaseParser.FirstContext;
-import io.varve.shaded.spark4.SqlBaseParser.FunctionArgumentContext;
 import io.varve.shaded.spark4.SqlBaseParser.FunctionCallContext;
+import io.varve.shaded.spark4.SqlBaseParser.LambdaContext;
 import io.varve.shaded.spark4.SqlBaseParser.LastContext;
 import io.varve.shaded.spark4.SqlBaseParser.LogicalBinaryContext;
 import io.varve.shaded.spark4.SqlBaseParser.LogicalNotContext;
@@ -178,14 +175,10 @@ final class ExpressionBuilder extends TreeBuilder<Expression> {
     if (tokens(name).size() > 1 && tokens(name).get(1).is(".")) {
       throw Errors.unsupported(start(name), "a function with a schema", "write its name alone");
     } else if (start(name).is("IDENTIFIER")) {
-      throw Errors.unsupported(start(name), "IDENTIFIER of an expression", "give it text in quotes, or a parameter");
+      throw Errors.unsupported(
+          start(name), "IDENTIFIER of an expression", "give it text in quotes, or a parameter");
     }
     return unreserved(name);
-  }
-
-  static Expression argument(FunctionArgumentContext node) {
-    allowOnly(node, ExpressionContext.class);
-    return expression(node.expression());
   }
 
   @Override
@@ -363,19 +356,25 @@ final class ExpressionBuilder extends TreeBuilder<Expression> {
   @Override
   public Expression visitFunctionCall(FunctionCallContext node) {
     Token name = functionName(node.functionName());
-    Expression.Call call = new Expression.Call(name,
-        lowerCase(name),
-        each(node.argument, ExpressionBuilder::argument),
-        node.setQuantifier() != null && node.setQuantifier().DISTINCT() != null,
-        node.IGNORE() != null,
-        Optional.ofNullable(node.where).map(ExpressionBuilder::expression),
-        Optional.ofNullable(node.windowSpec()).map(Clauses::window));
-return node.WITHIN() == null ? call : new Expression.WithinGroup(call, each(node.sortItem(), Clauses::sortItem)); }
+    Expression.Call call =
+        new Expression.Call(
+            name,
+            lowerCase(name),
+            NamedArguments.inOrder(name, node.argument),
+            node.setQuantifier() != null && node.setQuantifier().DISTINCT() != null,
+            node.IGNORE() != null,
+            Optional.ofNullable(node.where).map(ExpressionBuilder::expression),
+            Optional.ofNullable(node.windowSpec()).map(Clauses::window));
+    return node.WITHIN() == null
+        ? call
+        : new Expression.WithinGroup(call, each(node.sortItem(), Clauses::sortItem));
+  }
 
-@Override
-public Expression visitLambda(LambdaContext node) {
- return new Expression.Lambda(start(node), each(node.identifier(), ParseTrees::name), expression(node.expression()));
-}
+  @Override
+  public Expression visitLambda(LambdaContext node) {
+    return new Expression.Lambda(
+        start(node), each(node.identifier(), ParseTrees::name), expression(node.expression()));
+  }
 
   @Override
   public Expression visitFirst(FirstContext node) {

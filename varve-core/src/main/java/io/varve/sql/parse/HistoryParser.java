@@ -113,7 +113,6 @@ final class HistoryParser {
     return new Statement.CreateHistory(name, ifExists, clauses, paths, options);
   }
 
-
   /** A direction after the list holds for each column that has none of its own. */
   private Precedence precedence() {
     Supplier<Map.Entry<String, Optional<Boolean>>> step =
@@ -217,10 +216,16 @@ final class HistoryParser {
     } else if (in.accept("SET OPTIONS")) {
       return new Statement.SetHistoryOptions(name, in.list(in::option));
     }
-    if (in.accept("RENAME TO")) { return new Statement.Rename(Statement.Rename.Kind.HISTORY, name, in.tableName());
-} else if (in.accept("DROP COLUMN")) { return new Statement.AlterHistoryColumn(name, in.name().value(), Optional.empty());
-} else if (in.accept("RENAME COLUMN")) { String column = in.name().value(); in.expect("TO"); return new Statement.AlterHistoryColumn(name, column, Optional.of(in.name().value())); }
-throw in.expected("RETRACT, ERASE WHERE, SET OPTIONS, RENAME or DROP COLUMN");
+    if (in.accept("RENAME TO")) {
+      return new Statement.Rename(Statement.Rename.Kind.HISTORY, name, in.tableName());
+    } else if (in.accept("DROP COLUMN")) {
+      return new Statement.AlterHistoryColumn(name, in.name().value(), Optional.empty());
+    } else if (in.accept("RENAME COLUMN")) {
+      String column = in.name().value();
+      in.expect("TO");
+      return new Statement.AlterHistoryColumn(name, column, Optional.of(in.name().value()));
+    }
+    throw in.expected("RETRACT, ERASE WHERE, SET OPTIONS, RENAME or DROP COLUMN");
   }
 
   /**

@@ -4,17 +4,13 @@ import io.varve.VarveException;
 import io.varve.shaded.antlr4.ParserRuleContext;
 import io.varve.shaded.spark4.SqlBaseParser;
 import io.varve.shaded.spark4.SqlBaseParser.ChangelogTableNameContext;
-import io.varve.shaded.spark4.SqlBaseParser.FromStmtContext;
 import io.varve.shaded.spark4.SqlBaseParser.FunctionTableReferenceArgumentContext;
 import io.varve.shaded.spark4.SqlBaseParser.IdentifierListContext;
 import io.varve.shaded.spark4.SqlBaseParser.IdentifierReferenceContext;
 import io.varve.shaded.spark4.SqlBaseParser.InsertOverwriteDirContext;
 import io.varve.shaded.spark4.SqlBaseParser.InsertOverwriteHiveDirContext;
-import io.varve.shaded.spark4.SqlBaseParser.LambdaContext;
 import io.varve.shaded.spark4.SqlBaseParser.MultipartIdentifierContext;
-import io.varve.shaded.spark4.SqlBaseParser.NamedArgumentExpressionContext;
 import io.varve.shaded.spark4.SqlBaseParser.NamedParameterLiteralContext;
-import io.varve.shaded.spark4.SqlBaseParser.OperatorPipeStatementContext;
 import io.varve.shaded.spark4.SqlBaseParser.OptionsClauseContext;
 import io.varve.shaded.spark4.SqlBaseParser.PosParameterLiteralContext;
 import io.varve.shaded.spark4.SqlBaseParser.SampleContext;
@@ -37,14 +33,10 @@ final class ParseTrees {
   /** What users call the rules whose own names would not tell them. */
   private static final Map<Class<?>, String> CONSTRUCTS =
       Map.ofEntries(
-          
-          Map.entry(NamedArgumentExpressionContext.class, "a named argument (=>)"),
           Map.entry(FunctionTableReferenceArgumentContext.class, "a TABLE argument"),
-          Map.entry(OperatorPipeStatementContext.class, "pipe syntax (|>)"),
           Map.entry(SemiStructuredExtractContext.class, "a path into JSON (:)"),
           Map.entry(NamedParameterLiteralContext.class, "a parameter without a value"),
           Map.entry(PosParameterLiteralContext.class, "a parameter without a name (?)"),
-          Map.entry(FromStmtContext.class, "a query that starts with FROM"),
           Map.entry(TransformQuerySpecificationContext.class, "TRANSFORM"),
           Map.entry(ChangelogTableNameContext.class, "CHANGES"),
           Map.entry(SampleContext.class, "TABLESAMPLE"),
@@ -82,7 +74,8 @@ final class ParseTrees {
     }
     throw tokens.get(1).is("-")
         ? first.error("a name with a hyphen needs backticks", "write `" + Token.text(tokens) + "`")
-        : Errors.unsupported(first, "IDENTIFIER of an expression", "give it text in quotes, or a parameter");
+        : Errors.unsupported(
+            first, "IDENTIFIER of an expression", "give it text in quotes, or a parameter");
   }
 
   /**

@@ -29,9 +29,11 @@ final class ParserToken extends CommonToken {
     setTokenIndex(statement.size() - 1);
   }
 
-  static boolean isKeyword(String word) { return TYPES.containsKey(word.toUpperCase(Locale.ROOT)); }
+  static boolean isKeyword(String word) {
+    return TYPES.containsKey(word.toUpperCase(Locale.ROOT));
+  }
 
-Token token() {
+  Token token() {
     return statement.get(getTokenIndex());
   }
 

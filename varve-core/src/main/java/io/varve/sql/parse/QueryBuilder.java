@@ -1,6 +1,4 @@
 package io.varve.sql.parse;
-import io.varve.sql.syntax.Expression;
-import io.varve.sql.syntax.SortItem;
 
 import static io.varve.sql.parse.ExpressionBuilder.condition;
 import static io.varve.sql.parse.ParseTrees.each;
@@ -14,10 +12,11 @@ import static io.varve.sql.parse.ParseTrees.unsupported;
 
 import io.varve.plan.Positions;
 import io.varve.shaded.antlr4.ParserRuleContext;
-import io.varve.shaded.antlr4.tree.TerminalNode;
 import io.varve.shaded.spark4.SqlBaseParser.CtesContext;
+import io.varve.shaded.spark4.SqlBaseParser.FromStmtContext;
 import io.varve.shaded.spark4.SqlBaseParser.InlineTableDefault1Context;
 import io.varve.shaded.spark4.SqlBaseParser.NamedQueryContext;
+import io.varve.shaded.spark4.SqlBaseParser.OperatorPipeStatementContext;
 import io.varve.shaded.spark4.SqlBaseParser.QueryContext;
 import io.varve.shaded.spark4.SqlBaseParser.QueryOrganizationContext;
 import io.varve.shaded.spark4.SqlBaseParser.QueryPrimaryDefaultContext;
@@ -30,17 +29,16 @@ import io.varve.shaded.spark4.SqlBaseParser.SubqueryContext;
 import io.varve.shaded.spark4.SqlBaseParser.TableContext;
 import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Errors;
+import io.varve.sql.syntax.Expression;
 import io.varve.sql.syntax.Query;
 import io.varve.sql.syntax.SelectItem;
+import io.varve.sql.syntax.SortItem;
 import io.varve.sql.syntax.TableReference;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Builds queries from Spark's parse tree. */
@@ -90,10 +88,13 @@ final class QueryBuilder extends TreeBuilder<Query> {
         name(node.name), names(node.columnAliases), query(node.query()));
   }
 
-  private static Query ordered(Query body, QueryOrganizationContext node) {
-    List<SortItem> keys = new ArrayList<>(each(Positions.concat(node.order, node.sort), Clauses::sortItem));
-// These ask for less than an order, so an order meets them.
-ExpressionBuilder.expressions(Positions.concat(node.clusterBy, node.distributeBy)).stream().filter(key -> !(key instanceof Expression.Literal)).forEach(key -> keys.add(new SortItem(key, false, true)));
+  static Query ordered(Query body, QueryOrganizationContext node) {
+    List<SortItem> keys =
+        new ArrayList<>(each(Positions.concat(node.order, node.sort), Clauses::sortItem));
+    // These ask for less than an order, so an order meets them.
+    ExpressionBuilder.expressions(Positions.concat(node.clusterBy, node.distributeBy)).stream()
+        .filter(key -> !(key instanceof Expression.Literal))
+        .forEach(key -> keys.add(new SortItem(key, false, true)));
     if (node.windowClause() != null) {
       throw Errors.unsupported(
           start(node.windowClause()),
@@ -104,7 +105,8 @@ ExpressionBuilder.expressions(Positions.concat(node.clusterBy, node.distributeBy
         ? body
         : new Query.Ordered(
             body.at(),
-            body, keys,
+            body,
+            keys,
             Optional.ofNullable(node.limit).map(ExpressionBuilder::expression),
             Optional.ofNullable(node.offset).map(ExpressionBuilder::expression));
   }
@@ -132,8 +134,7 @@ ExpressionBuilder.expressions(Positions.concat(node.clusterBy, node.distributeBy
   @Override
   public Query visitTable(TableContext node) {
     return Query.Select.allOf(
-        start(node),
-        new TableReference.Table(path(node.identifierReference())));
+        start(node), new TableReference.Table(path(node.identifierReference())));
   }
 
   @Override
@@ -152,12 +153,7 @@ ExpressionBuilder.expressions(Positions.concat(node.clusterBy, node.distributeBy
     }
     Query result = query(first);
     for (SetOperationContext link : chain) {
-      Query.SetOperation.Kind kind =
-          link.UNION() != null
-              ? Query.SetOperation.Kind.UNION
-              : link.INTERSECT() != null
-                  ? Query.SetOperation.Kind.INTERSECT
-                  : Query.SetOperation.Kind.EXCEPT;
+      Query.SetOperation.Kind kind = kind(token(link.operator));
       boolean all = link.setQuantifier() != null && link.setQuantifier().ALL() != null;
       result = new Query.SetOperation(start(node), kind, all, result, query(link.right));
     }
@@ -169,7 +165,7 @@ ExpressionBuilder.expressions(Positions.concat(node.clusterBy, node.distributeBy
     SelectClauseContext select = node.selectClause();
     return new Query.Select(
         start(node),
-        select.setQuantifier() != null && select.setQuantifier().DISTINCT() != null,
+        isDistinct(select),
         each(select.namedExpressionSeq().namedExpression(), ExpressionBuilder::item),
         TableBuilder.from(node.fromClause(), node.lateralView()),
         condition(node.whereClause()),
@@ -177,5 +173,32 @@ ExpressionBuilder.expressions(Positions.concat(node.clusterBy, node.distributeBy
         condition(node.havingClause()),
         Clauses.windows(node.windowClause()),
         condition(node.qualifyClause()));
+  }
+
+  @Override
+  public Query visitOperatorPipeStatement(OperatorPipeStatementContext node) {
+    return PipeBuilder.query(node);
+  }
+
+  @Override
+  public Query visitFromStmt(FromStmtContext node) {
+    if (!node.fromStatement().fromStatementBody().isEmpty()) {
+      throw Errors.unsupported(
+          start(node), "SELECT after FROM", "put SELECT first, or |> before it");
+    }
+    return Query.Select.allOf(
+        start(node), TableBuilder.from(node.fromStatement().fromClause(), List.of()).orElseThrow());
+  }
+
+  static boolean isDistinct(SelectClauseContext select) {
+    return select.setQuantifier() != null && select.setQuantifier().DISTINCT() != null;
+  }
+
+  static Query.SetOperation.Kind kind(Token operator) {
+    return operator.is("UNION")
+        ? Query.SetOperation.Kind.UNION
+        : operator.is("INTERSECT")
+            ? Query.SetOperation.Kind.INTERSECT
+            : Query.SetOperation.Kind.EXCEPT;
   }
 }

@@ -64,8 +64,9 @@ final class SparkParser extends SqlBaseParser {
 
   /** Parses the tokens with one rule of the grammar, and builds the syntax tree from the result. */
   static <C, T> T parse(
-      List<Token> written, Function<SqlBaseParser, C> rule, Function<C, T> builder) { List<Token> tokens = Identifiers.expanded(written);
-QueryLimits.requireParseable(tokens);
+      List<Token> written, Function<SqlBaseParser, C> rule, Function<C, T> builder) {
+    List<Token> tokens = Identifiers.expanded(written);
+    QueryLimits.requireParseable(tokens);
     return QueryLimits.withinStack(
         tokens.get(0),
         () -> {

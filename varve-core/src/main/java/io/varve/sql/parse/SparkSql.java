@@ -1,5 +1,4 @@
 package io.varve.sql.parse;
-import java.util.function.UnaryOperator;
 
 import io.varve.shaded.spark4.SqlBaseParser;
 import io.varve.sql.lex.Token;
@@ -9,6 +8,7 @@ import io.varve.sql.syntax.Query;
 import io.varve.sql.syntax.SelectItem;
 import io.varve.sql.syntax.Statement;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Parses the parts of Varve's SQL that are Spark's. Each method takes at least one token and no
@@ -18,9 +18,11 @@ import java.util.List;
 public final class SparkSql {
   private SparkSql() {}
 
-  public static boolean isKeyword(String word) { return ParserToken.isKeyword(word); }
+  public static boolean isKeyword(String word) {
+    return ParserToken.isKeyword(word);
+  }
 
-public static Query query(List<Token> tokens) {
+  public static Query query(List<Token> tokens) {
     return SparkParser.parse(
         tokens, SqlBaseParser::singleQuery, tree -> QueryBuilder.query(tree.query()));
   }
@@ -38,6 +40,9 @@ public static Query query(List<Token> tokens) {
   }
 
   static Statement dml(List<Token> tokens, UnaryOperator<String> naming) {
-    return SparkParser.parse(tokens, SqlBaseParser::singleStatement, tree -> tree.statement().accept(new DmlBuilder(naming)));
+    return SparkParser.parse(
+        tokens,
+        SqlBaseParser::singleStatement,
+        tree -> tree.statement().accept(new DmlBuilder(naming)));
   }
 }

@@ -1,12 +1,11 @@
 package io.varve.sql.parse;
-import io.varve.sql.syntax.Statement;
-import java.util.function.UnaryOperator;
 
 import static java.util.stream.Collectors.joining;
 
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.sql.lex.Token;
+import io.varve.sql.syntax.Statement;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -22,10 +22,11 @@ final class StatementCursor {
   private final String script;
   private final List<Token> tokens;
   private final UnaryOperator<String> naming;
-private int at;
+  private int at;
 
-/** The naming gives the lake's name for a table's name as it was written. */
-StatementCursor(String script, List<Token> tokens, UnaryOperator<String> naming) { this.naming = naming;
+  /** The naming gives the lake's name for a table's name as it was written. */
+  StatementCursor(String script, List<Token> tokens, UnaryOperator<String> naming) {
+    this.naming = naming;
     this.script = script;
     this.tokens = tokens;
   }
@@ -41,9 +42,11 @@ StatementCursor(String script, List<Token> tokens, UnaryOperator<String> naming)
     return accept("MATERIALIZED " + noun) || accept("MATERIALIZED LAKE " + noun);
   }
 
-  int remaining() { return tokens.size() - at; }
+  int remaining() {
+    return tokens.size() - at;
+  }
 
-boolean atEnd() {
+  boolean atEnd() {
     return at == tokens.size();
   }
 
@@ -86,13 +89,16 @@ boolean atEnd() {
         && Stream.of("SELECT", "WITH", "VALUES", "TABLE").anyMatch(tokens.get(first)::is);
   }
 
-  /** Whether a statement that changes rows comes next. INSERT and MERGE may follow a WITH clause. */
+  /**
+   * Whether a statement that changes rows comes next. INSERT and MERGE may follow a WITH clause.
+   */
   boolean seesDml() {
     if (!sees("WITH")) {
       return Stream.of("INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE").anyMatch(this::sees);
     }
     StatementCursor ahead = new StatementCursor(script, tokens.subList(at, tokens.size()), naming);
-    ahead.until("a query", "INSERT INTO", "INSERT OVERWRITE", "MERGE INTO", "MERGE WITH", "SELECT"); return ahead.sees("INSERT") || ahead.sees("MERGE");
+    ahead.until("a query", "INSERT INTO", "INSERT OVERWRITE", "MERGE INTO", "MERGE WITH", "SELECT");
+    return ahead.sees("INSERT") || ahead.sees("MERGE");
   }
 
   Token name() {
@@ -108,16 +114,25 @@ boolean atEnd() {
     return name.toString();
   }
 
-  UnaryOperator<String> naming() { return naming; }
+  UnaryOperator<String> naming() {
+    return naming;
+  }
 
-/** A table's name, without the lake's own before it. */
-String tableName() { return naming.apply(dottedName()); }
+  /** A table's name, without the lake's own before it. */
+  String tableName() {
+    return naming.apply(dottedName());
+  }
 
-String schemaName() { String table = naming.apply(dottedName() + ".t"); return table.contains(".") ? table.substring(0, table.lastIndexOf('.')) : Statement.ROOT_SCHEMA; }
+  String schemaName() {
+    String table = naming.apply(dottedName() + ".t");
+    return table.contains(".") ? table.substring(0, table.lastIndexOf('.')) : Statement.ROOT_SCHEMA;
+  }
 
-List<String> names() { return list(() -> name().value()); }
+  List<String> names() {
+    return list(() -> name().value());
+  }
 
-String string() {
+  String string() {
     return take("text in quotes", token -> token.kind() == Token.Kind.STRING).value();
   }
 

@@ -1,15 +1,15 @@
 package io.varve.sql.parse;
-import io.varve.sql.syntax.TableReference;
-import io.varve.sql.syntax.Query;
-import java.util.ArrayList;
-import java.util.OptionalLong;
 
 import io.varve.sql.lex.Token;
+import io.varve.sql.syntax.Query;
 import io.varve.sql.syntax.Statement;
+import io.varve.sql.syntax.TableReference;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * Parses one statement. It hands queries and DML to {@link SparkSql}, and definitions to {@link
@@ -30,17 +30,14 @@ final class StatementParser {
 
   private Statement statement() {
     DefinitionParser definitions = new DefinitionParser(in);
-    
+
     in.refuse(
         "each statement is a commit of its own",
         "BEGIN",
         "START TRANSACTION",
         "COMMIT",
         "ROLLBACK");
-    in.refuse(
-        "docs/sql.md lists the statements",
-        "USE",
-        "SET", "EXPLAIN", "DESCRIBE DETAIL");
+    in.refuse("docs/sql.md lists the statements", "USE", "SET", "EXPLAIN", "DESCRIBE DETAIL");
     if (in.seesDml()) {
       return dml();
     } else if (in.seesQuery() || in.sees("FROM")) {
@@ -51,10 +48,14 @@ final class StatementParser {
       return definitions.drop();
     } else if (in.accept("ALTER TABLE")) {
       return new AlterParser(in).table();
-} else if (in.accept("ALTER VIEW")) { return new AlterParser(in).rename(Statement.Rename.Kind.PLAIN_VIEW);
-} else if (in.accept("ALTER MATERIALIZED VIEW") || in.accept("ALTER MATERIALIZED LAKE VIEW")) { return new AlterParser(in).rename(Statement.Rename.Kind.MATERIALIZED_VIEW);
-} else if (in.accept("COMMENT ON")) { return new AlterParser(in).comment();
-} else if (in.accept("RESTORE")) { return restore();
+    } else if (in.accept("ALTER VIEW")) {
+      return new AlterParser(in).rename(Statement.Rename.Kind.PLAIN_VIEW);
+    } else if (in.accept("ALTER MATERIALIZED VIEW") || in.accept("ALTER MATERIALIZED LAKE VIEW")) {
+      return new AlterParser(in).rename(Statement.Rename.Kind.MATERIALIZED_VIEW);
+    } else if (in.accept("COMMENT ON")) {
+      return new AlterParser(in).comment();
+    } else if (in.accept("RESTORE")) {
+      return restore();
 
     } else if (in.accept("COPY INTO")) {
       return copyInto();
@@ -66,8 +67,10 @@ final class StatementParser {
       return vacuum();
     } else if (in.accept("DESCRIBE") || in.accept("DESC")) {
       return describe();
-} else if (in.accept("SHOW VIEWS")) { return new Statement.ShowPlainViews(schema());
-} else if (in.accept("SHOW SCHEMAS") || in.accept("SHOW DATABASES")) { return new Statement.ShowSchemas();
+    } else if (in.accept("SHOW VIEWS")) {
+      return new Statement.ShowPlainViews(schema());
+    } else if (in.accept("SHOW SCHEMAS") || in.accept("SHOW DATABASES")) {
+      return new Statement.ShowSchemas();
     } else if (in.accept("SHOW TABLES")) {
       return new Statement.ShowTables(schema());
     } else if (in.accept("SHOW TBLPROPERTIES")) {
@@ -100,32 +103,44 @@ final class StatementParser {
   }
 
   private Optional<String> schema() {
-    return in.accept("IN") || in.accept("FROM") ? Optional.of(in.schemaName()) : Optional.empty(); }
+    return in.accept("IN") || in.accept("FROM") ? Optional.of(in.schemaName()) : Optional.empty();
+  }
 
-/** A table may be called {@code history}. */
-private Statement describe() {
- if (!in.sees("HISTORY .") && in.remaining() > 1 && in.accept("HISTORY")) {
-  String name = in.tableName();
-  return new Statement.DescribeHistory(name, in.accept("LIMIT") ? OptionalLong.of(in.number().longValue()) : OptionalLong.empty());
- }
- in.accept("TABLE");
- return new Statement.Describe(in.tableName());
-}
+  /** A table may be called {@code history}. */
+  private Statement describe() {
+    if (!in.sees("HISTORY .") && in.remaining() > 1 && in.accept("HISTORY")) {
+      String name = in.tableName();
+      return new Statement.DescribeHistory(
+          name,
+          in.accept("LIMIT") ? OptionalLong.of(in.number().longValue()) : OptionalLong.empty());
+    }
+    in.accept("TABLE");
+    return new Statement.Describe(in.tableName());
+  }
 
-/** What follows RESTORE is read as a table with its version. */
-private Statement restore() {
- Token start = in.here();
- in.accept("TABLE");
- List<Token> query = new ArrayList<>(List.of(start.implied("SELECT"), start.implied("*"), start.implied("FROM")));
- query.addAll(in.until("a table", "TO VERSION", "TO TIMESTAMP", "VERSION AS OF", "TIMESTAMP AS OF"));
- in.accept("TO");
- if (in.atEnd()) { throw in.expected("TO VERSION AS OF or TO TIMESTAMP AS OF"); }
- query.addAll(in.rest());
- if (SparkSql.query(query) instanceof Query.Select select && select.where().isEmpty() && select.from().orElseThrow() instanceof TableReference.Table table) {
-  return new Statement.Restore(in.naming().apply(Token.dotted(table.path())), table);
- }
- throw start.error("RESTORE takes a table and one of its versions", "write RESTORE TABLE t TO VERSION AS OF 3");
-}
+  /** What follows RESTORE is read as a table with its version. */
+  private Statement restore() {
+    Token start = in.here();
+    in.accept("TABLE");
+    List<Token> query =
+        new ArrayList<>(
+            List.of(start.implied("SELECT"), start.implied("*"), start.implied("FROM")));
+    query.addAll(
+        in.until("a table", "TO VERSION", "TO TIMESTAMP", "VERSION AS OF", "TIMESTAMP AS OF"));
+    in.accept("TO");
+    if (in.atEnd()) {
+      throw in.expected("TO VERSION AS OF or TO TIMESTAMP AS OF");
+    }
+    query.addAll(in.rest());
+    if (SparkSql.query(query) instanceof Query.Select select
+        && select.where().isEmpty()
+        && select.from().orElseThrow() instanceof TableReference.Table table) {
+      return new Statement.Restore(in.naming().apply(Token.dotted(table.path())), table);
+    }
+    throw start.error(
+        "RESTORE takes a table and one of its versions",
+        "write RESTORE TABLE t TO VERSION AS OF 3");
+  }
 
   private Statement dml() {
     List<Token> tokens = in.rest();

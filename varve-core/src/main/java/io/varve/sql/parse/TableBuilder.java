@@ -1,6 +1,4 @@
 package io.varve.sql.parse;
-import static io.varve.sql.parse.ParseTrees.token;
-import java.util.OptionalInt;
 
 import static io.varve.sql.parse.ExpressionBuilder.condition;
 import static io.varve.sql.parse.ExpressionBuilder.expression;
@@ -13,9 +11,9 @@ import static io.varve.sql.parse.ParseTrees.misplaced;
 import static io.varve.sql.parse.ParseTrees.names;
 import static io.varve.sql.parse.ParseTrees.path;
 import static io.varve.sql.parse.ParseTrees.start;
+import static io.varve.sql.parse.ParseTrees.token;
 import static io.varve.sql.parse.ParseTrees.tokens;
 import static io.varve.sql.parse.ParseTrees.unreserved;
-import static io.varve.sql.parse.ParseTrees.unsupported;
 
 import io.varve.plan.Positions;
 import io.varve.shaded.antlr4.ParserRuleContext;
@@ -50,6 +48,7 @@ import io.varve.sql.syntax.TableReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -82,10 +81,11 @@ final class TableBuilder extends TreeBuilder<TableReference> {
       @Nullable FromClauseContext from, List<LateralViewContext> views) {
     Optional<TableReference> tables = Optional.empty();
     if (from != null) {
-      
+
       for (RelationContext relation : from.relation()) {
-        tables = Optional.of(joined(tables, relation)); }
-tables = tables.map(all -> PivotBuilder.over(all, from.pivotClause(), from.unpivotClause()));
+        tables = Optional.of(joined(tables, relation));
+      }
+      tables = tables.map(all -> PivotBuilder.over(all, from.pivotClause(), from.unpivotClause()));
     }
     for (LateralViewContext view :
         from == null ? views : Positions.concat(from.lateralView(), views)) {
@@ -101,7 +101,10 @@ tables = tables.map(all -> PivotBuilder.over(all, from.pivotClause(), from.unpiv
   private static TableReference joined(Optional<TableReference> before, RelationContext node) {
     TableReference tables = cross(before, lateral(node.LATERAL(), node.relationPrimary()));
     for (RelationExtensionContext extension : node.relationExtension()) {
-      tables = extension.joinRelation() == null ? PivotBuilder.over(tables, extension.pivotClause(), extension.unpivotClause()) : join(tables, extension.joinRelation());
+      tables =
+          extension.joinRelation() == null
+              ? PivotBuilder.over(tables, extension.pivotClause(), extension.unpivotClause())
+              : join(tables, extension.joinRelation());
     }
     return tables;
   }
@@ -162,7 +165,9 @@ tables = tables.map(all -> PivotBuilder.over(all, from.pivotClause(), from.unpiv
   }
 
   private static OptionalLong version(@Nullable TemporalClauseContext node) {
-    if (node == null || node.version() == null) { return OptionalLong.empty(); }
+    if (node == null || node.version() == null) {
+      return OptionalLong.empty();
+    }
     Token version = start(node.version());
     if (tokens(node.version()).size() > 1 || !version.value().matches("\\d{1,18}L?")) {
       throw version.error("VERSION AS OF takes a table and a number", "write t VERSION AS OF 3");
@@ -183,9 +188,18 @@ tables = tables.map(all -> PivotBuilder.over(all, from.pivotClause(), from.unpiv
         IdentifierReferenceContext.class,
         TemporalClauseContext.class,
         TableAliasContext.class);
-    Optional<Expression> time = Optional.ofNullable(node.temporalClause()).map(clause -> clause.timestamp).map(ExpressionBuilder::expression);
-OptionalInt aliasAt = node.tableAlias().strictIdentifier() == null ? OptionalInt.of(token(node.stop).end()) : OptionalInt.empty();
-return aliased(new TableReference.Table(path(node.identifierReference()), version(node.temporalClause()), time, aliasAt), node.tableAlias());
+    Optional<Expression> time =
+        Optional.ofNullable(node.temporalClause())
+            .map(clause -> clause.timestamp)
+            .map(ExpressionBuilder::expression);
+    OptionalInt aliasAt =
+        node.tableAlias().strictIdentifier() == null
+            ? OptionalInt.of(token(node.stop).end())
+            : OptionalInt.empty();
+    return aliased(
+        new TableReference.Table(
+            path(node.identifierReference()), version(node.temporalClause()), time, aliasAt),
+        node.tableAlias());
   }
 
   @Override
@@ -221,14 +235,15 @@ return aliased(new TableReference.Table(path(node.identifierReference()), versio
         node.tableFunctionCallWithTrailingClauses();
     allowOnly(clauses, TableFunctionCallContext.class, TableAliasContext.class);
     Token name = ExpressionBuilder.functionName(clauses.tableFunctionCall().funcName);
-    List<Expression> arguments = new ArrayList<>();
+    List<FunctionArgumentContext> arguments = new ArrayList<>();
     for (FunctionTableArgumentContext argument :
         clauses.tableFunctionCall().functionTableArgument()) {
       allowOnly(argument, FunctionArgumentContext.class);
-      arguments.add(ExpressionBuilder.argument(argument.functionArgument()));
+      arguments.add(argument.functionArgument());
     }
     return aliased(
-        new TableReference.TableFunction(new Expression.Call(name, lowerCase(name), arguments)),
+        new TableReference.TableFunction(
+            new Expression.Call(name, lowerCase(name), NamedArguments.inOrder(name, arguments))),
         clauses.tableAlias());
   }
 }

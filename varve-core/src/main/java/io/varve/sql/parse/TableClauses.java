@@ -1,15 +1,16 @@
 package io.varve.sql.parse;
-import java.util.Locale;
-import io.varve.sql.lex.Token;
-import io.varve.Column;
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.util.Map;
-import java.util.List;
 
+import io.varve.Column;
+import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Statement.ColumnDefinition;
 import io.varve.sql.syntax.Statement.Storage;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
 /** Collects the columns and the storage clauses of one statement. */
 final class TableClauses {
   private final StatementCursor in;
@@ -19,29 +20,43 @@ final class TableClauses {
   private final List<ColumnDefinition> columns = new ArrayList<>();
   private Optional<String> comment = Optional.empty();
 
-  TableClauses(StatementCursor in) { this.in = in; }
+  TableClauses(StatementCursor in) {
+    this.in = in;
+  }
 
-  List<ColumnDefinition> columns() { return List.copyOf(columns); }
+  List<ColumnDefinition> columns() {
+    return List.copyOf(columns);
+  }
 
-  Storage storage() { return new Storage(partitionBy, clusterBy, comment, properties); }
+  Storage storage() {
+    return new Storage(partitionBy, clusterBy, comment, properties);
+  }
 
   /** Reads one storage clause, and returns whether there was one. */
   boolean readClause() {
-    if (in.accept("USING")) { in.expect("DELTA");
-    } else if (in.accept("PARTITIONED BY")) { partitionBy.addAll(in.list(this::partitionColumn));
+    if (in.accept("USING")) {
+      in.expect("DELTA");
+    } else if (in.accept("PARTITIONED BY")) {
+      partitionBy.addAll(in.list(this::partitionColumn));
     } else if (in.accept("CLUSTER BY")) {
       // AUTO leaves the choice to the engine, and Varve's is to keep the order that it has.
       clusterBy.addAll(in.accept("AUTO") || in.accept("NONE") ? List.of() : in.names());
-    } else if (in.accept("COMMENT")) { comment = Optional.of(in.string());
-    } else if (in.accept("TBLPROPERTIES")) { readProperties();
-    } else { return false; }
+    } else if (in.accept("COMMENT")) {
+      comment = Optional.of(in.string());
+    } else if (in.accept("TBLPROPERTIES")) {
+      readProperties();
+    } else {
+      return false;
+    }
     return true;
   }
 
   /** With a type, it is a further column of the table. */
   private String partitionColumn() {
     String name = in.name().value();
-    if (!columns.isEmpty() && !in.sees(",") && !in.sees(")")) { columns.add(new ColumnDefinition(new Column(name, in.type()), false, Optional.empty())); }
+    if (!columns.isEmpty() && !in.sees(",") && !in.sees(")")) {
+      columns.add(new ColumnDefinition(new Column(name, in.type()), false, Optional.empty()));
+    }
     return name;
   }
 
@@ -56,7 +71,9 @@ final class TableClauses {
   }
 
   void readProperties() {
-    for (Map.Entry<String, String> property : in.list(this::property)) { properties.put(property.getKey(), property.getValue()); }
+    for (Map.Entry<String, String> property : in.list(this::property)) {
+      properties.put(property.getKey(), property.getValue());
+    }
   }
 
   private Map.Entry<String, String> property() {
@@ -68,7 +85,9 @@ final class TableClauses {
   String propertyKey() {
     Token start = in.here();
     String key = in.value();
-    if (key.toLowerCase(Locale.ROOT).startsWith("varve.")) { throw start.error("Varve keeps the property " + key + " itself", "leave it out"); }
+    if (key.toLowerCase(Locale.ROOT).startsWith("varve.")) {
+      throw start.error("Varve keeps the property " + key + " itself", "leave it out");
+    }
     return key;
   }
 }

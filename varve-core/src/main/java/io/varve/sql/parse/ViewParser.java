@@ -1,18 +1,19 @@
 package io.varve.sql.parse;
-import io.varve.sql.lex.Lexer;
+
 import io.varve.Type;
-import io.varve.sql.syntax.ViewDefinition;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.ArrayList;
+import io.varve.sql.lex.Lexer;
 import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Statement;
-import java.util.List;
-
 import io.varve.sql.syntax.Statement.IfExists;
+import io.varve.sql.syntax.ViewDefinition;
 import io.varve.sql.syntax.ViewDefinition.Constraint;
 import io.varve.sql.syntax.ViewDefinition.Output;
 import io.varve.sql.syntax.ViewDefinition.Policy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /** Parses a view's definition from its name on, as Spark, Fabric or Databricks writes it. */
 final class ViewParser {
   private final StatementCursor in;
@@ -32,7 +33,8 @@ final class ViewParser {
     in.refuse("leave it out", "TBLPROPERTIES", "WITH SCHEMA", "USING", "DEFAULT COLLATION");
     in.expect("AS");
     List<Token> query = in.query();
-    return new Statement.CreatePlainView(name, ifExists, temporary, names, comment, in.text(query), SparkSql.query(query));
+    return new Statement.CreatePlainView(
+        name, ifExists, temporary, names, comment, in.text(query), SparkSql.query(query));
   }
 
   private Token plainColumn() {
@@ -49,16 +51,34 @@ final class ViewParser {
       in.refuse("leave it out, and have a scheduler run varve refresh", "SCHEDULE", "TRIGGER");
       in.refuse("leave it out", "WITH ROW FILTER", "LOCATION", "DEFAULT COLLATION");
       if (in.sees("(")) {
-        in.list(() -> in.accept("CONSTRAINT") ? constraints.add(constraint()) : columns.add(column()));
+        in.list(
+            () -> in.accept("CONSTRAINT") ? constraints.add(constraint()) : columns.add(column()));
       } else if (in.accept("REFRESH POLICY")) {
-        policy = Stream.of(Policy.INCREMENTAL_STRICT, Policy.INCREMENTAL, Policy.AUTO, Policy.FULL).filter(each -> in.accept(each.sql())).findFirst().orElseThrow(() -> in.expected("AUTO, INCREMENTAL [STRICT] or FULL"));
+        policy =
+            Stream.of(Policy.INCREMENTAL_STRICT, Policy.INCREMENTAL, Policy.AUTO, Policy.FULL)
+                .filter(each -> in.accept(each.sql()))
+                .findFirst()
+                .orElseThrow(() -> in.expected("AUTO, INCREMENTAL [STRICT] or FULL"));
       } else if (!clauses.readClause()) {
         throw in.expected("AS and a query");
       }
     }
     List<Token> query = in.query();
     Statement.Storage storage = clauses.storage();
-    return new Statement.CreateView(name, ifExists, refreshes, new ViewDefinition(in.text(query), constraints, storage.partitionBy(), storage.comment().orElse(null), storage.properties(), policy, storage.clusterBy(), columns), query);
+    return new Statement.CreateView(
+        name,
+        ifExists,
+        refreshes,
+        new ViewDefinition(
+            in.text(query),
+            constraints,
+            storage.partitionBy(),
+            storage.comment().orElse(null),
+            storage.properties(),
+            policy,
+            storage.clusterBy(),
+            columns),
+        query);
   }
 
   private Output column() {
@@ -66,7 +86,8 @@ final class ViewParser {
     String name = in.name().value();
     Type type = Stream.of(",", ")", "COMMENT", "NOT NULL").anyMatch(in::sees) ? null : in.type();
     if (in.accept("NOT NULL")) {
-      constraints.add(new Constraint(name + "_not_null", Lexer.name(name) + " IS NOT NULL", false, false));
+      constraints.add(
+          new Constraint(name + "_not_null", Lexer.name(name) + " IS NOT NULL", false, false));
     }
     String comment = in.accept("COMMENT") ? in.string() : null;
     in.refuse("leave it out", "PRIMARY KEY", "GENERATED", "MASK", "DEFAULT");
@@ -85,7 +106,12 @@ final class ViewParser {
     String condition = in.text(in.until("a condition"));
     in.expect(")");
     boolean drops = in.accept("ON MISMATCH DROP") || in.accept("ON VIOLATION DROP ROW");
-    boolean fails = !drops && (in.accept("ON MISMATCH FAIL") || in.accept("ON VIOLATION FAIL UPDATE"));
-    return new Constraint(name.value(), condition, drops, !drops && !fails && (in.accept("ON MISMATCH WARN") || expects));
+    boolean fails =
+        !drops && (in.accept("ON MISMATCH FAIL") || in.accept("ON VIOLATION FAIL UPDATE"));
+    return new Constraint(
+        name.value(),
+        condition,
+        drops,
+        !drops && !fails && (in.accept("ON MISMATCH WARN") || expects));
   }
 }

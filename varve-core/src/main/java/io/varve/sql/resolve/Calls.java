@@ -1,27 +1,27 @@
 package io.varve.sql.resolve;
-import io.varve.plan.Types;
-import io.varve.Column;
-import java.util.stream.IntStream;
-import java.util.Locale;
-import io.varve.plan.SortKey;
-import java.util.function.Function;
-import io.varve.sql.syntax.SortItem;
-import io.varve.function.Lambda;
 
+import io.varve.Column;
 import io.varve.Type;
 import io.varve.function.Functions;
+import io.varve.function.Lambda;
 import io.varve.plan.Aggregation;
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Positions;
+import io.varve.plan.SortKey;
+import io.varve.plan.Types;
 import io.varve.sql.lex.Token;
 import io.varve.sql.syntax.Errors;
 import io.varve.sql.syntax.Expression;
 import io.varve.sql.syntax.SelectItem;
+import io.varve.sql.syntax.SortItem;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Binds calls of functions by name: scalar ones, aggregates, and those that are special forms. */
 final class Calls {
@@ -40,18 +40,25 @@ final class Calls {
   private final Names names;
   private final Expression.Call call;
   private final List<SortItem> order;
-private final Token token;
+  private final Token token;
   private final String function;
 
-  private Calls(Expression.Call call, List<SortItem> order, Names names) { this.call = call; this.order = order;
+  private Calls(Expression.Call call, List<SortItem> order, Names names) {
+    this.call = call;
+    this.order = order;
     this.names = names;
     token = call.at();
     function = call.function();
   }
 
-  /** @param order that of WITHIN GROUP */
-static Expr bind(Expression.Call call, List<SortItem> order, Names names) { Calls binder = new Calls(call, order, names);
-if (!order.isEmpty() && !binder.isAggregate()) { throw call.at().error(call.function() + " is not an aggregate", "leave out WITHIN GROUP"); }
+  /**
+   * @param order that of WITHIN GROUP
+   */
+  static Expr bind(Expression.Call call, List<SortItem> order, Names names) {
+    Calls binder = new Calls(call, order, names);
+    if (!order.isEmpty() && !binder.isAggregate()) {
+      throw call.at().error(call.function() + " is not an aggregate", "leave out WITHIN GROUP");
+    }
     return call.over().isPresent()
         ? binder.windowed(new Windows(call.over().get(), names))
         : binder.plain();
@@ -96,7 +103,12 @@ if (!order.isEmpty() && !binder.isAggregate()) { throw call.at().error(call.func
       case "grouping" -> grouping().castTo(Type.TINYINT);
       case "grouping_id" -> grouping();
       case "arrays_zip" -> zipped(scalar());
-default -> call.arguments().stream().anyMatch(Expression.Lambda.class::isInstance) || (!Functions.scalarNames().contains(function) && Functions.higherOrderNames().contains(function)) ? higherOrder() : scalar();
+      default ->
+          call.arguments().stream().anyMatch(Expression.Lambda.class::isInstance)
+                  || (!Functions.scalarNames().contains(function)
+                      && Functions.higherOrderNames().contains(function))
+              ? higherOrder()
+              : scalar();
     };
   }
 
@@ -132,8 +144,17 @@ default -> call.arguments().stream().anyMatch(Expression.Lambda.class::isInstanc
     List<Expr> operands =
         call.ignoreNulls() ? Positions.concat(given, List.of(Expr.of(true))) : given;
     Expr condition = call.filter().map(new Expressions(inside)::condition).orElse(Expr.of(true));
-    List<SortKey> keys = order.stream().map(item -> new SortKey(new Expressions(inside).bind(item.value()), item.descending(), item.nullsFirst())).toList();
-return Errors.at(token, () -> Functions.aggregate(function, operands, distinct, condition, keys, column));
+    List<SortKey> keys =
+        order.stream()
+            .map(
+                item ->
+                    new SortKey(
+                        new Expressions(inside).bind(item.value()),
+                        item.descending(),
+                        item.nullsFirst()))
+            .toList();
+    return Errors.at(
+        token, () -> Functions.aggregate(function, operands, distinct, condition, keys, column));
   }
 
   private List<Expr> operands(Names visible) {
@@ -156,11 +177,11 @@ return Errors.at(token, () -> Functions.aggregate(function, operands, distinct, 
   }
 
   private Expr scalar() {
-    if (!Functions.scalarNames().contains(function)) {
+    if (!Functions.scalarNames().contains(function) && !takesUnit()) {
       Set<String> known = new HashSet<>(Functions.scalarNames());
       known.addAll(Functions.aggregateNames());
       known.addAll(Windows.functions());
-known.addAll(Functions.higherOrderNames());
+      known.addAll(Functions.higherOrderNames());
       throw Errors.unknown(
           token,
           "supported function",
@@ -176,33 +197,66 @@ known.addAll(Functions.higherOrderNames());
     return Errors.at(token, () -> Functions.call(name, operands));
   }
 
-  /** The arguments from the first lambda on are all lambdas, or stand for ones that ignore their parameter. */
-private Expr higherOrder() {
- List<Expression> arguments = call.arguments();
- int first = (int) Math.min(arguments.stream().takeWhile(node -> !(node instanceof Expression.Lambda)).count(), Math.max(0, arguments.size() - 1));
- List<Expr> operands = new Expressions(names).all(arguments.subList(0, first));
- return Errors.at(token, () -> Functions.call(function, operands, arguments.stream().skip(first).map(this::lambda).toList()));
-}
+  /**
+   * The arguments from the first lambda on are all lambdas, or stand for ones that ignore their
+   * parameter.
+   */
+  private Expr higherOrder() {
+    List<Expression> arguments = call.arguments();
+    int first =
+        (int)
+            Math.min(
+                arguments.stream().takeWhile(node -> !(node instanceof Expression.Lambda)).count(),
+                Math.max(0, arguments.size() - 1));
+    List<Expr> operands = new Expressions(names).all(arguments.subList(0, first));
+    return Errors.at(
+        token,
+        () ->
+            Functions.call(
+                function, operands, arguments.stream().skip(first).map(this::lambda).toList()));
+  }
 
-private Lambda lambda(Expression node) {
- if (!(node instanceof Expression.Lambda lambda)) { return new Lambda(1, values -> new Expressions(names).bind(node)); }
- List<String> parameters = lambda.parameters().stream().map(name -> name.value().toLowerCase(Locale.ROOT)).toList();
- if (Set.copyOf(parameters).size() < parameters.size()) { throw lambda.at().error("this lambda names a parameter twice", "rename one"); }
- return new Lambda(parameters.size(), values -> new Expressions(names.withVariables(IntStream.range(0, values.size()).mapToObj(i -> values.get(i).as(parameters.get(i))).toList())).bind(lambda.body()));
-}
+  private Lambda lambda(Expression node) {
+    if (!(node instanceof Expression.Lambda lambda)) {
+      return new Lambda(0, values -> new Expressions(names).bind(node));
+    }
+    List<String> parameters =
+        lambda.parameters().stream().map(name -> name.value().toLowerCase(Locale.ROOT)).toList();
+    if (Set.copyOf(parameters).size() < parameters.size()) {
+      throw lambda.at().error("this lambda names a parameter twice", "rename one");
+    }
+    return new Lambda(
+        parameters.size(),
+        values ->
+            new Expressions(
+                    names.withVariables(
+                        IntStream.range(0, values.size())
+                            .mapToObj(i -> values.get(i).as(parameters.get(i)))
+                            .toList()))
+                .bind(lambda.body()));
+  }
 
-/** The field of an array that is a column is named after it. */
-private Expr zipped(Expr arrays) {
- List<Column> fields = new ArrayList<>(((Type.Struct) Types.parts(arrays.type()).get(0)).fields());
- for (int i = 0; i < Math.min(fields.size(), call.arguments().size()); i++) {
-  Expression node = call.arguments().get(i);
-  if (!(node instanceof Expression.Cast)) { fields.set(i, new Column(SelectList.name(node).orElse(fields.get(i).name()), fields.get(i).type())); }
- }
- if (fields.stream().map(field -> field.name().toLowerCase(Locale.ROOT)).distinct().count() < fields.size()) { throw Errors.unsupported(token, "arrays_zip of two arrays with one name", "give one an alias first"); }
- return Functions.coerce(arrays, new Type.ArrayOf(new Type.Struct(fields)));
-}
+  /** The field of an array that is a column is named after it. */
+  private Expr zipped(Expr arrays) {
+    List<Column> fields =
+        new ArrayList<>(((Type.Struct) Types.parts(arrays.type()).get(0)).fields());
+    for (int i = 0; i < Math.min(fields.size(), call.arguments().size()); i++) {
+      Expression node = call.arguments().get(i);
+      if (!(node instanceof Expression.Cast)) {
+        fields.set(
+            i,
+            new Column(SelectList.name(node).orElse(fields.get(i).name()), fields.get(i).type()));
+      }
+    }
+    if (fields.stream().map(field -> field.name().toLowerCase(Locale.ROOT)).distinct().count()
+        < fields.size()) {
+      throw Errors.unsupported(
+          token, "arrays_zip of two arrays with one name", "give one an alias first");
+    }
+    return Functions.coerce(arrays, new Type.ArrayOf(new Type.Struct(fields)));
+  }
 
-private Expr grouping() {
+  private Expr grouping() {
     if (function.equals("grouping") && call.arguments().size() != 1) {
       throw token.error("grouping takes one key", "use grouping_id for several");
     }

@@ -1,9 +1,9 @@
 package io.varve.sql.resolve;
-import io.varve.plan.Positions;
-import java.util.List;
 
 import io.varve.plan.Plan;
+import io.varve.plan.Positions;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,13 +19,18 @@ record Context(
     Tables tables,
     Placeholders placeholders,
     Map<String, Plan> named,
-    @Nullable Correlation outer, List<String> within) {
-/** For a query that sees no other. */
-Context alone() { return new Context(tables, placeholders, Map.of(), null, within); }
+    @Nullable Correlation outer,
+    List<String> within) {
+  /** For a query that sees no other. */
+  Context alone() {
+    return new Context(tables, placeholders, Map.of(), null, within);
+  }
 
-/** For the query of a plain view. */
-Context inView(String name, Tables scope) { return new Context(scope, placeholders, Map.of(), null, Positions.concat(within, List.of(name))); }
-
+  /** For the query of a plain view. */
+  Context inView(String name, Tables scope) {
+    return new Context(
+        scope, placeholders, Map.of(), null, Positions.concat(within, List.of(name)));
+  }
 
   Context with(String name, Plan plan) {
     Map<String, Plan> more = new HashMap<>(named);

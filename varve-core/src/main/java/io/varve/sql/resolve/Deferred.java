@@ -24,9 +24,14 @@ sealed interface Deferred {
   }
 
   /** A column of a table whose type cannot be read. Using it is an error. */
-record Unreadable(String column) implements Deferred { @Override public List<Expr> operands() { return List.of(); } }
+  record Unreadable(String column) implements Deferred {
+    @Override
+    public List<Expr> operands() {
+      return List.of();
+    }
+  }
 
-record Aggregated(Aggregation call) implements Deferred {
+  record Aggregated(Aggregation call) implements Deferred {
     @Override
     public List<Expr> operands() {
       return Positions.concat(call.operands(), List.of(call.filter()));

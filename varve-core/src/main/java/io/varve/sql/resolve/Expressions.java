@@ -1,7 +1,7 @@
 package io.varve.sql.resolve;
-import io.varve.function.Constants;
 
 import io.varve.Type;
+import io.varve.function.Constants;
 import io.varve.function.Functions;
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
@@ -23,7 +23,8 @@ import java.util.stream.Stream;
 /** Binds scalar expressions. The function table decides every type and every coercion. */
 final class Expressions implements Expression.Visitor<Expr> {
   /** The functions that can be called without parentheses. */
-  private static final Set<String> NILADIC = Set.of("current_date", "current_timestamp", "localtimestamp");
+  private static final Set<String> NILADIC =
+      Set.of("current_date", "current_timestamp", "localtimestamp");
 
   private final Names names;
 
@@ -33,7 +34,8 @@ final class Expressions implements Expression.Visitor<Expr> {
 
   /** The value of what must be a whole constant. */
   static long whole(Expr value, Token token, String what) {
-    if (Constants.fold(value) instanceof Expr.Literal literal && literal.value() instanceof Number number
+    if (Constants.fold(value) instanceof Expr.Literal literal
+        && literal.value() instanceof Number number
         && Types.isIntegral(value.type())) {
       return number.longValue();
     }
@@ -74,17 +76,38 @@ final class Expressions implements Expression.Visitor<Expr> {
   }
 
   @Override
-public Expr visit(Expression.Interval interval) {
- return interval.value().orElseThrow(() -> Errors.unsupported(interval.at(), "an INTERVAL of both months and days as a value", "add it to a date or a timestamp, or use make_interval"));
-}
+  public Expr visit(Expression.Interval interval) {
+    return interval
+        .value()
+        .orElseThrow(
+            () ->
+                Errors.unsupported(
+                    interval.at(),
+                    "an INTERVAL of both months and days as a value",
+                    "add it to a date or a timestamp, or use make_interval"));
+  }
 
-@Override public Expr visit(Expression.Lambda lambda) { throw Errors.unsupported(lambda.at(), "a lambda in this place", "give it to a function such as transform, after its other arguments"); }
+  @Override
+  public Expr visit(Expression.Lambda lambda) {
+    throw Errors.unsupported(
+        lambda.at(),
+        "a lambda in this place",
+        "give it to a function such as transform, after its other arguments");
+  }
 
-@Override public Expr visit(Expression.WithinGroup ordered) { return Calls.bind(ordered.call(), ordered.order(), names); }
+  @Override
+  public Expr visit(Expression.WithinGroup ordered) {
+    return Calls.bind(ordered.call(), ordered.order(), names);
+  }
 
   @Override
   public Expr visit(Expression.Name name) {
     String word = Token.dotted(name.path()).toLowerCase(Locale.ROOT);
+    if (word.equals("grouping__id")) {
+      return names
+          .find(name.path())
+          .orElseGet(() -> bind(new Expression.Call(name.at(), "grouping_id", List.of())));
+    }
     return NILADIC.contains(word)
         ? names.find(name.path()).orElseGet(() -> call(name, word, List.of()))
         : names.resolve(name.path());

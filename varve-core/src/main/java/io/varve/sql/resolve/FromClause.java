@@ -1,13 +1,8 @@
 package io.varve.sql.resolve;
 
 import io.varve.plan.Named;
-import io.varve.plan.Plan;
-import io.varve.plan.Positions;
-import io.varve.sql.lex.Token;
-import io.varve.sql.syntax.Errors;
 import io.varve.sql.syntax.TableReference;
 import java.util.List;
-import java.util.Locale;
 
 /** Binds the tables, subqueries and table functions that a query reads. */
 record FromClause(Context context) implements TableReference.Visitor<Relation> {
@@ -24,7 +19,9 @@ record FromClause(Context context) implements TableReference.Visitor<Relation> {
   }
 
   @Override
-public Relation visit(TableReference.Table table) { return NamedTables.bind(table, context); }
+  public Relation visit(TableReference.Table table) {
+    return NamedTables.bind(table, context);
+  }
 
   @Override
   public Relation visit(TableReference.Derived derived) {
@@ -58,9 +55,31 @@ public Relation visit(TableReference.Table table) { return NamedTables.bind(tabl
     return Joins.bind(join, context);
   }
 
-@Override public Relation visit(TableReference.Pivot pivot) { return Relation.of(Pivots.pivot(pivot, context), List.of()); }
+  @Override
+  public Relation visit(TableReference.Pivot pivot) {
+    return Relation.of(Pivots.pivot(pivot, context), List.of());
+  }
 
-@Override public Relation visit(TableReference.Unpivot unpivot) { return Relation.of(Pivots.unpivot(unpivot, context), List.of()); }
+  @Override
+  public Relation visit(TableReference.Unpivot unpivot) {
+    return Relation.of(Pivots.unpivot(unpivot, context), List.of());
+  }
 
-@Override public Relation visit(TableReference.Computed computed) { return Relation.of(computed.rows(), List.of()); }
+  @Override
+  public Relation visit(TableReference.Computed computed) {
+    return Relation.of(computed.rows(), List.of());
+  }
+
+  @Override
+  public Relation visit(TableReference.Filtered filtered) {
+    Relation rows = bind(filtered.table(), context);
+    Stage stage = new Stage(rows.plan(), context);
+    stage.filter(new Expressions(Names.of(context, rows.fields())).condition(filtered.condition()));
+    return new Relation(stage.plan(), rows.fields());
+  }
+
+  @Override
+  public Relation visit(TableReference.Edited edited) {
+    return ColumnEdits.bind(edited, context);
+  }
 }

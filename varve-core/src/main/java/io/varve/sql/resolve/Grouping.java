@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * GROUP BY. Grouping sets are one aggregate over a copy of each row for each set, in which the keys
@@ -54,7 +55,12 @@ record Grouping(
         sets = binder.product(sets, element.accept(binder));
       }
     }
-    List<Expr> written = sets.stream().flatMap(List::stream).distinct().toList();
+    Stream<List<Expr>> listed =
+        select.groupBy().get(0) instanceof GroupingElement.Sets given
+            ? given.listed().stream().map(binder::keys)
+            : Stream.empty();
+    List<Expr> written =
+        Stream.concat(listed, sets.stream()).flatMap(List::stream).distinct().toList();
     SetOperations.requireComparable(written, select.at());
     if (select.groupBy().stream().allMatch(GroupingElement.Keys.class::isInstance)) {
       return new Grouping(written, List.of(), true, placeholders);

@@ -11,7 +11,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Binds the sum or difference of a time and an INTERVAL literal unit by unit, so that a literal time stays a literal and reaches the files. Such a literal may also mix months and days. */
+/**
+ * Binds the sum or difference of a time and an INTERVAL literal unit by unit, so that a literal
+ * time stays a literal and reaches the files. Such a literal may also mix months and days.
+ */
 final class Intervals {
   private Intervals() {}
 
@@ -26,10 +29,13 @@ final class Intervals {
       if (!parts.isEmpty()) {
         Expression time = operation.operands().get(1 - side);
         Expr start = expressions.bind(time);
-        if (Types.isTime(start.type())) { return Optional.of(Errors.at(time.at(), () -> shifted(start, parts, !plus))); }
-Expr interval = expressions.bind(operation.operands().get(side));
-List<Expr> operands = side == 1 ? List.of(start, interval) : List.of(interval, start);
-return Optional.of(Errors.at(operation.at(), () -> Functions.call(operation.function(), operands)));
+        if (Types.isTime(start.type())) {
+          return Optional.of(Errors.at(time.at(), () -> shifted(start, parts, !plus)));
+        }
+        Expr interval = expressions.bind(operation.operands().get(side));
+        List<Expr> operands = side == 1 ? List.of(start, interval) : List.of(interval, start);
+        return Optional.of(
+            Errors.at(operation.at(), () -> Functions.call(operation.function(), operands)));
       }
     }
     return Optional.empty();

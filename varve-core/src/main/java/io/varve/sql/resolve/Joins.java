@@ -75,13 +75,17 @@ final class Joins {
       plan = stage.plan();
     } else if (dependent.arguments().isEmpty()) {
       plan = outer(left.plan(), right.plan(), on);
-    } else if (kind != Kind.FULL && !rightOuter && context.placeholders().find(List.of(on), Deferred.Nested.class).isEmpty()) {
+    } else if (kind != Kind.FULL
+        && !rightOuter
+        && context.placeholders().find(List.of(on), Deferred.Nested.class).isEmpty()) {
       plan =
           Decorrelation.join(
               kind, left.plan(), dependent, new Stage(left.plan(), context).lower(on));
     } else {
       throw Errors.unsupported(
-          token, "LATERAL in this join", "use an inner, left, semi or anti join, without a subquery in ON");
+          token,
+          "LATERAL in this join",
+          "use an inner, left, semi or anti join, without a subquery in ON");
     }
     return new Relation(
         plan,

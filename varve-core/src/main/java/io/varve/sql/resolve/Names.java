@@ -1,5 +1,4 @@
 package io.varve.sql.resolve;
-import io.varve.plan.Positions;
 
 import static java.util.stream.Collectors.joining;
 
@@ -8,6 +7,7 @@ import io.varve.function.Functions;
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
 import io.varve.plan.Named;
+import io.varve.plan.Positions;
 import io.varve.plan.Types;
 import io.varve.sql.lex.Token;
 import io.varve.sql.resolve.Relation.Field;
@@ -40,15 +40,25 @@ record Names(
     @Nullable Predicate<Expr> beatsAlias,
     List<Expr> hiddenKeys,
     List<WindowSpec.Declaration> windows,
- List<Named> variables) {
+    List<Named> variables) {
   static Names of(Context context, List<Field> fields) {
     return new Names(context, fields, List.of(), null, List.of(), List.of(), List.of());
   }
 
   Names withWindows(List<WindowSpec.Declaration> declared) {
-    return new Names(context, fields, aliases, beatsAlias, hiddenKeys, declared, variables); }
+    return new Names(context, fields, aliases, beatsAlias, hiddenKeys, declared, variables);
+  }
 
-Names withVariables(List<Named> inner) { return new Names(context, fields, aliases, beatsAlias, hiddenKeys, windows, Positions.concat(inner, variables)); }
+  Names withVariables(List<Named> inner) {
+    return new Names(
+        context,
+        fields,
+        aliases,
+        beatsAlias,
+        hiddenKeys,
+        windows,
+        Positions.concat(inner, variables));
+  }
 
   /** For the select list and GROUP BY, where a name is an alias only if it is no column. */
   Names withAliases(List<Named> outputs) {
@@ -65,7 +75,13 @@ Names withVariables(List<Named> inner) { return new Names(context, fields, alias
     List<Expr> computed = keys.stream().filter(key -> !Exprs.operands(key).isEmpty()).toList();
     boolean hides = !computed.isEmpty() && outputs.stream().anyMatch(this::hidesColumn);
     return new Names(
-        context, fields, List.copyOf(outputs), columnWins, hides ? computed : List.of(), windows, variables);
+        context,
+        fields,
+        List.copyOf(outputs),
+        columnWins,
+        hides ? computed : List.of(),
+        windows,
+        variables);
   }
 
   private boolean hidesColumn(Named output) {
@@ -105,8 +121,15 @@ Names withVariables(List<Named> inner) { return new Names(context, fields, alias
   }
 
   private Optional<Expr> inThisQuery(List<Token> path) {
-List<Expr> variable = variables.stream().filter(each -> each.name().equalsIgnoreCase(path.get(0).value())).map(Named::value).limit(1).toList();
-if (!variable.isEmpty()) { return only(variable, path, 1); } else if (beatsAlias == null) {
+    List<Expr> variable =
+        variables.stream()
+            .filter(each -> each.name().equalsIgnoreCase(path.get(0).value()))
+            .map(Named::value)
+            .limit(1)
+            .toList();
+    if (!variable.isEmpty()) {
+      return only(variable, path, 1);
+    } else if (beatsAlias == null) {
       return column(path).or(() -> alias(path));
     }
     // That a name is ambiguous among the columns, or lacks a field, matters only if it is no

@@ -1,13 +1,13 @@
 package io.varve.sql.resolve;
-import io.varve.sql.syntax.Errors;
-import io.varve.plan.Iteration;
 
 import static java.util.Objects.requireNonNull;
 
 import io.varve.Type;
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
+import io.varve.plan.Iteration;
 import io.varve.sql.lex.Token;
+import io.varve.sql.syntax.Errors;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -31,7 +31,12 @@ final class Placeholders {
 
   /** Equal values share a placeholder. Subqueries are too big to compare. */
   Expr.Ref add(Deferred value, Type type, Token token) {
-if (value.operands().stream().anyMatch(Iteration::isOpen)) { throw Errors.unsupported(token, "a lambda's parameter in an aggregate, a window or a subquery", "compute that outside the lambda"); }
+    if (value.operands().stream().anyMatch(Iteration::isOpen)) {
+      throw Errors.unsupported(
+          token,
+          "a lambda's parameter in an aggregate, a window or a subquery",
+          "compute that outside the lambda");
+    }
     Expr.Ref ref =
         value instanceof Deferred.Nested
             ? append(value, type)

@@ -12,6 +12,7 @@ import io.varve.sql.syntax.SelectItem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Expands stars and names the outputs. An item may use the aliases before it. */
 final class SelectList {
@@ -65,7 +66,12 @@ final class SelectList {
                 .filter(field -> table.isEmpty() ? !field.hidden() : field.isIn(table))
                 .map(field -> field.value().as(field.name()))
                 .toList());
-    if (columns.isEmpty() && !table.isEmpty()) {
+    Correlation outer = names.context().outer();
+    if (columns.isEmpty() && outer != null && !table.isEmpty() && names.find(table).isEmpty()) {
+      return star(star, outer.around()).stream()
+          .map(column -> outer.parameter(column.value()).as(column.name()))
+          .toList();
+    } else if (columns.isEmpty() && !table.isEmpty()) {
       Expr value = names.find(table).orElse(Expr.of(false));
       if (!(value.type() instanceof Type.Struct struct)) {
         throw Errors.unknown(
@@ -86,7 +92,8 @@ final class SelectList {
       boolean removed =
           path.size() == 1
               ? columns.removeIf(column -> column.name().equalsIgnoreCase(path.get(0).value()))
-              : columns.removeIf(column -> column.value().equals(names.resolve(path)));
+              : withoutField(columns, path)
+                  || columns.removeIf(column -> column.value().equals(names.resolve(path)));
       if (!removed) {
         throw Errors.unknown(
             path.get(0),
@@ -97,5 +104,39 @@ final class SelectList {
       }
     }
     return columns;
+  }
+
+  /** Takes a field out of the struct that is one of the columns, if the path leads to one. */
+  private static boolean withoutField(List<Named> columns, List<Token> path) {
+    for (int i = 0; i < columns.size(); i++) {
+      Named column = columns.get(i);
+      if (!column.name().equalsIgnoreCase(path.get(0).value())) {
+        continue;
+      }
+      if (path.size() == 1) {
+        columns.remove(i);
+        return true;
+      } else if (column.value().type() instanceof Type.Struct struct) {
+        List<Named> fields =
+            new ArrayList<>(
+                struct.fields().stream()
+                    .map(field -> Functions.field(column.value(), field.name()).as(field.name()))
+                    .toList());
+        boolean found = withoutField(fields, path.subList(1, path.size()));
+        columns.set(
+            i,
+            Errors.at(
+                    path.get(0),
+                    () ->
+                        Functions.call(
+                            "named_struct",
+                            fields.stream()
+                                .flatMap(field -> Stream.of(Expr.of(field.name()), field.value()))
+                                .toList()))
+                .as(column.name()));
+        return found;
+      }
+    }
+    return false;
   }
 }

@@ -1,10 +1,12 @@
 package io.varve.sql.resolve;
 
+import io.varve.Type;
 import io.varve.plan.Expr;
 import io.varve.plan.Named;
 import io.varve.plan.Plan;
 import io.varve.plan.Positions;
 import io.varve.sql.lex.Token;
+import io.varve.sql.syntax.Errors;
 import io.varve.sql.syntax.Expression;
 import io.varve.sql.syntax.Query;
 import java.util.List;
@@ -25,8 +27,12 @@ final class Selects {
     List<Named> outputs = SelectList.bind(select, names);
     Grouping grouping = Grouping.bind(select, outputs, names);
     Expr having =
-        condition(
-            select.having(), names.withOutputs(outputs, grouping::determines, grouping.keys()));
+        select
+            .having()
+            .map(
+                node ->
+                    truth(node, names.withOutputs(outputs, grouping::determines, grouping.keys())))
+            .orElse(Expr.of(true));
     Expr qualify =
         condition(
             select.qualify(),
@@ -58,5 +64,11 @@ final class Selects {
 
   private static Expr condition(Optional<Expression> clause, Names names) {
     return clause.isEmpty() ? Expr.of(true) : new Expressions(names).condition(clause.get());
+  }
+
+  /** Spark casts the condition of HAVING, and no other. */
+  private static Expr truth(Expression node, Names names) {
+    Expr value = new Expressions(names).bind(node);
+    return Errors.at(node.at(), () -> SetOperations.widen(value, Type.BOOLEAN));
   }
 }

@@ -1,10 +1,9 @@
 package io.varve.sql.resolve;
-import io.varve.sql.syntax.Errors;
-import io.varve.plan.Named;
 
 import io.varve.VarveException;
 import io.varve.plan.Expr;
 import io.varve.plan.Exprs;
+import io.varve.plan.Named;
 import io.varve.plan.Operator;
 import io.varve.plan.Plan;
 import io.varve.plan.Positions;
@@ -14,6 +13,7 @@ import io.varve.sql.lex.Token;
 import io.varve.sql.rewrite.Conditions;
 import io.varve.sql.rewrite.Decorrelation;
 import io.varve.sql.rewrite.Subquery;
+import io.varve.sql.syntax.Errors;
 import io.varve.sql.syntax.QueryLimits;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -78,9 +78,13 @@ final class Stage {
   }
 
   /** The rows with just these columns. */
-Plan project(List<Named> outputs) { List<Named> lowered = outputs.stream().map(each -> lower(each.value()).as(each.name())).toList(); return plan.project(lowered); }
+  Plan project(List<Named> outputs) {
+    List<Named> lowered =
+        outputs.stream().map(each -> lower(each.value()).as(each.name())).toList();
+    return plan.project(lowered);
+  }
 
-private Expr placeholder(Expr.Ref ref) {
+  private Expr placeholder(Expr.Ref ref) {
     Deferred value = placeholders.get(ref);
     if (value instanceof Deferred.Parameter) {
       return ref;
@@ -93,7 +97,12 @@ private Expr placeholder(Expr.Ref ref) {
       return joined.value();
     }
     Token name = placeholders.token(ref);
-if (value instanceof Deferred.Unreadable unreadable) { throw Errors.unsupported(name, "reading the VARIANT column " + unreadable.column(), "name the other columns, or write * EXCEPT and this one"); }
+    if (value instanceof Deferred.Unreadable unreadable) {
+      throw Errors.unsupported(
+          name,
+          "reading the VARIANT column " + unreadable.column(),
+          "name the other columns, or write * EXCEPT and this one");
+    }
     String where =
         value instanceof Deferred.Aggregated
             ? "an aggregate belongs in the select list, HAVING or ORDER BY, and not in another aggregate"

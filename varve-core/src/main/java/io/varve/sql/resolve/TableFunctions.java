@@ -1,7 +1,5 @@
 package io.varve.sql.resolve;
 
-import io.varve.Column;
-import io.varve.Type;
 import io.varve.function.Functions;
 import io.varve.plan.Expr;
 import io.varve.plan.Named;
@@ -14,7 +12,6 @@ import io.varve.sql.syntax.Expression;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** The functions that give rows: {@code range}, those of histories, and the generators. */
 final class TableFunctions {
@@ -27,9 +24,11 @@ final class TableFunctions {
     String function = call.function();
     if (function.equals("range")) {
       return range(new Expressions(names).all(call.arguments()), name);
-    } else if (function.equals("as_of")) { return TimeTables.asOf(call, context);
-} else if (function.equals("timeline")) { return TimeTables.timeline(call, context);
-} else if (!call.isGenerator()) {
+    } else if (function.equals("as_of")) {
+      return TimeTables.asOf(call, context);
+    } else if (function.equals("timeline")) {
+      return TimeTables.timeline(call, context);
+    } else if (!call.isGenerator()) {
       throw Errors.unsupported(
           name, "the table function " + function, "docs/queries.md lists those that there are");
     }
@@ -38,8 +37,6 @@ final class TableFunctions {
     stage.explode(Positions.values(columns));
     return stage.project(columns);
   }
-
-  
 
   private static Plan range(List<Expr> operands, Token name) {
     List<Long> bounds =

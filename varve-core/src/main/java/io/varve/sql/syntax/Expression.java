@@ -58,9 +58,9 @@ public sealed interface Expression {
 
     R visit(InSubquery node);
 
-R visit(Lambda node);
+    R visit(Lambda node);
 
-R visit(WithinGroup node);
+    R visit(WithinGroup node);
   }
 
   /** A value that reads no column and has its type already. */
@@ -73,11 +73,11 @@ R visit(WithinGroup node);
   }
 
   /**
- * A sum of amounts of units.
- *
- * @param value empty if it has both months and days, and so can only be added to a time
- */
-record Interval(Token at, List<Part> parts, Optional<Expr> value) implements Expression {
+   * A sum of amounts of units.
+   *
+   * @param value empty if it has both months and days, and so can only be added to a time
+   */
+  record Interval(Token at, List<Part> parts, Optional<Expr> value) implements Expression {
     public record Part(Expr amount, String unit) {}
 
     @Override
@@ -251,7 +251,17 @@ record Interval(Token at, List<Part> parts, Optional<Expr> value) implements Exp
       Optional<WindowSpec> over)
       implements Expression {
     private static final Set<String> GENERATORS =
-        Set.of("explode", "explode_outer", "posexplode", "posexplode_outer", "inline", "inline_outer", "stack", "stack_outer", "json_tuple", "json_tuple_outer");
+        Set.of(
+            "explode",
+            "explode_outer",
+            "posexplode",
+            "posexplode_outer",
+            "inline",
+            "inline_outer",
+            "stack",
+            "stack_outer",
+            "json_tuple",
+            "json_tuple_outer");
 
     public Call(Token at, String function, List<Expression> arguments) {
       this(at, function, arguments, false, false, Optional.empty(), Optional.empty());
@@ -304,14 +314,24 @@ record Interval(Token at, List<Part> parts, Optional<Expr> value) implements Exp
         : List.of(this);
   }
 
-/** {@code (a, b) -> body}, as an argument of a function that takes one. */
-record Lambda(Token at, List<Token> parameters, Expression body) implements Expression { 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+  /** {@code (a, b) -> body}, as an argument of a function that takes one. */
+  record Lambda(Token at, List<Token> parameters, Expression body) implements Expression {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-/** {@code call WITHIN GROUP (ORDER BY …)}. The call has any FILTER and OVER. */
-record WithinGroup(Call call, List<SortItem> order) implements Expression { @Override public Token at() { return call.at(); }
+  /** {@code call WITHIN GROUP (ORDER BY …)}. The call has any FILTER and OVER. */
+  record WithinGroup(Call call, List<SortItem> order) implements Expression {
+    @Override
+    public Token at() {
+      return call.at();
+    }
 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
-
-
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 }

@@ -42,7 +42,11 @@ public sealed interface GroupingElement {
     }
   }
 
-  record Sets(List<GroupingElement> elements) implements GroupingElement {
+  /**
+   * @param listed the keys before the words GROUPING SETS, which fix the order of the bits of
+   *     {@code grouping_id}
+   */
+  record Sets(List<GroupingElement> elements, List<Keys> listed) implements GroupingElement {
 
     @Override
     public <R> R accept(Visitor<R> visitor) {

@@ -1,22 +1,22 @@
 package io.varve.sql.syntax;
-import java.util.OptionalLong;
-import io.varve.Type;
 
 import io.varve.Column;
 import io.varve.Time;
+import io.varve.Type;
 import io.varve.sql.lex.Token;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One parsed statement. */
 public sealed interface Statement {
   /** The schema of the tables that lie in the lake's own folder. */
-String ROOT_SCHEMA = "default";
+  String ROOT_SCHEMA = "default";
 
-<R> R accept(Visitor<R> visitor);
+  <R> R accept(Visitor<R> visitor);
 
   /** Has a method for each statement, so that a new one does not compile until it is handled. */
   interface Visitor<R> {
@@ -82,37 +82,37 @@ String ROOT_SCHEMA = "default";
 
     R visit(ShowHistory statement);
 
-R visit(Merge statement);
+    R visit(Merge statement);
 
-R visit(ReplaceWhere statement);
+    R visit(ReplaceWhere statement);
 
-R visit(CreatePlainView statement);
+    R visit(CreatePlainView statement);
 
-R visit(DropPlainView statement);
+    R visit(DropPlainView statement);
 
-R visit(ShowPlainViews statement);
+    R visit(ShowPlainViews statement);
 
-R visit(ShowSchemas statement);
+    R visit(ShowSchemas statement);
 
-R visit(Rename statement);
+    R visit(Rename statement);
 
-R visit(RenameColumn statement);
+    R visit(RenameColumn statement);
 
-R visit(DropColumns statement);
+    R visit(DropColumns statement);
 
-R visit(ChangeType statement);
+    R visit(ChangeType statement);
 
-R visit(ChangeNullability statement);
+    R visit(ChangeNullability statement);
 
-R visit(Comment statement);
+    R visit(Comment statement);
 
-R visit(ClusterBy statement);
+    R visit(ClusterBy statement);
 
-R visit(Restore statement);
+    R visit(Restore statement);
 
-R visit(DescribeHistory statement);
+    R visit(DescribeHistory statement);
 
-R visit(AlterHistoryColumn statement);
+    R visit(AlterHistoryColumn statement);
   }
 
   /** What CREATE does if the name is taken. */
@@ -125,7 +125,11 @@ R visit(AlterHistoryColumn statement);
   record ColumnDefinition(Column column, boolean required, Optional<String> comment) {}
 
   /** The clauses that say how a table is stored. */
-  record Storage( List<String> partitionBy, List<String> clusterBy, Optional<String> comment, Map<String, String> properties) {}
+  record Storage(
+      List<String> partitionBy,
+      List<String> clusterBy,
+      Optional<String> comment,
+      Map<String, String> properties) {}
 
   record Assignment(Token column, Expression value) {}
 
@@ -144,7 +148,8 @@ R visit(AlterHistoryColumn statement);
     }
   }
 
-  record CreateSchema(String name, IfExists ifExists, Optional<String> comment) implements Statement {
+  record CreateSchema(String name, IfExists ifExists, Optional<String> comment)
+      implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visit(this);
@@ -270,9 +275,15 @@ R visit(AlterHistoryColumn statement);
   /**
    * The query stays tokens, since it is compiled again from the stored text at each refresh. These
    * have their places in the script, for errors.
- *
- * @param refreshes whether a view that is defined so already is refreshed
- */ record CreateView(String name, IfExists ifExists, boolean refreshes, ViewDefinition definition, List<Token> query)
+   *
+   * @param refreshes whether a view that is defined so already is refreshed
+   */
+  record CreateView(
+      String name,
+      IfExists ifExists,
+      boolean refreshes,
+      ViewDefinition definition,
+      List<Token> query)
       implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -302,7 +313,7 @@ R visit(AlterHistoryColumn statement);
   }
 
   /** Of a plain view, or a materialized one. */
-record ShowCreateView(String name) implements Statement {
+  record ShowCreateView(String name) implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visit(this);
@@ -388,63 +399,152 @@ record ShowCreateView(String name) implements Statement {
     }
   }
 
-/** Each list of clauses is in order, and only its first whose condition holds applies to a row. */
-record Merge(String name, TableReference target, TableReference source, Expression on, boolean evolves, List<Clause> matched, List<Clause> notMatched, List<Clause> notMatchedBySource) implements Statement { /** A clause that neither deletes nor has assignments takes every column from the source. */
-public record Clause(Token at, Optional<Expression> condition, boolean deletes, List<Assignment> assignments) {}
+  /**
+   * Each list of clauses is in order, and only its first whose condition holds applies to a row.
+   */
+  record Merge(
+      String name,
+      TableReference target,
+      TableReference source,
+      Expression on,
+      boolean evolves,
+      List<Clause> matched,
+      List<Clause> notMatched,
+      List<Clause> notMatchedBySource)
+      implements Statement {
+    /** A clause that neither deletes nor has assignments takes every column from the source. */
+    public record Clause(
+        Token at, Optional<Expression> condition, boolean deletes, List<Assignment> assignments) {}
 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-/** {@code INSERT INTO … REPLACE WHERE}. */
-record ReplaceWhere(Target target, Insert insert) implements Statement { 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+  /** {@code INSERT INTO … REPLACE WHERE}. */
+  record ReplaceWhere(Target target, Insert insert) implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-/** Without columns, it keeps the names that its query gives them. */
-record CreatePlainView(String name, IfExists ifExists, boolean temporary, List<Token> columns, Optional<String> comment, String text, Query query) implements Statement { 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+  /** Without columns, it keeps the names that its query gives them. */
+  record CreatePlainView(
+      String name,
+      IfExists ifExists,
+      boolean temporary,
+      List<Token> columns,
+      Optional<String> comment,
+      String text,
+      Query query)
+      implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-record DropPlainView(String name, boolean ifExists) implements Statement { 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+  record DropPlainView(String name, boolean ifExists) implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-record ShowPlainViews(Optional<String> schema) implements Statement { 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+  record ShowPlainViews(Optional<String> schema) implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-record ShowSchemas() implements Statement { 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+  record ShowSchemas() implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-record Rename(Kind kind, String name, String to) implements Statement { public enum Kind { TABLE, PLAIN_VIEW, MATERIALIZED_VIEW, HISTORY }
+  record Rename(Kind kind, String name, String to) implements Statement {
+    public enum Kind {
+      TABLE,
+      PLAIN_VIEW,
+      MATERIALIZED_VIEW,
+      HISTORY
+    }
 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-record RenameColumn(String name, String column, String to) implements Statement { 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+  record RenameColumn(String name, String column, String to) implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-record DropColumns(String name, List<String> columns, boolean ifExists) implements Statement { 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+  record DropColumns(String name, List<String> columns, boolean ifExists) implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-record ChangeType(String name, String column, Type type) implements Statement { 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+  record ChangeType(String name, String column, Type type) implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-/** {@code SET NOT NULL}, or else {@code DROP NOT NULL}. */
-record ChangeNullability(String name, String column, boolean required) implements Statement { 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+  /** {@code SET NOT NULL}, or else {@code DROP NOT NULL}. */
+  record ChangeNullability(String name, String column, boolean required) implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-/** Of a table, or of one of its columns. Empty text removes the comment. */
-record Comment(String name, Optional<String> column, String text) implements Statement { 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+  /** Of a table, or of one of its columns. Empty text removes the comment. */
+  record Comment(String name, Optional<String> column, String text) implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-/** No columns means {@code NONE}. */
-record ClusterBy(String name, List<String> columns) implements Statement { 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+  /** No columns means {@code NONE}. */
+  record ClusterBy(String name, List<String> columns) implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-record Restore(String name, TableReference.Table version) implements Statement { 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+  record Restore(String name, TableReference.Table version) implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-record DescribeHistory(String name, OptionalLong limit) implements Statement { 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+  record DescribeHistory(String name, OptionalLong limit) implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-/** Without a new name, the column is dropped. */
-record AlterHistoryColumn(String name, String column, Optional<String> to) implements Statement { 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
-
-
+  /** Without a new name, the column is dropped. */
+  record AlterHistoryColumn(String name, String column, Optional<String> to) implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 }

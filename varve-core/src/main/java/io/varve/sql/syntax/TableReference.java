@@ -1,10 +1,10 @@
 package io.varve.sql.syntax;
-import io.varve.plan.Plan;
-import java.util.OptionalInt;
 
+import io.varve.plan.Plan;
 import io.varve.sql.lex.Token;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /** A FROM clause, or a part of one. */
@@ -14,11 +14,15 @@ public sealed interface TableReference {
 
   <R> R accept(Visitor<R> visitor);
 
-/** The word that may stand before its columns: its alias, or the last part of its name. */
-default Optional<Token> qualifier() {
- if (this instanceof Aliased aliased) { return Optional.of(aliased.alias()); }
- return this instanceof Table table ? Optional.of(table.path().get(table.path().size() - 1)) : Optional.empty();
-}
+  /** The word that may stand before its columns: its alias, or the last part of its name. */
+  default Optional<Token> qualifier() {
+    if (this instanceof Aliased aliased) {
+      return Optional.of(aliased.alias());
+    }
+    return this instanceof Table table
+        ? Optional.of(table.path().get(table.path().size() - 1))
+        : Optional.empty();
+  }
 
   /** Has a method for each case, so that a new case does not compile until it is handled. */
   interface Visitor<R> {
@@ -36,21 +40,29 @@ default Optional<Token> qualifier() {
 
     R visit(Join node);
 
-R visit(Pivot node);
+    R visit(Pivot node);
 
-R visit(Unpivot node);
+    R visit(Unpivot node);
 
-R visit(Computed node);
+    R visit(Computed node);
+
+    R visit(Filtered node);
+
+    R visit(Edited node);
   }
 
   /**
- * A table or a plain view of the lake, or a query of WITH.
- *
- * @param time that of TIMESTAMP AS OF
- * @param aliasAt the place in the text for an alias, if it could have one and has none
- */
-record Table(List<Token> path, OptionalLong version, Optional<Expression> time, OptionalInt aliasAt) implements TableReference {
- public Table(List<Token> path) { this(path, OptionalLong.empty(), Optional.empty(), OptionalInt.empty()); }
+   * A table or a plain view of the lake, or a query of WITH.
+   *
+   * @param time that of TIMESTAMP AS OF
+   * @param aliasAt the place in the text for an alias, if it could have one and has none
+   */
+  record Table(
+      List<Token> path, OptionalLong version, Optional<Expression> time, OptionalInt aliasAt)
+      implements TableReference {
+    public Table(List<Token> path) {
+      this(path, OptionalLong.empty(), Optional.empty(), OptionalInt.empty());
+    }
 
     @Override
     public Token at() {
@@ -144,19 +156,66 @@ record Table(List<Token> path, OptionalLong version, Optional<Expression> time, 
     }
   }
 
-/** A column for each of some values and each aggregate. */
-record Pivot(Token at, TableReference table, List<SelectItem> aggregates, List<Token> columns, List<SelectItem> values) implements TableReference { 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+  /** A column for each of some values and each aggregate. */
+  record Pivot(
+      Token at,
+      TableReference table,
+      List<SelectItem> aggregates,
+      List<Token> columns,
+      List<SelectItem> values)
+      implements TableReference {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-/** A row for each of some sets of columns. */
-record Unpivot(Token at, TableReference table, boolean includesNulls, List<Token> valueNames, Token labelName, List<Source> sources) implements TableReference { /** Without a label, it is called by its columns. */
-public record Source(List<Expression.Name> columns, Optional<Token> label) {}
+  /** A row for each of some sets of columns. */
+  record Unpivot(
+      Token at,
+      TableReference table,
+      boolean includesNulls,
+      List<Token> valueNames,
+      Token labelName,
+      List<Source> sources)
+      implements TableReference {
+    /** Without a label, it is called by its columns. */
+    public record Source(List<Expression.Name> columns, Optional<Token> label) {}
 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-/** Rows that a statement has computed already. No text is parsed as this. */
-record Computed(Token at, Plan rows) implements TableReference { 
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+  /** Rows that a statement has computed already. No text is parsed as this. */
+  record Computed(Token at, Plan rows) implements TableReference {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
+  /**
+   * {@code |> WHERE}. The names of the tables in it stay usable, as they do after {@link Edited}.
+   */
+  record Filtered(Token at, TableReference table, Expression condition) implements TableReference {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
+  /**
+   * One column of {@code |> EXTEND}, {@code |> SET} or {@code |> DROP}.
+   *
+   * @param removed a column that goes, and whose place an added one takes
+   */
+  record Edited(Token at, TableReference table, Optional<Token> removed, Optional<SelectItem> added)
+      implements TableReference {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 }

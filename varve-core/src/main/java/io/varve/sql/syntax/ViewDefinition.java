@@ -1,17 +1,17 @@
 package io.varve.sql.syntax;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
-import com.fasterxml.jackson.annotation.JsonInclude;
-import io.varve.Type;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.varve.Type;
 import io.varve.sql.lex.Lexer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,20 +27,36 @@ public record ViewDefinition(
     @Nullable String comment,
     Map<String, String> properties,
     Policy policy,
-@JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> clusterBy,
-@JsonInclude(JsonInclude.Include.NON_EMPTY) List<Output> columns) {
-public ViewDefinition { clusterBy = requireNonNullElse(clusterBy, List.of()); columns = requireNonNullElse(columns, List.of()); }
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> clusterBy,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Output> columns) {
+  public ViewDefinition {
+    clusterBy = requireNonNullElse(clusterBy, List.of());
+    columns = requireNonNullElse(columns, List.of());
+  }
 
-/** A column of the view, which takes the query's column at its position. */
-public record Output(String name, @Nullable Type type, @Nullable String comment) {
- String sql() { return Lexer.name(name) + (type == null ? "" : " " + type) + (comment == null ? "" : " COMMENT " + Lexer.string(comment)); }
-}
+  /** A column of the view, which takes the query's column at its position. */
+  public record Output(String name, @Nullable Type type, @Nullable String comment) {
+    String sql() {
+      return Lexer.name(name)
+          + (type == null ? "" : " " + type)
+          + (comment == null ? "" : " COMMENT " + Lexer.string(comment));
+    }
+  }
 
-
-  /** A row for which the condition is FALSE is dropped, or is kept with a warning, or else fails the refresh. */
-public record Constraint(String name, String condition, boolean drops, @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean warns) {
- String sql() { return "CONSTRAINT %s CHECK (%s) ON MISMATCH %s".formatted(Lexer.name(name), condition, drops ? "DROP" : warns ? "WARN" : "FAIL"); }
-}
+  /**
+   * A row for which the condition is FALSE is dropped, or is kept with a warning, or else fails the
+   * refresh.
+   */
+  public record Constraint(
+      String name,
+      String condition,
+      boolean drops,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean warns) {
+    String sql() {
+      return "CONSTRAINT %s CHECK (%s) ON MISMATCH %s"
+          .formatted(Lexer.name(name), condition, drops ? "DROP" : warns ? "WARN" : "FAIL");
+    }
+  }
 
   public enum Policy {
     AUTO,
@@ -54,9 +70,13 @@ public record Constraint(String name, String condition, boolean drops, @JsonIncl
   }
 
   public Statement.Storage storage() {
-    return new Statement.Storage(partitionBy, clusterBy, Optional.ofNullable(comment), properties); }
+    return new Statement.Storage(partitionBy, clusterBy, Optional.ofNullable(comment), properties);
+  }
 
-public ViewDefinition withQuery(String other) { return new ViewDefinition(other, constraints, partitionBy, comment, properties, policy, clusterBy, columns); }
+  public ViewDefinition withQuery(String other) {
+    return new ViewDefinition(
+        other, constraints, partitionBy, comment, properties, policy, clusterBy, columns);
+  }
 
   /** Whether the two differ in nothing but spacing and comments. */
   public boolean meansTheSameAs(ViewDefinition other) {
@@ -67,8 +87,15 @@ public ViewDefinition withQuery(String other) { return new ViewDefinition(other,
   public String sql(String name) {
     StringJoiner lines = new StringJoiner("\n");
     lines.add("CREATE MATERIALIZED VIEW " + Lexer.tableName(name));
-    if (!constraints.isEmpty() || !columns.isEmpty()) { lines.add(Stream.concat(columns.stream().map(Output::sql), constraints.stream().map(Constraint::sql)).collect(joining(",\n ", "(", ")"))); }
-if (!clusterBy.isEmpty()) { lines.add(clusterBy.stream().map(Lexer::name).collect(joining(", ", "CLUSTER BY (", ")"))); }
+    if (!constraints.isEmpty() || !columns.isEmpty()) {
+      lines.add(
+          Stream.concat(
+                  columns.stream().map(Output::sql), constraints.stream().map(Constraint::sql))
+              .collect(joining(",\n ", "(", ")")));
+    }
+    if (!clusterBy.isEmpty()) {
+      lines.add(clusterBy.stream().map(Lexer::name).collect(joining(", ", "CLUSTER BY (", ")")));
+    }
     if (!partitionBy.isEmpty()) {
       lines.add(
           partitionBy.stream().map(Lexer::name).collect(joining(", ", "PARTITIONED BY (", ")")));

@@ -1,17 +1,17 @@
 package io.varve.table.format;
-import io.varve.plan.Types;
-import java.util.function.Function;
-import io.varve.Type;
-import io.varve.Column;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.varve.Column;
+import io.varve.Type;
 import io.varve.plan.ParquetField;
+import io.varve.plan.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.UUID;
+import java.util.function.Function;
 
 /** The names and ids under which a table stores its columns. They outlast a RENAME COLUMN. */
 public final class ColumnMapping {
@@ -76,29 +76,39 @@ public final class ColumnMapping {
   }
 
   /** With mapping by name. The columns so far stay stored under the names that they have. */
-public static Metadata turnedOn(Metadata metadata) {
- if (isOn(metadata)) { return metadata; }
- JsonNode fields = metadata.schema().fields();
- int last = assign(fields, lastId(metadata), field -> field.path("name").asText());
- return metadata.withSchema(Schema.of(fields)).withProperty(LAST_ID, String.valueOf(last)).withProperty(MODE, "name").withProtocol(metadata.protocol().withColumnMapping());
-}
+  public static Metadata turnedOn(Metadata metadata) {
+    if (isOn(metadata)) {
+      return metadata;
+    }
+    JsonNode fields = metadata.schema().fields();
+    int last = assign(fields, lastId(metadata), field -> field.path("name").asText());
+    return metadata
+        .withSchema(Schema.of(fields))
+        .withProperty(LAST_ID, String.valueOf(last))
+        .withProperty(MODE, "name")
+        .withProtocol(metadata.protocol().withColumnMapping());
+  }
 
-/** Whether a name among these, at any depth, is one that only a mapped table can have. */
-static boolean isNeededFor(List<Column> columns) {
- return columns.stream().anyMatch(column -> TypeJson.needsMapping(column.name()) || isNeededFor(column.type()));
-}
+  /** Whether a name among these, at any depth, is one that only a mapped table can have. */
+  static boolean isNeededFor(List<Column> columns) {
+    return columns.stream()
+        .anyMatch(column -> TypeJson.needsMapping(column.name()) || isNeededFor(column.type()));
+  }
 
-private static boolean isNeededFor(Type type) {
- return type instanceof Type.Struct struct ? isNeededFor(struct.fields()) : Types.parts(type).stream().anyMatch(ColumnMapping::isNeededFor);
-}
+  private static boolean isNeededFor(Type type) {
+    return type instanceof Type.Struct struct
+        ? isNeededFor(struct.fields())
+        : Types.parts(type).stream().anyMatch(ColumnMapping::isNeededFor);
+  }
 
-/** With a name and an id that were never used for each field that needs them. */
+  /** With a name and an id that were never used for each field that needs them. */
   static Metadata completed(Metadata metadata) {
     if (!isOn(metadata)) {
       return metadata;
     }
     JsonNode fields = metadata.schema().fields();
-    int last = assign(fields, lastId(metadata), field -> "col-" + UUID.randomUUID()); return metadata.withSchema(Schema.of(fields)).withProperty(LAST_ID, String.valueOf(last));
+    int last = assign(fields, lastId(metadata), field -> "col-" + UUID.randomUUID());
+    return metadata.withSchema(Schema.of(fields)).withProperty(LAST_ID, String.valueOf(last));
   }
 
   private static int assign(JsonNode node, int lastId, Function<JsonNode, String> storedName) {

@@ -1,8 +1,8 @@
 package io.varve.table.format;
-import java.util.Collection;
 
 import io.varve.Column;
 import io.varve.VarveException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,7 +20,9 @@ public final class Features {
           "typeWidening-preview",
           "v2Checkpoint",
           "variantType",
-          "variantType-preview", "variantShredding", "variantShredding-preview",
+          "variantType-preview",
+          "variantShredding",
+          "variantShredding-preview",
           "vacuumProtocolCheck");
 
   /** A protocol may list some of these without the table using them. Use is checked apart. */
@@ -88,23 +90,28 @@ public final class Features {
     if (metadata.schema().requiresNestedValues()) {
       used.add("NOT NULL inside a nested column");
     }
-    if (!metadata.schema().unreadable().isEmpty()) { used.add("VARIANT columns"); }
-if (metadata.schema().hasType("void")) {
+    if (!metadata.schema().unreadable().isEmpty()) {
+      used.add("VARIANT columns");
+    }
+    if (metadata.schema().hasType("void")) {
       used.add("VOID columns");
     }
     refuse("write", table, used);
   }
 
   /** For work that takes whole rows, and must not leave a column out unasked. */
-public static void requireWholeRows(String table, Metadata metadata, Collection<String> leftOut) {
- for (String column : metadata.schema().unreadable()) {
-  if (leftOut.stream().noneMatch(column::equalsIgnoreCase)) {
-   throw VarveException.usage("column %s.%s has the type variant, which Varve does not support".formatted(table, column), "read the other columns through a view");
+  public static void requireWholeRows(String table, Metadata metadata, Collection<String> leftOut) {
+    for (String column : metadata.schema().unreadable()) {
+      if (leftOut.stream().noneMatch(column::equalsIgnoreCase)) {
+        throw VarveException.usage(
+            "column %s.%s has the type variant, which Varve does not support"
+                .formatted(table, column),
+            "read the other columns through a view");
+      }
+    }
   }
- }
-}
 
-/** The change feed adds columns of its own to the table's. */
+  /** The change feed adds columns of its own to the table's. */
   public static void requireRoomForChangeFeed(String table, List<Column> columns) {
     for (Column column : columns) {
       if (CHANGE_FEED_COLUMNS.contains(column.name().toLowerCase(Locale.ROOT))) {

@@ -1,5 +1,4 @@
 package io.varve.table.format;
-import java.util.function.UnaryOperator;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -17,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 
 /** A version's schema, properties and protocol: everything but its files. */
 public record Metadata(
@@ -67,23 +67,37 @@ public record Metadata(
         id, name, description, created, other, partitionColumns, properties, protocol);
   }
 
-  /** These columns. One that was here before keeps its metadata. A name that needs column mapping turns that on. */
-public Metadata withColumns(List<Column> columns, String table) {
- Metadata base = ColumnMapping.isNeededFor(columns) ? ColumnMapping.turnedOn(this) : this;
- return ColumnMapping.completed(base.withSchema(base.schema.withColumns(columns, table)));
-}
+  /**
+   * These columns. One that was here before keeps its metadata. A name that needs column mapping
+   * turns that on.
+   */
+  public Metadata withColumns(List<Column> columns, String table) {
+    Metadata base = ColumnMapping.isNeededFor(columns) ? ColumnMapping.turnedOn(this) : this;
+    return ColumnMapping.completed(base.withSchema(base.schema.withColumns(columns, table)));
+  }
 
-/** With another name for a column, for which it turns column mapping on. */
-public Metadata withColumnRenamed(String column, String to, String table) {
- UnaryOperator<List<String>> follow = names -> names.stream().map(each -> each.equals(column) ? to : each).toList();
- Metadata mapped = ColumnMapping.turnedOn(this);
- Metadata renamed = mapped.withSchema(mapped.schema.renamed(column, to));
- return renamed.withColumns(renamed.schema.columns(table), table).partitionedBy(follow.apply(partitionColumns), table).sortedBy(follow.apply(sortOrder()));
-}
+  /** With another name for a column, for which it turns column mapping on. */
+  public Metadata withColumnRenamed(String column, String to, String table) {
+    UnaryOperator<List<String>> follow =
+        names -> names.stream().map(each -> each.equals(column) ? to : each).toList();
+    Metadata mapped = ColumnMapping.turnedOn(this);
+    Metadata renamed = mapped.withSchema(mapped.schema.renamed(column, to));
+    return renamed
+        .withColumns(renamed.schema.columns(table), table)
+        .partitionedBy(follow.apply(partitionColumns), table)
+        .sortedBy(follow.apply(sortOrder()));
+  }
 
   public Metadata withDescription(String text) {
     return new Metadata(
-        id, name, Optional.of(text).filter(given -> !given.isEmpty()), created, schema, partitionColumns, properties, protocol);
+        id,
+        name,
+        Optional.of(text).filter(given -> !given.isEmpty()),
+        created,
+        schema,
+        partitionColumns,
+        properties,
+        protocol);
   }
 
   /** Partitioned by these columns, which may be named in any letter case. */

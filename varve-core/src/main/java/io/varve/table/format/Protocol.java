@@ -51,11 +51,13 @@ public record Protocol(
   }
 
   /** Readers need version 2 for it, unless they need features by name already. */
-Protocol withColumnMapping() {
- return reader == NAMING_READER ? withReaderFeature(COLUMN_MAPPING) : of(2, Math.max(writer, 5), Set.of(), with(writerFeatures, COLUMN_MAPPING));
-}
+  Protocol withColumnMapping() {
+    return reader == NAMING_READER
+        ? withReaderFeature(COLUMN_MAPPING)
+        : of(2, Math.max(writer, 5), Set.of(), with(writerFeatures, COLUMN_MAPPING));
+  }
 
-/** A feature that readers, too, must know. */
+  /** A feature that readers, too, must know. */
   Protocol withReaderFeature(String feature) {
     return new Protocol(
         NAMING_READER, NAMING_WRITER, with(readerFeatures, feature), with(writerFeatures, feature));

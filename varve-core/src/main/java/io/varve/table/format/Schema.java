@@ -21,7 +21,7 @@ public record Schema(String json) {
   static final Schema EMPTY = new Schema("{\"type\":\"struct\",\"fields\":[]}");
 
   static final String VARIANT = "variant";
-private static final String COMMENT = "comment";
+  private static final String COMMENT = "comment";
   private static final String DEFAULT = "CURRENT_DEFAULT";
   private static final String TYPE_CHANGES = "delta.typeChanges";
 
@@ -30,23 +30,35 @@ private static final String COMMENT = "comment";
   }
 
   public List<Column> columns(String table) {
-    List<Column> columns = new ArrayList<>(); for (JsonNode field : readableFields()) { String name = field.path("name").asText();
+    List<Column> columns = new ArrayList<>();
+    for (JsonNode field : readableFields()) {
+      String name = field.path("name").asText();
       columns.add(new Column(name, TypeJson.type(field.path("type"), table + "." + name)));
     }
     return List.copyOf(columns);
   }
 
   /** The columns that hold a VARIANT at any depth. They are not among the {@link #columns}. */
-public List<String> unreadable() {
- return json.contains(VARIANT) ? fields().valueStream().filter(field -> hasType(field, VARIANT)).map(field -> field.path("name").asText()).toList() : List.of();
-}
+  public List<String> unreadable() {
+    return json.contains(VARIANT)
+        ? fields()
+            .valueStream()
+            .filter(field -> hasType(field, VARIANT))
+            .map(field -> field.path("name").asText())
+            .toList()
+        : List.of();
+  }
 
-JsonNode readableFields() {
- JsonNode fields = fields();
- return json.contains(VARIANT) ? Json.object().arrayNode().addAll(fields.valueStream().filter(field -> !hasType(field, VARIANT)).toList()) : fields;
-}
+  JsonNode readableFields() {
+    JsonNode fields = fields();
+    return json.contains(VARIANT)
+        ? Json.object()
+            .arrayNode()
+            .addAll(fields.valueStream().filter(field -> !hasType(field, VARIANT)).toList())
+        : fields;
+  }
 
-/** The column of this name, in any letter case. */
+  /** The column of this name, in any letter case. */
   public Column column(String name, String table) {
     List<Column> columns = columns(table);
     return columns.stream()
@@ -60,7 +72,7 @@ JsonNode readableFields() {
   }
 
   /** These columns. One that was here before keeps its nullability and its metadata. */
-Schema withColumns(List<Column> columns, String table) {
+  Schema withColumns(List<Column> columns, String table) {
     if (columns.isEmpty()) {
       throw VarveException.usage(table + " would have no columns", "give it at least one");
     }
@@ -98,15 +110,26 @@ Schema withColumns(List<Column> columns, String table) {
     return edit(column::equals, field -> field.put("nullable", false));
   }
 
-  public Schema allowingNull(String column) { return edit(column::equals, field -> field.put("nullable", true)); }
+  public Schema allowingNull(String column) {
+    return edit(column::equals, field -> field.put("nullable", true));
+  }
 
-/** With another name for a column, which stays stored as it is. */
-public Schema renamed(String column, String to) { return edit(column::equals, field -> field.put("name", to)); }
+  /** With another name for a column, which stays stored as it is. */
+  public Schema renamed(String column, String to) {
+    return edit(column::equals, field -> field.put("name", to));
+  }
 
-/** Empty text removes the comment. */
-public Schema withComment(String column, String text) {
- return edit(column::equals, field -> { ObjectNode notes = field.withObjectProperty("metadata").put(COMMENT, text); if (text.isEmpty()) { notes.remove(COMMENT); } });
-}
+  /** Empty text removes the comment. */
+  public Schema withComment(String column, String text) {
+    return edit(
+        column::equals,
+        field -> {
+          ObjectNode notes = field.withObjectProperty("metadata").put(COMMENT, text);
+          if (text.isEmpty()) {
+            notes.remove(COMMENT);
+          }
+        });
+  }
 
   private Schema edit(Predicate<String> chosen, Consumer<ObjectNode> edit) {
     JsonNode fields = fields();

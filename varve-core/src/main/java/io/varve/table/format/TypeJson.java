@@ -28,7 +28,9 @@ final class TypeJson {
       case "struct" -> new Type.Struct(new Schema(type.toString()).columns(column));
       case "void" -> Type.VOID;
       default -> {
-        try { yield Type.parse(name.startsWith("interval") ? "" : name); } catch (VarveException unknown) {
+        try {
+          yield Type.parse(name.startsWith("interval") ? "" : name);
+        } catch (VarveException unknown) {
           throw VarveException.usage(
               "column " + column + " has the type " + name + ", which Varve does not support",
               "copy the other columns to a table of their own");
@@ -37,15 +39,18 @@ final class TypeJson {
     };
   }
 
-  static boolean needsMapping(String name) { return NEEDS_MAPPING.matcher(name).find(); }
+  static boolean needsMapping(String name) {
+    return NEEDS_MAPPING.matcher(name).find();
+  }
 
-static ObjectNode struct(List<Column> columns, String owner) {
+  static ObjectNode struct(List<Column> columns, String owner) {
     ObjectNode struct = Json.object().put("type", "struct");
     ArrayNode fields = struct.putArray("fields");
     Set<String> seen = new HashSet<>();
     for (Column column : columns) {
       String name = column.name();
-      if (name.isEmpty()) { throw VarveException.usage(owner + " cannot have a column without a name", "give it one");
+      if (name.isEmpty()) {
+        throw VarveException.usage(owner + " cannot have a column without a name", "give it one");
       } else if (!seen.add(name.toLowerCase(Locale.ROOT))) {
         throw VarveException.usage(
             owner + " would have two columns named " + name, "rename one of them");
@@ -70,8 +75,12 @@ static ObjectNode struct(List<Column> columns, String owner) {
       node.set("valueType", toJson(map.value(), column));
       return node.put("valueContainsNull", true);
     }
-    if (type instanceof Type.Interval) { throw VarveException.usage(column + " would have the type " + type + ", which a Delta table cannot store", "cast it to a number or to STRING"); }
-String sql = type.toString().toLowerCase(Locale.ROOT);
+    if (type instanceof Type.Interval) {
+      throw VarveException.usage(
+          column + " would have the type " + type + ", which a Delta table cannot store",
+          "cast it to a number or to STRING");
+    }
+    String sql = type.toString().toLowerCase(Locale.ROOT);
     return new TextNode(
         switch (sql) {
           case "tinyint" -> "byte";

@@ -1,5 +1,4 @@
 package io.varve.table.log;
-import io.varve.table.format.TableProperties;
 
 import static io.varve.table.format.TableProperties.APPEND_ONLY;
 import static io.varve.table.format.TableProperties.CHANGE_FEED;
@@ -28,9 +27,15 @@ public final class PropertyValues {
       List.of(DELETION_VECTORS, CHANGE_FEED, APPEND_ONLY, "delta.enableExpiredLogCleanup");
 
   /** These only tune other writers, and are stored for them. */
-private static final List<String> HINTS = List.of("delta.autoOptimize.optimizeWrite", "delta.autoOptimize.autoCompact", "delta.targetFileSize", "delta.tuneFileSizesForRewrites", "delta.parquet.vorder.enabled");
+  private static final List<String> HINTS =
+      List.of(
+          "delta.autoOptimize.optimizeWrite",
+          "delta.autoOptimize.autoCompact",
+          "delta.targetFileSize",
+          "delta.tuneFileSizesForRewrites",
+          "delta.parquet.vorder.enabled");
 
-/** Delta's other properties promise a feature, or tune a writer, that we do not have. */
+  /** Delta's other properties promise a feature, or tune a writer, that we do not have. */
   private static final List<String> SETTABLE =
       Stream.concat(
               SWITCHES.stream(),
@@ -70,7 +75,8 @@ private static final List<String> HINTS = List.of("delta.autoOptimize.optimizeWr
     } else if (!key.toLowerCase(Locale.ROOT).startsWith("delta.")) {
       return key;
     }
-    return Stream.concat(SETTABLE.stream(), HINTS.stream()).filter(key::equalsIgnoreCase)
+    return Stream.concat(SETTABLE.stream(), HINTS.stream())
+        .filter(key::equalsIgnoreCase)
         .findFirst()
         .orElseThrow(
             () ->

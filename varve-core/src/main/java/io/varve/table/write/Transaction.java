@@ -1,7 +1,4 @@
 package io.varve.table.write;
-import io.varve.plan.Types;
-import io.varve.table.format.ColumnMapping;
-import java.util.function.UnaryOperator;
 
 import io.varve.Column;
 import io.varve.Listener;
@@ -10,11 +7,13 @@ import io.varve.engine.Session;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
 import io.varve.plan.Positions;
+import io.varve.plan.Types;
 import io.varve.plan.Weighted;
 import io.varve.table.DeltaTable;
 import io.varve.table.TableKind;
 import io.varve.table.TableVersion;
 import io.varve.table.change.ForeignWrites;
+import io.varve.table.format.ColumnMapping;
 import io.varve.table.format.DataFile;
 import io.varve.table.format.Features;
 import io.varve.table.format.FileChange;
@@ -30,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** Builds one version of a table, on one thread. Nobody sees any of it before {@link #commit}. */
 public final class Transaction implements AutoCloseable {
@@ -100,10 +100,12 @@ public final class Transaction implements AutoCloseable {
   /** Sets a table property. Those that say how to write take effect for later writes. */
   public void setProperty(String key, String value) {
     requireOpen();
-    if (key.equalsIgnoreCase(ColumnMapping.MODE) && value.equalsIgnoreCase("name")) { metadata = ColumnMapping.turnedOn(metadata);
-} else if (!key.matches("(?i)delta\\.min(Reader|Writer)Version")) {
- // The protocol follows from the features that are used.
- metadata = vectors.withProperty(metadata, PropertyValues.checked(key, value)); }
+    if (key.equalsIgnoreCase(ColumnMapping.MODE) && value.equalsIgnoreCase("name")) {
+      metadata = ColumnMapping.turnedOn(metadata);
+    } else if (!key.matches("(?i)delta\\.min(Reader|Writer)Version")) {
+      // The protocol follows from the features that are used.
+      metadata = vectors.withProperty(metadata, PropertyValues.checked(key, value));
+    }
   }
 
   /**
@@ -147,25 +149,32 @@ public final class Transaction implements AutoCloseable {
   }
 
   /** Changes the table's metadata in a way that its files still fit. */
-public void alter(UnaryOperator<Metadata> change) { requireOpen(); metadata = change.apply(metadata); }
+  public void alter(UnaryOperator<Metadata> change) {
+    requireOpen();
+    metadata = change.apply(metadata);
+  }
 
-/** Sets the order of the rows in the files that are written from now on. */
-public void clusterBy(List<String> columns) {
- for (String name : columns) {
-  if (!Types.isComparable(metadata.schema().column(name, table.name()).type())) { throw VarveException.usage(table.name() + " cannot be clustered by " + name + ", which has a MAP", "choose another column"); }
- }
- alter(old -> old.sortedBy(columns.stream().map(this::named).distinct().toList()));
-}
+  /** Sets the order of the rows in the files that are written from now on. */
+  public void clusterBy(List<String> columns) {
+    for (String name : columns) {
+      if (!Types.isComparable(metadata.schema().column(name, table.name()).type())) {
+        throw VarveException.usage(
+            table.name() + " cannot be clustered by " + name + ", which has a MAP",
+            "choose another column");
+      }
+    }
+    alter(old -> old.sortedBy(columns.stream().map(this::named).distinct().toList()));
+  }
 
-/** Gives the table the rows, columns, properties and state of an earlier version. */
-public void restore(TableVersion earlier) {
- requireOpen();
- metadata = Restoration.metadata(base.orElseThrow(), earlier);
- files = earlier.files();
- wrote = true;
-}
+  /** Gives the table the rows, columns, properties and state of an earlier version. */
+  public void restore(TableVersion earlier) {
+    requireOpen();
+    metadata = Restoration.metadata(base.orElseThrow(), earlier);
+    files = earlier.files();
+    wrote = true;
+  }
 
-/** Sets the partition columns. If the table has rows, {@link #overwrite} must follow. */
+  /** Sets the partition columns. If the table has rows, {@link #overwrite} must follow. */
   public void partitionBy(List<String> columns) {
     requireOpen();
     Metadata next = metadata.partitionedBy(columns, table.name());
@@ -432,16 +441,22 @@ public void restore(TableVersion earlier) {
         changeFiles,
         wrote);
     vectors.note().ifPresent(listener::note);
-if (ColumnMapping.isOn(next) && base.map(TableVersion::metadata).filter(ColumnMapping::isOn).isEmpty()) {
- listener.note(table.name() + " uses column mapping from now on, which some readers refuse; it allows any name for a column, and renaming or dropping one");
-}
+    if (ColumnMapping.isOn(next)
+        && base.map(TableVersion::metadata).filter(ColumnMapping::isOn).isEmpty()) {
+      listener.note(
+          table.name()
+              + " uses column mapping from now on, which some readers refuse; it allows any name for a column, and renaming or dropping one");
+    }
     return commit.version();
   }
 
   /** As {@link #commit}, without vouching for rows that another tool has changed. */
-public long commitMetadata(String operation) { optimized = true; return commit(operation); }
+  public long commitMetadata(String operation) {
+    optimized = true;
+    return commit(operation);
+  }
 
-/** Deletes what was written, unless it may have been committed. */
+  /** Deletes what was written, unless it may have been committed. */
   @Override
   public void close() {
     finished = true;

@@ -121,7 +121,7 @@ public enum Callback {
           .register(database);
     }
     MathCallback.register(database);
-LibraryCallback.register(database);
+    LibraryCallback.register(database);
   }
 
   private static void applyToAll(DuckDBDataChunkReader input, DuckDBWritableVector output) {

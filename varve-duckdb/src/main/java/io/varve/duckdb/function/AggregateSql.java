@@ -38,8 +38,10 @@ public record AggregateSql(Aggregation call, List<String> operands, String suffi
           case COVAR_POP -> of("covar_pop");
           case CORR -> correlation();
           case PERCENTILE -> of("quantile_cont");
-          case SORTED -> NestedSql.sorted("coalesce(" + collected() + ", [])", call.operands().get(0).type(), "ASC");
-case COLLECT -> "coalesce(" + collected() + ", [])";
+          case SORTED ->
+              NestedSql.sorted(
+                  "coalesce(" + collected() + ", [])", call.operands().get(0).type(), "ASC");
+          case COLLECT -> "coalesce(" + collected() + ", [])";
         };
     return call.kind() == Aggregation.Kind.COUNT ? value : Sql.cast(value, call.type());
   }

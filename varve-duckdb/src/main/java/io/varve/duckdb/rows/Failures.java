@@ -19,7 +19,8 @@ public final class Failures {
     if (error.isEmpty()) {
       return VarveException.bug("DuckDB failed: " + message, failure);
     }
-    String fact = error.get().group(2);
+    // A callback's refusal comes with the name of its class.
+    String fact = error.get().group(2).replaceFirst("^java\\.lang\\.\\w+Exception: ", "");
     return switch (error.get().group(1)) {
       case "Conversion", "Out of Range", "Invalid Input", "Invalid" ->
           failed(VarveException.Kind.DATA, fact, "correct the data, and run again", failure);

@@ -20,7 +20,7 @@ public record AggregateSql(Aggregation call, List<String> operands, String suffi
       case ANY_VALUE, FIRST_NOT_NULL -> of("first", operands.get(0) + ", TRUE");
       case LAST_NOT_NULL -> of("last", operands.get(0) + ", TRUE");
       case SORTED -> "sort_array(" + of("collect_list", operands.get(0)) + ")";
-case COLLECT -> of("collect_list", operands.get(0));
+      case COLLECT -> of("collect_list", operands.get(0));
       case MIN, MAX, FIRST, LAST, MIN_BY, MAX_BY, BIT_AND, BIT_OR, BIT_XOR -> ownName();
       case STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP, COVAR_SAMP, COVAR_POP -> ownName();
       case CORR, PERCENTILE -> ownName();

@@ -1,23 +1,23 @@
 package io.varve.spark.function;
-import io.varve.function.Functions;
-import java.util.Collections;
+
 import io.varve.Type;
+import io.varve.VarveException;
+import io.varve.function.Functions;
 import io.varve.function.value.Invocation;
 import io.varve.plan.LibraryFunction;
-import java.util.ArrayList;
-import java.util.List;
-import org.apache.spark.sql.api.java.UDF2;
-import scala.collection.Seq;
-
-import io.varve.VarveException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HexFormat;
+import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.api.java.UDF2;
 import org.apache.spark.sql.api.java.UDF4;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
+import scala.collection.Seq;
 
 /** The few functions that Spark lacks. */
 public final class JavaFunctions {
@@ -31,12 +31,17 @@ public final class JavaFunctions {
   static final String DECIMAL = "varve_decimal";
 
   /** The name of one of Varve's own {@link LibraryFunction}s, and an array of its operands. */
-static final String OWN = "varve_own";
+  static final String OWN = "varve_own";
 
-private JavaFunctions() {}
+  private JavaFunctions() {}
 
   public static void register(SparkSession spark) {
-spark.udf().register(OWN, (UDF2<String, Seq<String>, @Nullable Object>) JavaFunctions::own, DataTypes.StringType);
+    spark
+        .udf()
+        .register(
+            OWN,
+            (UDF2<String, Seq<String>, @Nullable Object>) JavaFunctions::own,
+            DataTypes.StringType);
     spark.udf().register(FAIL, (UDF1<String, Object>) JavaFunctions::fail, DataTypes.NullType);
     spark
         .udf()
@@ -51,13 +56,20 @@ spark.udf().register(OWN, (UDF2<String, Seq<String>, @Nullable Object>) JavaFunc
   }
 
   private static @Nullable Object own(String name, Seq<String> operands) {
- List<@Nullable Object> values = new ArrayList<>();
- for (int i = 0; i < operands.size(); i++) { values.add(operands.apply(i)); }
- try { return Functions.evaluate(new LibraryFunction(name), new Invocation(Collections.nCopies(values.size(), Type.STRING), Type.STRING, values)); }
- catch (IllegalArgumentException e) { throw refusal(String.valueOf(e.getMessage())); }
-}
+    List<@Nullable Object> values = new ArrayList<>();
+    for (int i = 0; i < operands.size(); i++) {
+      values.add(operands.apply(i));
+    }
+    try {
+      return Functions.evaluate(
+          new LibraryFunction(name),
+          new Invocation(Collections.nCopies(values.size(), Type.STRING), Type.STRING, values));
+    } catch (IllegalArgumentException e) {
+      throw refusal(String.valueOf(e.getMessage()));
+    }
+  }
 
-private static Object fail(@Nullable String message) {
+  private static Object fail(@Nullable String message) {
     throw refusal(String.valueOf(message));
   }
 

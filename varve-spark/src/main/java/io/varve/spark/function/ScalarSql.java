@@ -1,11 +1,10 @@
 package io.varve.spark.function;
-import io.varve.plan.LibraryFunction;
-import io.varve.plan.Variable;
-import io.varve.plan.Iteration;
 
 import io.varve.Column;
 import io.varve.Type;
 import io.varve.plan.Expr;
+import io.varve.plan.Iteration;
+import io.varve.plan.LibraryFunction;
 import io.varve.plan.NestedFunction;
 import io.varve.plan.NumberFunction;
 import io.varve.plan.Operator;
@@ -13,6 +12,7 @@ import io.varve.plan.PatternFunction;
 import io.varve.plan.Scalar;
 import io.varve.plan.TextFunction;
 import io.varve.plan.TimeFunction;
+import io.varve.plan.Variable;
 import io.varve.spark.syntax.FieldsByName;
 import io.varve.spark.syntax.Sql;
 import java.util.ArrayList;
@@ -36,10 +36,13 @@ public record ScalarSql(Expr.Call call, List<String> operands) {
       return time(time);
     } else if (function instanceof NestedFunction nested) {
       return nested(nested);
-} else if (function instanceof Iteration iteration) { return iteration(iteration);
-} else if (function instanceof Variable variable) { return variable.name();
-} else if (function instanceof LibraryFunction library && library.isOwn()) { return Sql.function(JavaFunctions.OWN, List.of(Sql.text(library.name()), named("array")));
-}
+    } else if (function instanceof Iteration iteration) {
+      return iteration(iteration);
+    } else if (function instanceof Variable variable) {
+      return variable.name();
+    } else if (function instanceof LibraryFunction library && library.isOwn()) {
+      return Sql.function(JavaFunctions.OWN, List.of(Sql.text(library.name()), named("array")));
+    }
     return ownName();
   }
 
@@ -158,15 +161,21 @@ public record ScalarSql(Expr.Call call, List<String> operands) {
   }
 
   private String iteration(Iteration iteration) {
- String lambda = "(" + String.join(", ", iteration.variables()) + ") -> ";
- return switch (iteration.kind()) {
-  case TRANSFORM -> fill("transform($0, " + lambda + "$1)");
-  case FILTER -> fill("filter($0, " + lambda + "$1)");
-  case REDUCE -> Sql.function("aggregate", List.of(operands.get(0), Sql.cast(operands.get(1), call.type()), lambda + Sql.cast(operands.get(2), call.type())));
- };
-}
+    String lambda = "(" + String.join(", ", iteration.variables()) + ") -> ";
+    return switch (iteration.kind()) {
+      case TRANSFORM -> fill("transform($0, " + lambda + "$1)");
+      case FILTER -> fill("filter($0, " + lambda + "$1)");
+      case REDUCE ->
+          Sql.function(
+              "aggregate",
+              List.of(
+                  operands.get(0),
+                  Sql.cast(operands.get(1), call.type()),
+                  lambda + Sql.cast(operands.get(2), call.type())));
+    };
+  }
 
-private String arithmetic(String operator) {
+  private String arithmetic(String operator) {
     return call.type() instanceof Type.Decimal result
         ? new DecimalSql(type(0), type(1), result).toSql(operator, operands.get(0), operands.get(1))
         : infix(operator);

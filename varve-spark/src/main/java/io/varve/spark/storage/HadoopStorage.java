@@ -252,15 +252,18 @@ final class HadoopStorage implements Storage {
   }
 
   @Override
-public void moveFolder(Location folder, Location to) throws IOException {
- Path target = Locations.hadoop(to);
- createFolder(to.parent());
- // Hadoop would move the folder into one that exists.
- delete(to);
- if (client(target).exists(target) || !client(target).rename(Locations.hadoop(folder), target)) { throw new IOException("cannot move " + folder + " to " + to); }
-}
+  public void moveFolder(Location folder, Location to) throws IOException {
+    Path target = Locations.hadoop(to);
+    createFolder(to.parent());
+    // Hadoop would move the folder into one that exists.
+    delete(to);
+    if (client(target).exists(target) || !client(target).rename(Locations.hadoop(folder), target)) {
+      throw new IOException("cannot move " + folder + " to " + to);
+    }
+  }
 
-@Override public void requireAtomicPut(Location lake) {
+  @Override
+  public void requireAtomicPut(Location lake) {
     LogStores.of(lake, settings());
   }
 

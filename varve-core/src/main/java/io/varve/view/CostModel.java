@@ -31,7 +31,7 @@ public record CostModel(long read, long written, BooleanSupplier isRead) {
   private static final int MATCH = 9;
 
   /** Finding and replacing a stored row, against writing it. */
-  private static final int REPLACE = 10;
+  private static final int REPLACE = 3;
 
   private static final int APPEND = 2;
 

@@ -93,7 +93,7 @@ public final class JsonPaths {
         count(
             value,
             allNext ? rest.subList(1, rest.size()) : rest,
-            allNext || style == Style.FLAT ? Style.FLAT : Style.QUOTED,
+            (allNext || style == Style.FLAT) ? Style.FLAT : Style.QUOTED,
             asBytes && alwaysArray,
             inner);
     if (alwaysArray || matches > 0) {

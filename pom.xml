@@ -48,6 +48,9 @@
     </spark.opens>
     <!-- Spark runs much generated code once, where the optimizing compiler only costs time. -->
     <spark.test.options>-Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC ${spark.opens}</spark.test.options>
+    <postgresql.version>42.7.15</postgresql.version>
+    <sqlite.version>3.54.1.0</sqlite.version>
+    <mssql.version>13.6.2.jre11</mssql.version>
     <!-- The tag of tests that run only with -DexcludedGroups=none. -->
     <excludedGroups>long</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:InvalidParam:OFF</errorprone>
@@ -173,6 +176,9 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <!-- Tests are over before the optimizing compiler pays for itself. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <environmentVariables>
+              <VARVE_JDBC_PASSWORD>dummy-Secret-7</VARVE_JDBC_PASSWORD>
+            </environmentVariables>
             <properties>
               <configurationParameters>
                 jqwik.database =

@@ -86,8 +86,8 @@ public final class Location implements Comparable<Location> {
     if (database.lookingAt()) {
       // The rest of it may hold a password.
       throw VarveException.usage(
-          database.group() + "… is the URL of a database, and Varve reads files and Delta tables",
-          "export the table as Parquet, and give that file");
+          database.group() + "… is the URL of a database, and not of a file or a folder",
+          "to keep its history, give its jdbc: URL with --table or --query; in SQL, write FROM SNAPSHOTS JDBC '…' TABLE name");
     }
     return FILE.matcher(location).replaceFirst("");
   }

@@ -1,4 +1,6 @@
 package io.varve;
+import io.varve.files.options.GivenOptions;
+import io.varve.storage.Database;
 
 import io.varve.files.options.Exclusions;
 import io.varve.files.options.OptionSyntax;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Track {
   private final String name;
+private @Nullable Database database;
   private final List<Location> paths = new ArrayList<>();
   private final List<Location> forgotten = new ArrayList<>();
   private final List<String> key = new ArrayList<>();
@@ -181,10 +184,8 @@ public final class Track {
 
   /** Sets an option, with its value spelled as in {@link Option#accepts}. */
   public Track option(Option option, String value) {
-    if (option == Option.EXCLUDE) {
-      return exclude(value);
-    }
-    options.put(option, value);
+    if (option == Option.AS_OF && !value.equalsIgnoreCase("modified")) { return asOf(Time.parse(value)); }
+options.merge(option, value, (earlier, given) -> GivenOptions.combined(option, earlier, given));
     return this;
   }
 
@@ -226,7 +227,7 @@ public final class Track {
     return new Request(
         new DefinitionChange(
             new HistoryClauses(
-                kind, null, key, asOfColumn, null, per, precedence, deleteWhen, compare, null),
+                kind, null, key, asOfColumn, null, per, precedence, deleteWhen, compare, null, database),
             types,
             renames,
             ignored,
@@ -238,4 +239,10 @@ public final class Track {
         new RunOptions(paths, asOf, skipped, accepted, expected, replace, null),
         dryRun ? Set.of(RefreshOption.DRY_RUN) : Set.of());
   }
+
+/** Reads a table of a database, named as that database's SQL would. The URL must hold no password; see {@link Option#PASSWORD_ENV}. */
+public Track fromTable(String jdbcUrl, String table) { database = new Database(jdbcUrl, table, null); return this; }
+
+/** The same for the result of a query. */
+public Track fromQuery(String jdbcUrl, String query) { database = new Database(jdbcUrl, null, query); return this; }
 }

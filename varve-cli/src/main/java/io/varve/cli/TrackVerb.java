@@ -41,7 +41,7 @@ final class TrackVerb implements Verb {
   @Parameters(
       index = "1..*",
       paramLabel = "PATH",
-      description = "Files, or folders of them. They are remembered.")
+      description = "Files, folders or globs, or the jdbc: URL of a database. They are remembered.")
   private String[] paths = {};
 
   @Option(
@@ -73,8 +73,11 @@ final class TrackVerb implements Verb {
       description = "A row for which this SQL condition is true deletes its key.")
   private Optional<String> deleteWhen = Optional.empty();
 
-  @Option(names = "--as-of", paramLabel = "TIME", description = "The time of the one file given.")
-  private Optional<Time> asOf = Optional.empty();
+  @Option(names = "--table", paramLabel = "NAME", description = "With a jdbc: URL for PATH, the table to read.")
+private Optional<String> table = Optional.empty();
+
+@Option(names = "--query", paramLabel = "SQL", description = "With a jdbc: URL for PATH, the query to read.")
+private Optional<String> query = Optional.empty();
 
   @Option(
       names = "--as-of-column",
@@ -157,13 +160,16 @@ final class TrackVerb implements Verb {
 
   private Track track() {
     Track track = Track.of(name).key(key).per(per).ignore(ignore);
-    Stream.of(paths).map(Location::of).forEach(track::from);
+    if (table.isEmpty() && query.isEmpty()) { Stream.of(paths).map(Location::of).forEach(track::from);
+} else if (paths.length != 1 || (table.isPresent() && query.isPresent())) { throw VarveException.usage("a database needs one URL, and either --table or --query", "varve track " + name + " jdbc:postgresql://HOST/DB?user=USER --table NAME --key COLUMNS"); }
+table.ifPresent(given -> track.fromTable(paths[0], given));
+query.ifPresent(given -> track.fromQuery(paths[0], given));
     Stream.of(forget).map(Location::of).forEach(track::forget);
     if (events) {
       track.events();
     }
     deleteWhen.ifPresent(track::deleteWhen);
-    asOf.ifPresent(track::asOf);
+    
     asOfColumn.ifPresent(track::asOfColumn);
     Stream.of(precedence).forEach(given -> precedence(given.strip(), track));
     if (compare.length > 0 && compareExcept.length > 0) {
@@ -204,7 +210,7 @@ final class TrackVerb implements Verb {
       for (io.varve.Option option : io.varve.Option.values()) {
         spec.addOption(
             OptionSpec.builder(option.flag())
-                .type(option == io.varve.Option.EXCLUDE ? String[].class : String.class)
+                .type(option.isRepeatable() ? String[].class : String.class)
                 .paramLabel(option.accepts())
                 .description(option.description())
                 .build());

@@ -90,10 +90,10 @@ class ArchitectureTest {
     List<List<String>> layers =
         List.of(
             List.of("text", "storage", "plan"),
-            List.of("engine..", "function", "export"),
+            List.of("engine..", "function..", "export"),
             List.of("table..", "files..", "program", "sql.."),
             List.of("catalog", "derive"),
-            List.of("history..", "view"),
+            List.of("history..", "view", "landing"),
             List.of("refresh"),
             List.of("statement"));
     List<String> below = new ArrayList<>();
@@ -116,9 +116,10 @@ class ArchitectureTest {
   @CsvSource({
     "history, definition algebra state run validate source merge repair inspect .",
     "table, format log scan . change write",
-    "files, options problems convert listing records text workbook .",
+    "files, options problems convert listing records text workbook database .",
     "sql, lex syntax parse rewrite resolve .",
     "engine, parquet render . run",
+"function, value .",
     "duckdb, syntax callback function parquet rows .",
   })
   void aSubpackageUsesOnlyThoseBeforeIt(String parent, String order) {

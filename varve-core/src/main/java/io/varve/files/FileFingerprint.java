@@ -104,7 +104,7 @@ public record FileFingerprint(
   }
 
   public boolean holdsJson() {
-    return FileKind.named(path) == FileKind.JSON_LINES;
+    return FileKind.named(path).isJson();
   }
 
   /** In bytes. */

@@ -1,4 +1,6 @@
 package io.varve.files;
+import io.varve.files.text.Archive;
+import io.varve.files.text.DebeziumEvents;
 
 import io.varve.Column;
 import io.varve.Location;
@@ -44,17 +46,24 @@ public sealed interface InputFile permits RecordFile, ParquetFile {
       Location path, ReadOptions options, List<String> required, Session session) {
     requireReadable(path);
     ForeignFormats.refuse(path);
-    return switch (FileKind.of(path)) {
-      case CSV, TSV, OTHER ->
-          new RecordFile(new SeparatedText(new TextSource(path, options), required), options);
-      case JSON_LINES ->
-          new RecordFile(new JsonLines(new TextSource(path, options), required), options);
-      case WORKBOOK -> new RecordFile(new SheetTable(path, options, required), options);
+    FileKind kind = Archive.contentOf(path);
+if (options.forms().debezium()) {
+ if (!kind.isJson()) { throw VarveException.data(path + " is not JSON, and so holds no Debezium events that Varve reads", "save them with the JSON converter, as .json or .jsonl"); }
+ return new RecordFile(path, new DebeziumEvents(new TextSource(path, options), required), options);
+}
+return switch (kind) { case CSV, TSV, PSV, PLAIN, ARCHIVE, OTHER ->
+          new RecordFile(path, new  SeparatedText(new TextSource(path, options), required), options);
+      case JSON_LINES, JSON ->
+          new RecordFile(path, new  JsonLines(new TextSource(path, options), required), options);
+      case WORKBOOK -> new RecordFile(path, new  SheetTable(path, options, required), options);
       case PARQUET -> new ParquetFile(path, options, required, session);
     };
   }
 
   Location path();
+
+/** The events in it that emptied its table. */
+default List<DebeziumEvents.Truncation> truncations() { return List.of(); }
 
   List<Header> headers();
 

@@ -73,7 +73,7 @@ public record OpenedFile(
     for (Column column : columns) {
       String text = constants.get(column.name());
       Object value =
-          text == null || options.nullText().equals(Optional.of(text))
+          text == null || options.isNull(text)
               ? null
               : new Converter(column, options).ofText(text);
       if (text != null && value instanceof Fault fault) {

@@ -1,4 +1,5 @@
 package io.varve.files;
+import io.varve.files.text.DebeziumEvents;
 
 import io.varve.Column;
 import io.varve.Location;
@@ -25,13 +26,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A file whose records stream through Java into the engine. Its columns are text unless typed. */
-record RecordFile(Records records, ReadOptions options) implements InputFile {
+record RecordFile(Location path, Records records, ReadOptions options) implements InputFile {
   private static final int SAMPLE_ROWS = 1000;
-
-  @Override
-  public Location path() {
-    return records.path();
-  }
 
   @Override
   public List<Header> headers() {
@@ -54,40 +50,9 @@ record RecordFile(Records records, ReadOptions options) implements InputFile {
                 lines.filter(this::isInPlace).map(line -> line.cell(position)), options));
   }
 
-  @Override
-  public Contents read(Session session, List<Column> wanted, List<String> key) {
-    RecordRows rows = new RecordRows(records.naming(), wanted, key, options);
-    List<Column> columns = new ArrayList<>(wanted);
-    columns.add(new Column(LINE, Type.BIGINT));
-    while (true) {
-      BadRows bad = records.noBadRows();
-      Plan.Materialized materialized = session.load(rows.columns(), sink -> feed(rows, sink, bad));
-      List<@Nullable Object[]> doubtful = rows.takeSwallowed();
-      if (!rows.takeRevisions()) {
-        boolean rejects = bad.rejected() > 0;
-        Optional<Plan.Materialized> swallowed =
-            doubtful.isEmpty()
-                ? Optional.empty()
-                : Optional.of(session.load(rows.columns(), sink -> doubtful.forEach(sink::add)));
-        return new Contents(
-            (rejects ? Rejects.without(materialized) : materialized).conformTo(columns),
-            materialized.rows() - bad.rejected(),
-            bad.problems(),
-            Stream.concat(Stream.of(materialized), swallowed.stream()).toList(),
-            rejects ? Optional.of(Rejects.among(materialized, LINE, wanted)) : Optional.empty(),
-            swallowed.map(found -> found.conformTo(columns)));
-      }
-      session.release(materialized);
-    }
-  }
+@Override public Contents read(Session session, List<Column> wanted, List<String> key) { return new RecordTable(records, options).read(session, wanted, key); }
 
-  private void feed(RecordRows rows, RowSink sink, BadRows bad) {
-    records.read(
-        lines -> {
-          lines.forEach(line -> rows.add(line, sink, bad));
-          return sink;
-        });
-  }
+@Override public List<DebeziumEvents.Truncation> truncations() { return records instanceof DebeziumEvents events ? events.truncations() : List.of(); }
 
   @Override
   public Optional<Contents> readAll(
@@ -106,9 +71,7 @@ record RecordFile(Records records, ReadOptions options) implements InputFile {
                 Long member = (long) i;
                 RecordRows rows = start.apply(files.get(i));
                 BadRows bad = files.get(i).records.noBadRows();
-                files
-                    .get(i)
-                    .feed(
+                new RecordTable(files.get(i).records, files.get(i).options).feed(
                         rows,
                         values -> {
                           @Nullable Object[] row = Arrays.copyOf(values, values.length + 1);

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class RecordRows {
   private final HeaderNames naming;
   private final ReadOptions options;
-  private final @Nullable String nullText;
+  
   private final Converter[] converters;
   private final int[] positions;
   private final int[] keyPositions;
@@ -45,7 +45,7 @@ final class RecordRows {
   RecordRows(HeaderNames naming, List<Column> wanted, List<String> key, ReadOptions options) {
     this.naming = naming;
     this.options = options;
-    nullText = options.nullText().orElse(null);
+    
     List<Column> found =
         wanted.stream().filter(column -> naming.position(column.name()) >= 0).toList();
     converters =
@@ -196,7 +196,7 @@ final class RecordRows {
     for (int position : keyPositions) {
       String cell = cell(line, position);
       String text = cell == null ? "" : Spaces.strip(cell);
-      if (!text.isEmpty() && !text.equals(nullText)) {
+      if (!text.isEmpty() && !options.isNull(text)) {
         return true;
       }
     }
@@ -205,6 +205,6 @@ final class RecordRows {
 
   private @Nullable String cell(Line line, int position) {
     String cell = line.cell(position);
-    return cell == null || cell.equals(nullText) ? null : cell;
+    return cell == null || options.isNull(cell) ? null : cell;
   }
 }

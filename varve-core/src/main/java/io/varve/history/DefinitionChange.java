@@ -1,4 +1,6 @@
 package io.varve.history;
+import io.varve.files.database.Vendor;
+import io.varve.storage.Database;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -79,10 +81,13 @@ public record DefinitionChange(
         stored.filter(unused -> !whole).map(this::withoutDropped).orElseGet(() -> blank(stored));
     LoadSettings before = old.loading();
     String table = clauses.table() == null ? old.table() : Catalog.canonical(clauses.table());
-    Kind kind = Objects.requireNonNullElse(clauses.kind(), old.kind());
+    Kind stated = Objects.requireNonNullElse(clauses.kind(), old.ofCommits() ? Kind.COMMITS : old.kind());
+boolean ofCommits = stated == Kind.COMMITS && table != null && (clauses.asOf() != null || before.asOfColumn() != null);
+Kind kind = ofCommits ? Kind.EVENTS : stated;
+Database database = clauses.database() == null ? old.database() : Vendor.anchored(clauses.database());
     LoadSettings known = stored.map(Definition::loading).orElse(before);
     ColumnNaming naming =
-        ColumnNaming.of(SourceDefinition.of(kind, table, List.of()), history, known, pins);
+        ColumnNaming.of(SourceDefinition.of(stated, table, database, List.of()), history, known, pins);
     Map<String, String> allRenames = new TreeMap<>(before.renames());
     renames.forEach(
         (from, to) -> allRenames.put(naming.renamed(from, naming.normal(to)), naming.normal(to)));
@@ -120,10 +125,8 @@ public record DefinitionChange(
             compare == null
                 ? old.compare()
                 : new Compare(compare.except(), compare.columns().stream().map(column).toList()),
-            allTypes,
-            loading,
-            adopt);
-    return naming.settled(next);
+            allTypes, loading, adopt, database, ofCommits);
+return naming.settled(loading.given().isDebezium() ? DebeziumClauses.completed(next) : next);
   }
 
   /** A dropped column is ignored from now on, under each name that it came by. */
@@ -171,8 +174,7 @@ public record DefinitionChange(
             List.copyOf(unread),
             loading.options(),
             loading.syntax()),
-        old.adopt());
-  }
+        old.adopt(), old.database(), old.ofCommits()); }
 
   private List<String> followed(List<String> old, List<Location> added) {
     Set<String> all = new LinkedHashSet<>(old);
@@ -200,7 +202,7 @@ public record DefinitionChange(
         Compare.ALL,
         Map.of(),
         new LoadSettings(null, null, null, null, Map.of(), List.of(), Map.of(), first),
-        stored.map(Definition::adopt).orElse(null));
+        stored.map(Definition::adopt).orElse(null), null, false);
   }
 
   /** The same columns in another order are no change. */
@@ -233,8 +235,8 @@ public record DefinitionChange(
             all.merge(
                 option.key(),
                 value,
-                (old, given) -> option == Option.EXCLUDE ? Exclusions.joined(old, given) : given));
-    all.computeIfPresent(Option.EXCLUDE.key(), (key, globs) -> Exclusions.tidied(globs));
+                (old, given) -> option == Option.NULL_TEXT ? given : GivenOptions.combined(option, old, given)));
+    Stream.of(Option.values()).filter(Option::isRepeatable).forEach(option -> all.computeIfPresent(option.key(), (key, values) -> Exclusions.tidied(values)));
     all.remove(Option.DELETION_VECTORS.key());
     all.values().removeIf(String::isEmpty);
     if (adopt != null && adopt.id() != null) {

@@ -102,7 +102,7 @@ record HeaderOptions(Optional<StoredHistory> history, LoadSettings stored) imple
             List.copyOf(ignored),
             loading.options(),
             loading.syntax()),
-        given.adopt());
+        given.adopt(), given.database(), given.ofCommits());
   }
 
   private static boolean hasFromFolders(StoredHistory history, String name) {

@@ -102,7 +102,7 @@ public final class HistoryRun {
     HistorySource source = found.get();
     found.problems().throwIfUsage();
     if (kept.isPresent()
-        && source.waiting().isEmpty()
+        && source.waiting().isEmpty() && !source.isPolled()
         && !changesSettings(kept.get())
         && !request.has(RefreshOption.FULL)
         && !restores()) {

@@ -1,4 +1,6 @@
 package io.varve.history;
+import io.varve.history.algebra.ChangeEvents;
+import io.varve.history.algebra.Squash;
 
 import io.varve.Refresh.Strategy;
 import io.varve.catalog.Outcome;
@@ -163,11 +165,11 @@ record RefreshProgram(
     EventLog log =
         adoption.isEmpty()
             ? stored
-            : stored.append(Adopt.events(past.versions().all(), schema), true);
+            : stored.append(Squash.events(past.versions().all(), schema), true);
     List<Ledger.Slot> replaced =
         window.replaced().stream().flatMap(time -> log.slots(time).stream()).toList();
-    return new EventMerger.Input(
-        past, ledger, log, window.rows(), replaced, window.source(), reading.problems());
+    Plan arrived = context.definition().loading().given().isDebezium() ? new ChangeEvents(schema, context.session()).withTruncatedKeys(window.rows(), log.rows(run -> true)) : window.rows();
+return new EventMerger.Input( past, ledger, log, arrived, replaced, window.source(), reading.problems());
   }
 
   /** The ledger with the source's new position, and with the rows that are skipped. */
@@ -210,9 +212,8 @@ record RefreshProgram(
             : Words.count(merged.admitted(), noun(context.definition()));
     boolean advanced =
         !(merged.edit() instanceof Edit.None) || !Objects.equals(ledger.position(), old.position());
-    if (whyFull.isEmpty()
-        && !advanced
-        && !changesSettings
+    if (whyFull.isEmpty() && !changesSettings && source.foundNothing(ledger)) { return Outcome.none("no row changed", context.before().orElseThrow().table().version());
+} else if (whyFull.isEmpty() && !advanced && !changesSettings
         && ledger.withStages(old.stages()).equals(old)) {
       return Outcome.none(news, context.before().orElseThrow().table().version());
     }

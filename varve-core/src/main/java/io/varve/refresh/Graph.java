@@ -1,4 +1,5 @@
 package io.varve.refresh;
+import io.varve.landing.FileTable;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -32,7 +33,7 @@ public record Graph(Catalog catalog, PinnedVersions pins) {
     }
     try {
       return switch (TableKind.of(pins.get(name))) {
-        case TABLE -> new CatalogEntry.Table();
+        case TABLE -> FileTable.is(pins.get(name)) ? new MaintainedFiles(name, this) : new CatalogEntry.Table();
         case VIEW -> new MaintainedView(name, this);
         case HISTORY -> new MaintainedHistory(name, this);
       };

@@ -16,7 +16,7 @@ import java.util.Set;
  * called.
  */
 sealed interface Maintained extends CatalogEntry
-    permits MaintainedView, MaintainedHistory, Maintained.Damaged {
+    permits MaintainedView, MaintainedHistory, MaintainedFiles, Maintained.Damaged {
   Status.Kind kind();
 
   /** Brings it up to date. The caller holds its lease. */

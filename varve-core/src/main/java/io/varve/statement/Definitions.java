@@ -1,4 +1,5 @@
 package io.varve.statement;
+import io.varve.landing.FileTable;
 
 import io.varve.Column;
 import io.varve.Location;
@@ -51,8 +52,8 @@ record Definitions(Catalog catalog, Writes writes) {
       try (Transaction commit =
           Layouts.define(table, base, rows.columns(), create.storage(), run.listener())) {
         describe(create.columns(), commit);
-        commit.setState(
-            base.map(old -> copiedFiles(create, old, query, new Graph(pins)))
+FileTable.record(Optional.empty(), commit);
+commit.setState( base.filter(old -> !FileTable.is(old)).map(old -> copiedFiles(create, old, query, new Graph(pins)))
                 .orElse(State.empty()));
         if (base.isPresent() || create.query().isPresent()) {
           commit.overwrite(run.session(), rows, Layout.plain());
@@ -115,7 +116,7 @@ record Definitions(Catalog catalog, Writes writes) {
     return true;
   }
 
-  private static void describe(List<ColumnDefinition> columns, Transaction commit) {
+  static void describe(List<ColumnDefinition> columns, Transaction commit) {
     commit.require(
         columns.stream()
             .filter(ColumnDefinition::required)

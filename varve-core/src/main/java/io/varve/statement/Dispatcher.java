@@ -109,7 +109,7 @@ final class Dispatcher implements Statement.Visitor<Result> {
     return new Result.Done(
         "DELETE "
             + writes.changeRows(
-                delete.target().name(), write -> new RowChanges(write).delete(delete)));
+                delete.target().name(), write -> new RowChanges(write).delete(delete), write -> FileTables.delete(delete, write)));
   }
 
   @Override
@@ -335,4 +335,6 @@ final class Dispatcher implements Statement.Visitor<Result> {
     writes.changeRows(name, write -> change.applyAsLong(new TableChanges(write)));
     return new Result.Done("ALTER TABLE");
   }
+
+@Override public Result visit(Statement.CreateFileTable create) { new FileTables(catalog, writes).create(create); return new Result.Done("CREATE TABLE"); }
 }

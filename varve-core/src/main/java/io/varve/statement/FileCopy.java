@@ -1,4 +1,6 @@
 package io.varve.statement;
+import io.varve.landing.Intake;
+import io.varve.landing.CopyOptions;
 
 import io.varve.Column;
 import io.varve.Location;
@@ -51,41 +53,31 @@ final class FileCopy {
   private final Write write;
   private final Catalog catalog;
   private final CopyOptions options;
-  private final ReadOptions reading;
+  private final Intake intake;
   private final CopiedFiles copied;
   private final Defaults defaults;
-  private final ProblemList problems = new ProblemList();
-
-  /** The table's columns, as headers are named. */
-  private final Scope wanted;
+  
 
   FileCopy(Statement.CopyInto copy, Write write, Catalog catalog) {
     this.path = Location.of(copy.path());
     this.write = write;
     this.catalog = catalog;
-    options = new CopyOptions(copy.options());
-    reading = options.reading();
+    options = CopyOptions.ofCopy(copy.options());
+intake = new Intake(write.name(), write.base().columns(), options);
     defaults = new Defaults(write);
     copied = new CopiedFiles(write.base().state().document(), write.name());
-    wanted =
-        new Scope(
-            write.base().columns().stream()
-                .map(column -> new Column(ColumnNames.of(column.name()), column.type()))
-                .toList(),
-            0);
+    
   }
 
   /** Returns how many rows it added. */
   long run() {
     List<FileFingerprint> fresh = findNew();
     List<OpenedFile> files =
-        fresh.stream().flatMap(file -> attempt(file.file(), () -> open(file)).stream()).toList();
+        fresh.isEmpty() ? List.of() : intake.open(fresh, i -> defaults.has(write.base().columns().get(i)), write.session());
     long rows = 0;
     if (!files.isEmpty()) {
       rows = insert(files);
-    }
-    requireNoProblems();
-    copied.add(fresh);
+    } intake.requireNoProblems(); copied.add(fresh);
     if (copied.isChanged()) {
       write.transaction().setState(copied.state());
       write.commit("COPY INTO");
@@ -94,34 +86,17 @@ final class FileCopy {
   }
 
   private List<FileFingerprint> findNew() {
-    FileListing listing = FileListing.under(path, options.given().exclusions());
-    Supplier<Stream<ListedFile>> read =
-        () -> Stream.concat(listing.files().stream(), copied.paths().map(ListedFile::alone));
-    FileTimes times = new FileTimes(options.given(), read);
-    UnreadFiles.check(
-        listing.others(), read, Set.of(), times, OptionSyntax.COPY_INTO, this::report);
-    Predicate<String> isIgnored = key -> reading.columnOf(key).filter(wanted::has).isEmpty();
+    
     List<FileFingerprint> fresh = new ArrayList<>();
     List<String> twins = new ArrayList<>();
-    for (ListedFile listed : listing.files()) {
-      attempt(listed.path(), () -> copied.look(listed).in(folders(listed, times)))
-          .ifPresent(
-              file -> {
-                switch (options.force()
-                    ? CopiedFiles.Standing.NEW
-                    : copied.standing(file, isIgnored)) {
-                  case NEW -> {
-                    fresh.add(file);
-                    copied
-                        .twin(file, isIgnored)
-                        .filter(unused -> !options.force())
-                        .ifPresent(twin -> twins.add(file.path() + " as " + twin.path()));
-                  }
-                  case CHANGED -> report(listed.path(), List.of(changed(listed)));
-                  case TAKEN -> {}
-                }
-              });
-    }
+    for (Intake.Found found : intake.find(FileListing.under(path, options.given().exclusions()), copied::paths, copied::look)) {
+ FileFingerprint file = found.file();
+ switch (options.force() ? CopiedFiles.Standing.NEW : copied.standing(file, intake::ignores)) {
+  case NEW -> { fresh.add(file); copied.twin(file, intake::ignores).filter(unused -> !options.force()).ifPresent(twin -> twins.add(file.path() + " as " + twin.path())); }
+  case CHANGED -> intake.report(file.file(), List.of(changed(found.listed())));
+  case TAKEN -> {}
+ }
+}
     if (!twins.isEmpty()) {
       write
           .run()
@@ -133,20 +108,7 @@ final class FileCopy {
     return fresh;
   }
 
-  /** The table need have no column for a folder that holds a time, or that the statement names. */
-  private Map<String, @Nullable String> folders(ListedFile file, FileTimes times) {
-    Predicate<String> isColumn = key -> reading.columnOf(key).filter(wanted::has).isPresent();
-    Optional<Time> time =
-        file.path().toString().contains("=")
-            ? times.possible(file).stream().findFirst()
-            : Optional.empty();
-    Map<String, @Nullable String> folders =
-        new LinkedHashMap<>(FolderColumns.of(file, times, time, isColumn));
-    folders
-        .keySet()
-        .removeIf(key -> !isColumn.test(key) && FolderColumns.given(file).contains(key));
-    return folders;
-  }
+  
 
   private Problem changed(ListedFile listed) {
     Location file = listed.path();
@@ -159,63 +121,10 @@ final class FileCopy {
                 Lexer.string(file.toString())));
   }
 
-  private OpenedFile open(FileFingerprint delivery) {
-    boolean fills = options.given().fillsMissingColumns();
-    List<String> required =
-        write.base().columns().stream()
-            .filter(column -> !fills && !defaults.has(column))
-            .map(column -> ColumnNames.of(column.name()))
-            .toList();
-    OpenedFile file = OpenedFile.open(delivery, reading, required, write.session());
-    List<String> extra = new ArrayList<>();
-    List<String> missing = new ArrayList<>();
-    for (Header header : file.headers()) {
-      if (!wanted.has(header.name())) {
-        extra.add(header.name());
-      } else if (header.type().isPresent()) {
-        Type own = wanted.ref(header.name()).type();
-        extra.addAll(NestedTypes.fieldsLacking(header.name(), header.type().get(), own));
-        missing.addAll(NestedTypes.fieldsLacking(header.name(), own, header.type().get()));
-      }
-    }
-    if (!extra.isEmpty()) {
-      throw VarveException.data(
-          delivery.path()
-              + " has "
-              + String.join(", ", extra)
-              + ", which "
-              + write.name()
-              + " lacks",
-          "use ALTER TABLE … ADD COLUMN, or give ignore = '%1$s' or rename = '%1$s=NAME'"
-              .formatted(extra.get(0)));
-    } else if (!missing.isEmpty() && !fills) {
-      throw VarveException.data(
-          delivery.path() + " has no field " + String.join(", ", missing),
-          "give " + OptionSyntax.COPY_INTO.of(Option.MISSING_COLUMNS, "null"));
-    }
-    return file;
-  }
 
   private long insert(List<OpenedFile> files) {
-    Contents contents =
-        FileRows.read(
-            write.session(),
-            files,
-            wanted.columns(),
-            List.of(),
-            (file, found) -> report(file.file(), found));
-    contents
-        .rejected()
-        .ifPresent(
-            rejected ->
-                RejectShare.check(
-                    write.session(),
-                    contents.rows(),
-                    rejected,
-                    options.given(),
-                    (file, problem) -> problems.add(problem, "rejects", "file", file)));
-    requireNoProblems();
-    List<Column> columns = write.base().columns();
+    Contents contents = intake.read(files, write.session());
+List<Column> columns = write.base().columns();
     Scope read = contents.rows().scope();
     long rows =
         write
@@ -240,7 +149,7 @@ final class FileCopy {
     if (!defaults.has(column)) {
       return read.ref(position);
     }
-    String header = wanted.names().get(position);
+    String header = intake.headers().get(position);
     List<Expr> lacking =
         files.stream()
             .filter(
@@ -256,26 +165,4 @@ final class FileCopy {
         : new Expr.If(Expr.any(lacking), defaults.of(column), read.ref(position));
   }
 
-  /** Runs a step. If a file's data stops it, that is noted and the statement can go on. */
-  private <T> Optional<T> attempt(Location file, Supplier<T> step) {
-    try {
-      return Optional.of(step.get());
-    } catch (VarveException e) {
-      if (e.kind() != VarveException.Kind.DATA) {
-        throw e;
-      }
-      report(file, e.problems());
-      return Optional.empty();
-    }
-  }
-
-  private void report(Location file, List<Problem> found) {
-    found.forEach(problem -> problems.addOfFile(file, problem));
-  }
-
-  private void requireNoProblems() {
-    if (!problems.isEmpty()) {
-      throw new VarveException(VarveException.Kind.DATA, problems.list(), null);
-    }
-  }
 }

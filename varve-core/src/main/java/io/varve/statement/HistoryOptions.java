@@ -1,4 +1,5 @@
 package io.varve.statement;
+import io.varve.files.options.GivenOptions;
 
 import static java.util.stream.Collectors.joining;
 
@@ -47,7 +48,7 @@ final class HistoryOptions {
           pair(name, value, "COLUMN=TYPE", (column, type) -> types.put(column, Type.parse(type)));
       case "rename" -> pair(name, value, "OLD=NEW", renames::put);
       case "ignore" -> items.forEach(ignored::add);
-      case "exclude" -> options.merge(Option.EXCLUDE, value, Exclusions::joined);
+      
       case "forget" -> forgotten.add(Location.of(value));
       case "skip" -> items.map(Time::parse).forEach(skipped::add);
       case "accept" -> items.map(Time::parse).forEach(accepted::add);
@@ -57,9 +58,7 @@ final class HistoryOptions {
         }
         replace = Boolean.parseBoolean(value);
       }
-      default ->
-          options.put(
-              Stream.of(Option.values())
+      default -> put( Stream.of(Option.values())
                   .filter(option -> option.key().equals(key))
                   .findFirst()
                   .orElseThrow(
@@ -74,7 +73,9 @@ final class HistoryOptions {
     }
   }
 
-  private static void pair(Token name, String value, String form, BiConsumer<String, String> take) {
+  private void put(Option option, String value) { options.merge(option, value, (earlier, given) -> GivenOptions.combined(option, earlier, given)); }
+
+private static void pair(Token name, String value, String form, BiConsumer<String, String> take) {
     String[] parts = value.split("=", 2);
     if (parts.length < 2) {
       throw name.error(

@@ -1,4 +1,5 @@
 package io.varve.statement;
+import io.varve.landing.FileTable;
 
 import io.varve.VarveException;
 import io.varve.catalog.Batch;
@@ -23,12 +24,14 @@ import java.util.stream.Stream;
 /** Opens a table for one statement that writes: under its lease, at its latest version. */
 record Writes(Catalog catalog, LazyEngine engine, SessionNames session) {
   /** For a statement that changes rows or columns, which only a plain table allows. */
-  long changeRows(String name, ToLongFunction<Write> work) {
+  long changeRows(String name, ToLongFunction<Write> work) { return changeRows(name, work, write -> { throw FileTables.refusal(name); }); }
+
+/** The same, with other work for a table from files. */
+long changeRows(String name, ToLongFunction<Write> work, ToLongFunction<Write> ofFiles) {
     return maintain(
         name,
         write -> {
-          requireRole(name, TableKind.of(write.base()), TableKind.TABLE);
-          return work.applyAsLong(write);
+          requireRole(name, TableKind.of(write.base()), TableKind.TABLE); return (FileTable.is(write.base()) ? ofFiles : work).applyAsLong(write);
         });
   }
 

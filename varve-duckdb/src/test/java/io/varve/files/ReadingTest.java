@@ -1,4 +1,5 @@
 package io.varve.files;
+import io.varve.files.options.ValueForms;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -87,11 +88,9 @@ abstract class ReadingTest {
         Optional.empty(),
         Optional.ofNullable(decimalSeparator),
         zone,
-        Optional.ofNullable(nullText),
+        nullText == null ? Set.of() : Set.of(nullText),
         Optional.ofNullable(sheet),
-        quoting,
-        false,
-        syntax);
+        quoting, false, syntax, ValueForms.PLAIN);
   }
 
   InputFile open(Path file) {

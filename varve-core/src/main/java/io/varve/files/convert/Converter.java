@@ -1,4 +1,6 @@
 package io.varve.files.convert;
+import io.varve.files.options.ColumnNames;
+import java.util.function.Function;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -26,16 +28,16 @@ public final class Converter {
     TEXT,
     NUMBER,
     TIME,
-    BOOLEAN,
-    NONE
-  }
+    BOOLEAN, NESTED, NONE }
 
   private final Column column;
   private final Target target;
   private final boolean floating;
-  private final @Nullable String nullText;
+  private final ReadOptions options;
+private final Function<String, Object> readNumber;
+private @Nullable NestedValues nested;
   private final AmbiguityResolver resolver = new AmbiguityResolver();
-  private final NumberText numbers;
+  
   private final TimeText times;
   private final TimeFit timeFit;
   private final Fault isNot;
@@ -46,8 +48,10 @@ public final class Converter {
     this.column = column;
     target = target(column.type());
     floating = Types.isFloating(column.type());
-    nullText = options.nullText().orElse(null);
-    numbers = new NumberText(column, options, resolver);
+    this.options = options;
+String format = options.forms().numberFormats().get(ColumnNames.of(column.name()));
+NumberText plain = new NumberText(column, options, resolver);
+readNumber = format != null ? new FormattedNumbers(format, column, options)::read : options.forms().debezium() && column.type() instanceof Type.Decimal type ? text -> PackedDecimals.read(text, type.scale(), plain, resolver) : plain::read;
     times = new TimeText(column, options, resolver);
     timeFit = new TimeFit(column, options);
     isNot = Fault.isNot(column, options.syntax());
@@ -60,7 +64,7 @@ public final class Converter {
 
   private static Target target(Type type) {
     if (!(type instanceof Type.Simple simple)) {
-      return type instanceof Type.Decimal ? Target.NUMBER : Target.NONE;
+      return type instanceof Type.Decimal ? Target.NUMBER : Target.NESTED;
     }
     return switch (simple) {
       case STRING -> Target.TEXT;
@@ -80,6 +84,7 @@ public final class Converter {
     boolean any = false;
     for (Converter converter : converters) {
       any |= converter.resolver.takeRevision();
+any |= converter.nested != null && takeRevisions(converter.nested.parts());
     }
     return any;
   }
@@ -90,7 +95,7 @@ public final class Converter {
       return cell;
     }
     String text = Spaces.strip(cell);
-    if (text.isEmpty() || text.equals(nullText)) {
+    if (text.isEmpty() || options.isNull(text)) {
       return null;
     }
     return switch (target) {
@@ -105,7 +110,8 @@ public final class Converter {
             case "false", "f", "no", "n", "0" -> false;
             default -> isNot;
           };
-      case TEXT, NONE -> isNot;
+      case NESTED -> nested().read(text);
+case TEXT, NONE -> isNot;
     };
   }
 
@@ -113,8 +119,7 @@ public final class Converter {
   public @Nullable Object of(String cell, @Nullable Object value) {
     if (value == null) {
       return ofText(cell);
-    } else if (value instanceof Fault) {
-      return value;
+    } else if (value instanceof Fault || (value instanceof Bytes && column.type() == Type.BINARY)) { return value;
     } else if (value instanceof SheetCell.Rounded rounded) {
       return floating ? fit(rounded.number()) : SheetCell.Rounded.FAULT;
     } else if (value instanceof BigDecimal number && target == Target.NUMBER) {
@@ -154,8 +159,13 @@ public final class Converter {
     return ofText(requireNonNull(row.text(position)));
   }
 
-  private Object number(String text) {
-    Object read = numbers.read(text);
+  private NestedValues nested() {
+ if (nested == null) { nested = new NestedValues(column, options); }
+ return nested;
+}
+
+private Object number(String text) {
+    Object read = readNumber.apply(text);
     if (!(read instanceof BigDecimal number)) {
       return !floating
           ? read

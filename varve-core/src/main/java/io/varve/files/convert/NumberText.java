@@ -1,4 +1,5 @@
 package io.varve.files.convert;
+import java.util.Optional;
 
 import io.varve.Column;
 import io.varve.Option;
@@ -27,9 +28,9 @@ final class NumberText {
   private final Fault notNumber;
   private final Fault otherMark;
 
-  NumberText(Column column, ReadOptions options, AmbiguityResolver resolver) {
-    this.resolver = resolver;
-    given = options.decimalSeparator().map(NumberText::way).orElse(Way.UNDECIDED);
+  NumberText(Column column, ReadOptions options, AmbiguityResolver resolver) { this(column, options, resolver, options.decimalSeparator()); }
+
+NumberText(Column column, ReadOptions options, AmbiguityResolver resolver, Optional<Character> separator) { this.resolver = resolver; given = separator.map(NumberText::way).orElse(Way.UNDECIDED);
     // Where the type has fewer than three places, 1.500 is as likely to be fifteen hundred.
     boolean few = Types.asDecimal(column.type()).filter(type -> type.scale() < 3).isPresent();
     presumedOfPoint = few ? Way.UNDECIDED : Way.FIRST;

@@ -56,10 +56,10 @@ public final class TypeSuggestion {
   }
 
   private static Stream<String> filled(Stream<@Nullable String> cells, ReadOptions options) {
-    String nullText = options.nullText().orElse("");
+    
     return cells
         .map(cell -> cell == null ? "" : Spaces.strip(cell))
-        .filter(text -> !text.isEmpty() && !text.equals(nullText));
+        .filter(text -> !text.isEmpty() && !options.isNull(text));
   }
 
   private static Optional<Type> numeric(List<String> texts, ReadOptions options) {

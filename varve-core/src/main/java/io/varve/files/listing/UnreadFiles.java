@@ -21,7 +21,7 @@ public final class UnreadFiles {
   /** Kinds that hold tables, and are never notes or checksums that lie beside them. */
   private static final Pattern DATA =
       Pattern.compile(
-          "(?is).*\\.(?:zip|7z|rar|tar|tgz|gz|bz2|xz|zst|xls[mb]?|ods|avro|orc|feather|arrow|sas7bdat|dta|sav|dbf|psv|dat)");
+          "(?is).*\\.(?:7z|rar|tar|tgz|gz|bz2|xz|zst|xls[mb]?|ods|avro|orc|feather|arrow|sas7bdat|dta|sav|dbf|dat)");
 
   private UnreadFiles() {}
 
@@ -63,7 +63,7 @@ public final class UnreadFiles {
                                 ? "a file without an extension"
                                 : "a " + extension + " file",
                             possible.isEmpty() ? "" : ", and no other file has its time"),
-                    "unpack it or save it as .csv, .tsv, .parquet, .jsonl or .xlsx; or, if it is no delivery, give "
+                    (FileKind.of(file.path()) == FileKind.PLAIN ? "name it in a glob such as '" + file.path().parent().resolve("*" + extension) + "'" : "unpack it or save it as .csv, .tsv, .parquet, .jsonl or .xlsx") + "; or, if it is no delivery, give "
                         + syntax.quoted(Option.EXCLUDE, Exclusions.globOf(file)))));
       }
     }

@@ -15,7 +15,7 @@ import java.util.Set;
  * @param encoding of text files that have no byte order mark
  * @param dateFormat a {@link java.time.format.DateTimeFormatter} pattern
  * @param timeZone of times that have no offset
- * @param nullText a cell that means NULL, besides the empty one
+ * @param nullTexts cells that mean NULL, besides the empty one
  * @param sheet of workbooks
  * @param lenient whether to read as a file's {@link FileFingerprint#isLenient lenient} load did
  */
@@ -29,12 +29,11 @@ public record ReadOptions(
     Optional<String> dateFormat,
     Optional<Character> decimalSeparator,
     ZoneId timeZone,
-    Optional<String> nullText,
+    Set<String> nullTexts,
     Optional<String> sheet,
     Quoting quoting,
     boolean lenient,
-    OptionSyntax syntax) {
-  public ReadOptions {
+    OptionSyntax syntax, ValueForms forms) { public ReadOptions {
     renames = Map.copyOf(renames);
     ignored = Set.copyOf(ignored);
     dateFormat.ifPresent(pattern -> DatePattern.check(pattern, syntax));
@@ -63,12 +62,7 @@ public record ReadOptions(
         encoding,
         dateFormat,
         decimalSeparator,
-        timeZone,
-        nullText,
-        sheet,
-        quoting,
-        leniently,
-        syntax);
+        timeZone, nullTexts, sheet, quoting, leniently, syntax, forms);
   }
 
   /** Whether a column is left out by this name, or one like it. */
@@ -81,4 +75,6 @@ public record ReadOptions(
     String name = HeaderMatch.column(key, renames);
     return ignores(key) || ignores(name) ? Optional.empty() : Optional.of(name);
   }
+
+public boolean isNull(String cell) { return !nullTexts.isEmpty() && nullTexts.contains(cell); }
 }

@@ -33,7 +33,7 @@ public final class Body implements LineSource {
 
   /** Takes the lines after the header. */
   public Body(LineSource lines, HeaderNames naming, ReadOptions options) {
-    this.lines = lines;
+    this.lines = lines.withoutLast(options.forms().footerRows());
     names = named(naming.headers());
     headers.addAll(naming.headers());
     ahead = new Footers(names.size(), !options.lenient());

@@ -36,7 +36,7 @@ public final class Footers {
   private static final Fault FOOTER =
       new Fault(
           "looks like a footer, not like data",
-          "remove it; or, if it is data, move it above the other rows");
+          "remove it, or pass over it with the option skip_footer; or, if it is data, move it above the other rows");
 
   private record HeldBack(Line line, boolean afterGap, int characters) {}
 

@@ -1,4 +1,6 @@
 package io.varve.files.records;
+import java.util.ArrayDeque;
+import java.util.Deque;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -23,4 +25,17 @@ public interface LineSource {
       throw new UncheckedIOException(e);
     }
   }
+
+/** The same without its last records. Empty ones do not count. */
+default LineSource withoutLast(int records) {
+ if (records == 0) { return this; }
+ Deque<Line> held = new ArrayDeque<>();
+ return () -> {
+  while (held.stream().filter(line -> !line.isEmpty()).count() <= records) {
+   Line line = next();
+   if (line == null) { return null; } else if (!line.isEmpty() || held.isEmpty() || !held.getLast().isEmpty()) { held.add(line); }
+  }
+  return held.poll();
+ };
+}
 }

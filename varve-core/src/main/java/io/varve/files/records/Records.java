@@ -5,9 +5,9 @@ import io.varve.files.problems.BadRows;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The table in a file that Java reads record by record. Its header has been found. */
+/** A table that Java reads record by record. Its header has been found. */
 public interface Records {
-  Location path();
+  
 
   HeaderNames naming();
 

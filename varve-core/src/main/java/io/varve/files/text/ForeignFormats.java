@@ -28,7 +28,7 @@ public final class ForeignFormats {
           new Format(
               "PK\\x03\\x04",
               "a zip archive",
-              "unpack it; or, if it is a workbook, end its name in .xlsx"),
+              "end its name in .zip; or, if it is a workbook, in .xlsx"),
           new Format(
               "\\x1f\\x8b", "a gzip file", "end its name in .csv.gz or .jsonl.gz, or unpack it"),
           new Format("PAR1\\x15", "a Parquet file", "end its name in .parquet"),
@@ -52,7 +52,7 @@ public final class ForeignFormats {
           new Format(
               TEXT_START + "\\[\\s*\\{\\s*\"",
               "a JSON array",
-              "write one object on each line of a .jsonl file, as jq -c '.[]' does"),
+              "end its name in .json"),
           new Format(
               TEXT_START + "\\{\\s*\"[^\"]*\"\\s*:",
               "JSON",
@@ -62,7 +62,7 @@ public final class ForeignFormats {
 
   /** Refuses a file that is named as text, and starts as something else does. */
   public static void refuse(Location path) {
-    FileKind kind = FileKind.of(path);
+    FileKind kind = Archive.contentOf(path);
     if (!kind.isText()) {
       return;
     }
@@ -73,7 +73,7 @@ public final class ForeignFormats {
       return;
     }
     for (Format format :
-        kind == FileKind.JSON_LINES
+        kind.isJson()
             ? BINARY
             : Stream.concat(BINARY.stream(), JSON.stream()).toList()) {
       if (format.start().matcher(head).lookingAt()) {
@@ -82,7 +82,7 @@ public final class ForeignFormats {
                 + " is "
                 + format.name()
                 + ", not "
-                + (kind == FileKind.JSON_LINES ? "JSON Lines" : "separated text"),
+                + (kind.isJson() ? "JSON Lines" : "separated text"),
             format.next());
       }
     }

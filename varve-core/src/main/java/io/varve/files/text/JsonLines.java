@@ -1,4 +1,5 @@
 package io.varve.files.text;
+import io.varve.files.listing.FileKind;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.function.IOFunction;
 
 /**
- * JSON Lines. Its header is every key that any of its objects has, so finding it reads the whole
+ * JSON Lines, or an array of objects. Its header is every key that any of its objects has, so finding it reads the whole
  * file.
  */
 public final class JsonLines implements Records {
@@ -66,11 +67,6 @@ public final class JsonLines implements Records {
   }
 
   @Override
-  public Location path() {
-    return source.path();
-  }
-
-  @Override
   public HeaderNames naming() {
     return naming;
   }
@@ -85,11 +81,11 @@ public final class JsonLines implements Records {
     return withObjects(
         objects -> {
           LineSource lines = () -> objects.next(positions, naming.headers().size());
-          return work.apply(lines.stream().filter(line -> line.fault() != null || !line.isEmpty()));
+          return work.apply(lines.withoutLast(source.options().forms().footerRows()).stream().filter(line -> line.fault() != null || !line.isEmpty()));
         });
   }
 
   private <T> T withObjects(IOFunction<JsonObjects, T> work) {
-    return source.read(text -> work.apply(new JsonObjects(text, source.options())));
+    return source.read(text -> work.apply(new JsonObjects(text, source.options(), Archive.contentOf(source.path()) == FileKind.JSON)));
   }
 }

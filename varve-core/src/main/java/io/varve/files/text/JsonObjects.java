@@ -1,4 +1,6 @@
 package io.varve.files.text;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
@@ -43,7 +45,7 @@ final class JsonObjects {
   private static final Fault NO_OBJECT = Fault.beyondRow("is not a JSON object", ONE_A_LINE);
   private static final Fault ARRAY =
       Fault.beyondRow(
-          "is not a JSON object, but a JSON array", ONE_A_LINE + ", as jq -c '.[]' does");
+          "is not a JSON object, but a JSON array", ONE_A_LINE + ", or end the name of a file that is one array of objects in .json");
   private static final Fault TOO_MANY_KEYS =
       Fault.beyondRow(
           "brings the file's keys to more than " + Limits.COLUMNS,
@@ -53,10 +55,13 @@ final class JsonObjects {
 
   private final JsonParser json;
   private final ReadOptions options;
-  private long line;
+  private final boolean listed;
+private long line;
   private long start;
 
-  JsonObjects(Reader text, ReadOptions options) throws IOException {
+  /** @param listed whether the objects may be the elements of an array */
+JsonObjects(Reader text, ReadOptions options, boolean listed) throws IOException {
+this.listed = listed;
     this.json = FACTORY.createParser(text);
     this.options = options;
   }
@@ -131,10 +136,23 @@ final class JsonObjects {
     }
   }
 
-  private boolean startObject() throws IOException {
-    JsonToken token = json.nextToken();
+  /** The next value at the top, as a tree; or null at the end. */
+@Nullable JsonNode nextTree(ObjectReader trees) throws IOException {
+ try { return nextAtTop() == null ? null : trees.readTree(json); } catch (JsonProcessingException e) { throw broken(e); }
+}
+
+long line() { return line; }
+
+private @Nullable JsonToken nextAtTop() throws IOException {
+JsonToken token = json.nextToken();
+while (listed && (token == JsonToken.END_ARRAY || (token == JsonToken.START_ARRAY && json.getParsingContext().getNestingDepth() == 1))) { token = json.nextToken(); }
     line = json.currentTokenLocation().getLineNr();
     start = json.currentTokenLocation().getCharOffset();
+return token;
+}
+
+private boolean startObject() throws IOException {
+JsonToken token = nextAtTop();
     if (token != null && token != JsonToken.START_OBJECT) {
       throw new UnreadableFileException(line, token == JsonToken.START_ARRAY ? ARRAY : NO_OBJECT);
     }
@@ -158,7 +176,7 @@ final class JsonObjects {
   }
 
   private UnreadableFileException broken(JsonProcessingException e) {
-    long at = json.getParsingContext().inRoot() ? json.currentLocation().getLineNr() : line;
+    long at = json.getParsingContext().inRoot() || (listed && json.getParsingContext().getNestingDepth() == 1 && json.getParsingContext().inArray()) ? json.currentLocation().getLineNr() : line;
     // Jackson goes on to name its own settings.
     String said = String.valueOf(e.getOriginalMessage()).replaceAll(", from `.*`", "");
     if (e instanceof StreamConstraintsException) {

@@ -23,11 +23,6 @@ public final class SeparatedText implements Records {
   }
 
   @Override
-  public Location path() {
-    return source.path();
-  }
-
-  @Override
   public HeaderNames naming() {
     return header.naming();
   }

@@ -106,8 +106,7 @@ public final class SheetTable implements Records {
     return new HeaderNames(headers, options);
   }
 
-  @Override
-  public Location path() {
+  private Location path() {
     return archive.path();
   }
 

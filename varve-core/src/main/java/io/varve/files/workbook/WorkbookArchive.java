@@ -1,4 +1,5 @@
 package io.varve.files.workbook;
+import io.varve.files.records.LocalCopy;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

@@ -58,7 +58,7 @@ public final class JsonPaths {
   private static boolean find(
       JsonTree value, List<Step> steps, Style style, boolean asBytes, List<String> found) {
     if (steps.isEmpty()) {
-      return style == Style.FLAT && value.isArray()
+      return (style == Style.FLAT && value.isArray())
           ? count(value, steps, style, asBytes, found) > 0
           : found.add(
               style == Style.BARE && value.isString()

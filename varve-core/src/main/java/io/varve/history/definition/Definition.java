@@ -1,4 +1,6 @@
 package io.varve.history.definition;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.varve.storage.Database;
 
 import io.varve.Type;
 import io.varve.VarveException;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param paths absolute files and folders, looked at by every run
  * @param controls the tables that the THROUGH query reads
  * @param types the types that the user gave
+ * @param ofCommits whether its events are made from its table's commits, as by {@code FROM COMMITS … AS OF}
  */
 public record Definition(
     Kind kind,
@@ -34,11 +37,11 @@ public record Definition(
     Compare compare,
     Map<String, Type> types,
     LoadSettings loading,
-    @Nullable Adopt adopt) {
+    @Nullable Adopt adopt, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Database database, @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean ofCommits) {
 
   /** Ask this, rather than the stored fields, which kind of source it is. */
   public SourceDefinition source() {
-    return SourceDefinition.of(kind, table, paths);
+    return SourceDefinition.of(ofCommits ? Kind.COMMITS : kind, table, database, paths);
   }
 
   /** With other names for the tables that it reads, and for those in its THROUGH query. */
@@ -64,9 +67,7 @@ public record Definition(
         key,
         per,
         compare,
-        types,
-        next,
-        adopt);
+        types, next, adopt, database, ofCommits);
   }
 
   /** The tables that a refresh reads. */

@@ -1,4 +1,5 @@
 package io.varve.history.definition;
+import io.varve.files.options.ColumnNames;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,8 +26,11 @@ public final class DefinitionRules {
         definition.types().values().stream().anyMatch(Types::hasInterval),
         "a history cannot store an INTERVAL",
         "keep that column as a number or as text");
-    refuseIf(
-        runOptions.asOf() != null && loading.asOfColumn() != null,
+    for (String column : loading.readOptions().forms().numberFormats().keySet()) {
+ refuseIf(definition.types().entrySet().stream().noneMatch(typed -> ColumnNames.of(typed.getKey()).equals(column) && Types.isNumeric(typed.getValue())), column + " has a number format, and no numeric type", "give it one with " + loading.syntax().type(column, "DECIMAL(18,2)"));
+}
+refuseIf((loading.given().isDebezium() || loading.given().datesByModification()) && !(definition.source() instanceof SourceDefinition.Files), name + " reads no files", "leave out the options envelope and as_of");
+refuseIf((runOptions.asOf() != null || loading.given().datesByModification()) && loading.asOfColumn() != null,
         "the times of " + name + " come from the column " + loading.asOfColumn(),
         "leave out --as-of");
     refuseIf(
@@ -90,7 +94,7 @@ public final class DefinitionRules {
             Option.DATE_FORMAT,
             Option.DECIMAL_SEPARATOR,
             Option.TIME_ZONE,
-            Option.NULL_TEXT,
+            Option.NULL_TEXT, Option.EPOCH_UNIT,
             Option.TRIM)
         .forEach(option -> parts.add(loading.options().get(option.key())));
     return parts;

@@ -1,4 +1,5 @@
 package io.varve.history.definition;
+import io.varve.sql.syntax.HistoryClauses;
 
 import static java.util.stream.Collectors.joining;
 
@@ -29,7 +30,7 @@ public final class DefinitionText {
     LoadSettings loading = definition.loading();
     StringJoiner lines = new StringJoiner("\n");
     lines.add("CREATE HISTORY " + Lexer.tableName(name));
-    lines.add("FROM " + definition.kind() + " " + definition.source().sql());
+    lines.add("FROM " + (definition.ofCommits() ? HistoryClauses.Kind.COMMITS : definition.kind()) + " " + definition.source().sql());
     lines.add("KEY " + names(definition.key()));
     if (loading.asOfColumn() != null) {
       lines.add("AS OF " + Lexer.name(loading.asOfColumn()));
@@ -87,7 +88,7 @@ public final class DefinitionText {
     new TreeMap<>(loading.options())
         .forEach(
             (key, value) ->
-                (key.equals(Option.EXCLUDE.key()) ? value.lines() : Stream.of(value))
+                (Stream.of(Option.values()).anyMatch(option -> option.isRepeatable() && option.key().equals(key)) ? value.lines() : Stream.of(value))
                     .forEach(each -> add.accept(key, each)));
     return options;
   }

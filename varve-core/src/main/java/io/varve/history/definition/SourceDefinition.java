@@ -1,4 +1,7 @@
 package io.varve.history.definition;
+import io.varve.Type;
+import io.varve.storage.Database;
+import static java.util.Objects.requireNonNull;
 
 import static io.varve.history.definition.DefinitionRules.refuseIf;
 import static java.util.stream.Collectors.joining;
@@ -21,6 +24,8 @@ public sealed interface SourceDefinition {
     T table(Table table);
 
     T commits(Commits commits);
+
+T database(Jdbc database);
   }
 
   <T> T accept(Visitor<T> visitor);
@@ -138,7 +143,7 @@ public sealed interface SourceDefinition {
     }
   }
 
-  /** A table that holds only the current state, so that each of its commits is a snapshot. */
+  /** A table that holds only the current state, so that each of its commits is a snapshot. With AS OF, the rows that a commit changes are events. */
   record Commits(String name) implements SourceDefinition {
     @Override
     public <T> T accept(Visitor<T> visitor) {
@@ -173,19 +178,38 @@ public sealed interface SourceDefinition {
     @Override
     public void check(String history, Definition definition, RunOptions runOptions) {
       LoadSettings loading = definition.loading();
-      refuseIf(
-          loading.asOfColumn() != null || loading.version() != null || !definition.per().isEmpty(),
-          "the commits of " + name + " have their own times and versions, and each is complete",
-          "leave out AS OF, VERSION and PER");
+      refuseIf(loading.version() != null || !definition.per().isEmpty(), "the commits of " + name + " have their own versions, and each is complete", "leave out VERSION and PER");
+refuseIf(definition.timeType().equals(Optional.of(Type.DATE)), "a commit has a time of day, so " + loading.asOfColumn() + " cannot be DATE", "make it TIMESTAMP");
       refuseFiles(history, name, runOptions);
     }
   }
 
-  /** The source that these stored fields stand for. */
-  static SourceDefinition of(Kind kind, @Nullable String table, List<String> paths) {
-    if (table == null) {
-      return new Files(paths);
-    }
+  /** A table or a query of a database, which each refresh reads. */
+record Jdbc(Database database) implements SourceDefinition {
+ @Override public <T> T accept(Visitor<T> visitor) { return visitor.database(this); }
+
+ @Override public Optional<String> table() { return Optional.empty(); }
+
+ @Override public String sql() {
+  return "JDBC " + Lexer.string(database.url()) + (database.table() == null ? " QUERY " + Lexer.string(requireNonNull(database.query())) : " TABLE " + (database.table().matches("[A-Za-z_]\\w*(\\.[A-Za-z_]\\w*)*") ? database.table() : Lexer.string(database.table())));
+ }
+
+ @Override public boolean hasLines() { return true; }
+
+ @Override public boolean addsToSnapshots() { return false; }
+
+ @Override public boolean repeatsRows(Definition definition) { return definition.kind() == Kind.EVENTS; }
+
+ @Override public void check(String history, Definition definition, RunOptions runOptions) {
+  refuseIf(definition.kind() == Kind.COMMITS, "COMMITS are those of a Delta table", "use SNAPSHOTS or EVENTS for a database");
+  refuseIf((definition.kind() == Kind.EVENTS) == (definition.loading().asOfColumn() == null), "a database's snapshots are dated by its clock, and its events by a column", "give both EVENTS and AS OF (--events --as-of-column), or neither");
+  refuseIf(definition.loading().version() != null || runOptions.through() != null || !runOptions.skipped().isEmpty() || !runOptions.expected().isEmpty() || runOptions.replace() || !runOptions.paths().isEmpty() || runOptions.asOf() != null,
+    history + " reads a database, which has only its present rows", "leave out paths, VERSION, THROUGH, as_of, skip, expect and replace");
+ }
+}
+
+/** The source that these stored fields stand for. */
+  static SourceDefinition of(Kind kind, @Nullable String table, @Nullable Database database, List<String> paths) { if (table == null) { return database == null ? new Files(paths) : new Jdbc(database); }
     return switch (kind) {
       case SNAPSHOTS, EVENTS -> new Table(table);
       case COMMITS -> new Commits(table);

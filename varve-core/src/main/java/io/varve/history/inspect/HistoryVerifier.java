@@ -1,4 +1,5 @@
 package io.varve.history.inspect;
+import io.varve.history.algebra.ChangeEvents;
 
 import io.varve.Row;
 import io.varve.Time;
@@ -172,7 +173,8 @@ public final class HistoryVerifier {
   }
 
   private Problems checkReplay(StoredObservations past) {
-    Plan events = past.events(history.ledger().events());
+    Plan logged = past.events(history.ledger().events());
+Plan events = history.definition().loading().given().isDebezium() ? new ChangeEvents(schema, context.session()).withValues(logged, Plan.empty(logged.columns())) : logged;
     Checked<Problems> replayed =
         new Duplicates(context, schema, history.definition().loading())
             .resolve(

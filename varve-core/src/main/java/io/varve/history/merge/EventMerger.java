@@ -1,4 +1,6 @@
 package io.varve.history.merge;
+import io.varve.plan.Expr;
+import io.varve.history.algebra.ChangeEvents;
 
 import io.varve.Column;
 import io.varve.Time;
@@ -266,7 +268,7 @@ public final class EventMerger {
     if (first.isEmpty() && !restate) {
       return new Resolved(Optional.empty(), none, Problems.NONE);
     }
-    Checked<Plan> standing = standing(inputs.plan(0), given.source());
+    Checked<Plan> standing = standing(inputs.plan(0), given, first);
     Problems problems =
         standing.value().isEmpty() || first.isEmpty()
             ? standing.problems()
@@ -348,9 +350,14 @@ public final class EventMerger {
   }
 
   /** The one event that counts for each key and time. It refuses events that conflict. */
-  private Checked<Plan> standing(Plan events, String source) {
-    return new Duplicates(context, schema, context.definition().loading())
-        .resolve(CountedRows.of(events, 0), source)
+  private Checked<Plan> standing(Plan given, Input from, Optional<Time> first) {
+Plan events = given;
+if (context.definition().loading().given().isDebezium()) {
+ Plan log = from.log().rows(run -> !restate);
+ events = new ChangeEvents(schema, context.session()).withValues(given, log.filter(first.map(time -> log.ref(ObservationColumns.TIME).lessThan(schema.literal(time))).orElse(Expr.of(false))));
+}
+return new Duplicates(context, schema, context.definition().loading())
+        .resolve(CountedRows.of(events, 0), from.source())
         .map(resolved -> resolved.winners().rows());
   }
 
@@ -359,7 +366,7 @@ public final class EventMerger {
         .noneMatch(run -> run.frozen() && run.last().compareTo(first) >= 0)) {
       return Problems.NONE;
     }
-    Plan before = standing(located(known), given.source()).value().orElse(known);
+    Plan before = standing(located(known), given, Optional.of(first)).value().orElse(known);
     Plan altered =
         Weighted.of(standing.select(stated()))
             .minus(Weighted.of(before.select(stated())))

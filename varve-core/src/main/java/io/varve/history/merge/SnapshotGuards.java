@@ -90,7 +90,7 @@ final class SnapshotGuards {
       return List.of();
     }
     Optional<Problem> quotes = swallowedKey();
-    if (quotes.isPresent() || context.runOptions().accepted().contains(merged.time())) {
+    if (quotes.isPresent() || context.accepts(merged.time())) {
       return quotes.stream().toList();
     }
     List<Problem> problems =
@@ -238,7 +238,7 @@ final class SnapshotGuards {
     boolean tooMany =
         GivenOptions.exceeds(
             deleted, context.definition().loading().given().maxDeleteShare(), open);
-    return (!empty && !tooMany) || context.runOptions().accepted().contains(time)
+    return (!empty && !tooMany) || context.accepts(time)
         ? Optional.empty()
         : Optional.of(
             new Problem(

@@ -279,24 +279,4 @@ public final class Adopt {
         .withFreeze(new FreezeState(true, frontiers, last, null));
   }
 
-  /** Adopted versions as the events that would give them. */
-  public static Plan events(Plan versions, HistorySchema schema) {
-    Plan points = new VersionIntervals(schema).points(versions);
-    Plan starts = points.filter(points.ref(VersionIntervals.OPENS));
-    List<String> place = schema.keyAnd(ObservationColumns.TIME);
-    Plan gaps =
-        points
-            .filter(points.ref(VersionIntervals.OPENS).not())
-            .select(place)
-            .joinMatching(Plan.Join.Kind.ANTI, starts, place);
-    Named adopted = Expr.of(true).as(ObservationColumns.ADOPTED);
-    return Plan.union(
-        List.of(
-            starts
-                .extend(ObservationColumns.Kind.SEEN.literal().as(ObservationColumns.KIND), adopted)
-                .conformTo(ObservationColumns.logged(schema)),
-            gaps.extend(
-                    ObservationColumns.Kind.DELETED.literal().as(ObservationColumns.KIND), adopted)
-                .conformTo(ObservationColumns.logged(schema))));
-  }
 }

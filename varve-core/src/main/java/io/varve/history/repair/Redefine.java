@@ -84,7 +84,7 @@ public record Redefine(
     } else if (ledger.last().isEmpty()) {
       return true;
     } else if (ledger.freeze().ever()
-        || old.kind() == HistoryClauses.Kind.COMMITS
+        || old.source() instanceof SourceDefinition.Commits
         || !table.equals(next.source().table())
         || Optional.ofNullable(next.loading().version())
             .map(HistoryClauses.Counter::through)

@@ -83,7 +83,7 @@ public final class RenameColumn {
             new HistoryClauses.Compare(old.compare().except(), renamed(old.compare().columns())),
             types,
             renamed(old.loading()),
-            old.adopt());
+            old.adopt(), old.database(), old.ofCommits());
     schema =
         HistorySchema.of(
             history.schema().data().stream()

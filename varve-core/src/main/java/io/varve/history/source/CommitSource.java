@@ -1,4 +1,6 @@
 package io.varve.history.source;
+import io.varve.history.source.CommitLog.Commit;
+import io.varve.history.source.CommitLog.Unread;
 
 import io.varve.Column;
 import io.varve.Time;
@@ -51,34 +53,19 @@ import java.util.stream.Stream;
  * table again.
  */
 final class CommitSource implements HistorySource {
-  /**
-   * A commit that may have changed rows.
-   *
-   * @param lastAlike the last version that has the same rows
-   * @param afterGap whether commits before it are missing from the log
-   */
-  private record Commit(long version, long lastAlike, Time time, boolean afterGap) {}
-
-  /**
-   * The commits that have not been read.
-   *
-   * @param end the time of the table's last commit, whether or not that changed rows
-   */
-  private record Unread(List<Commit> commits, Time end) {}
-
   private static final String NET = "(net)";
 
   private final RunContext context;
   private final PinnedTable source;
 
   private final boolean inStep;
+private final CommitLog log;
 
   CommitSource(RunContext context, PinnedTable source) {
     this.context = context;
     this.source = source;
-    inStep =
-        source.position().map(SourcePosition::clock).map(SourcePosition.Clock::inStep).orElse(false)
-            && !context.readsDifferently();
+log = new CommitLog(context, source);
+    inStep = log.isInStep();
   }
 
   @Override
@@ -117,7 +104,7 @@ final class CommitSource implements HistorySource {
             new Guards(context)
                 .checkColumns(schema, columns.sourceSchemas(), past.versions().schema().parts()))
         .throwIfAny();
-    Unread unread = unread();
+    Unread unread = log.unread(inStep);
     if (unread.commits().isEmpty()) {
       return reading(
           new TreeMap<>(),
@@ -157,59 +144,6 @@ final class CommitSource implements HistorySource {
         List.of(),
         reader,
         problems.and(new Guards(context).checkTimes(ledger, arrivals.keySet())));
-  }
-
-  /** A history starts at the version that is current when it first reads the table. */
-  private Unread unread() {
-    long last = source.table().version();
-    Optional<Time> time =
-        source
-            .position()
-            .map(SourcePosition::clock)
-            .map(SourcePosition.Clock::time)
-            .or(() -> context.ledger().last());
-    List<Commit> commits = new ArrayList<>();
-    boolean gap = false;
-    for (long version = source.position().map(at -> at.version() + 1).orElse(last);
-        version <= last;
-        version++) {
-      Optional<CommitInfo> facts = source.table().table().facts(version);
-      gap |= facts.isEmpty();
-      if (facts.isPresent()) {
-        time = Optional.of(timeOf(version, facts.get().time(), time));
-        if (facts.get().changesRows() || gap || (commits.isEmpty() && !inStep)) {
-          commits.add(new Commit(version, version, time.get(), gap));
-          gap = false;
-        } else if (!commits.isEmpty()) {
-          Commit same = commits.remove(commits.size() - 1);
-          commits.add(new Commit(same.version(), version, same.time(), same.afterGap()));
-        }
-      }
-    }
-    return new Unread(commits, time.orElseThrow());
-  }
-
-  /**
-   * Writers' clocks may disagree, so a commit is at least a millisecond after the one before it.
-   */
-  private Time timeOf(long version, Optional<Instant> stated, Optional<Time> previous) {
-    return Stream.concat(
-            stated.stream(), previous.map(before -> before.instant().plusMillis(1)).stream())
-        .max(Comparator.naturalOrder())
-        .map(Time::of)
-        .orElseThrow(
-            () ->
-                VarveException.data(
-                    "version "
-                        + version
-                        + " of "
-                        + source.name()
-                        + " does not say when it was committed",
-                    "commit to it with a tool that does"));
-  }
-
-  private String describe(Commit commit) {
-    return "version " + commit.version() + " of " + source.name() + " (" + commit.time() + ")";
   }
 
   private Plan timed(Plan rows, Commit commit, HistorySchema schema) {
@@ -260,7 +194,7 @@ final class CommitSource implements HistorySource {
     for (Commit commit : commits) {
       arrivals.put(
           commit.time(),
-          new Arrival.Change(commit.time(), describe(commit), differences.apply(commit.time())));
+          new Arrival.Change(commit.time(), log.describe(commit), differences.apply(commit.time())));
     }
     return Optional.of(
         reading(
@@ -316,31 +250,22 @@ final class CommitSource implements HistorySource {
     NavigableMap<Time, Arrival> arrivals = new TreeMap<>();
     boolean gap = false;
     for (Commit commit : commits) {
-      Optional<Plan> rows = rowsOf(commit);
+      Optional<Plan> rows = log.rowsOf(commit);
       gap |= commit.afterGap() || rows.isEmpty();
       if (context.runOptions().skipped().contains(commit.time())) {
         skipped.add(Ledger.Withdrawn.withoutRows(new Ledger.Slot(commit.time(), List.of())));
       } else if (rows.isPresent()) {
         if (gap && !context.runOptions().accepted().contains(commit.time())) {
-          Guards guards = new Guards(context);
-          problems =
-              problems.and(
-                  Problems.data(
-                      "commits of %s before %s were vacuumed, so %s would miss what they changed"
-                          .formatted(source.name(), describe(commit), context.name()),
-                      "restore their files, or go on from there with "
-                          + guards.option("accept", commit.time())
-                          + guards.where()));
-        }
+          problems = problems.and(log.refuseGap(commit)); }
         gap = false;
         arrivals.put(
             commit.time(),
             new Arrival.Delivered(
                 commit.time(),
-                describe(commit),
+                log.describe(commit),
                 Map.of(),
                 List.of(),
-                () -> reader.observe(timed(rows.get(), commit, schema), describe(commit))));
+                () -> reader.observe(timed(rows.get(), commit, schema), log.describe(commit))));
       }
     }
     boolean endsInStep =
@@ -355,16 +280,4 @@ final class CommitSource implements HistorySource {
         problems);
   }
 
-  /** The table's rows after a commit, unless its files have been vacuumed. */
-  private Optional<Plan> rowsOf(Commit commit) {
-    if (commit.lastAlike() == source.table().version()) {
-      return Optional.of(source.rows());
-    }
-    return source
-        .table()
-        .table()
-        .find(commit.lastAlike())
-        .flatMap(version -> Checked.attempt(version::scan).value())
-        .map(source::named);
   }
-}

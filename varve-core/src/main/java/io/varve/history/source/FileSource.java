@@ -1,4 +1,6 @@
 package io.varve.history.source;
+import io.varve.history.algebra.ChangeEvents;
+import io.varve.files.text.DebeziumEvents;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -238,9 +240,9 @@ final class FileSource implements HistorySource {
             ledger.withdrawn().stream()
                 .filter(each -> !context.runOptions().accepted().contains(each.slot().time()))
                 .toList());
-    Window window =
-        new Window.Events(
-            new WithdrawnRows(context, schema, past).events(rows, readBefore),
+    List<DebeziumEvents.Truncation> truncations = files().files().stream().flatMap(file -> file.file().truncations().stream()).toList();
+Plan all = truncations.isEmpty() ? rows : Plan.union(List.of(rows, new ChangeEvents(schema, context.session()).ofTruncations(truncations)));
+Window window = new Window.Events( new WithdrawnRows(context, schema, past).events(all, readBefore),
             source,
             context.runOptions().replace() ? named : Set.of());
     return new Reading(window, SourceProgress.of(restored), List.of(), reader, Problems.all(found));
@@ -384,6 +386,6 @@ final class FileSource implements HistorySource {
   private VarveException nothingToLoad() {
     return VarveException.data(
         "there is no snapshot to load in " + Words.some(context.runOptions().paths()),
-        "give files that end in .csv, .tsv, .parquet, .jsonl or .xlsx, or a folder that has some");
+        "give files that end in .csv, .tsv, .parquet, .json, .jsonl, .xlsx or .zip, or a folder or a glob that has some");
   }
 }

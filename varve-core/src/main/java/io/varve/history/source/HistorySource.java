@@ -24,7 +24,7 @@ import java.util.Set;
  * One run's reading of a history's source. It writes nothing: it returns the new observations and
  * how far it has read, and the run commits both.
  */
-public sealed interface HistorySource permits FileSource, TableSource, CommitSource {
+public sealed interface HistorySource permits FileSource, TableSource, CommitSource, DatedCommitSource, DatabaseSource {
   /**
    * Finds out what is new, without the engine.
    *
@@ -62,10 +62,10 @@ public sealed interface HistorySource permits FileSource, TableSource, CommitSou
 
               @Override
               public Checked<HistorySource> commits(SourceDefinition.Commits commits) {
-                return Checked.of(
-                    new CommitSource(
-                        context, PinnedTable.pin(context, commits.name(), pins, redefined)));
-              }
+                PinnedTable table = PinnedTable.pin(context, commits.name(), pins, redefined);
+return Checked.of(context.definition().ofCommits() ? new DatedCommitSource(context, table) : new CommitSource(context, table)); }
+
+@Override public Checked<HistorySource> database(SourceDefinition.Jdbc database) { return Checked.of(new DatabaseSource(context, database.database())); }
             });
   }
 
@@ -104,7 +104,13 @@ public sealed interface HistorySource permits FileSource, TableSource, CommitSou
   /** What is new, in words; empty if nothing is. */
   Optional<String> waiting();
 
-  Columns columns(Problems earlier);
+  /** Whether only reading it can tell if anything is new. */
+default boolean isPolled() { return false; }
+
+/** Whether what was read says nothing new, and is not worth a commit. */
+default boolean foundNothing(Ledger merged) { return false; }
+
+Columns columns(Problems earlier);
 
   /** Adds the steps that read what is new. Adding them touches no row. */
   Step<Reading> addSteps(

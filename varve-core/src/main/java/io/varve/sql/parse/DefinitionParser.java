@@ -1,4 +1,5 @@
 package io.varve.sql.parse;
+import java.util.List;
 
 import io.varve.sql.syntax.Statement;
 import io.varve.sql.syntax.Statement.IfExists;
@@ -69,6 +70,7 @@ record DefinitionParser(StatementCursor in) {
         return new Statement.CreateLink(name, ifExists, in.string());
       }
     } while (clauses.readClause());
+if (in.accept("FROM FILES")) { return new Statement.CreateFileTable(name, ifExists, clauses.columns(), clauses.storage(), in.string(), in.accept("OPTIONS") ? in.list(in::option) : List.of()); }
     in.refuse(
         "a table lies in the lake; to read one elsewhere, give LOCATION and no columns",
         "LOCATION");

@@ -1,4 +1,6 @@
 package io.varve.sql.parse;
+import java.util.StringJoiner;
+import io.varve.storage.Database;
 
 import static java.util.Objects.requireNonNull;
 
@@ -54,7 +56,8 @@ final class HistoryParser {
             .orElseThrow(() -> in.expected("SNAPSHOTS, EVENTS or COMMITS"));
     List<String> paths = new ArrayList<>();
     String table = in.tableName();
-    if (table.equalsIgnoreCase("FILES") && in.seesString()) {
+    Database database = table.equalsIgnoreCase("JDBC") && in.seesString() ? database() : null;
+if (table.equalsIgnoreCase("FILES") && in.seesString()) {
       do {
         paths.add(in.string());
       } while (in.accept(","));
@@ -101,19 +104,28 @@ final class HistoryParser {
     HistoryClauses clauses =
         new HistoryClauses(
             kind,
-            paths.isEmpty() ? table : null,
+            paths.isEmpty() && database == null ? table : null,
             key,
             asOf,
             version,
             per,
             precedence,
             deleteWhen,
-            compare,
-            adopt);
+            compare, adopt, database);
     return new Statement.CreateHistory(name, ifExists, clauses, paths, options);
   }
 
-  /** A direction after the list holds for each column that has none of its own. */
+  /** A table's name is passed on as it is written. One that needs the database's own quotes is given as text. */
+private Database database() {
+ String url = in.string();
+ if (in.accept("QUERY")) { return new Database(url, null, in.string()); }
+ in.expect("TABLE");
+ StringJoiner name = new StringJoiner(".");
+ do { name.add(in.seesString() ? in.string() : in.name().value()); } while (in.accept("."));
+ return new Database(url, name.toString(), null);
+}
+
+/** A direction after the list holds for each column that has none of its own. */
   private Precedence precedence() {
     Supplier<Map.Entry<String, Optional<Boolean>>> step =
         () -> Map.entry(in.name().value(), ascending());

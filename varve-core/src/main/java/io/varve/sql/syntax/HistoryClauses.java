@@ -1,4 +1,5 @@
 package io.varve.sql.syntax;
+import io.varve.storage.Database;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
@@ -24,10 +25,10 @@ public record HistoryClauses(
     @Nullable Precedence precedence,
     @Nullable String deleteWhen,
     @Nullable Compare compare,
-    @Nullable Adopt adopt) {
+    @Nullable Adopt adopt, @Nullable Database database) {
 
   public static final HistoryClauses NONE =
-      new HistoryClauses(null, null, List.of(), null, null, List.of(), null, null, null, null);
+      new HistoryClauses(null, null, List.of(), null, null, List.of(), null, null, null, null, null);
 
   /** What the source's rows are. */
   public enum Kind {
@@ -89,4 +90,5 @@ public record HistoryClauses(
 
   /** A Type 2 table to start from, and the names of its own columns. */
   public record Adopt(String table, String validFrom, String validTo, @Nullable String id) {}
+
 }

@@ -28,6 +28,8 @@ public sealed interface Statement {
 
     R visit(CreateTable statement);
 
+R visit(CreateFileTable statement);
+
     R visit(CreateLink statement);
 
     R visit(DropTable statement);
@@ -547,4 +549,8 @@ public sealed interface Statement {
       return visitor.visit(this);
     }
   }
+
+/** @param columns none if the files give them */
+record CreateFileTable(String name, IfExists ifExists, List<ColumnDefinition> columns, Storage storage, String path, List<Map.Entry<Token, String>> options) implements Statement {
+@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
 }

@@ -97,7 +97,10 @@ public final class Transaction implements AutoCloseable {
     return metadata.schema().columns(table.name());
   }
 
-  /** Sets a table property. Those that say how to write take effect for later writes. */
+  /** Whether its columns, layout and properties are those of a version. */
+public boolean hasMetadataOf(TableVersion version) { return metadata.equals(version.metadata()); }
+
+/** Sets a table property. Those that say how to write take effect for later writes. */
   public void setProperty(String key, String value) {
     requireOpen();
     if (key.equalsIgnoreCase(ColumnMapping.MODE) && value.equalsIgnoreCase("name")) {

@@ -1,4 +1,5 @@
 package io.varve.files.convert;
+import io.varve.files.options.ValueForms;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -34,13 +35,11 @@ class ConverterTest {
         UTF_8,
         Optional.ofNullable(dateFormat),
         Optional.ofNullable(decimalSeparator),
-        ZoneId.of(zone),
-        Optional.empty(),
+        ZoneId.of(zone), Set.of(),
         Optional.empty(),
         Quoting.USUAL,
         false,
-        OptionSyntax.COMMAND_LINE);
-  }
+        OptionSyntax.COMMAND_LINE, ValueForms.PLAIN); }
 
   /** Each cell's value or fault, once the column has shown all it can. */
   private static List<String> column(String type, ReadOptions options, String... cells) {

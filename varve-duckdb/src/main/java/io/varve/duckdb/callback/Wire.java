@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * microseconds, and bytes are hex. An array or a struct is a JSON array of its parts, and a map is
  * one of its keys and its values.
  */
-final class Wire {
+public final class Wire {
   private static final JsonMapper JSON =
       JsonMapper.builder(
               JsonFactory.builder()
@@ -102,7 +102,7 @@ final class Wire {
    * The SQL that turns text into its value. The parts of a nested value come as an array of their
    * texts.
    */
-  static String fromText(String text, Type type) {
+  public static String fromText(String text, Type type) {
     if (type.equals(Type.BINARY)) {
       return "unhex(" + text + ")";
     } else if (type.equals(Type.DATE)) {
@@ -192,7 +192,7 @@ final class Wire {
     return type instanceof Type.Struct struct ? Row.of(struct.fields(), values.toArray()) : values;
   }
 
-  static String write(Object value, Type type) {
+  public static String write(Object value, Type type) {
     if (Types.isNested(type)) {
       List<?> values =
           value instanceof Row row

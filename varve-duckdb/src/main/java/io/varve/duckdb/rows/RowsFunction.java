@@ -35,7 +35,7 @@ import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The table function that gives DuckDB the rows of a {@link RowFeed}, of simple and decimal types.
+ * The table function that gives DuckDB the rows of a {@link RowFeed}.
  * The driver's appender runs a statement for every 2,048 rows, and takes three times as long.
  */
 public final class RowsFunction
@@ -72,11 +72,9 @@ public final class RowsFunction
     }
   }
 
-  /** The driver's vectors take no bytes, and not every timestamp. */
+  /** The driver's vectors take no bytes, no nested values, and not every timestamp. */
   private static String restored(String value, Type type) {
-    if (type.equals(Type.BINARY)) {
-      return "unhex(" + value + ")";
-    }
+    if (type.equals(Type.BINARY) || Types.isNested(type)) { return Wire.fromText(value, type); }
     return type.equals(Type.TIMESTAMP) || type.equals(Type.TIMESTAMP_NTZ)
         ? "make_timestamp(" + value + ")"
         : value;
@@ -131,14 +129,11 @@ public final class RowsFunction
     for (int column = 0; column < feed.columns().size() && !rows.isEmpty(); column++) {
       DuckDBWritableVector vector = chunk.vector(column);
       Type type = feed.columns().get(column).type();
-      if (type.equals(Type.STRING) || type.equals(Type.BINARY)) {
+      if (type.equals(Type.STRING) || type.equals(Type.BINARY) || Types.isNested(type)) {
         @Nullable String[] texts = new String[rows.size()];
         for (int row = 0; row < texts.length; row++) {
           Object value = rows.get(row)[column];
-          texts[row] =
-              value instanceof Bytes bytes
-                  ? HexFormat.of().formatHex(bytes.toArray())
-                  : (String) value;
+          texts[row] = value == null ? null : value instanceof String text ? text : Wire.write(value, type);
         }
         load.text().set(vector, texts);
       } else {

@@ -1,4 +1,4 @@
-package io.varve.files.workbook;
+package io.varve.files.records;
 
 import io.varve.Location;
 import io.varve.storage.Storage;
@@ -7,15 +7,15 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /** Lets a library that opens only local files open one that lies elsewhere. */
-final class LocalCopy {
-  interface Opener<T> {
+public final class LocalCopy {
+  public interface Opener<T> {
     T open(File file) throws IOException;
   }
 
   private LocalCopy() {}
 
   /** The copy loses its name at once, and lasts until what was opened is closed. */
-  static <T> T open(Location file, Opener<T> opener) throws IOException {
+  public static <T> T open(Location file, Opener<T> opener) throws IOException {
     if (file.isLocal()) {
       return opener.open(file.toPath().toFile());
     }

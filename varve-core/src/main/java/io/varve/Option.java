@@ -8,7 +8,8 @@ public enum Option {
   DECIMAL_SEPARATOR("CHAR", "The mark before a fraction: . or ,"),
   TIME_ZONE("ZONE", "The zone of timestamps that name none (default UTC)."),
   ENCODING("NAME", "The encoding of text files (default UTF-8)."),
-  NULL_TEXT("TEXT", "Text that stands for NULL, beside an empty cell. It may be given several times."),
+  NULL_TEXT(
+      "TEXT", "Text that stands for NULL, beside an empty cell. It may be given several times."),
   TRIM("true|false", "Strip spaces around cells of text files and workbooks (default true)."),
   MISSING_COLUMNS(
       "fail|null",
@@ -42,13 +43,23 @@ public enum Option {
   MAX_REJECT_SHARE(
       "SHARE",
       "Refuse a delivery that rejects more than this share of its rows, and at least 20 (default 0.2)."),
-AS_OF("TIME|modified", "The time of the one file given; or modified, to date each file by when it was written."),
-SKIP_FOOTER("ROWS", "Pass over so many rows at the end of each file."),
-NUMBER_FORMAT("COL=PATTERN", "How a column's numbers are written, such as 'balance=$#,##0.00'. It may be given several times."),
-EPOCH_UNIT("seconds|millis|micros", "Read a number in a column of times as so many of these since 1970."),
-ENVELOPE("debezium", "The files hold Debezium's change events."),
-LOOKBACK("DURATION", "How far before the latest event to ask a database for rows again (default '1 hour')."),
-PASSWORD_ENV("NAME", "The environment variable with the database's password (default VARVE_JDBC_PASSWORD).");
+  AS_OF(
+      "TIME|modified",
+      "The time of the one file given; or modified, to date each file by when it was written."),
+  SKIP_FOOTER("ROWS", "Pass over so many rows at the end of each file."),
+  NUMBER_FORMAT(
+      "COL=PATTERN",
+      "How a column's numbers are written, such as 'balance=$#,##0.00'. It may be given several times."),
+  EPOCH_UNIT(
+      "seconds|millis|micros",
+      "Read a number in a column of times as so many of these since 1970."),
+  ENVELOPE("debezium", "The files hold Debezium's change events."),
+  LOOKBACK(
+      "DURATION",
+      "How far before the latest event to ask a database for rows again (default '1 hour')."),
+  PASSWORD_ENV(
+      "NAME",
+      "The environment variable with the database's password (default VARVE_JDBC_PASSWORD).");
 
   private final String accepts;
   private final String description;
@@ -78,6 +89,8 @@ PASSWORD_ENV("NAME", "The environment variable with the database's password (def
     return description;
   }
 
-/** Whether it may be given several times, and then takes all the values. */
-public boolean isRepeatable() { return this == EXCLUDE || this == NULL_TEXT || this == NUMBER_FORMAT; }
+  /** Whether it may be given several times, and then takes all the values. */
+  public boolean isRepeatable() {
+    return this == EXCLUDE || this == NULL_TEXT || this == NUMBER_FORMAT;
+  }
 }

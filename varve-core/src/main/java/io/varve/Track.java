@@ -1,8 +1,7 @@
 package io.varve;
-import io.varve.files.options.GivenOptions;
-import io.varve.storage.Database;
 
 import io.varve.files.options.Exclusions;
+import io.varve.files.options.GivenOptions;
 import io.varve.files.options.OptionSyntax;
 import io.varve.history.DefinitionChange;
 import io.varve.history.Request;
@@ -10,6 +9,7 @@ import io.varve.history.definition.RunOptions;
 import io.varve.sql.syntax.HistoryClauses;
 import io.varve.sql.syntax.HistoryClauses.Compare;
 import io.varve.sql.syntax.HistoryClauses.Precedence;
+import io.varve.storage.Database;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Track {
   private final String name;
-private @Nullable Database database;
+  private @Nullable Database database;
   private final List<Location> paths = new ArrayList<>();
   private final List<Location> forgotten = new ArrayList<>();
   private final List<String> key = new ArrayList<>();
@@ -184,8 +184,10 @@ private @Nullable Database database;
 
   /** Sets an option, with its value spelled as in {@link Option#accepts}. */
   public Track option(Option option, String value) {
-    if (option == Option.AS_OF && !value.equalsIgnoreCase("modified")) { return asOf(Time.parse(value)); }
-options.merge(option, value, (earlier, given) -> GivenOptions.combined(option, earlier, given));
+    if (option == Option.AS_OF && !value.equalsIgnoreCase("modified")) {
+      return asOf(Time.parse(value));
+    }
+    options.merge(option, value, (earlier, given) -> GivenOptions.combined(option, earlier, given));
     return this;
   }
 
@@ -227,7 +229,17 @@ options.merge(option, value, (earlier, given) -> GivenOptions.combined(option, e
     return new Request(
         new DefinitionChange(
             new HistoryClauses(
-                kind, null, key, asOfColumn, null, per, precedence, deleteWhen, compare, null, database),
+                kind,
+                null,
+                key,
+                asOfColumn,
+                null,
+                per,
+                precedence,
+                deleteWhen,
+                compare,
+                null,
+                database),
             types,
             renames,
             ignored,
@@ -240,9 +252,18 @@ options.merge(option, value, (earlier, given) -> GivenOptions.combined(option, e
         dryRun ? Set.of(RefreshOption.DRY_RUN) : Set.of());
   }
 
-/** Reads a table of a database, named as that database's SQL would. The URL must hold no password; see {@link Option#PASSWORD_ENV}. */
-public Track fromTable(String jdbcUrl, String table) { database = new Database(jdbcUrl, table, null); return this; }
+  /**
+   * Reads a table of a database, named as that database's SQL would. The URL must hold no password;
+   * see {@link Option#PASSWORD_ENV}.
+   */
+  public Track fromTable(String jdbcUrl, String table) {
+    database = new Database(jdbcUrl, table, null);
+    return this;
+  }
 
-/** The same for the result of a query. */
-public Track fromQuery(String jdbcUrl, String query) { database = new Database(jdbcUrl, null, query); return this; }
+  /** The same for the result of a query. */
+  public Track fromQuery(String jdbcUrl, String query) {
+    database = new Database(jdbcUrl, null, query);
+    return this;
+  }
 }

@@ -73,11 +73,17 @@ final class TrackVerb implements Verb {
       description = "A row for which this SQL condition is true deletes its key.")
   private Optional<String> deleteWhen = Optional.empty();
 
-  @Option(names = "--table", paramLabel = "NAME", description = "With a jdbc: URL for PATH, the table to read.")
-private Optional<String> table = Optional.empty();
+  @Option(
+      names = "--table",
+      paramLabel = "NAME",
+      description = "With a jdbc: URL for PATH, the table to read.")
+  private Optional<String> table = Optional.empty();
 
-@Option(names = "--query", paramLabel = "SQL", description = "With a jdbc: URL for PATH, the query to read.")
-private Optional<String> query = Optional.empty();
+  @Option(
+      names = "--query",
+      paramLabel = "SQL",
+      description = "With a jdbc: URL for PATH, the query to read.")
+  private Optional<String> query = Optional.empty();
 
   @Option(
       names = "--as-of-column",
@@ -160,16 +166,23 @@ private Optional<String> query = Optional.empty();
 
   private Track track() {
     Track track = Track.of(name).key(key).per(per).ignore(ignore);
-    if (table.isEmpty() && query.isEmpty()) { Stream.of(paths).map(Location::of).forEach(track::from);
-} else if (paths.length != 1 || (table.isPresent() && query.isPresent())) { throw VarveException.usage("a database needs one URL, and either --table or --query", "varve track " + name + " jdbc:postgresql://HOST/DB?user=USER --table NAME --key COLUMNS"); }
-table.ifPresent(given -> track.fromTable(paths[0], given));
-query.ifPresent(given -> track.fromQuery(paths[0], given));
+    if (table.isEmpty() && query.isEmpty()) {
+      Stream.of(paths).map(Location::of).forEach(track::from);
+    } else if (paths.length != 1 || (table.isPresent() && query.isPresent())) {
+      throw VarveException.usage(
+          "a database needs one URL, and either --table or --query",
+          "varve track "
+              + name
+              + " jdbc:postgresql://HOST/DB?user=USER --table NAME --key COLUMNS");
+    }
+    table.ifPresent(given -> track.fromTable(paths[0], given));
+    query.ifPresent(given -> track.fromQuery(paths[0], given));
     Stream.of(forget).map(Location::of).forEach(track::forget);
     if (events) {
       track.events();
     }
     deleteWhen.ifPresent(track::deleteWhen);
-    
+
     asOfColumn.ifPresent(track::asOfColumn);
     Stream.of(precedence).forEach(given -> precedence(given.strip(), track));
     if (compare.length > 0 && compareExcept.length > 0) {

@@ -119,7 +119,7 @@ class ArchitectureTest {
     "files, options problems convert listing records text workbook database .",
     "sql, lex syntax parse rewrite resolve .",
     "engine, parquet render . run",
-"function, value .",
+    "function, value .",
     "duckdb, syntax callback function parquet rows .",
   })
   void aSubpackageUsesOnlyThoseBeforeIt(String parent, String order) {

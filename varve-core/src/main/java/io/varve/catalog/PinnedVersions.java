@@ -87,7 +87,7 @@ public final class PinnedVersions implements Tables, BoundTables {
 
   @Override
   public OptionalInt charWidth(Plan.Source table, int column) {
-    return get(table.name(), table.version()).charWidth(column);
+    return get(table.name(), table.version()).charWidth(table.columns().get(column).name());
   }
 
   /**

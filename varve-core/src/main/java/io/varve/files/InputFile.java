@@ -1,6 +1,4 @@
 package io.varve.files;
-import io.varve.files.text.Archive;
-import io.varve.files.text.DebeziumEvents;
 
 import io.varve.Column;
 import io.varve.Location;
@@ -10,6 +8,8 @@ import io.varve.engine.Session;
 import io.varve.files.listing.FileKind;
 import io.varve.files.options.ReadOptions;
 import io.varve.files.records.Header;
+import io.varve.files.text.Archive;
+import io.varve.files.text.DebeziumEvents;
 import io.varve.files.text.ForeignFormats;
 import io.varve.files.text.JsonLines;
 import io.varve.files.text.SeparatedText;
@@ -47,23 +47,31 @@ public sealed interface InputFile permits RecordFile, ParquetFile {
     requireReadable(path);
     ForeignFormats.refuse(path);
     FileKind kind = Archive.contentOf(path);
-if (options.forms().debezium()) {
- if (!kind.isJson()) { throw VarveException.data(path + " is not JSON, and so holds no Debezium events that Varve reads", "save them with the JSON converter, as .json or .jsonl"); }
- return new RecordFile(path, new DebeziumEvents(new TextSource(path, options), required), options);
-}
-return switch (kind) { case CSV, TSV, PSV, PLAIN, ARCHIVE, OTHER ->
-          new RecordFile(path, new  SeparatedText(new TextSource(path, options), required), options);
+    if (options.forms().debezium()) {
+      if (!kind.isJson()) {
+        throw VarveException.data(
+            path + " is not JSON, and so holds no Debezium events that Varve reads",
+            "save them with the JSON converter, as .json or .jsonl");
+      }
+      return new RecordFile(
+          path, new DebeziumEvents(new TextSource(path, options), required), options);
+    }
+    return switch (kind) {
+      case CSV, TSV, PSV, PLAIN, ARCHIVE, OTHER ->
+          new RecordFile(path, new SeparatedText(new TextSource(path, options), required), options);
       case JSON_LINES, JSON ->
-          new RecordFile(path, new  JsonLines(new TextSource(path, options), required), options);
-      case WORKBOOK -> new RecordFile(path, new  SheetTable(path, options, required), options);
+          new RecordFile(path, new JsonLines(new TextSource(path, options), required), options);
+      case WORKBOOK -> new RecordFile(path, new SheetTable(path, options, required), options);
       case PARQUET -> new ParquetFile(path, options, required, session);
     };
   }
 
   Location path();
 
-/** The events in it that emptied its table. */
-default List<DebeziumEvents.Truncation> truncations() { return List.of(); }
+  /** The events in it that emptied its table. */
+  default List<DebeziumEvents.Truncation> truncations() {
+    return List.of();
+  }
 
   List<Header> headers();
 

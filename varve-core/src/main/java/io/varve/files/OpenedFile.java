@@ -73,9 +73,7 @@ public record OpenedFile(
     for (Column column : columns) {
       String text = constants.get(column.name());
       Object value =
-          text == null || options.isNull(text)
-              ? null
-              : new Converter(column, options).ofText(text);
+          text == null || options.isNull(text) ? null : new Converter(column, options).ofText(text);
       if (text != null && value instanceof Fault fault) {
         throw refused(column.name(), text, fault);
       }

@@ -1,10 +1,8 @@
 package io.varve.files;
-import io.varve.files.text.DebeziumEvents;
 
 import io.varve.Column;
 import io.varve.Location;
 import io.varve.Type;
-import io.varve.engine.RowSink;
 import io.varve.engine.Session;
 import io.varve.files.convert.TypeSuggestion;
 import io.varve.files.options.ReadOptions;
@@ -13,8 +11,8 @@ import io.varve.files.records.Header;
 import io.varve.files.records.HeaderNames;
 import io.varve.files.records.Line;
 import io.varve.files.records.Records;
+import io.varve.files.text.DebeziumEvents;
 import io.varve.plan.Plan;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,9 +48,15 @@ record RecordFile(Location path, Records records, ReadOptions options) implement
                 lines.filter(this::isInPlace).map(line -> line.cell(position)), options));
   }
 
-@Override public Contents read(Session session, List<Column> wanted, List<String> key) { return new RecordTable(records, options).read(session, wanted, key); }
+  @Override
+  public Contents read(Session session, List<Column> wanted, List<String> key) {
+    return new RecordTable(records, options).read(session, wanted, key);
+  }
 
-@Override public List<DebeziumEvents.Truncation> truncations() { return records instanceof DebeziumEvents events ? events.truncations() : List.of(); }
+  @Override
+  public List<DebeziumEvents.Truncation> truncations() {
+    return records instanceof DebeziumEvents events ? events.truncations() : List.of();
+  }
 
   @Override
   public Optional<Contents> readAll(
@@ -71,7 +75,8 @@ record RecordFile(Location path, Records records, ReadOptions options) implement
                 Long member = (long) i;
                 RecordRows rows = start.apply(files.get(i));
                 BadRows bad = files.get(i).records.noBadRows();
-                new RecordTable(files.get(i).records, files.get(i).options).feed(
+                new RecordTable(files.get(i).records, files.get(i).options)
+                    .feed(
                         rows,
                         values -> {
                           @Nullable Object[] row = Arrays.copyOf(values, values.length + 1);

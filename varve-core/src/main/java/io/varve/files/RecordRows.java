@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class RecordRows {
   private final HeaderNames naming;
   private final ReadOptions options;
-  
+
   private final Converter[] converters;
   private final int[] positions;
   private final int[] keyPositions;
@@ -45,7 +45,7 @@ final class RecordRows {
   RecordRows(HeaderNames naming, List<Column> wanted, List<String> key, ReadOptions options) {
     this.naming = naming;
     this.options = options;
-    
+
     List<Column> found =
         wanted.stream().filter(column -> naming.position(column.name()) >= 0).toList();
     converters =

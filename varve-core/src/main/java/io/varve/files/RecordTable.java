@@ -1,21 +1,22 @@
 package io.varve.files;
-import java.util.stream.Stream;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import io.varve.plan.Plan;
-import io.varve.Type;
-import java.util.ArrayList;
-import io.varve.files.problems.BadRows;
-import io.varve.engine.RowSink;
+
 import io.varve.Column;
-import java.util.List;
+import io.varve.Type;
+import io.varve.engine.RowSink;
 import io.varve.engine.Session;
 import io.varve.files.options.ReadOptions;
+import io.varve.files.problems.BadRows;
 import io.varve.files.records.Records;
+import io.varve.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Streams records through Java into the engine, converting each cell on the way. */
 public record RecordTable(Records records, ReadOptions options) {
-/** See {@link InputFile#read}. */
+  /** See {@link InputFile#read}. */
   public Contents read(Session session, List<Column> wanted, List<String> key) {
     RecordRows rows = new RecordRows(records.naming(), wanted, key, options);
     List<Column> columns = new ArrayList<>(wanted);
@@ -35,7 +36,9 @@ public record RecordTable(Records records, ReadOptions options) {
             materialized.rows() - bad.rejected(),
             bad.problems(),
             Stream.concat(Stream.of(materialized), swallowed.stream()).toList(),
-            rejects ? Optional.of(Rejects.among(materialized, InputFile.LINE, wanted)) : Optional.empty(),
+            rejects
+                ? Optional.of(Rejects.among(materialized, InputFile.LINE, wanted))
+                : Optional.empty(),
             swallowed.map(found -> found.conformTo(columns)));
       }
       session.release(materialized);
@@ -49,5 +52,4 @@ public record RecordTable(Records records, ReadOptions options) {
           return sink;
         });
   }
-
 }

@@ -30,9 +30,13 @@ sealed interface ColumnNaming permits HeaderOptions, ColumnNaming.OfTable {
             return new HeaderOptions(history, stored);
           }
 
-          @Override public ColumnNaming database(SourceDefinition.Jdbc database) { return new HeaderOptions(history, stored); }
+          @Override
+          public ColumnNaming database(SourceDefinition.Jdbc database) {
+            return new HeaderOptions(history, stored);
+          }
 
-@Override public ColumnNaming table(SourceDefinition.Table table) {
+          @Override
+          public ColumnNaming table(SourceDefinition.Table table) {
             return OfTable.of(history, pins.get(table.name()).columns());
           }
 

@@ -1,6 +1,4 @@
 package io.varve.history;
-import io.varve.files.database.Vendor;
-import io.varve.storage.Database;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -11,6 +9,7 @@ import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.PinnedVersions;
 import io.varve.files.InputFile;
+import io.varve.files.database.Vendor;
 import io.varve.files.options.Exclusions;
 import io.varve.files.options.GivenOptions;
 import io.varve.files.options.OptionSyntax;
@@ -29,6 +28,7 @@ import io.varve.sql.syntax.HistoryClauses.Compare;
 import io.varve.sql.syntax.HistoryClauses.Counter;
 import io.varve.sql.syntax.HistoryClauses.Kind;
 import io.varve.sql.syntax.HistoryClauses.Precedence;
+import io.varve.storage.Database;
 import io.varve.table.format.TableProperties;
 import io.varve.text.Words;
 import java.util.Collections;
@@ -81,13 +81,19 @@ public record DefinitionChange(
         stored.filter(unused -> !whole).map(this::withoutDropped).orElseGet(() -> blank(stored));
     LoadSettings before = old.loading();
     String table = clauses.table() == null ? old.table() : Catalog.canonical(clauses.table());
-    Kind stated = Objects.requireNonNullElse(clauses.kind(), old.ofCommits() ? Kind.COMMITS : old.kind());
-boolean ofCommits = stated == Kind.COMMITS && table != null && (clauses.asOf() != null || before.asOfColumn() != null);
-Kind kind = ofCommits ? Kind.EVENTS : stated;
-Database database = clauses.database() == null ? old.database() : Vendor.anchored(clauses.database());
+    Kind stated =
+        Objects.requireNonNullElse(clauses.kind(), old.ofCommits() ? Kind.COMMITS : old.kind());
+    boolean ofCommits =
+        stated == Kind.COMMITS
+            && table != null
+            && (clauses.asOf() != null || before.asOfColumn() != null);
+    Kind kind = ofCommits ? Kind.EVENTS : stated;
+    Database database =
+        clauses.database() == null ? old.database() : Vendor.anchored(clauses.database());
     LoadSettings known = stored.map(Definition::loading).orElse(before);
     ColumnNaming naming =
-        ColumnNaming.of(SourceDefinition.of(stated, table, database, List.of()), history, known, pins);
+        ColumnNaming.of(
+            SourceDefinition.of(stated, table, database, List.of()), history, known, pins);
     Map<String, String> allRenames = new TreeMap<>(before.renames());
     renames.forEach(
         (from, to) -> allRenames.put(naming.renamed(from, naming.normal(to)), naming.normal(to)));
@@ -125,8 +131,12 @@ Database database = clauses.database() == null ? old.database() : Vendor.anchore
             compare == null
                 ? old.compare()
                 : new Compare(compare.except(), compare.columns().stream().map(column).toList()),
-            allTypes, loading, adopt, database, ofCommits);
-return naming.settled(loading.given().isDebezium() ? DebeziumClauses.completed(next) : next);
+            allTypes,
+            loading,
+            adopt,
+            database,
+            ofCommits);
+    return naming.settled(loading.given().isDebezium() ? DebeziumClauses.completed(next) : next);
   }
 
   /** A dropped column is ignored from now on, under each name that it came by. */
@@ -174,7 +184,10 @@ return naming.settled(loading.given().isDebezium() ? DebeziumClauses.completed(n
             List.copyOf(unread),
             loading.options(),
             loading.syntax()),
-        old.adopt(), old.database(), old.ofCommits()); }
+        old.adopt(),
+        old.database(),
+        old.ofCommits());
+  }
 
   private List<String> followed(List<String> old, List<Location> added) {
     Set<String> all = new LinkedHashSet<>(old);
@@ -202,7 +215,9 @@ return naming.settled(loading.given().isDebezium() ? DebeziumClauses.completed(n
         Compare.ALL,
         Map.of(),
         new LoadSettings(null, null, null, null, Map.of(), List.of(), Map.of(), first),
-        stored.map(Definition::adopt).orElse(null), null, false);
+        stored.map(Definition::adopt).orElse(null),
+        null,
+        false);
   }
 
   /** The same columns in another order are no change. */
@@ -235,8 +250,15 @@ return naming.settled(loading.given().isDebezium() ? DebeziumClauses.completed(n
             all.merge(
                 option.key(),
                 value,
-                (old, given) -> option == Option.NULL_TEXT ? given : GivenOptions.combined(option, old, given)));
-    Stream.of(Option.values()).filter(Option::isRepeatable).forEach(option -> all.computeIfPresent(option.key(), (key, values) -> Exclusions.tidied(values)));
+                (old, given) ->
+                    option == Option.NULL_TEXT
+                        ? given
+                        : GivenOptions.combined(option, old, given)));
+    Stream.of(Option.values())
+        .filter(Option::isRepeatable)
+        .forEach(
+            option ->
+                all.computeIfPresent(option.key(), (key, values) -> Exclusions.tidied(values)));
     all.remove(Option.DELETION_VECTORS.key());
     all.values().removeIf(String::isEmpty);
     if (adopt != null && adopt.id() != null) {

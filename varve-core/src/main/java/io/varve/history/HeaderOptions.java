@@ -102,7 +102,9 @@ record HeaderOptions(Optional<StoredHistory> history, LoadSettings stored) imple
             List.copyOf(ignored),
             loading.options(),
             loading.syntax()),
-        given.adopt(), given.database(), given.ofCommits());
+        given.adopt(),
+        given.database(),
+        given.ofCommits());
   }
 
   private static boolean hasFromFolders(StoredHistory history, String name) {

@@ -102,7 +102,8 @@ public final class HistoryRun {
     HistorySource source = found.get();
     found.problems().throwIfUsage();
     if (kept.isPresent()
-        && source.waiting().isEmpty() && !source.isPolled()
+        && source.waiting().isEmpty()
+        && !source.isPolled()
         && !changesSettings(kept.get())
         && !request.has(RefreshOption.FULL)
         && !restores()) {

@@ -1,10 +1,10 @@
 package io.varve.history;
-import io.varve.history.algebra.ChangeEvents;
-import io.varve.history.algebra.Squash;
 
 import io.varve.Refresh.Strategy;
 import io.varve.catalog.Outcome;
+import io.varve.history.algebra.ChangeEvents;
 import io.varve.history.algebra.Edit;
+import io.varve.history.algebra.Squash;
 import io.varve.history.algebra.Versions;
 import io.varve.history.definition.Definition;
 import io.varve.history.definition.HistorySchema;
@@ -168,8 +168,13 @@ record RefreshProgram(
             : stored.append(Squash.events(past.versions().all(), schema), true);
     List<Ledger.Slot> replaced =
         window.replaced().stream().flatMap(time -> log.slots(time).stream()).toList();
-    Plan arrived = context.definition().loading().given().isDebezium() ? new ChangeEvents(schema, context.session()).withTruncatedKeys(window.rows(), log.rows(run -> true)) : window.rows();
-return new EventMerger.Input( past, ledger, log, arrived, replaced, window.source(), reading.problems());
+    Plan arrived =
+        context.definition().loading().given().isDebezium()
+            ? new ChangeEvents(schema, context.session())
+                .withTruncatedKeys(window.rows(), log.rows(run -> true))
+            : window.rows();
+    return new EventMerger.Input(
+        past, ledger, log, arrived, replaced, window.source(), reading.problems());
   }
 
   /** The ledger with the source's new position, and with the rows that are skipped. */
@@ -212,8 +217,11 @@ return new EventMerger.Input( past, ledger, log, arrived, replaced, window.sourc
             : Words.count(merged.admitted(), noun(context.definition()));
     boolean advanced =
         !(merged.edit() instanceof Edit.None) || !Objects.equals(ledger.position(), old.position());
-    if (whyFull.isEmpty() && !changesSettings && source.foundNothing(ledger)) { return Outcome.none("no row changed", context.before().orElseThrow().table().version());
-} else if (whyFull.isEmpty() && !advanced && !changesSettings
+    if (whyFull.isEmpty() && !changesSettings && source.foundNothing(ledger)) {
+      return Outcome.none("no row changed", context.before().orElseThrow().table().version());
+    } else if (whyFull.isEmpty()
+        && !advanced
+        && !changesSettings
         && ledger.withStages(old.stages()).equals(old)) {
       return Outcome.none(news, context.before().orElseThrow().table().version());
     }

@@ -1,24 +1,25 @@
 package io.varve.landing;
-import java.util.TreeSet;
-import java.util.TreeMap;
 
 import io.varve.Option;
 import io.varve.files.options.ColumnNames;
-import io.varve.files.options.Exclusions;
 import io.varve.files.options.GivenOptions;
 import io.varve.files.options.OptionSyntax;
 import io.varve.files.options.ReadOptions;
 import io.varve.sql.lex.Token;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** How files are read into a table. It is stored as JSON, so the names of its components are part of the stored format. */
-public record CopyOptions(Map<String, String> values, Map<String, String> renames, Set<String> ignored) {
+/**
+ * How files are read into a table. It is stored as JSON, so the names of its components are part of
+ * the stored format.
+ */
+public record CopyOptions(
+    Map<String, String> values, Map<String, String> renames, Set<String> ignored) {
   private static final List<String> READING =
       Stream.of(
               Option.DATE_FORMAT,
@@ -35,24 +36,29 @@ public record CopyOptions(Map<String, String> values, Map<String, String> rename
               Option.QUOTE,
               Option.ESCAPE,
               Option.EXCLUDE,
-              Option.TIME_PATTERN, Option.SKIP_FOOTER, Option.NUMBER_FORMAT, Option.EPOCH_UNIT)
+              Option.TIME_PATTERN,
+              Option.SKIP_FOOTER,
+              Option.NUMBER_FORMAT,
+              Option.EPOCH_UNIT)
           .map(Option::key)
           .toList();
 
-  
-
   /** The options of a COPY INTO. */
-public static CopyOptions ofCopy(List<Map.Entry<Token, String>> options) { return parse(options, "COPY INTO", "force"); }
+  public static CopyOptions ofCopy(List<Map.Entry<Token, String>> options) {
+    return parse(options, "COPY INTO", "force");
+  }
 
-/** The options of a table from files. */
-public static CopyOptions ofTable(List<Map.Entry<Token, String>> options) { return parse(options, "a table from files", Option.MAX_DELETE_SHARE.key()); }
+  /** The options of a table from files. */
+  public static CopyOptions ofTable(List<Map.Entry<Token, String>> options) {
+    return parse(options, "a table from files", Option.MAX_DELETE_SHARE.key());
+  }
 
-private static CopyOptions parse(List<Map.Entry<Token, String>> given, String owner, String own) {
- CopyOptions options = new CopyOptions(new TreeMap<>(), new TreeMap<>(), new TreeSet<>());
- given.forEach(option -> options.set(option.getKey(), option.getValue(), owner, own));
- options.given().check();
- return options;
-}
+  private static CopyOptions parse(List<Map.Entry<Token, String>> given, String owner, String own) {
+    CopyOptions options = new CopyOptions(new TreeMap<>(), new TreeMap<>(), new TreeSet<>());
+    given.forEach(option -> options.set(option.getKey(), option.getValue(), owner, own));
+    options.given().check();
+    return options;
+  }
 
   private void set(Token name, String value, String owner, String own) {
     String key = name.value().toLowerCase(Locale.ROOT);
@@ -60,8 +66,10 @@ private static CopyOptions parse(List<Map.Entry<Token, String>> given, String ow
       values.merge(
           key,
           value,
-          (old, given) -> GivenOptions.combined(Option.valueOf(key.toUpperCase(Locale.ROOT)), old, given));
-    } else if (key.equals(own) && (!own.equals("force") || value.matches("(?i)true|false"))) { values.put(key, value);
+          (old, given) ->
+              GivenOptions.combined(Option.valueOf(key.toUpperCase(Locale.ROOT)), old, given));
+    } else if (key.equals(own) && (!own.equals("force") || value.matches("(?i)true|false"))) {
+      values.put(key, value);
     } else if (key.equals("ignore")) {
       Stream.of(value.split(",", -1))
           .map(String::strip)

@@ -1,5 +1,4 @@
 package io.varve.refresh;
-import io.varve.landing.FileTable;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -8,6 +7,7 @@ import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.PinnedVersions;
+import io.varve.landing.FileTable;
 import io.varve.table.TableKind;
 import io.varve.view.StoredView;
 import java.util.ArrayList;
@@ -33,7 +33,10 @@ public record Graph(Catalog catalog, PinnedVersions pins) {
     }
     try {
       return switch (TableKind.of(pins.get(name))) {
-        case TABLE -> FileTable.is(pins.get(name)) ? new MaintainedFiles(name, this) : new CatalogEntry.Table();
+        case TABLE ->
+            FileTable.is(pins.get(name))
+                ? new MaintainedFiles(name, this)
+                : new CatalogEntry.Table();
         case VIEW -> new MaintainedView(name, this);
         case HISTORY -> new MaintainedHistory(name, this);
       };

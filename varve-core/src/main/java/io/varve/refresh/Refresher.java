@@ -48,12 +48,17 @@ public record Refresher(Catalog catalog, LazyEngine engine) {
   }
 
   /** Does the work of one table under its lease, and reports it as a refresh. */
-public Refresh step(String name, BiFunction<Graph, LazySession, Outcome> work) {
- try (GraphRun run = new GraphRun(catalog, engine, false)) { return run.step(name, session -> work.apply(run.graph(), session)); }
-}
+  public Refresh step(String name, BiFunction<Graph, LazySession, Outcome> work) {
+    try (GraphRun run = new GraphRun(catalog, engine, false)) {
+      return run.step(name, session -> work.apply(run.graph(), session));
+    }
+  }
 
-/** Works on a history without reading its source. */
-public Refresh repair(String name, BiFunction<StoredHistory, LazySession, Outcome> repair) { return step(name, (graph, work) -> repair.apply(StoredHistory.of(name, graph.pins().get(name)), work)); }
+  /** Works on a history without reading its source. */
+  public Refresh repair(String name, BiFunction<StoredHistory, LazySession, Outcome> repair) {
+    return step(
+        name, (graph, work) -> repair.apply(StoredHistory.of(name, graph.pins().get(name)), work));
+  }
 
   public List<Refresh> refresh(List<String> names, Set<RefreshOption> options) {
     try (GraphRun run = new GraphRun(catalog, engine, options.contains(RefreshOption.DRY_RUN))) {

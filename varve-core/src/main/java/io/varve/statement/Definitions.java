@@ -1,5 +1,4 @@
 package io.varve.statement;
-import io.varve.landing.FileTable;
 
 import io.varve.Column;
 import io.varve.Location;
@@ -9,6 +8,7 @@ import io.varve.catalog.Layouts;
 import io.varve.catalog.PinnedVersions;
 import io.varve.catalog.RejectsTable;
 import io.varve.engine.run.LazySession;
+import io.varve.landing.FileTable;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
 import io.varve.refresh.Graph;
@@ -52,8 +52,10 @@ record Definitions(Catalog catalog, Writes writes) {
       try (Transaction commit =
           Layouts.define(table, base, rows.columns(), create.storage(), run.listener())) {
         describe(create.columns(), commit);
-FileTable.record(Optional.empty(), commit);
-commit.setState( base.filter(old -> !FileTable.is(old)).map(old -> copiedFiles(create, old, query, new Graph(pins)))
+        FileTable.record(Optional.empty(), commit);
+        commit.setState(
+            base.filter(old -> !FileTable.is(old))
+                .map(old -> copiedFiles(create, old, query, new Graph(pins)))
                 .orElse(State.empty()));
         if (base.isPresent() || create.query().isPresent()) {
           commit.overwrite(run.session(), rows, Layout.plain());

@@ -109,7 +109,9 @@ final class Dispatcher implements Statement.Visitor<Result> {
     return new Result.Done(
         "DELETE "
             + writes.changeRows(
-                delete.target().name(), write -> new RowChanges(write).delete(delete), write -> FileTables.delete(delete, write)));
+                delete.target().name(),
+                write -> new RowChanges(write).delete(delete),
+                write -> FileTables.delete(delete, write)));
   }
 
   @Override
@@ -336,5 +338,9 @@ final class Dispatcher implements Statement.Visitor<Result> {
     return new Result.Done("ALTER TABLE");
   }
 
-@Override public Result visit(Statement.CreateFileTable create) { new FileTables(catalog, writes).create(create); return new Result.Done("CREATE TABLE"); }
+  @Override
+  public Result visit(Statement.CreateFileTable create) {
+    new FileTables(catalog, writes).create(create);
+    return new Result.Done("CREATE TABLE");
+  }
 }

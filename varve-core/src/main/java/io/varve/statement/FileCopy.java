@@ -1,49 +1,29 @@
 package io.varve.statement;
-import io.varve.landing.Intake;
-import io.varve.landing.CopyOptions;
 
 import io.varve.Column;
 import io.varve.Location;
 import io.varve.Option;
 import io.varve.Problem;
-import io.varve.Time;
-import io.varve.Type;
-import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.RejectsTable;
 import io.varve.files.Contents;
 import io.varve.files.FileFingerprint;
-import io.varve.files.FileRows;
 import io.varve.files.OpenedFile;
-import io.varve.files.RejectShare;
 import io.varve.files.listing.FileListing;
-import io.varve.files.listing.FileTimes;
-import io.varve.files.listing.FolderColumns;
-import io.varve.files.listing.UnreadFiles;
-import io.varve.files.options.ColumnNames;
 import io.varve.files.options.Exclusions;
 import io.varve.files.options.ListedFile;
 import io.varve.files.options.OptionSyntax;
-import io.varve.files.options.ReadOptions;
-import io.varve.files.problems.ProblemList;
 import io.varve.files.records.Header;
+import io.varve.landing.CopyOptions;
+import io.varve.landing.Intake;
 import io.varve.plan.Expr;
-import io.varve.plan.NestedTypes;
 import io.varve.plan.Scope;
 import io.varve.sql.lex.Lexer;
 import io.varve.sql.syntax.Statement;
 import io.varve.text.Words;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * COPY INTO. The table remembers the files it has taken, so running it again adds only new ones.
@@ -56,28 +36,30 @@ final class FileCopy {
   private final Intake intake;
   private final CopiedFiles copied;
   private final Defaults defaults;
-  
 
   FileCopy(Statement.CopyInto copy, Write write, Catalog catalog) {
     this.path = Location.of(copy.path());
     this.write = write;
     this.catalog = catalog;
     options = CopyOptions.ofCopy(copy.options());
-intake = new Intake(write.name(), write.base().columns(), options);
+    intake = new Intake(write.name(), write.base().columns(), options);
     defaults = new Defaults(write);
     copied = new CopiedFiles(write.base().state().document(), write.name());
-    
   }
 
   /** Returns how many rows it added. */
   long run() {
     List<FileFingerprint> fresh = findNew();
     List<OpenedFile> files =
-        fresh.isEmpty() ? List.of() : intake.open(fresh, i -> defaults.has(write.base().columns().get(i)), write.session());
+        fresh.isEmpty()
+            ? List.of()
+            : intake.open(fresh, i -> defaults.has(write.base().columns().get(i)), write.session());
     long rows = 0;
     if (!files.isEmpty()) {
       rows = insert(files);
-    } intake.requireNoProblems(); copied.add(fresh);
+    }
+    intake.requireNoProblems();
+    copied.add(fresh);
     if (copied.isChanged()) {
       write.transaction().setState(copied.state());
       write.commit("COPY INTO");
@@ -86,17 +68,25 @@ intake = new Intake(write.name(), write.base().columns(), options);
   }
 
   private List<FileFingerprint> findNew() {
-    
+
     List<FileFingerprint> fresh = new ArrayList<>();
     List<String> twins = new ArrayList<>();
-    for (Intake.Found found : intake.find(FileListing.under(path, options.given().exclusions()), copied::paths, copied::look)) {
- FileFingerprint file = found.file();
- switch (options.force() ? CopiedFiles.Standing.NEW : copied.standing(file, intake::ignores)) {
-  case NEW -> { fresh.add(file); copied.twin(file, intake::ignores).filter(unused -> !options.force()).ifPresent(twin -> twins.add(file.path() + " as " + twin.path())); }
-  case CHANGED -> intake.report(file.file(), List.of(changed(found.listed())));
-  case TAKEN -> {}
- }
-}
+    for (Intake.Found found :
+        intake.find(
+            FileListing.under(path, options.given().exclusions()), copied::paths, copied::look)) {
+      FileFingerprint file = found.file();
+      switch (options.force() ? CopiedFiles.Standing.NEW : copied.standing(file, intake::ignores)) {
+        case NEW -> {
+          fresh.add(file);
+          copied
+              .twin(file, intake::ignores)
+              .filter(unused -> !options.force())
+              .ifPresent(twin -> twins.add(file.path() + " as " + twin.path()));
+        }
+        case CHANGED -> intake.report(file.file(), List.of(changed(found.listed())));
+        case TAKEN -> {}
+      }
+    }
     if (!twins.isEmpty()) {
       write
           .run()
@@ -107,8 +97,6 @@ intake = new Intake(write.name(), write.base().columns(), options);
     }
     return fresh;
   }
-
-  
 
   private Problem changed(ListedFile listed) {
     Location file = listed.path();
@@ -121,10 +109,9 @@ intake = new Intake(write.name(), write.base().columns(), options);
                 Lexer.string(file.toString())));
   }
 
-
   private long insert(List<OpenedFile> files) {
     Contents contents = intake.read(files, write.session());
-List<Column> columns = write.base().columns();
+    List<Column> columns = write.base().columns();
     Scope read = contents.rows().scope();
     long rows =
         write
@@ -164,5 +151,4 @@ List<Column> columns = write.base().columns();
         ? defaults.of(column)
         : new Expr.If(Expr.any(lacking), defaults.of(column), read.ref(position));
   }
-
 }

@@ -1,83 +1,142 @@
 package io.varve.statement;
-import io.varve.sql.lex.Lexer;
-import io.varve.sql.syntax.SelectItem;
-import io.varve.sql.syntax.Query;
-import io.varve.plan.Plan;
-import io.varve.sql.syntax.TableReference;
-import io.varve.sql.lex.Token;
-import io.varve.refresh.Readers;
+
+import static java.util.Objects.requireNonNull;
+
+import io.varve.Column;
+import io.varve.Location;
+import io.varve.VarveException;
+import io.varve.catalog.Catalog;
 import io.varve.catalog.Layouts;
+import io.varve.catalog.Outcome;
+import io.varve.landing.CopyOptions;
+import io.varve.landing.FileTable;
+import io.varve.landing.FileTableRun;
+import io.varve.plan.Plan;
 import io.varve.plan.Positions;
 import io.varve.plan.Scope;
-import io.varve.Column;
-import java.util.List;
-import io.varve.landing.FileTableRun;
-import io.varve.catalog.Outcome;
-import java.util.Optional;
+import io.varve.refresh.Readers;
 import io.varve.refresh.Refresher;
-import io.varve.landing.CopyOptions;
-import io.varve.Location;
-import io.varve.landing.FileTable;
-import io.varve.VarveException;
-import io.varve.table.write.Transaction;
-import java.util.function.Supplier;
-import io.varve.table.TableVersion;
+import io.varve.sql.lex.Lexer;
+import io.varve.sql.lex.Token;
+import io.varve.sql.syntax.Query;
+import io.varve.sql.syntax.SelectItem;
 import io.varve.sql.syntax.Statement;
-import io.varve.catalog.Catalog;
-import static java.util.Objects.requireNonNull;
-import io.varve.sql.syntax.Statement.IfExists;
 import io.varve.sql.syntax.Statement.ColumnDefinition;
+import io.varve.sql.syntax.Statement.IfExists;
+import io.varve.sql.syntax.TableReference;
+import io.varve.table.TableVersion;
+import io.varve.table.write.Transaction;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The statements of tables from files. */
 record FileTables(Catalog catalog, Writes writes) {
- /** Run again unchanged, it only refreshes the table. */
- void create(Statement.CreateFileTable create) {
-  catalog.place(create.name());
-  String name = Catalog.canonical(create.name());
-  FileTable.Source source = new FileTable.Source(Location.of(create.path()).toString(), CopyOptions.ofTable(create.options()));
-  new Refresher(catalog, writes.engine()).step(name, (graph, run) -> {
-   Optional<TableVersion> base = catalog.has(name) ? Optional.of(graph.pins().get(name)) : Optional.empty();
-   if (base.isPresent() && create.ifExists() == IfExists.KEEP) { return Outcome.none("it exists already", base.get().version()); }
-   else if (base.isPresent() && (create.ifExists() == IfExists.FAIL || catalog.isLink(name) || !FileTable.is(base.get()))) {
-    throw VarveException.usage(name + " exists already", "choose another name; only a table from files can be replaced by one, with CREATE OR REPLACE");
-   }
-   Optional<FileTable> stored = base.map(table -> FileTable.of(name, table));
-   FileTableRun load = new FileTableRun(name, catalog, stored, source, run);
-   List<Column> columns = create.columns().isEmpty() ? load.columnsOfFiles() : create.columns().stream().map(ColumnDefinition::column).toList();
-   if (new Scope(columns, 0).has(FileTable.FILE.name())) { throw VarveException.usage(name + " gets the column _file by itself", "leave it out of the list"); }
-   List<Column> all = Positions.concat(columns, List.of(FileTable.FILE));
-   Supplier<Transaction> begin = () -> {
-    Transaction commit = Layouts.define(catalog.table(name), base, all, create.storage(), run.listener());
-    Definitions.describe(create.columns(), commit);
-    return commit;
-   };
-   if (stored.filter(table -> table.source().equals(source) && isUnchanged(table.table(), begin)).isPresent()) { return load.refresh(false); }
-   Readers.requireFit(name, all, graph);
-   return load.define(columns, begin);
-  });
- }
+  /** Run again unchanged, it only refreshes the table. */
+  void create(Statement.CreateFileTable create) {
+    catalog.place(create.name());
+    String name = Catalog.canonical(create.name());
+    FileTable.Source source =
+        new FileTable.Source(
+            Location.of(create.path()).toString(), CopyOptions.ofTable(create.options()));
+    new Refresher(catalog, writes.engine())
+        .step(
+            name,
+            (graph, run) -> {
+              Optional<TableVersion> base =
+                  graph.catalog().has(name)
+                      ? Optional.of(graph.pins().get(name))
+                      : Optional.empty();
+              if (base.isPresent() && create.ifExists() == IfExists.KEEP) {
+                return Outcome.none("it exists already", base.get().version());
+              } else if (base.isPresent()
+                  && (create.ifExists() == IfExists.FAIL
+                      || catalog.isLink(name)
+                      || !FileTable.is(base.get()))) {
+                throw VarveException.usage(
+                    name + " exists already",
+                    "choose another name; only a table from files can be replaced by one, with CREATE OR REPLACE");
+              }
+              Optional<FileTable> stored = base.map(table -> FileTable.of(name, table));
+              FileTableRun load = new FileTableRun(name, graph.catalog(), stored, source, run);
+              List<Column> columns =
+                  create.columns().isEmpty()
+                      ? load.columnsOfFiles()
+                      : create.columns().stream().map(ColumnDefinition::column).toList();
+              if (new Scope(columns, 0).has(FileTable.FILE.name())) {
+                throw VarveException.usage(
+                    name + " gets the column _file by itself", "leave it out of the list");
+              }
+              List<Column> all = Positions.concat(columns, List.of(FileTable.FILE));
+              Supplier<Transaction> begin =
+                  () -> {
+                    Transaction commit =
+                        Layouts.define(
+                            graph.catalog().table(name),
+                            base,
+                            all,
+                            create.storage(),
+                            run.listener());
+                    Definitions.describe(create.columns(), commit);
+                    return commit;
+                  };
+              if (stored
+                  .filter(
+                      table -> table.source().equals(source) && isUnchanged(table.table(), begin))
+                  .isPresent()) {
+                return load.refresh(false);
+              }
+              Readers.requireFit(name, all, graph);
+              return load.define(columns, begin);
+            });
+  }
 
- private static boolean isUnchanged(TableVersion table, Supplier<Transaction> begin) {
-  try (Transaction trial = begin.get()) { return trial.hasMetadataOf(table); }
- }
+  private static boolean isUnchanged(TableVersion table, Supplier<Transaction> begin) {
+    try (Transaction trial = begin.get()) {
+      return trial.hasMetadataOf(table);
+    }
+  }
 
- /** DELETE takes whole files back, so its condition may read only {@code _file}. */
- static long delete(Statement.Delete delete, Write write) {
-  FileTable table = FileTable.of(write.name(), write.base());
-  Statement.Target target = delete.target();
-  Token at = target.table().at();
-  TableReference names = new TableReference.Aliased(new TableReference.Computed(at, FileTable.names(table.taken().files().keySet())), target.table().qualifier().orElseThrow(), List.of());
-  Plan chosen;
-  try { chosen = write.query(new Query.Select(at, List.of(SelectItem.star(at)), Optional.of(names), Optional.of(target.where().orElseThrow(() -> refusal(write.name()))))); }
-  catch (VarveException e) { throw e.problems().get(0).fact().contains("there is no column") ? refusal(write.name()) : e; }
-  List<String> files = write.session().query(chosen).toList().stream().map(row -> requireNonNull(row.text(0))).filter(file -> !table.taken().takenBack().contains(file)).toList();
-  if (files.isEmpty()) { return 0; }
-  long rows = table.takeBack(files, write.session(), write.transaction());
-  write.commit("DELETE");
-  return rows;
- }
+  /** DELETE takes whole files back, so its condition may read only {@code _file}. */
+  static long delete(Statement.Delete delete, Write write) {
+    FileTable table = FileTable.of(write.name(), write.base());
+    Statement.Target target = delete.target();
+    Token at = target.table().at();
+    TableReference names =
+        new TableReference.Aliased(
+            new TableReference.Computed(at, FileTable.names(table.taken().files().keySet())),
+            target.table().qualifier().orElseThrow(),
+            List.of());
+    Plan chosen;
+    try {
+      chosen =
+          write.query(
+              new Query.Select(
+                  at,
+                  List.of(SelectItem.star(at)),
+                  Optional.of(names),
+                  Optional.of(target.where().orElseThrow(() -> refusal(write.name())))));
+    } catch (VarveException e) {
+      throw e.problems().get(0).fact().contains("there is no column") ? refusal(write.name()) : e;
+    }
+    List<String> files =
+        write.session().query(chosen).toList().stream()
+            .map(row -> requireNonNull(row.text(0)))
+            .filter(file -> !table.taken().takenBack().contains(file))
+            .toList();
+    if (files.isEmpty()) {
+      return 0;
+    }
+    long rows = table.takeBack(files, write.session(), write.transaction());
+    write.commit("DELETE");
+    return rows;
+  }
 
- static VarveException refusal(String name) {
-  return VarveException.usage(name + " is a table from files, and its rows follow from those", "correct a file and refresh, or take one back with DELETE FROM " + Lexer.tableName(name) + " WHERE _file = '…'");
- }
+  static VarveException refusal(String name) {
+    return VarveException.usage(
+        name + " is a table from files, and its rows follow from those",
+        "correct a file and refresh, or take one back with DELETE FROM "
+            + Lexer.tableName(name)
+            + " WHERE _file = '…'");
+  }
 }

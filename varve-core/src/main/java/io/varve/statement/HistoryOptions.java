@@ -1,5 +1,4 @@
 package io.varve.statement;
-import io.varve.files.options.GivenOptions;
 
 import static java.util.stream.Collectors.joining;
 
@@ -7,7 +6,7 @@ import io.varve.Location;
 import io.varve.Option;
 import io.varve.Time;
 import io.varve.Type;
-import io.varve.files.options.Exclusions;
+import io.varve.files.options.GivenOptions;
 import io.varve.files.options.OptionSyntax;
 import io.varve.history.DefinitionChange;
 import io.varve.history.Request;
@@ -48,7 +47,7 @@ final class HistoryOptions {
           pair(name, value, "COLUMN=TYPE", (column, type) -> types.put(column, Type.parse(type)));
       case "rename" -> pair(name, value, "OLD=NEW", renames::put);
       case "ignore" -> items.forEach(ignored::add);
-      
+
       case "forget" -> forgotten.add(Location.of(value));
       case "skip" -> items.map(Time::parse).forEach(skipped::add);
       case "accept" -> items.map(Time::parse).forEach(accepted::add);
@@ -58,7 +57,9 @@ final class HistoryOptions {
         }
         replace = Boolean.parseBoolean(value);
       }
-      default -> put( Stream.of(Option.values())
+      default ->
+          put(
+              Stream.of(Option.values())
                   .filter(option -> option.key().equals(key))
                   .findFirst()
                   .orElseThrow(
@@ -73,9 +74,11 @@ final class HistoryOptions {
     }
   }
 
-  private void put(Option option, String value) { options.merge(option, value, (earlier, given) -> GivenOptions.combined(option, earlier, given)); }
+  private void put(Option option, String value) {
+    options.merge(option, value, (earlier, given) -> GivenOptions.combined(option, earlier, given));
+  }
 
-private static void pair(Token name, String value, String form, BiConsumer<String, String> take) {
+  private static void pair(Token name, String value, String form, BiConsumer<String, String> take) {
     String[] parts = value.split("=", 2);
     if (parts.length < 2) {
       throw name.error(

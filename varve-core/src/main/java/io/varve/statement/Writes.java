@@ -1,5 +1,4 @@
 package io.varve.statement;
-import io.varve.landing.FileTable;
 
 import io.varve.VarveException;
 import io.varve.catalog.Batch;
@@ -8,6 +7,7 @@ import io.varve.catalog.PinnedVersions;
 import io.varve.catalog.RejectsTable;
 import io.varve.engine.run.LazyEngine;
 import io.varve.engine.run.LazySession;
+import io.varve.landing.FileTable;
 import io.varve.table.DeltaTable;
 import io.varve.table.TableKind;
 import io.varve.table.TableVersion;
@@ -24,14 +24,22 @@ import java.util.stream.Stream;
 /** Opens a table for one statement that writes: under its lease, at its latest version. */
 record Writes(Catalog catalog, LazyEngine engine, SessionNames session) {
   /** For a statement that changes rows or columns, which only a plain table allows. */
-  long changeRows(String name, ToLongFunction<Write> work) { return changeRows(name, work, write -> { throw FileTables.refusal(name); }); }
+  long changeRows(String name, ToLongFunction<Write> work) {
+    return changeRows(
+        name,
+        work,
+        write -> {
+          throw FileTables.refusal(name);
+        });
+  }
 
-/** The same, with other work for a table from files. */
-long changeRows(String name, ToLongFunction<Write> work, ToLongFunction<Write> ofFiles) {
+  /** The same, with other work for a table from files. */
+  long changeRows(String name, ToLongFunction<Write> work, ToLongFunction<Write> ofFiles) {
     return maintain(
         name,
         write -> {
-          requireRole(name, TableKind.of(write.base()), TableKind.TABLE); return (FileTable.is(write.base()) ? ofFiles : work).applyAsLong(write);
+          requireRole(name, TableKind.of(write.base()), TableKind.TABLE);
+          return (FileTable.is(write.base()) ? ofFiles : work).applyAsLong(write);
         });
   }
 

@@ -74,12 +74,13 @@ public final class TableVersion {
     return scans().columns();
   }
 
-  /** The n of the column at a position, if it is a CHAR(n). */
-  public OptionalInt charWidth(int column) {
+  /** The n of a column, if the table has it and it is a CHAR(n). */
+  public OptionalInt charWidth(String column) {
     if (fields == null) {
       fields = ColumnMapping.fields(metadata);
     }
-    return fields.get(column).width();
+    int position = new Scope(columns(), 0).names().indexOf(column);
+    return position < 0 ? OptionalInt.empty() : fields.get(position).width();
   }
 
   public List<String> partitionColumns() {

@@ -75,7 +75,7 @@ record Progress(
                 !tables
                     .view(name)
                     .map(found -> fingerprint(found.definition()))
-                    .equals(Optional.of(plainViews.get(name))))
+                    .equals(Optional.ofNullable(plainViews.get(name))))
         .toList();
   }
 

@@ -1,5 +1,4 @@
 package io.varve.files;
-import io.varve.files.options.ValueForms;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +15,7 @@ import io.varve.engine.run.LazyEngine;
 import io.varve.files.options.OptionSyntax;
 import io.varve.files.options.Quoting;
 import io.varve.files.options.ReadOptions;
+import io.varve.files.options.ValueForms;
 import io.varve.plan.Plan;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -90,7 +90,10 @@ abstract class ReadingTest {
         zone,
         nullText == null ? Set.of() : Set.of(nullText),
         Optional.ofNullable(sheet),
-        quoting, false, syntax, ValueForms.PLAIN);
+        quoting,
+        false,
+        syntax,
+        ValueForms.PLAIN);
   }
 
   InputFile open(Path file) {

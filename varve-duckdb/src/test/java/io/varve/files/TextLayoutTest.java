@@ -229,9 +229,7 @@ class TextLayoutTest extends ReadingTest {
 
   @Test
   void whatIsNoTextIsNamedAsWhatItIs() {
-    assertRefused(write("in.zip", "PK\3\4\24\0".getBytes(UTF_8)), "a zip archive");
-    assertRefused(write("in.json", "[\n {\"id\": 1}]".getBytes(UTF_8)), "a JSON array");
-    assertRefused(write("in.jsonl", "[{\"id\": 1}]".getBytes(UTF_8)), "a JSON array");
+    assertRefused(write("in.zip", "PK\3\4\24\0".getBytes(UTF_8)), "not a whole zip file");
     assertRefused(csv("{\"id\": 1}"), "is JSON", ".jsonl");
     assertRefused(csv("<!DOCTYPE html>\n<p>id,x"), "HTML");
     assertThat(cleanRows(csv("[id],[name]\n1,a\n"), "id")).containsExactly("{1}");

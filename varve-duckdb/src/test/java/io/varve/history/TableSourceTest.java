@@ -274,7 +274,6 @@ class TableSourceTest extends LakeFixture {
           FROM SNAPSHOTS s KEY (id) AS OF colour                      | is STRING
           FROM SNAPSHOTS s KEY (id, seen) AS OF seen                  | cannot both
           FROM SNAPSHOTS s AS OF seen                                 | KEY
-          FROM COMMITS s KEY (id) AS OF seen                          | leave out AS OF
           FROM EVENTS s KEY (id) AS OF seen DELETE WHEN nope          | DELETE WHEN of h
           FROM EVENTS s KEY (id) AS OF seen COMPARE (nope)            | COMPARE names nope
           FROM EVENTS s KEY (id) AS OF seen OPTIONS (nope = 1)        | no option nope

@@ -197,7 +197,6 @@ class FeaturesTest extends TableFixture {
 
   @Test
   void refusesColumnNamesThatSparkWould() {
-    assertRefused(() -> create(columns("`a b` INT")), USAGE, "'a b'");
     assertRefused(() -> create(columns("a INT, A INT")), USAGE, "two columns named A");
   }
 }

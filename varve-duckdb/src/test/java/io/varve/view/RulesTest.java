@@ -194,7 +194,7 @@ class RulesTest extends ViewFixture {
         CREATE MATERIALIZED VIEW a AS SELECT id FROM t;
         CREATE MATERIALIZED VIEW b AS SELECT id FROM t;
         CREATE MATERIALIZED VIEW c AS SELECT count(*) AS n FROM b;
-        DELETE FROM t WHERE id < 20000
+        DELETE FROM t WHERE id < 35000
         """);
     assertThat(refresh()).containsExactly("a FULL", "b INCREMENTAL", "c INCREMENTAL");
     lake.sql("INSERT OVERWRITE t SELECT id + 1 FROM t");

@@ -1,6 +1,4 @@
 package io.varve.files.convert;
-import io.varve.files.options.ColumnNames;
-import java.util.function.Function;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -9,6 +7,7 @@ import io.varve.Bytes;
 import io.varve.Column;
 import io.varve.Row;
 import io.varve.Type;
+import io.varve.files.options.ColumnNames;
 import io.varve.files.options.ReadOptions;
 import io.varve.files.options.Spaces;
 import io.varve.files.problems.Fault;
@@ -20,6 +19,7 @@ import java.nio.charset.CharacterCodingException;
 import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Converts the cells of one column of one source to a type: exactly, or not at all. */
@@ -28,16 +28,19 @@ public final class Converter {
     TEXT,
     NUMBER,
     TIME,
-    BOOLEAN, NESTED, NONE }
+    BOOLEAN,
+    NESTED,
+    NONE
+  }
 
   private final Column column;
   private final Target target;
   private final boolean floating;
   private final ReadOptions options;
-private final Function<String, Object> readNumber;
-private @Nullable NestedValues nested;
+  private final Function<String, Object> readNumber;
+  private @Nullable NestedValues nested;
   private final AmbiguityResolver resolver = new AmbiguityResolver();
-  
+
   private final TimeText times;
   private final TimeFit timeFit;
   private final Fault isNot;
@@ -49,9 +52,14 @@ private @Nullable NestedValues nested;
     target = target(column.type());
     floating = Types.isFloating(column.type());
     this.options = options;
-String format = options.forms().numberFormats().get(ColumnNames.of(column.name()));
-NumberText plain = new NumberText(column, options, resolver);
-readNumber = format != null ? new FormattedNumbers(format, column, options)::read : options.forms().debezium() && column.type() instanceof Type.Decimal type ? text -> PackedDecimals.read(text, type.scale(), plain, resolver) : plain::read;
+    String format = options.forms().numberFormats().get(ColumnNames.of(column.name()));
+    NumberText plain = new NumberText(column, options, resolver);
+    readNumber =
+        format != null
+            ? new FormattedNumbers(format, column, options)::read
+            : options.forms().debezium() && column.type() instanceof Type.Decimal type
+                ? text -> PackedDecimals.read(text, type.scale(), plain, resolver)
+                : plain::read;
     times = new TimeText(column, options, resolver);
     timeFit = new TimeFit(column, options);
     isNot = Fault.isNot(column, options.syntax());
@@ -84,7 +92,7 @@ readNumber = format != null ? new FormattedNumbers(format, column, options)::rea
     boolean any = false;
     for (Converter converter : converters) {
       any |= converter.resolver.takeRevision();
-any |= converter.nested != null && takeRevisions(converter.nested.parts());
+      any |= converter.nested != null && takeRevisions(converter.nested.parts());
     }
     return any;
   }
@@ -111,7 +119,7 @@ any |= converter.nested != null && takeRevisions(converter.nested.parts());
             default -> isNot;
           };
       case NESTED -> nested().read(text);
-case TEXT, NONE -> isNot;
+      case TEXT, NONE -> isNot;
     };
   }
 
@@ -119,7 +127,8 @@ case TEXT, NONE -> isNot;
   public @Nullable Object of(String cell, @Nullable Object value) {
     if (value == null) {
       return ofText(cell);
-    } else if (value instanceof Fault || (value instanceof Bytes && column.type() == Type.BINARY)) { return value;
+    } else if (value instanceof Fault || (value instanceof Bytes && column.type() == Type.BINARY)) {
+      return value;
     } else if (value instanceof SheetCell.Rounded rounded) {
       return floating ? fit(rounded.number()) : SheetCell.Rounded.FAULT;
     } else if (value instanceof BigDecimal number && target == Target.NUMBER) {
@@ -160,11 +169,13 @@ case TEXT, NONE -> isNot;
   }
 
   private NestedValues nested() {
- if (nested == null) { nested = new NestedValues(column, options); }
- return nested;
-}
+    if (nested == null) {
+      nested = new NestedValues(column, options);
+    }
+    return nested;
+  }
 
-private Object number(String text) {
+  private Object number(String text) {
     Object read = readNumber.apply(text);
     if (!(read instanceof BigDecimal number)) {
       return !floating

@@ -1,5 +1,4 @@
 package io.varve.files.convert;
-import java.util.Optional;
 
 import io.varve.Column;
 import io.varve.Option;
@@ -11,6 +10,7 @@ import io.varve.files.problems.Limits;
 import io.varve.plan.Types;
 import java.math.BigDecimal;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +28,17 @@ final class NumberText {
   private final Fault notNumber;
   private final Fault otherMark;
 
-  NumberText(Column column, ReadOptions options, AmbiguityResolver resolver) { this(column, options, resolver, options.decimalSeparator()); }
+  NumberText(Column column, ReadOptions options, AmbiguityResolver resolver) {
+    this(column, options, resolver, options.decimalSeparator());
+  }
 
-NumberText(Column column, ReadOptions options, AmbiguityResolver resolver, Optional<Character> separator) { this.resolver = resolver; given = separator.map(NumberText::way).orElse(Way.UNDECIDED);
+  NumberText(
+      Column column,
+      ReadOptions options,
+      AmbiguityResolver resolver,
+      Optional<Character> separator) {
+    this.resolver = resolver;
+    given = separator.map(NumberText::way).orElse(Way.UNDECIDED);
     // Where the type has fewer than three places, 1.500 is as likely to be fifteen hundred.
     boolean few = Types.asDecimal(column.type()).filter(type -> type.scale() < 3).isPresent();
     presumedOfPoint = few ? Way.UNDECIDED : Way.FIRST;

@@ -1,22 +1,22 @@
 package io.varve.files.convert;
-import java.time.Instant;
-import io.varve.Type;
-import java.math.BigDecimal;
-import java.time.ZoneId;
-import java.time.temporal.ChronoUnit;
 
 import io.varve.Column;
 import io.varve.Option;
+import io.varve.Type;
 import io.varve.files.convert.AmbiguityResolver.Way;
 import io.varve.files.options.DatePattern;
 import io.varve.files.options.Months;
 import io.varve.files.options.OptionSyntax;
 import io.varve.files.options.ReadOptions;
 import io.varve.files.problems.Fault;
+import java.math.BigDecimal;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -46,16 +46,18 @@ final class TimeText {
           form("(?<y>\\d{4})[-/\\h]" + MONTH + "[-/\\h]" + DAY),
           form("(?<y>\\d{4})年(?<m>\\d\\d?)月(?<d>\\d\\d?)日"));
 
-  private static final Pattern COUNT = Pattern.compile("-?\\d{1,19}(\\.\\d{1,9})?([eE]\\+?\\d\\d?)?");
-private static final Fault FAR = new Fault("lies outside the years 1 to 9999 in this unit", "check the option epoch_unit");
-private static final Fault SHORT_YEAR =
+  private static final Pattern COUNT =
+      Pattern.compile("-?\\d{1,19}(\\.\\d{1,9})?([eE]\\+?\\d\\d?)?");
+  private static final Fault FAR =
+      new Fault("lies outside the years 1 to 9999 in this unit", "check the option epoch_unit");
+  private static final Fault SHORT_YEAR =
       new Fault("has a year without its century", "save the file with four-digit years");
 
   private final AmbiguityResolver resolver;
   private final @Nullable DatePattern pattern;
   private final Way given;
-private final Optional<ChronoUnit> epochUnit;
-private final ZoneId zone;
+  private final Optional<ChronoUnit> epochUnit;
+  private final ZoneId zone;
   private final boolean yearDayMonth;
   private final Fault ambiguous;
   private final Fault unknown;
@@ -63,8 +65,11 @@ private final ZoneId zone;
 
   TimeText(Column column, ReadOptions options, AmbiguityResolver resolver) {
     this.resolver = resolver;
-epochUnit = options.forms().debezium() && column.type() == Type.DATE ? Optional.of(ChronoUnit.DAYS) : options.forms().epochUnit();
-zone = options.timeZone();
+    epochUnit =
+        options.forms().debezium() && column.type() == Type.DATE
+            ? Optional.of(ChronoUnit.DAYS)
+            : options.forms().epochUnit();
+    zone = options.timeZone();
     pattern = options.dateFormat().map(DatePattern::new).orElse(null);
     Optional<Boolean> dayFirst = pattern == null ? Optional.empty() : pattern.isDayFirst();
     boolean yearFirst = pattern != null && pattern.isYearFirst();
@@ -81,7 +86,11 @@ zone = options.timeZone();
                     syntax.of(Option.DATE_FORMAT, "dd/MM/yyyy"),
                     syntax.of(Option.DATE_FORMAT, "MM/dd/yyyy")));
     String next =
-        "correct it, give its form with %s or %s, or give %s if it means NULL" .formatted(syntax.of(Option.DATE_FORMAT), syntax.of(Option.EPOCH_UNIT), syntax.of(Option.NULL_TEXT));
+        "correct it, give its form with %s or %s, or give %s if it means NULL"
+            .formatted(
+                syntax.of(Option.DATE_FORMAT),
+                syntax.of(Option.EPOCH_UNIT),
+                syntax.of(Option.NULL_TEXT));
     unknown = new Fault("is not a " + column.type() + form, next);
     impossible = new Fault("is no possible date or time" + form, next);
   }
@@ -99,8 +108,10 @@ zone = options.timeZone();
       if (time != null || yearDayMonth) {
         return time == null ? unknown : time;
       }
-      if (epochUnit.isPresent() && COUNT.matcher(text).matches()) { return sinceEpoch(new BigDecimal(text), epochUnit.get()); }
-time = IsoTimes.read(text);
+      if (epochUnit.isPresent() && COUNT.matcher(text).matches()) {
+        return sinceEpoch(new BigDecimal(text), epochUnit.get());
+      }
+      time = IsoTimes.read(text);
       return time == null ? readSpelled(text) : time;
     } catch (DateTimeException e) {
       return impossible;
@@ -108,13 +119,18 @@ time = IsoTimes.read(text);
   }
 
   private Object sinceEpoch(BigDecimal count, ChronoUnit unit) {
- BigDecimal seconds = count.multiply(BigDecimal.valueOf(unit.getDuration().toNanos(), 9));
- if (seconds.doubleValue() < LocalDate.of(1, 1, 1).toEpochDay() * 86_400.0 || seconds.doubleValue() >= LocalDate.of(10_000, 1, 1).toEpochDay() * 86_400.0) { return FAR; }
- Instant time = Instant.ofEpochSecond(seconds.longValue(), seconds.remainder(BigDecimal.ONE).movePointRight(9).longValue());
- return unit == ChronoUnit.DAYS ? LocalDate.ofInstant(time, ZoneOffset.UTC) : time.atZone(zone);
-}
+    BigDecimal seconds = count.multiply(BigDecimal.valueOf(unit.getDuration().toNanos(), 9));
+    if (seconds.doubleValue() < LocalDate.of(1, 1, 1).toEpochDay() * 86_400.0
+        || seconds.doubleValue() >= LocalDate.of(10_000, 1, 1).toEpochDay() * 86_400.0) {
+      return FAR;
+    }
+    Instant time =
+        Instant.ofEpochSecond(
+            seconds.longValue(), seconds.remainder(BigDecimal.ONE).movePointRight(9).longValue());
+    return unit == ChronoUnit.DAYS ? LocalDate.ofInstant(time, ZoneOffset.UTC) : time.atZone(zone);
+  }
 
-private Object readSpelled(String text) {
+  private Object readSpelled(String text) {
     Matcher time = YEAR_LAST.matcher(text);
     if (time.matches()) {
       return readYearLast(time);

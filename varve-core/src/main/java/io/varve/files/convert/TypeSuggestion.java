@@ -56,7 +56,7 @@ public final class TypeSuggestion {
   }
 
   private static Stream<String> filled(Stream<@Nullable String> cells, ReadOptions options) {
-    
+
     return cells
         .map(cell -> cell == null ? "" : Spaces.strip(cell))
         .filter(text -> !text.isEmpty() && !options.isNull(text));

@@ -12,11 +12,11 @@ public enum FileKind {
   PARQUET(".parquet"),
   JSON_LINES(".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz"),
   WORKBOOK(".xlsx"),
-JSON(".json", ".json.gz"),
-PSV(".psv", ".psv.gz"),
-ARCHIVE(".zip"),
-/** Read only if it is named or globbed, since notes have these endings too. */
-PLAIN(".txt", ".txt.gz", ".dat", ".dat.gz"),
+  JSON(".json", ".json.gz"),
+  PSV(".psv", ".psv.gz"),
+  ARCHIVE(".zip"),
+  /** Read only if it is named or globbed, since notes have these endings too. */
+  PLAIN(".txt", ".txt.gz", ".dat", ".dat.gz"),
   OTHER;
 
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
@@ -50,8 +50,15 @@ PLAIN(".txt", ".txt.gz", ".dat", ".dat.gz"),
     return file.name().toLowerCase(Locale.ROOT);
   }
 
-public boolean isJson() { return this == JSON || this == JSON_LINES; }
+  public boolean isJson() {
+    return this == JSON || this == JSON_LINES;
+  }
 
-/** Whether files of this kind often lie beside deliveries without being one, as manifests, notes and packed copies do. */
-public boolean mayBeBystander() { return this == JSON || this == PSV || this == ARCHIVE || this == PLAIN; }
+  /**
+   * Whether files of this kind often lie beside deliveries without being one, as manifests, notes
+   * and packed copies do.
+   */
+  public boolean mayBeBystander() {
+    return this == JSON || this == PSV || this == ARCHIVE || this == PLAIN;
+  }
 }

@@ -1,5 +1,5 @@
 package io.varve.files.listing;
-import java.util.Set;
+
 import static java.util.stream.Collectors.toSet;
 
 import io.varve.Location;
@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -24,8 +25,8 @@ import java.util.stream.Stream;
  */
 public record FileListing(List<ListedFile> files, List<ListedFile> others) {
   /**
-   * A file itself, the files in and below a folder, or those that a glob matches. Links are followed. Hidden, temporary and
-   * excluded files, and Delta tables, are skipped.
+   * A file itself, the files in and below a folder, or those that a glob matches. Links are
+   * followed. Hidden, temporary and excluded files, and Delta tables, are skipped.
    *
    * @throws VarveException if there is no such file or folder
    */
@@ -44,9 +45,11 @@ public record FileListing(List<ListedFile> files, List<ListedFile> others) {
     try {
       List<FileInfo> top = storage.list(root);
       if (top.isEmpty()) {
- Optional<FileInfo> itself = storage.lookUp(root);
- return itself.isEmpty() && Glob.isIn(root) ? globbed(new Glob(root), exclusions) : itself.map(found -> alone(found, exclusions));
-} else if (isDeltaTable(top)) {
+        Optional<FileInfo> itself = storage.lookUp(root);
+        return itself.isEmpty() && Glob.isIn(root)
+            ? globbed(new Glob(root), exclusions)
+            : itself.map(found -> alone(found, exclusions));
+      } else if (isDeltaTable(top)) {
         throw VarveException.usage(
             root + " is a Delta table, whose files are not snapshots", "give a folder of extracts");
       }
@@ -55,25 +58,52 @@ public record FileListing(List<ListedFile> files, List<ListedFile> others) {
       throw VarveException.retry("cannot list " + root + ": " + e, e);
     }
     return Optional.of(of(walk.found(), Set.of()));
-}
+  }
 
-private static Optional<FileListing> globbed(Glob glob, Exclusions exclusions) throws IOException {
- Location root = glob.folder();
- Walk walk = new Walk(Storage.of(root), root, exclusions, new ArrayList<>());
- List<FileInfo> matches = glob.matches(file -> !isHidden(file.name()) && !exclusions.exclude(file.location()));
- walk.visit(matches, List.of(root), false);
- return Storage.isFolder(root) ? Optional.of(of(walk.found(), matches.stream().map(FileInfo::location).collect(toSet()))) : Optional.empty();
-}
+  private static Optional<FileListing> globbed(Glob glob, Exclusions exclusions)
+      throws IOException {
+    Location root = glob.folder();
+    Walk walk = new Walk(Storage.of(root), root, exclusions, new ArrayList<>());
+    List<FileInfo> matches =
+        glob.matches(file -> !isHidden(file.name()) && !exclusions.exclude(file.location()));
+    walk.visit(matches, List.of(root), false);
+    return Storage.isFolder(root)
+        ? Optional.of(of(walk.found(), matches.stream().map(FileInfo::location).collect(toSet())))
+        : Optional.empty();
+  }
 
-/** An archive beside a file of the same name is taken for its packed copy. */
-private static FileListing of(List<ListedFile> found, Set<Location> named) {
- List<ListedFile> all = found.stream().distinct().sorted(Comparator.comparing(ListedFile::path)).toList();
- Predicate<ListedFile> read = file -> FileKind.of(file.path()) != FileKind.OTHER && (FileKind.of(file.path()) != FileKind.PLAIN || named.contains(file.path()));
- Set<String> unpacked = all.stream().filter(read).filter(file -> FileKind.of(file.path()) != FileKind.ARCHIVE && FileKind.of(file.path()) != FileKind.JSON).flatMap(file -> Stream.of(stem(file), file.path().toString(), file.path().parent().toString())).collect(toSet());
- return new FileListing(all.stream().filter(read).filter(file -> FileKind.of(file.path()) != FileKind.ARCHIVE || !unpacked.contains(stem(file))).toList(), all.stream().filter(read.negate()).toList());
-}
+  /** An archive beside a file of the same name is taken for its packed copy. */
+  private static FileListing of(List<ListedFile> found, Set<Location> named) {
+    List<ListedFile> all =
+        found.stream().distinct().sorted(Comparator.comparing(ListedFile::path)).toList();
+    Predicate<ListedFile> read =
+        file ->
+            FileKind.of(file.path()) != FileKind.OTHER
+                && (FileKind.of(file.path()) != FileKind.PLAIN || named.contains(file.path()));
+    Set<String> unpacked =
+        all.stream()
+            .filter(read)
+            .filter(
+                file ->
+                    FileKind.of(file.path()) != FileKind.ARCHIVE
+                        && FileKind.of(file.path()) != FileKind.JSON)
+            .flatMap(
+                file ->
+                    Stream.of(stem(file), file.path().toString(), file.path().parent().toString()))
+            .collect(toSet());
+    return new FileListing(
+        all.stream()
+            .filter(read)
+            .filter(
+                file ->
+                    FileKind.of(file.path()) != FileKind.ARCHIVE || !unpacked.contains(stem(file)))
+            .toList(),
+        all.stream().filter(read.negate()).toList());
+  }
 
-private static String stem(ListedFile file) { return file.path().toString().replaceFirst("(?i)\\.\\w+(\\.gz)?$", ""); }
+  private static String stem(ListedFile file) {
+    return file.path().toString().replaceFirst("(?i)\\.\\w+(\\.gz)?$", "");
+  }
 
   /** The listing of a file that was named itself, or of an empty folder. */
   private static FileListing alone(FileInfo file, Exclusions exclusions) {

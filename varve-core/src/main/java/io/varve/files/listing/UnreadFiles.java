@@ -63,7 +63,12 @@ public final class UnreadFiles {
                                 ? "a file without an extension"
                                 : "a " + extension + " file",
                             possible.isEmpty() ? "" : ", and no other file has its time"),
-                    (FileKind.of(file.path()) == FileKind.PLAIN ? "name it in a glob such as '" + file.path().parent().resolve("*" + extension) + "'" : "unpack it or save it as .csv, .tsv, .parquet, .jsonl or .xlsx") + "; or, if it is no delivery, give "
+                    (FileKind.of(file.path()) == FileKind.PLAIN
+                            ? "name it in a glob such as '"
+                                + file.path().parent().resolve("*" + extension)
+                                + "'"
+                            : "unpack it or save it as .csv, .tsv, .parquet, .jsonl or .xlsx")
+                        + "; or, if it is no delivery, give "
                         + syntax.quoted(Option.EXCLUDE, Exclusions.globOf(file)))));
       }
     }

@@ -1,21 +1,21 @@
 package io.varve.files.options;
-import io.varve.function.value.IntervalText;
-import io.varve.IntervalValue;
-import java.time.temporal.ChronoUnit;
-import java.text.DecimalFormatSymbols;
-import java.text.DecimalFormat;
-import java.util.HashMap;
-import java.time.Duration;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.varve.IntervalValue;
 import io.varve.Option;
 import io.varve.VarveException;
+import io.varve.function.value.IntervalText;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -47,44 +47,92 @@ public record GivenOptions(Map<String, String> values, OptionSyntax syntax) {
         given(Option.DATE_FORMAT),
         parsed(Option.DECIMAL_SEPARATOR, ". or ,", text -> Map.of(".", '.', ",", ',').get(text)),
         parsed(Option.TIME_ZONE, "UTC or Europe/Paris", ZoneId::of).orElse(ZoneOffset.UTC),
-        Set.copyOf(all(Option.NULL_TEXT)), given(Option.SHEET), quoting(), false, syntax, forms());
+        Set.copyOf(all(Option.NULL_TEXT)),
+        given(Option.SHEET),
+        quoting(),
+        false,
+        syntax,
+        forms());
   }
 
   /** Puts an option's value among those given before it in the same command. */
-public static String combined(Option option, String earlier, String value) { return option.isRepeatable() ? Exclusions.joined(earlier, value) : value; }
+  public static String combined(Option option, String earlier, String value) {
+    return option.isRepeatable() ? Exclusions.joined(earlier, value) : value;
+  }
 
-private List<String> all(Option option) { return given(option).stream().flatMap(String::lines).filter(value -> !value.isEmpty()).toList(); }
+  private List<String> all(Option option) {
+    return given(option).stream().flatMap(String::lines).filter(value -> !value.isEmpty()).toList();
+  }
 
-private ValueForms forms() {
- Map<String, String> formats = new HashMap<>();
- for (String format : all(Option.NUMBER_FORMAT)) {
-  String[] halves = format.split("=", 2);
-  try { formats.put(ColumnNames.of(halves[0]), new DecimalFormat(halves.length == 2 && halves[1].matches(".*[#0].*") ? halves[1] : "'", DecimalFormatSymbols.getInstance(Locale.US)).toPattern()); }
-  catch (IllegalArgumentException e) { throw refused(Option.NUMBER_FORMAT, format, "give a column and a pattern, such as 'balance=$#,##0.00' or 'rate=0.00%'"); }
- }
- return new ValueForms(given(Option.EPOCH_UNIT).map(unit -> ChronoUnit.valueOf(word(Option.EPOCH_UNIT, unit).toUpperCase(Locale.ROOT))), formats,
-   parsed(Option.SKIP_FOOTER, "1, up to 1000", text -> text.matches("\\d{1,3}|1000") ? Integer.valueOf(text) : null).orElse(0), isDebezium());
-}
+  private ValueForms forms() {
+    Map<String, String> formats = new HashMap<>();
+    for (String format : all(Option.NUMBER_FORMAT)) {
+      String[] halves = format.split("=", 2);
+      try {
+        formats.put(
+            ColumnNames.of(halves[0]),
+            new DecimalFormat(
+                    halves.length == 2 && halves[1].matches(".*[#0].*") ? halves[1] : "'",
+                    DecimalFormatSymbols.getInstance(Locale.US))
+                .toPattern());
+      } catch (IllegalArgumentException e) {
+        throw refused(
+            Option.NUMBER_FORMAT,
+            format,
+            "give a column and a pattern, such as 'balance=$#,##0.00' or 'rate=0.00%'");
+      }
+    }
+    return new ValueForms(
+        given(Option.EPOCH_UNIT)
+            .map(
+                unit -> ChronoUnit.valueOf(word(Option.EPOCH_UNIT, unit).toUpperCase(Locale.ROOT))),
+        formats,
+        parsed(
+                Option.SKIP_FOOTER,
+                "1, up to 1000",
+                text -> text.matches("\\d{1,3}|1000") ? Integer.valueOf(text) : null)
+            .orElse(0),
+        isDebezium());
+  }
 
-public boolean isDebezium() { return is(Option.ENVELOPE, "debezium"); }
+  public boolean isDebezium() {
+    return is(Option.ENVELOPE, "debezium");
+  }
 
-public boolean datesByModification() { return parsed(Option.AS_OF, "modified", text -> text.equalsIgnoreCase("modified") ? Boolean.TRUE : null).isPresent(); }
+  public boolean datesByModification() {
+    return parsed(
+            Option.AS_OF,
+            "modified",
+            text -> text.equalsIgnoreCase("modified") ? Boolean.TRUE : null)
+        .isPresent();
+  }
 
-public Duration lookback() {
- return parsed(Option.LOOKBACK, "'1 hour' or '2 days'", text -> {
-  IntervalValue length = IntervalText.units(text.equals("0") ? "0 seconds" : text);
-  Duration duration = length.toDuration().plusDays(length.days());
-  return length.months() != 0 || duration.isNegative() ? null : duration;
- }).orElse(Duration.ofHours(1));
-}
+  public Duration lookback() {
+    return parsed(
+            Option.LOOKBACK,
+            "'1 hour' or '2 days'",
+            text -> {
+              IntervalValue length = IntervalText.units(text.equals("0") ? "0 seconds" : text);
+              Duration duration = length.toDuration().plusDays(length.days());
+              return length.months() != 0 || duration.isNegative() ? null : duration;
+            })
+        .orElse(Duration.ofHours(1));
+  }
 
-/** The name of the variable, if the user gave one. What is no such name may be the password itself, and is not repeated. */
-public Optional<String> passwordVariable() {
- if (given(Option.PASSWORD_ENV).filter(name -> !name.matches("[A-Za-z_]\\w*")).isPresent()) { throw VarveException.usage(syntax.of(Option.PASSWORD_ENV) + " is not the name of an environment variable", "put the password in a variable, and give its name"); }
- return given(Option.PASSWORD_ENV);
-}
+  /**
+   * The name of the variable, if the user gave one. What is no such name may be the password
+   * itself, and is not repeated.
+   */
+  public Optional<String> passwordVariable() {
+    if (given(Option.PASSWORD_ENV).filter(name -> !name.matches("[A-Za-z_]\\w*")).isPresent()) {
+      throw VarveException.usage(
+          syntax.of(Option.PASSWORD_ENV) + " is not the name of an environment variable",
+          "put the password in a variable, and give its name");
+    }
+    return given(Option.PASSWORD_ENV);
+  }
 
-private Quoting quoting() {
+  private Quoting quoting() {
     Optional<Character> quote =
         parsed(
             Option.QUOTE,
@@ -140,7 +188,12 @@ private Quoting quoting() {
     fillsMissingColumns();
     maxDeleteShare();
     maxRejectShare();
-    timePattern(); exclusions(); datesByModification(); lookback(); passwordVariable(); }
+    timePattern();
+    exclusions();
+    datesByModification();
+    lookback();
+    passwordVariable();
+  }
 
   /** The value of an option that takes one of a few words, in lower case. */
   public static String choice(Option option, String value) {

@@ -33,7 +33,9 @@ public record ReadOptions(
     Optional<String> sheet,
     Quoting quoting,
     boolean lenient,
-    OptionSyntax syntax, ValueForms forms) { public ReadOptions {
+    OptionSyntax syntax,
+    ValueForms forms) {
+  public ReadOptions {
     renames = Map.copyOf(renames);
     ignored = Set.copyOf(ignored);
     dateFormat.ifPresent(pattern -> DatePattern.check(pattern, syntax));
@@ -62,7 +64,13 @@ public record ReadOptions(
         encoding,
         dateFormat,
         decimalSeparator,
-        timeZone, nullTexts, sheet, quoting, leniently, syntax, forms);
+        timeZone,
+        nullTexts,
+        sheet,
+        quoting,
+        leniently,
+        syntax,
+        forms);
   }
 
   /** Whether a column is left out by this name, or one like it. */
@@ -76,5 +84,7 @@ public record ReadOptions(
     return ignores(key) || ignores(name) ? Optional.empty() : Optional.of(name);
   }
 
-public boolean isNull(String cell) { return !nullTexts.isEmpty() && nullTexts.contains(cell); }
+  public boolean isNull(String cell) {
+    return !nullTexts.isEmpty() && nullTexts.contains(cell);
+  }
 }

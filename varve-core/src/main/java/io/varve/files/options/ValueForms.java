@@ -1,6 +1,7 @@
 package io.varve.files.options;
-import java.util.Map;
+
 import java.time.temporal.ChronoUnit;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -10,6 +11,10 @@ import java.util.Optional;
  * @param footerRows how many last rows are no data
  * @param debezium whether the records are Debezium's change events
  */
-public record ValueForms(Optional<ChronoUnit> epochUnit, Map<String, String> numberFormats, int footerRows, boolean debezium) {
- public static final ValueForms PLAIN = new ValueForms(Optional.empty(), Map.of(), 0, false);
+public record ValueForms(
+    Optional<ChronoUnit> epochUnit,
+    Map<String, String> numberFormats,
+    int footerRows,
+    boolean debezium) {
+  public static final ValueForms PLAIN = new ValueForms(Optional.empty(), Map.of(), 0, false);
 }

@@ -1,9 +1,9 @@
 package io.varve.files.records;
-import java.util.ArrayDeque;
-import java.util.Deque;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,16 +26,22 @@ public interface LineSource {
     }
   }
 
-/** The same without its last records. Empty ones do not count. */
-default LineSource withoutLast(int records) {
- if (records == 0) { return this; }
- Deque<Line> held = new ArrayDeque<>();
- return () -> {
-  while (held.stream().filter(line -> !line.isEmpty()).count() <= records) {
-   Line line = next();
-   if (line == null) { return null; } else if (!line.isEmpty() || held.isEmpty() || !held.getLast().isEmpty()) { held.add(line); }
+  /** The same without its last records. Empty ones do not count. */
+  default LineSource withoutLast(int records) {
+    if (records == 0) {
+      return this;
+    }
+    Deque<Line> held = new ArrayDeque<>();
+    return () -> {
+      while (held.stream().filter(line -> !line.isEmpty()).count() <= records) {
+        Line line = next();
+        if (line == null) {
+          return null;
+        } else if (!line.isEmpty() || held.isEmpty() || !held.getLast().isEmpty()) {
+          held.add(line);
+        }
+      }
+      return held.poll();
+    };
   }
-  return held.poll();
- };
-}
 }

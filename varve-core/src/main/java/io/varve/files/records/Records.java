@@ -1,13 +1,11 @@
 package io.varve.files.records;
 
-import io.varve.Location;
 import io.varve.files.problems.BadRows;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A table that Java reads record by record. Its header has been found. */
 public interface Records {
-  
 
   HeaderNames naming();
 

@@ -19,7 +19,9 @@ public final class FinalLineEnd {
   /** Empty if it is not text, or cannot be read, which reading its rows will report. */
   public static Optional<Boolean> of(Location file, long size) {
     // A parser finds out if JSON or an archive was cut short.
-if (!FileKind.of(file).isText() || FileKind.of(file) == FileKind.JSON || FileKind.of(file) == FileKind.ARCHIVE) {
+    if (!FileKind.of(file).isText()
+        || FileKind.of(file) == FileKind.JSON
+        || FileKind.of(file) == FileKind.ARCHIVE) {
       return Optional.empty();
     }
     try (InputStream bytes =

@@ -49,10 +49,7 @@ public final class ForeignFormats {
               "check what the download gave, and fetch the table again"));
   private static final List<Format> JSON =
       List.of(
-          new Format(
-              TEXT_START + "\\[\\s*\\{\\s*\"",
-              "a JSON array",
-              "end its name in .json"),
+          new Format(TEXT_START + "\\[\\s*\\{\\s*\"", "a JSON array", "end its name in .json"),
           new Format(
               TEXT_START + "\\{\\s*\"[^\"]*\"\\s*:",
               "JSON",
@@ -73,9 +70,7 @@ public final class ForeignFormats {
       return;
     }
     for (Format format :
-        kind.isJson()
-            ? BINARY
-            : Stream.concat(BINARY.stream(), JSON.stream()).toList()) {
+        kind.isJson() ? BINARY : Stream.concat(BINARY.stream(), JSON.stream()).toList()) {
       if (format.start().matcher(head).lookingAt()) {
         throw VarveException.data(
             path

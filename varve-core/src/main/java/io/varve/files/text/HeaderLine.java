@@ -72,7 +72,10 @@ record HeaderLine(long number, int offset, char separator, HeaderNames naming)
   /** The likeliest first, which is the one that a file of one column gets. */
   private static String separators(Location file, String head) {
     Matcher stated = STATED.matcher(head);
-    String usual = FileKind.of(file) == FileKind.TSV ? "\t,;|" : FileKind.of(file) == FileKind.PSV ? "|,;\t" : ",;\t|";
+    String usual =
+        FileKind.of(file) == FileKind.TSV
+            ? "\t,;|"
+            : FileKind.of(file) == FileKind.PSV ? "|,;\t" : ",;\t|";
     return stated.lookingAt() && usual.contains(stated.group(1)) ? stated.group(1) + usual : usual;
   }
 

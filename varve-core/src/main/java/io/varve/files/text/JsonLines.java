@@ -1,10 +1,9 @@
 package io.varve.files.text;
-import io.varve.files.listing.FileKind;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.varve.Location;
 import io.varve.VarveException;
+import io.varve.files.listing.FileKind;
 import io.varve.files.options.ColumnNames;
 import io.varve.files.options.HeaderMatch;
 import io.varve.files.options.ReadOptions;
@@ -23,8 +22,8 @@ import java.util.stream.Stream;
 import org.apache.commons.io.function.IOFunction;
 
 /**
- * JSON Lines, or an array of objects. Its header is every key that any of its objects has, so finding it reads the whole
- * file.
+ * JSON Lines, or an array of objects. Its header is every key that any of its objects has, so
+ * finding it reads the whole file.
  */
 public final class JsonLines implements Records {
   private final TextSource source;
@@ -81,11 +80,17 @@ public final class JsonLines implements Records {
     return withObjects(
         objects -> {
           LineSource lines = () -> objects.next(positions, naming.headers().size());
-          return work.apply(lines.withoutLast(source.options().forms().footerRows()).stream().filter(line -> line.fault() != null || !line.isEmpty()));
+          return work.apply(
+              lines.withoutLast(source.options().forms().footerRows()).stream()
+                  .filter(line -> line.fault() != null || !line.isEmpty()));
         });
   }
 
   private <T> T withObjects(IOFunction<JsonObjects, T> work) {
-    return source.read(text -> work.apply(new JsonObjects(text, source.options(), Archive.contentOf(source.path()) == FileKind.JSON)));
+    return source.read(
+        text ->
+            work.apply(
+                new JsonObjects(
+                    text, source.options(), Archive.contentOf(source.path()) == FileKind.JSON)));
   }
 }

@@ -1,6 +1,4 @@
 package io.varve.files.text;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
@@ -10,6 +8,8 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
 import io.varve.files.options.ColumnNames;
 import io.varve.files.options.ReadOptions;
 import io.varve.files.problems.BadRows;
@@ -45,7 +45,8 @@ final class JsonObjects {
   private static final Fault NO_OBJECT = Fault.beyondRow("is not a JSON object", ONE_A_LINE);
   private static final Fault ARRAY =
       Fault.beyondRow(
-          "is not a JSON object, but a JSON array", ONE_A_LINE + ", or end the name of a file that is one array of objects in .json");
+          "is not a JSON object, but a JSON array",
+          ONE_A_LINE + ", or end the name of a file that is one array of objects in .json");
   private static final Fault TOO_MANY_KEYS =
       Fault.beyondRow(
           "brings the file's keys to more than " + Limits.COLUMNS,
@@ -56,12 +57,14 @@ final class JsonObjects {
   private final JsonParser json;
   private final ReadOptions options;
   private final boolean listed;
-private long line;
+  private long line;
   private long start;
 
-  /** @param listed whether the objects may be the elements of an array */
-JsonObjects(Reader text, ReadOptions options, boolean listed) throws IOException {
-this.listed = listed;
+  /**
+   * @param listed whether the objects may be the elements of an array
+   */
+  JsonObjects(Reader text, ReadOptions options, boolean listed) throws IOException {
+    this.listed = listed;
     this.json = FACTORY.createParser(text);
     this.options = options;
   }
@@ -137,22 +140,33 @@ this.listed = listed;
   }
 
   /** The next value at the top, as a tree; or null at the end. */
-@Nullable JsonNode nextTree(ObjectReader trees) throws IOException {
- try { return nextAtTop() == null ? null : trees.readTree(json); } catch (JsonProcessingException e) { throw broken(e); }
-}
+  @Nullable JsonNode nextTree(ObjectReader trees) throws IOException {
+    try {
+      return nextAtTop() == null ? null : trees.readTree(json);
+    } catch (JsonProcessingException e) {
+      throw broken(e);
+    }
+  }
 
-long line() { return line; }
+  long line() {
+    return line;
+  }
 
-private @Nullable JsonToken nextAtTop() throws IOException {
-JsonToken token = json.nextToken();
-while (listed && (token == JsonToken.END_ARRAY || (token == JsonToken.START_ARRAY && json.getParsingContext().getNestingDepth() == 1))) { token = json.nextToken(); }
+  private @Nullable JsonToken nextAtTop() throws IOException {
+    JsonToken token = json.nextToken();
+    while (listed
+        && (token == JsonToken.END_ARRAY
+            || (token == JsonToken.START_ARRAY
+                && json.getParsingContext().getNestingDepth() == 1))) {
+      token = json.nextToken();
+    }
     line = json.currentTokenLocation().getLineNr();
     start = json.currentTokenLocation().getCharOffset();
-return token;
-}
+    return token;
+  }
 
-private boolean startObject() throws IOException {
-JsonToken token = nextAtTop();
+  private boolean startObject() throws IOException {
+    JsonToken token = nextAtTop();
     if (token != null && token != JsonToken.START_OBJECT) {
       throw new UnreadableFileException(line, token == JsonToken.START_ARRAY ? ARRAY : NO_OBJECT);
     }
@@ -176,7 +190,13 @@ JsonToken token = nextAtTop();
   }
 
   private UnreadableFileException broken(JsonProcessingException e) {
-    long at = json.getParsingContext().inRoot() || (listed && json.getParsingContext().getNestingDepth() == 1 && json.getParsingContext().inArray()) ? json.currentLocation().getLineNr() : line;
+    long at =
+        json.getParsingContext().inRoot()
+                || (listed
+                    && json.getParsingContext().getNestingDepth() == 1
+                    && json.getParsingContext().inArray())
+            ? json.currentLocation().getLineNr()
+            : line;
     // Jackson goes on to name its own settings.
     String said = String.valueOf(e.getOriginalMessage()).replaceAll(", from `.*`", "");
     if (e instanceof StreamConstraintsException) {

@@ -1,6 +1,5 @@
 package io.varve.files.text;
 
-import io.varve.Location;
 import io.varve.files.options.ReadOptions;
 import io.varve.files.problems.BadRows;
 import io.varve.files.records.Body;

@@ -81,8 +81,10 @@ public record TextSource(Location path, ReadOptions options) {
 
   /** A file's bytes, unpacked if it is gzipped or an archive. */
   static InputStream bytes(Location path) throws IOException {
-    if (FileKind.of(path) == FileKind.ARCHIVE) { return Archive.bytes(path); }
-InputStream file = Storage.of(path).read(path);
+    if (FileKind.of(path) == FileKind.ARCHIVE) {
+      return Archive.bytes(path);
+    }
+    InputStream file = Storage.of(path).read(path);
     try {
       return FileKind.isGzipped(path) ? unpacked(file) : file;
     } catch (IOException e) {
@@ -117,7 +119,8 @@ InputStream file = Storage.of(path).read(path);
       return VarveException.data(path + " " + Limits.TOO_PACKED, "unpack it, if that is right");
     } else if (e instanceof ZipException || e instanceof EOFException) {
       return VarveException.data(
-          path + " is not a whole " + (FileKind.isGzipped(path) ? "gzip" : "zip") + " file", "copy or export it again, or correct its extension");
+          path + " is not a whole " + (FileKind.isGzipped(path) ? "gzip" : "zip") + " file",
+          "copy or export it again, or correct its extension");
     }
     return VarveException.retry("cannot read " + path + ": " + e, e);
   }

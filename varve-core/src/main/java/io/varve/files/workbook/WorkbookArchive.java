@@ -1,5 +1,4 @@
 package io.varve.files.workbook;
-import io.varve.files.records.LocalCopy;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -7,6 +6,7 @@ import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.files.problems.BadRows;
 import io.varve.files.problems.Limits;
+import io.varve.files.records.LocalCopy;
 import io.varve.storage.FileInfo;
 import io.varve.storage.Storage;
 import java.io.EOFException;

@@ -8,7 +8,6 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
@@ -131,7 +130,9 @@ public final class Texts {
   public static Bytes encode(String text, String charset) {
     try {
       ByteBuffer bytes = Charset.forName(charset).newEncoder().encode(CharBuffer.wrap(text));
-      return Bytes.of(Arrays.copyOf(bytes.array(), bytes.limit()));
+      byte[] encoded = new byte[bytes.remaining()];
+      bytes.get(encoded);
+      return Bytes.of(encoded);
     } catch (CharacterCodingException e) {
       throw new IllegalArgumentException("'" + text + "' cannot be written in " + charset, e);
     }

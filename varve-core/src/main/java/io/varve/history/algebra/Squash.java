@@ -1,9 +1,8 @@
 package io.varve.history.algebra;
-import io.varve.plan.Named;
-import io.varve.history.algebra.ObservationColumns.Kind;
 
 import io.varve.history.definition.HistorySchema;
 import io.varve.plan.Expr;
+import io.varve.plan.Named;
 import io.varve.plan.Plan;
 import io.varve.plan.SortKey;
 import io.varve.plan.WindowCall;
@@ -77,5 +76,4 @@ public final class Squash {
                     ObservationColumns.Kind.DELETED.literal().as(ObservationColumns.KIND), adopted)
                 .conformTo(ObservationColumns.logged(schema))));
   }
-
 }

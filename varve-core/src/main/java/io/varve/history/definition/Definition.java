@@ -1,13 +1,13 @@
 package io.varve.history.definition;
-import com.fasterxml.jackson.annotation.JsonInclude;
-import io.varve.storage.Database;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.varve.Type;
 import io.varve.VarveException;
 import io.varve.sql.syntax.HistoryClauses.Adopt;
 import io.varve.sql.syntax.HistoryClauses.Compare;
 import io.varve.sql.syntax.HistoryClauses.Counter;
 import io.varve.sql.syntax.HistoryClauses.Kind;
+import io.varve.storage.Database;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param paths absolute files and folders, looked at by every run
  * @param controls the tables that the THROUGH query reads
  * @param types the types that the user gave
- * @param ofCommits whether its events are made from its table's commits, as by {@code FROM COMMITS … AS OF}
+ * @param ofCommits whether its events are made from its table's commits, as by {@code FROM COMMITS
+ *     … AS OF}
  */
 public record Definition(
     Kind kind,
@@ -37,7 +38,9 @@ public record Definition(
     Compare compare,
     Map<String, Type> types,
     LoadSettings loading,
-    @Nullable Adopt adopt, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Database database, @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean ofCommits) {
+    @Nullable Adopt adopt,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Database database,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean ofCommits) {
 
   /** Ask this, rather than the stored fields, which kind of source it is. */
   public SourceDefinition source() {
@@ -67,7 +70,11 @@ public record Definition(
         key,
         per,
         compare,
-        types, next, adopt, database, ofCommits);
+        types,
+        next,
+        adopt,
+        database,
+        ofCommits);
   }
 
   /** The tables that a refresh reads. */

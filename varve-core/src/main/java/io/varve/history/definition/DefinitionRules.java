@@ -1,10 +1,10 @@
 package io.varve.history.definition;
-import io.varve.files.options.ColumnNames;
 
 import static java.util.Objects.requireNonNull;
 
 import io.varve.Option;
 import io.varve.VarveException;
+import io.varve.files.options.ColumnNames;
 import io.varve.plan.Types;
 import io.varve.sql.syntax.HistoryClauses.Kind;
 import java.util.ArrayList;
@@ -27,10 +27,23 @@ public final class DefinitionRules {
         "a history cannot store an INTERVAL",
         "keep that column as a number or as text");
     for (String column : loading.readOptions().forms().numberFormats().keySet()) {
- refuseIf(definition.types().entrySet().stream().noneMatch(typed -> ColumnNames.of(typed.getKey()).equals(column) && Types.isNumeric(typed.getValue())), column + " has a number format, and no numeric type", "give it one with " + loading.syntax().type(column, "DECIMAL(18,2)"));
-}
-refuseIf((loading.given().isDebezium() || loading.given().datesByModification()) && !(definition.source() instanceof SourceDefinition.Files), name + " reads no files", "leave out the options envelope and as_of");
-refuseIf((runOptions.asOf() != null || loading.given().datesByModification()) && loading.asOfColumn() != null,
+      refuseIf(
+          definition.types().entrySet().stream()
+              .noneMatch(
+                  typed ->
+                      ColumnNames.of(typed.getKey()).equals(column)
+                          && Types.isNumeric(typed.getValue())),
+          column + " has a number format, and no numeric type",
+          "give it one with " + loading.syntax().type(column, "DECIMAL(18,2)"));
+    }
+    refuseIf(
+        (loading.given().isDebezium() || loading.given().datesByModification())
+            && !(definition.source() instanceof SourceDefinition.Files),
+        name + " reads no files",
+        "leave out the options envelope and as_of");
+    refuseIf(
+        (runOptions.asOf() != null || loading.given().datesByModification())
+            && loading.asOfColumn() != null,
         "the times of " + name + " come from the column " + loading.asOfColumn(),
         "leave out --as-of");
     refuseIf(
@@ -94,7 +107,8 @@ refuseIf((runOptions.asOf() != null || loading.given().datesByModification()) &&
             Option.DATE_FORMAT,
             Option.DECIMAL_SEPARATOR,
             Option.TIME_ZONE,
-            Option.NULL_TEXT, Option.EPOCH_UNIT,
+            Option.NULL_TEXT,
+            Option.EPOCH_UNIT,
             Option.TRIM)
         .forEach(option -> parts.add(loading.options().get(option.key())));
     return parts;

@@ -1,10 +1,10 @@
 package io.varve.history.definition;
-import io.varve.sql.syntax.HistoryClauses;
 
 import static java.util.stream.Collectors.joining;
 
 import io.varve.Option;
 import io.varve.sql.lex.Lexer;
+import io.varve.sql.syntax.HistoryClauses;
 import io.varve.sql.syntax.HistoryClauses.Adopt;
 import io.varve.sql.syntax.HistoryClauses.Compare;
 import io.varve.sql.syntax.HistoryClauses.Counter;
@@ -30,7 +30,11 @@ public final class DefinitionText {
     LoadSettings loading = definition.loading();
     StringJoiner lines = new StringJoiner("\n");
     lines.add("CREATE HISTORY " + Lexer.tableName(name));
-    lines.add("FROM " + (definition.ofCommits() ? HistoryClauses.Kind.COMMITS : definition.kind()) + " " + definition.source().sql());
+    lines.add(
+        "FROM "
+            + (definition.ofCommits() ? HistoryClauses.Kind.COMMITS : definition.kind())
+            + " "
+            + definition.source().sql());
     lines.add("KEY " + names(definition.key()));
     if (loading.asOfColumn() != null) {
       lines.add("AS OF " + Lexer.name(loading.asOfColumn()));
@@ -88,7 +92,10 @@ public final class DefinitionText {
     new TreeMap<>(loading.options())
         .forEach(
             (key, value) ->
-                (Stream.of(Option.values()).anyMatch(option -> option.isRepeatable() && option.key().equals(key)) ? value.lines() : Stream.of(value))
+                (Stream.of(Option.values())
+                            .anyMatch(option -> option.isRepeatable() && option.key().equals(key))
+                        ? value.lines()
+                        : Stream.of(value))
                     .forEach(each -> add.accept(key, each)));
     return options;
   }

@@ -1,13 +1,13 @@
 package io.varve.history.definition;
-import io.varve.Type;
-import io.varve.storage.Database;
-import static java.util.Objects.requireNonNull;
 
 import static io.varve.history.definition.DefinitionRules.refuseIf;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.varve.Type;
 import io.varve.sql.lex.Lexer;
 import io.varve.sql.syntax.HistoryClauses.Kind;
+import io.varve.storage.Database;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ public sealed interface SourceDefinition {
 
     T commits(Commits commits);
 
-T database(Jdbc database);
+    T database(Jdbc database);
   }
 
   <T> T accept(Visitor<T> visitor);
@@ -143,7 +143,10 @@ T database(Jdbc database);
     }
   }
 
-  /** A table that holds only the current state, so that each of its commits is a snapshot. With AS OF, the rows that a commit changes are events. */
+  /**
+   * A table that holds only the current state, so that each of its commits is a snapshot. With AS
+   * OF, the rows that a commit changes are events.
+   */
   record Commits(String name) implements SourceDefinition {
     @Override
     public <T> T accept(Visitor<T> visitor) {
@@ -178,38 +181,86 @@ T database(Jdbc database);
     @Override
     public void check(String history, Definition definition, RunOptions runOptions) {
       LoadSettings loading = definition.loading();
-      refuseIf(loading.version() != null || !definition.per().isEmpty(), "the commits of " + name + " have their own versions, and each is complete", "leave out VERSION and PER");
-refuseIf(definition.timeType().equals(Optional.of(Type.DATE)), "a commit has a time of day, so " + loading.asOfColumn() + " cannot be DATE", "make it TIMESTAMP");
+      refuseIf(
+          loading.version() != null || !definition.per().isEmpty(),
+          "the commits of " + name + " have their own versions, and each is complete",
+          "leave out VERSION and PER");
+      refuseIf(
+          definition.timeType().equals(Optional.of(Type.DATE)),
+          "a commit has a time of day, so " + loading.asOfColumn() + " cannot be DATE",
+          "make it TIMESTAMP");
       refuseFiles(history, name, runOptions);
     }
   }
 
   /** A table or a query of a database, which each refresh reads. */
-record Jdbc(Database database) implements SourceDefinition {
- @Override public <T> T accept(Visitor<T> visitor) { return visitor.database(this); }
+  record Jdbc(Database database) implements SourceDefinition {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.database(this);
+    }
 
- @Override public Optional<String> table() { return Optional.empty(); }
+    @Override
+    public Optional<String> table() {
+      return Optional.empty();
+    }
 
- @Override public String sql() {
-  return "JDBC " + Lexer.string(database.url()) + (database.table() == null ? " QUERY " + Lexer.string(requireNonNull(database.query())) : " TABLE " + (database.table().matches("[A-Za-z_]\\w*(\\.[A-Za-z_]\\w*)*") ? database.table() : Lexer.string(database.table())));
- }
+    @Override
+    public String sql() {
+      return "JDBC "
+          + Lexer.string(database.url())
+          + (database.table() == null
+              ? " QUERY " + Lexer.string(requireNonNull(database.query()))
+              : " TABLE "
+                  + (database.table().matches("[A-Za-z_]\\w*(\\.[A-Za-z_]\\w*)*")
+                      ? database.table()
+                      : Lexer.string(database.table())));
+    }
 
- @Override public boolean hasLines() { return true; }
+    @Override
+    public boolean hasLines() {
+      return true;
+    }
 
- @Override public boolean addsToSnapshots() { return false; }
+    @Override
+    public boolean addsToSnapshots() {
+      return false;
+    }
 
- @Override public boolean repeatsRows(Definition definition) { return definition.kind() == Kind.EVENTS; }
+    @Override
+    public boolean repeatsRows(Definition definition) {
+      return definition.kind() == Kind.EVENTS;
+    }
 
- @Override public void check(String history, Definition definition, RunOptions runOptions) {
-  refuseIf(definition.kind() == Kind.COMMITS, "COMMITS are those of a Delta table", "use SNAPSHOTS or EVENTS for a database");
-  refuseIf((definition.kind() == Kind.EVENTS) == (definition.loading().asOfColumn() == null), "a database's snapshots are dated by its clock, and its events by a column", "give both EVENTS and AS OF (--events --as-of-column), or neither");
-  refuseIf(definition.loading().version() != null || runOptions.through() != null || !runOptions.skipped().isEmpty() || !runOptions.expected().isEmpty() || runOptions.replace() || !runOptions.paths().isEmpty() || runOptions.asOf() != null,
-    history + " reads a database, which has only its present rows", "leave out paths, VERSION, THROUGH, as_of, skip, expect and replace");
- }
-}
+    @Override
+    public void check(String history, Definition definition, RunOptions runOptions) {
+      refuseIf(
+          definition.kind() == Kind.COMMITS,
+          "COMMITS are those of a Delta table",
+          "use SNAPSHOTS or EVENTS for a database");
+      refuseIf(
+          (definition.kind() == Kind.EVENTS) == (definition.loading().asOfColumn() == null),
+          "a database's snapshots are dated by its clock, and its events by a column",
+          "give both EVENTS and AS OF (--events --as-of-column), or neither");
+      refuseIf(
+          definition.loading().version() != null
+              || runOptions.through() != null
+              || !runOptions.skipped().isEmpty()
+              || !runOptions.expected().isEmpty()
+              || runOptions.replace()
+              || !runOptions.paths().isEmpty()
+              || runOptions.asOf() != null,
+          history + " reads a database, which has only its present rows",
+          "leave out paths, VERSION, THROUGH, as_of, skip, expect and replace");
+    }
+  }
 
-/** The source that these stored fields stand for. */
-  static SourceDefinition of(Kind kind, @Nullable String table, @Nullable Database database, List<String> paths) { if (table == null) { return database == null ? new Files(paths) : new Jdbc(database); }
+  /** The source that these stored fields stand for. */
+  static SourceDefinition of(
+      Kind kind, @Nullable String table, @Nullable Database database, List<String> paths) {
+    if (table == null) {
+      return database == null ? new Files(paths) : new Jdbc(database);
+    }
     return switch (kind) {
       case SNAPSHOTS, EVENTS -> new Table(table);
       case COMMITS -> new Commits(table);

@@ -50,7 +50,10 @@ public final class HistoryStatus {
         Status.Kind.HISTORY,
         history.table().version(),
         !reasons.isEmpty(),
-        reasons.isEmpty() ? progress(history) + (source.get().isPolled() ? "; only a refresh asks the database" : "") : String.join("; ", reasons),
+        reasons.isEmpty()
+            ? progress(history)
+                + (source.get().isPolled() ? "; only a refresh asks the database" : "")
+            : String.join("; ", reasons),
         List.copyOf(history.definition().sources()));
   }
 

@@ -1,5 +1,4 @@
 package io.varve.history.inspect;
-import io.varve.history.algebra.ChangeEvents;
 
 import io.varve.Row;
 import io.varve.Time;
@@ -7,6 +6,7 @@ import io.varve.Type;
 import io.varve.Verification;
 import io.varve.catalog.PinnedVersions;
 import io.varve.engine.run.LazySession;
+import io.varve.history.algebra.ChangeEvents;
 import io.varve.history.algebra.CountedRows;
 import io.varve.history.algebra.KeyCounts;
 import io.varve.history.algebra.ObservationColumns;
@@ -174,7 +174,11 @@ public final class HistoryVerifier {
 
   private Problems checkReplay(StoredObservations past) {
     Plan logged = past.events(history.ledger().events());
-Plan events = history.definition().loading().given().isDebezium() ? new ChangeEvents(schema, context.session()).withValues(logged, Plan.empty(logged.columns())) : logged;
+    Plan events =
+        history.definition().loading().given().isDebezium()
+            ? new ChangeEvents(schema, context.session())
+                .withValues(logged, Plan.empty(logged.columns()))
+            : logged;
     Checked<Problems> replayed =
         new Duplicates(context, schema, history.definition().loading())
             .resolve(

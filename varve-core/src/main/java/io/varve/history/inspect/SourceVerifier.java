@@ -54,15 +54,24 @@ record SourceVerifier(
                 return withoutTable();
               }
 
-              @Override public Checked<String> database(SourceDefinition.Jdbc database) { return Checked.of(context.definition().kind() == HistoryClauses.Kind.EVENTS ? "a replay of its events" : "its ledger; a database keeps no earlier state to compare with"); }
+              @Override
+              public Checked<String> database(SourceDefinition.Jdbc database) {
+                return Checked.of(
+                    context.definition().kind() == HistoryClauses.Kind.EVENTS
+                        ? "a replay of its events"
+                        : "its ledger; a database keeps no earlier state to compare with");
+              }
 
-@Override public Checked<String> table(SourceDefinition.Table table) {
+              @Override
+              public Checked<String> table(SourceDefinition.Table table) {
                 return withTable(table.name());
               }
 
               @Override
               public Checked<String> commits(SourceDefinition.Commits commits) {
-                return context.definition().ofCommits() ? withoutTable() : withTable(commits.name());
+                return context.definition().ofCommits()
+                    ? withoutTable()
+                    : withTable(commits.name());
               }
             });
   }

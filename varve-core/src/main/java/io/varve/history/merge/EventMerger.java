@@ -1,9 +1,8 @@
 package io.varve.history.merge;
-import io.varve.plan.Expr;
-import io.varve.history.algebra.ChangeEvents;
 
 import io.varve.Column;
 import io.varve.Time;
+import io.varve.history.algebra.ChangeEvents;
 import io.varve.history.algebra.CountedRows;
 import io.varve.history.algebra.Edit;
 import io.varve.history.algebra.ObservationColumns;
@@ -22,6 +21,7 @@ import io.varve.history.state.PerValues;
 import io.varve.history.validate.Duplicates;
 import io.varve.history.validate.Frontiers;
 import io.varve.plan.Aggregation;
+import io.varve.plan.Expr;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
 import io.varve.plan.Weighted;
@@ -351,12 +351,21 @@ public final class EventMerger {
 
   /** The one event that counts for each key and time. It refuses events that conflict. */
   private Checked<Plan> standing(Plan given, Input from, Optional<Time> first) {
-Plan events = given;
-if (context.definition().loading().given().isDebezium()) {
- Plan log = from.log().rows(run -> !restate);
- events = new ChangeEvents(schema, context.session()).withValues(given, log.filter(first.map(time -> log.ref(ObservationColumns.TIME).lessThan(schema.literal(time))).orElse(Expr.of(false))));
-}
-return new Duplicates(context, schema, context.definition().loading())
+    Plan events = given;
+    if (context.definition().loading().given().isDebezium()) {
+      Plan log = from.log().rows(run -> !restate);
+      events =
+          new ChangeEvents(schema, context.session())
+              .withValues(
+                  given,
+                  log.filter(
+                      first
+                          .map(
+                              time ->
+                                  log.ref(ObservationColumns.TIME).lessThan(schema.literal(time)))
+                          .orElse(Expr.of(false))));
+    }
+    return new Duplicates(context, schema, context.definition().loading())
         .resolve(CountedRows.of(events, 0), from.source())
         .map(resolved -> resolved.winners().rows());
   }

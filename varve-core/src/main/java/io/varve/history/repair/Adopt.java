@@ -278,5 +278,4 @@ public final class Adopt {
         .withSnapshots(snapshots)
         .withFreeze(new FreezeState(true, frontiers, last, null));
   }
-
 }

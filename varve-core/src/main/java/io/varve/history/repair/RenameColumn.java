@@ -83,7 +83,9 @@ public final class RenameColumn {
             new HistoryClauses.Compare(old.compare().except(), renamed(old.compare().columns())),
             types,
             renamed(old.loading()),
-            old.adopt(), old.database(), old.ofCommits());
+            old.adopt(),
+            old.database(),
+            old.ofCommits());
     schema =
         HistorySchema.of(
             history.schema().data().stream()

@@ -94,8 +94,15 @@ public record RunContext(
     return session().query(rows.sortBy(definition.key()).limit(1)).toList().stream().findFirst();
   }
 
-/** Whether the user admits what came for a time. A database cannot be read for the same time again, so there it goes for the next read. */
-public boolean accepts(Time time) {
- return runOptions.accepted().contains(time) || (definition.database() != null && runOptions.accepted().stream().anyMatch(given -> ledger().last().filter(last -> given.compareTo(last) <= 0).isEmpty()));
-}
+  /**
+   * Whether the user admits what came for a time. A database cannot be read for the same time
+   * again, so there it goes for the next read.
+   */
+  public boolean accepts(Time time) {
+    return runOptions.accepted().contains(time)
+        || (definition.database() != null
+            && runOptions.accepted().stream()
+                .anyMatch(
+                    given -> ledger().last().filter(last -> given.compareTo(last) <= 0).isEmpty()));
+  }
 }

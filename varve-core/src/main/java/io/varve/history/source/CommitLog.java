@@ -1,19 +1,20 @@
 package io.varve.history.source;
-import io.varve.history.run.Checked;
-import io.varve.VarveException;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import io.varve.table.format.CommitInfo;
-import java.util.ArrayList;
-import io.varve.history.validate.Guards;
-import io.varve.history.state.SourcePosition;
-import io.varve.plan.Plan;
-import java.time.Instant;
-import java.util.Optional;
-import java.util.List;
-import io.varve.history.run.Problems;
+
 import io.varve.Time;
+import io.varve.VarveException;
+import io.varve.history.run.Checked;
+import io.varve.history.run.Problems;
 import io.varve.history.run.RunContext;
+import io.varve.history.state.SourcePosition;
+import io.varve.history.validate.Guards;
+import io.varve.plan.Plan;
+import io.varve.table.format.CommitInfo;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The commits of a source table that a history has yet to read. */
 record CommitLog(RunContext context, PinnedTable source) {
@@ -32,14 +33,28 @@ record CommitLog(RunContext context, PinnedTable source) {
    */
   record Unread(List<Commit> commits, Time end) {}
 
+  /**
+   * Whether the open versions are the rows of the last commit that was read, so that only changes
+   * need be read.
+   */
+  boolean isInStep() {
+    return source
+            .position()
+            .map(SourcePosition::clock)
+            .map(SourcePosition.Clock::inStep)
+            .orElse(false)
+        && !context.readsDifferently();
+  }
 
-/** Whether the open versions are the rows of the last commit that was read, so that only changes need be read. */
-boolean isInStep() { return source.position().map(SourcePosition::clock).map(SourcePosition.Clock::inStep).orElse(false) && !context.readsDifferently(); }
-
-Problems refuseGap(Commit commit) {
- Guards guards = new Guards(context);
- return Problems.data("commits of %s before %s were vacuumed, so %s would miss what they changed".formatted(source.name(), describe(commit), context.name()), "restore their files, or go on from there with " + guards.option("accept", commit.time()) + guards.where());
-}
+  Problems refuseGap(Commit commit) {
+    Guards guards = new Guards(context);
+    return Problems.data(
+        "commits of %s before %s were vacuumed, so %s would miss what they changed"
+            .formatted(source.name(), describe(commit), context.name()),
+        "restore their files, or go on from there with "
+            + guards.option("accept", commit.time())
+            + guards.where());
+  }
 
   /** A history starts at the version that is current when it first reads the table. */
   Unread unread(boolean inStep) {
@@ -94,7 +109,7 @@ Problems refuseGap(Commit commit) {
     return "version " + commit.version() + " of " + source.name() + " (" + commit.time() + ")";
   }
 
-/** The table's rows after a commit, unless its files have been vacuumed. */
+  /** The table's rows after a commit, unless its files have been vacuumed. */
   Optional<Plan> rowsOf(Commit commit) {
     if (commit.lastAlike() == source.table().version()) {
       return Optional.of(source.rows());

@@ -1,11 +1,8 @@
 package io.varve.history.source;
-import io.varve.history.source.CommitLog.Commit;
-import io.varve.history.source.CommitLog.Unread;
 
 import io.varve.Column;
 import io.varve.Time;
 import io.varve.Type;
-import io.varve.VarveException;
 import io.varve.engine.Session;
 import io.varve.engine.UnionBuilder;
 import io.varve.history.algebra.CountedRows;
@@ -17,6 +14,8 @@ import io.varve.history.run.Checked;
 import io.varve.history.run.Problems;
 import io.varve.history.run.RunContext;
 import io.varve.history.run.StoredObservations;
+import io.varve.history.source.CommitLog.Commit;
+import io.varve.history.source.CommitLog.Unread;
 import io.varve.history.source.HistorySource.Reading;
 import io.varve.history.state.Ledger;
 import io.varve.history.state.SourcePosition;
@@ -35,17 +34,13 @@ import io.varve.plan.WindowCall;
 import io.varve.program.ProgramBuilder;
 import io.varve.program.Step;
 import io.varve.table.change.Changes;
-import io.varve.table.format.CommitInfo;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * Reads a table's commits as snapshots. While the table has one row for each key, only each
@@ -59,12 +54,12 @@ final class CommitSource implements HistorySource {
   private final PinnedTable source;
 
   private final boolean inStep;
-private final CommitLog log;
+  private final CommitLog log;
 
   CommitSource(RunContext context, PinnedTable source) {
     this.context = context;
     this.source = source;
-log = new CommitLog(context, source);
+    log = new CommitLog(context, source);
     inStep = log.isInStep();
   }
 
@@ -194,7 +189,8 @@ log = new CommitLog(context, source);
     for (Commit commit : commits) {
       arrivals.put(
           commit.time(),
-          new Arrival.Change(commit.time(), log.describe(commit), differences.apply(commit.time())));
+          new Arrival.Change(
+              commit.time(), log.describe(commit), differences.apply(commit.time())));
     }
     return Optional.of(
         reading(
@@ -256,7 +252,8 @@ log = new CommitLog(context, source);
         skipped.add(Ledger.Withdrawn.withoutRows(new Ledger.Slot(commit.time(), List.of())));
       } else if (rows.isPresent()) {
         if (gap && !context.runOptions().accepted().contains(commit.time())) {
-          problems = problems.and(log.refuseGap(commit)); }
+          problems = problems.and(log.refuseGap(commit));
+        }
         gap = false;
         arrivals.put(
             commit.time(),
@@ -279,5 +276,4 @@ log = new CommitLog(context, source);
         reader,
         problems);
   }
-
-  }
+}

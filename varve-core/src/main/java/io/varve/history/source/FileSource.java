@@ -1,6 +1,4 @@
 package io.varve.history.source;
-import io.varve.history.algebra.ChangeEvents;
-import io.varve.files.text.DebeziumEvents;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -10,6 +8,8 @@ import io.varve.VarveException;
 import io.varve.files.FileFingerprint;
 import io.varve.files.OpenedFile;
 import io.varve.files.options.ReadOptions;
+import io.varve.files.text.DebeziumEvents;
+import io.varve.history.algebra.ChangeEvents;
 import io.varve.history.algebra.CountedRows;
 import io.varve.history.algebra.ObservationColumns;
 import io.varve.history.definition.HistorySchema;
@@ -240,9 +240,17 @@ final class FileSource implements HistorySource {
             ledger.withdrawn().stream()
                 .filter(each -> !context.runOptions().accepted().contains(each.slot().time()))
                 .toList());
-    List<DebeziumEvents.Truncation> truncations = files().files().stream().flatMap(file -> file.file().truncations().stream()).toList();
-Plan all = truncations.isEmpty() ? rows : Plan.union(List.of(rows, new ChangeEvents(schema, context.session()).ofTruncations(truncations)));
-Window window = new Window.Events( new WithdrawnRows(context, schema, past).events(all, readBefore),
+    List<DebeziumEvents.Truncation> truncations =
+        files().files().stream().flatMap(file -> file.file().truncations().stream()).toList();
+    Plan all =
+        truncations.isEmpty()
+            ? rows
+            : Plan.union(
+                List.of(
+                    rows, new ChangeEvents(schema, context.session()).ofTruncations(truncations)));
+    Window window =
+        new Window.Events(
+            new WithdrawnRows(context, schema, past).events(all, readBefore),
             source,
             context.runOptions().replace() ? named : Set.of());
     return new Reading(window, SourceProgress.of(restored), List.of(), reader, Problems.all(found));

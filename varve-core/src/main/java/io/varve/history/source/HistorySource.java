@@ -24,7 +24,8 @@ import java.util.Set;
  * One run's reading of a history's source. It writes nothing: it returns the new observations and
  * how far it has read, and the run commits both.
  */
-public sealed interface HistorySource permits FileSource, TableSource, CommitSource, DatedCommitSource, DatabaseSource {
+public sealed interface HistorySource
+    permits FileSource, TableSource, CommitSource, DatedCommitSource, DatabaseSource {
   /**
    * Finds out what is new, without the engine.
    *
@@ -63,9 +64,16 @@ public sealed interface HistorySource permits FileSource, TableSource, CommitSou
               @Override
               public Checked<HistorySource> commits(SourceDefinition.Commits commits) {
                 PinnedTable table = PinnedTable.pin(context, commits.name(), pins, redefined);
-return Checked.of(context.definition().ofCommits() ? new DatedCommitSource(context, table) : new CommitSource(context, table)); }
+                return Checked.of(
+                    context.definition().ofCommits()
+                        ? new DatedCommitSource(context, table)
+                        : new CommitSource(context, table));
+              }
 
-@Override public Checked<HistorySource> database(SourceDefinition.Jdbc database) { return Checked.of(new DatabaseSource(context, database.database())); }
+              @Override
+              public Checked<HistorySource> database(SourceDefinition.Jdbc database) {
+                return Checked.of(new DatabaseSource(context, database.database()));
+              }
             });
   }
 
@@ -105,12 +113,16 @@ return Checked.of(context.definition().ofCommits() ? new DatedCommitSource(conte
   Optional<String> waiting();
 
   /** Whether only reading it can tell if anything is new. */
-default boolean isPolled() { return false; }
+  default boolean isPolled() {
+    return false;
+  }
 
-/** Whether what was read says nothing new, and is not worth a commit. */
-default boolean foundNothing(Ledger merged) { return false; }
+  /** Whether what was read says nothing new, and is not worth a commit. */
+  default boolean foundNothing(Ledger merged) {
+    return false;
+  }
 
-Columns columns(Problems earlier);
+  Columns columns(Problems earlier);
 
   /** Adds the steps that read what is new. Adding them touches no row. */
   Step<Reading> addSteps(

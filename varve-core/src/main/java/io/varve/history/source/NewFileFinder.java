@@ -1,12 +1,11 @@
 package io.varve.history.source;
-import java.util.Collections;
-import io.varve.files.listing.FileKind;
 
 import static java.util.stream.Collectors.toSet;
 
 import io.varve.Location;
 import io.varve.Time;
 import io.varve.files.FileFingerprint;
+import io.varve.files.listing.FileKind;
 import io.varve.files.listing.FileListing;
 import io.varve.files.listing.FileTimes;
 import io.varve.files.listing.FolderColumns;
@@ -26,6 +25,7 @@ import io.varve.history.state.Ledger.Standing;
 import io.varve.sql.syntax.HistoryClauses;
 import io.varve.storage.Storage;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -152,32 +152,61 @@ public final class NewFileFinder {
     return Checked.of(wanted, Problems.all(problems));
   }
 
-  /** Beside dated snapshots, a file of a doubtful kind is no delivery if it has no time, or the time of a plainer file. */
-private List<ListedFile> deliveries() {
- Predicate<ListedFile> doubtful = file -> FileKind.of(file.path()).mayBeBystander();
- if (runOptions.asOf() != null || definition.loading().asOfColumn() != null || listing.files().stream().noneMatch(doubtful)) { return listing.files(); }
- boolean byModification = definition.loading().given().datesByModification();
- Set<Time> taken = readFiles().filter(doubtful.negate()).flatMap(file -> times.possible(file).stream()).flatMap(time -> Stream.of(time, Time.of(time.date()))).collect(toSet());
- boolean anyDated = !byModification && readFiles().anyMatch(file -> !times.possible(file).isEmpty());
- return listing.files().stream().filter(file -> !doubtful.test(file) || file.path().equals(file.root()) || !knownAt(file).isEmpty()
-   || (times.possible(file).isEmpty() ? !anyDated : Collections.disjoint(taken, times.possible(file)))).toList();
-}
+  /**
+   * Beside dated snapshots, a file of a doubtful kind is no delivery if it has no time, or the time
+   * of a plainer file.
+   */
+  private List<ListedFile> deliveries() {
+    Predicate<ListedFile> doubtful = file -> FileKind.of(file.path()).mayBeBystander();
+    if (runOptions.asOf() != null
+        || definition.loading().asOfColumn() != null
+        || listing.files().stream().noneMatch(doubtful)) {
+      return listing.files();
+    }
+    boolean byModification = definition.loading().given().datesByModification();
+    Set<Time> taken =
+        readFiles()
+            .filter(doubtful.negate())
+            .flatMap(file -> times.possible(file).stream())
+            .flatMap(time -> Stream.of(time, Time.of(time.date())))
+            .collect(toSet());
+    boolean anyDated =
+        !byModification && readFiles().anyMatch(file -> !times.possible(file).isEmpty());
+    return listing.files().stream()
+        .filter(
+            file ->
+                !doubtful.test(file)
+                    || file.path().equals(file.root())
+                    || !knownAt(file).isEmpty()
+                    || (times.possible(file).isEmpty()
+                        ? !anyDated
+                        : Collections.disjoint(taken, times.possible(file))))
+        .toList();
+  }
 
-/** Touching, copying or moving a file does not make it a new snapshot. */
-private Time timeOfWriting(ListedFile file, FileFingerprint delivery) {
- Comparator<KnownFile> byTime = Comparator.comparing(KnownFile::time, Comparator.nullsFirst(Comparator.naturalOrder()));
- List<KnownFile> earlier = knownAt(file).isEmpty() ? knownFiles.stream().filter(seen -> seen.file().path().endsWith("/" + file.path().name())).toList() : knownAt(file).stream().max(byTime).stream().toList();
- return latestTimeOf(delivery, earlier).orElseGet(() -> Time.of(file.info().orElseThrow().modified()));
-}
+  /** Touching, copying or moving a file does not make it a new snapshot. */
+  private Time timeOfWriting(ListedFile file, FileFingerprint delivery) {
+    Comparator<KnownFile> byTime =
+        Comparator.comparing(KnownFile::time, Comparator.nullsFirst(Comparator.naturalOrder()));
+    List<KnownFile> earlier =
+        knownAt(file).isEmpty()
+            ? knownFiles.stream()
+                .filter(seen -> seen.file().path().endsWith("/" + file.path().name()))
+                .toList()
+            : knownAt(file).stream().max(byTime).stream().toList();
+    return latestTimeOf(delivery, earlier)
+        .orElseGet(() -> Time.of(file.info().orElseThrow().modified()));
+  }
 
-private List<KnownFile> knownAt(ListedFile file) {
+  private List<KnownFile> knownAt(ListedFile file) {
     return byPath.getOrDefault(file.path().toString(), List.of());
   }
 
   private Pending look(ListedFile file, FileFingerprint delivery) {
     Optional<Time> time = Optional.ofNullable(runOptions.asOf());
-    if (time.isEmpty() && definition.loading().given().datesByModification()) { time = Optional.of(timeOfWriting(file, delivery));
-} else if (time.isEmpty() && definition.loading().asOfColumn() == null) {
+    if (time.isEmpty() && definition.loading().given().datesByModification()) {
+      time = Optional.of(timeOfWriting(file, delivery));
+    } else if (time.isEmpty() && definition.loading().asOfColumn() == null) {
       // A file that was given its time keeps it, whatever its name says.
       time =
           Optional.of(

@@ -137,7 +137,9 @@ public record Guards(RunContext context) {
 
   /** The next step for a snapshot that looks broken. */
   public String skipOrAccept(Time time) {
-    return (context.definition().database() == null ? option("skip", time) + " if the extract is broken, or " : "correct the source, or give ")
+    return (context.definition().database() == null
+            ? option("skip", time) + " if the extract is broken, or "
+            : "correct the source, or give ")
         + option("accept", time)
         + " if it is right"
         + where();

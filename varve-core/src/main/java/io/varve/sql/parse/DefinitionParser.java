@@ -1,8 +1,8 @@
 package io.varve.sql.parse;
-import java.util.List;
 
 import io.varve.sql.syntax.Statement;
 import io.varve.sql.syntax.Statement.IfExists;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
@@ -70,7 +70,15 @@ record DefinitionParser(StatementCursor in) {
         return new Statement.CreateLink(name, ifExists, in.string());
       }
     } while (clauses.readClause());
-if (in.accept("FROM FILES")) { return new Statement.CreateFileTable(name, ifExists, clauses.columns(), clauses.storage(), in.string(), in.accept("OPTIONS") ? in.list(in::option) : List.of()); }
+    if (in.accept("FROM FILES")) {
+      return new Statement.CreateFileTable(
+          name,
+          ifExists,
+          clauses.columns(),
+          clauses.storage(),
+          in.string(),
+          in.accept("OPTIONS") ? in.list(in::option) : List.of());
+    }
     in.refuse(
         "a table lies in the lake; to read one elsewhere, give LOCATION and no columns",
         "LOCATION");

@@ -1,6 +1,4 @@
 package io.varve.sql.parse;
-import java.util.StringJoiner;
-import io.varve.storage.Database;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +12,7 @@ import io.varve.sql.syntax.HistoryClauses.Kind;
 import io.varve.sql.syntax.HistoryClauses.Precedence;
 import io.varve.sql.syntax.Statement;
 import io.varve.sql.syntax.Statement.IfExists;
+import io.varve.storage.Database;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -21,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -57,7 +57,7 @@ final class HistoryParser {
     List<String> paths = new ArrayList<>();
     String table = in.tableName();
     Database database = table.equalsIgnoreCase("JDBC") && in.seesString() ? database() : null;
-if (table.equalsIgnoreCase("FILES") && in.seesString()) {
+    if (table.equalsIgnoreCase("FILES") && in.seesString()) {
       do {
         paths.add(in.string());
       } while (in.accept(","));
@@ -111,21 +111,30 @@ if (table.equalsIgnoreCase("FILES") && in.seesString()) {
             per,
             precedence,
             deleteWhen,
-            compare, adopt, database);
+            compare,
+            adopt,
+            database);
     return new Statement.CreateHistory(name, ifExists, clauses, paths, options);
   }
 
-  /** A table's name is passed on as it is written. One that needs the database's own quotes is given as text. */
-private Database database() {
- String url = in.string();
- if (in.accept("QUERY")) { return new Database(url, null, in.string()); }
- in.expect("TABLE");
- StringJoiner name = new StringJoiner(".");
- do { name.add(in.seesString() ? in.string() : in.name().value()); } while (in.accept("."));
- return new Database(url, name.toString(), null);
-}
+  /**
+   * A table's name is passed on as it is written. One that needs the database's own quotes is given
+   * as text.
+   */
+  private Database database() {
+    String url = in.string();
+    if (in.accept("QUERY")) {
+      return new Database(url, null, in.string());
+    }
+    in.expect("TABLE");
+    StringJoiner name = new StringJoiner(".");
+    do {
+      name.add(in.seesString() ? in.string() : in.name().value());
+    } while (in.accept("."));
+    return new Database(url, name.toString(), null);
+  }
 
-/** A direction after the list holds for each column that has none of its own. */
+  /** A direction after the list holds for each column that has none of its own. */
   private Precedence precedence() {
     Supplier<Map.Entry<String, Optional<Boolean>>> step =
         () -> Map.entry(in.name().value(), ascending());

@@ -1,7 +1,7 @@
 package io.varve.sql.syntax;
-import io.varve.storage.Database;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.varve.storage.Database;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -25,10 +25,12 @@ public record HistoryClauses(
     @Nullable Precedence precedence,
     @Nullable String deleteWhen,
     @Nullable Compare compare,
-    @Nullable Adopt adopt, @Nullable Database database) {
+    @Nullable Adopt adopt,
+    @Nullable Database database) {
 
   public static final HistoryClauses NONE =
-      new HistoryClauses(null, null, List.of(), null, null, List.of(), null, null, null, null, null);
+      new HistoryClauses(
+          null, null, List.of(), null, null, List.of(), null, null, null, null, null);
 
   /** What the source's rows are. */
   public enum Kind {
@@ -90,5 +92,4 @@ public record HistoryClauses(
 
   /** A Type 2 table to start from, and the names of its own columns. */
   public record Adopt(String table, String validFrom, String validTo, @Nullable String id) {}
-
 }

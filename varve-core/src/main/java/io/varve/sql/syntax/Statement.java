@@ -28,7 +28,7 @@ public sealed interface Statement {
 
     R visit(CreateTable statement);
 
-R visit(CreateFileTable statement);
+    R visit(CreateFileTable statement);
 
     R visit(CreateLink statement);
 
@@ -550,7 +550,20 @@ R visit(CreateFileTable statement);
     }
   }
 
-/** @param columns none if the files give them */
-record CreateFileTable(String name, IfExists ifExists, List<ColumnDefinition> columns, Storage storage, String path, List<Map.Entry<Token, String>> options) implements Statement {
-@Override public <R> R accept(Visitor<R> visitor) { return visitor.visit(this); } }
+  /**
+   * @param columns none if the files give them
+   */
+  record CreateFileTable(
+      String name,
+      IfExists ifExists,
+      List<ColumnDefinition> columns,
+      Storage storage,
+      String path,
+      List<Map.Entry<Token, String>> options)
+      implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 }

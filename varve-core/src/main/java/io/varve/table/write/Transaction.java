@@ -98,9 +98,11 @@ public final class Transaction implements AutoCloseable {
   }
 
   /** Whether its columns, layout and properties are those of a version. */
-public boolean hasMetadataOf(TableVersion version) { return metadata.equals(version.metadata()); }
+  public boolean hasMetadataOf(TableVersion version) {
+    return metadata.equals(version.metadata());
+  }
 
-/** Sets a table property. Those that say how to write take effect for later writes. */
+  /** Sets a table property. Those that say how to write take effect for later writes. */
   public void setProperty(String key, String value) {
     requireOpen();
     if (key.equalsIgnoreCase(ColumnMapping.MODE) && value.equalsIgnoreCase("name")) {

@@ -1,5 +1,4 @@
 package io.varve.files.convert;
-import io.varve.files.options.ValueForms;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +11,7 @@ import io.varve.VarveException;
 import io.varve.files.options.OptionSyntax;
 import io.varve.files.options.Quoting;
 import io.varve.files.options.ReadOptions;
+import io.varve.files.options.ValueForms;
 import io.varve.files.problems.Fault;
 import java.time.ZoneId;
 import java.util.List;
@@ -35,11 +35,14 @@ class ConverterTest {
         UTF_8,
         Optional.ofNullable(dateFormat),
         Optional.ofNullable(decimalSeparator),
-        ZoneId.of(zone), Set.of(),
+        ZoneId.of(zone),
+        Set.of(),
         Optional.empty(),
         Quoting.USUAL,
         false,
-        OptionSyntax.COMMAND_LINE, ValueForms.PLAIN); }
+        OptionSyntax.COMMAND_LINE,
+        ValueForms.PLAIN);
+  }
 
   /** Each cell's value or fault, once the column has shown all it can. */
   private static List<String> column(String type, ReadOptions options, String... cells) {

@@ -2,12 +2,13 @@ package io.varve.duckdb.rows;
 
 import static java.util.Objects.requireNonNull;
 
-import io.varve.Bytes;
 import io.varve.Column;
 import io.varve.Type;
+import io.varve.duckdb.callback.Wire;
 import io.varve.duckdb.syntax.Literals;
 import io.varve.duckdb.syntax.Sql;
 import io.varve.engine.render.Renderer;
+import io.varve.plan.Types;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,7 +17,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,8 +35,8 @@ import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The table function that gives DuckDB the rows of a {@link RowFeed}.
- * The driver's appender runs a statement for every 2,048 rows, and takes three times as long.
+ * The table function that gives DuckDB the rows of a {@link RowFeed}. The driver's appender runs a
+ * statement for every 2,048 rows, and takes three times as long.
  */
 public final class RowsFunction
     implements DuckDBTableFunction<RowsFunction.Load, RowsFunction.Load, RowsFunction.Load> {
@@ -74,7 +74,9 @@ public final class RowsFunction
 
   /** The driver's vectors take no bytes, no nested values, and not every timestamp. */
   private static String restored(String value, Type type) {
-    if (type.equals(Type.BINARY) || Types.isNested(type)) { return Wire.fromText(value, type); }
+    if (type.equals(Type.BINARY) || Types.isNested(type)) {
+      return Wire.fromText(value, type);
+    }
     return type.equals(Type.TIMESTAMP) || type.equals(Type.TIMESTAMP_NTZ)
         ? "make_timestamp(" + value + ")"
         : value;
@@ -133,7 +135,8 @@ public final class RowsFunction
         @Nullable String[] texts = new String[rows.size()];
         for (int row = 0; row < texts.length; row++) {
           Object value = rows.get(row)[column];
-          texts[row] = value == null ? null : value instanceof String text ? text : Wire.write(value, type);
+          texts[row] =
+              value == null ? null : value instanceof String text ? text : Wire.write(value, type);
         }
         load.text().set(vector, texts);
       } else {

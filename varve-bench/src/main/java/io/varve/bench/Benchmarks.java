@@ -26,8 +26,7 @@ public final class Benchmarks {
     BACKLOG,
     KEYS,
     AGE,
-    COMMITS,
-    VIEWS,
+    COMMITS, DATABASE, VIEWS,
     AUTO,
     TPCH,
     ROWS,
@@ -83,6 +82,14 @@ public final class Benchmarks {
       case KEYS -> new GrowthBenchmark(setup).keys();
       case AGE -> new GrowthBenchmark(setup).age(months);
       case COMMITS -> new CommitsBenchmark(setup).run();
+      case DATABASE -> {
+        String server = System.getenv(DatabaseBenchmark.VARIABLE);
+        if (server == null) {
+          System.err.println("database: skipped, since " + DatabaseBenchmark.VARIABLE + " is not set");
+        } else {
+          new DatabaseBenchmark(setup, server).run();
+        }
+      }
       case VIEWS, AUTO, TPCH -> {
         try (ViewsBenchmark views = new ViewsBenchmark(setup)) {
           if (part == Part.VIEWS) {

@@ -123,7 +123,7 @@ class ArchiveTest {
     "tutorial, 9",
     "history, 2",
     "repairs, 2",
-    "files, 2",
+    "files, 2", "databases, 1", "debezium, 1", "file-tables, 1",
     "views, 1",
     "sql, 2",
     "queries, 1",

@@ -1,4 +1,7 @@
 package io.varve.history;
+import io.varve.Settings;
+import io.varve.Lake;
+import org.junit.jupiter.api.Tag;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -154,32 +157,13 @@ class PostgresTest extends LakeFixture {
   void aWriterNeverShowsHalfATransaction() throws Exception {
     server.run(
         "CREATE TABLE accounts AS SELECT id, 100 AS balance FROM generate_series(1, 30000) id; CREATE INDEX ON accounts (id)");
-    AtomicBoolean done = new AtomicBoolean();
-    FutureTask<Integer> writer =
-        new FutureTask<>(
-            () -> {
-              int transfers = 0;
-              try (Connection connection = server.connect();
-                  Statement statement = connection.createStatement()) {
-                while (!done.get()) {
-                  statement.execute(
-                      "UPDATE accounts SET balance = balance + CASE WHEN id < 15000 THEN 1 ELSE -1 END WHERE id IN (%d, %d)"
-                          .formatted(1 + transfers % 9999, 30000 - transfers++ % 9999));
-                }
-              }
-              return transfers;
-            });
-    new Thread(writer).start();
-    try {
+    server.whileTransferring(() -> {
       for (int i = 0; i < 3; i++) {
         lake.track(of("accounts"));
         assertThat(rows("SELECT count(*), sum(balance) FROM h WHERE isactive"))
             .containsExactly("30000,3000000");
       }
-    } finally {
-      done.set(true);
-    }
-    assertThat(writer.get()).isPositive();
+    });
     assertThat(rows("SELECT count(*) > 30000 FROM h")).containsExactly("true");
   }
 
@@ -196,16 +180,7 @@ class PostgresTest extends LakeFixture {
                   "SELECT id, CASE WHEN id = 29990 THEN pg_advisory_xact_lock(1)::text END AS gate FROM t")
               .key("id"));
       statement.execute("SELECT pg_advisory_lock(1)");
-      FutureTask<Void> killer =
-          new FutureTask<>(
-              () -> {
-                while (!statement.executeQuery("SELECT 1 FROM pg_locks WHERE NOT granted").next()) {
-                  Thread.sleep(10);
-                }
-                doomed.kill();
-                return null;
-              });
-      new Thread(killer).start();
+      FutureTask<Void> killer = doomed.killOnce(statement, "SELECT 1 FROM pg_locks WHERE NOT granted");
       refused(again(), VarveException.Kind.RETRY, "nothing was written");
       killer.get();
     }
@@ -238,5 +213,16 @@ class PostgresTest extends LakeFixture {
         .containsExactly("1,a", "1,b", "2,late", "4,ahead", "5,now");
     assertThat(lake.refresh().get(0).strategy()).isEqualTo(Refresh.Strategy.NONE);
     verifies();
+  }
+
+@Test
+  @Tag("long")
+  void tenMillionRowsLoadUnderAGigabyte() throws Exception {
+    server.run("CREATE UNLOGGED TABLE big AS SELECT id, md5(id::text) AS name, id * 0.01::numeric(3,2) AS amount, date '2020-01-01' + id % 999 AS day FROM generate_series(1, 10000000) id");
+    try (Lake small = Lake.open(folder.resolve("small"), Settings.defaults().withMemoryLimit(1L << 30))) {
+      assertThat(small.track(of("big")).rowsAdded()).isEqualTo(10_000_000);
+      server.run("UPDATE big SET name = '' WHERE id % 1000 = 0");
+      assertThat(small.refresh().get(0).rowsAdded()).isEqualTo(20_000);
+    }
   }
 }

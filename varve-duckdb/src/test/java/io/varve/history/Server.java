@@ -1,4 +1,9 @@
 package io.varve.history;
+import java.util.concurrent.atomic.AtomicBoolean;
+import io.varve.files.database.Connections;
+import io.varve.storage.Database;
+import java.util.Properties;
+import java.util.concurrent.FutureTask;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -75,6 +80,16 @@ final class Server implements AutoCloseable {
         "-F");
   }
 
+  static Server mysql(Path folder) throws Exception {
+    String bin = System.getenv("VARVE_MYSQL_BIN");
+    assumeTrue(bin != null, "VARVE_MYSQL_BIN is not set");
+    String data = "--datadir=" + folder.resolve("data");
+    Path users = Files.writeString(folder.resolve("users.sql"), "CREATE DATABASE shop;\nCREATE USER tester IDENTIFIED BY '" + PASSWORD + "';\nGRANT ALL ON *.* TO tester;\n");
+    assertThat(start(folder, bin + "/mysqld", "--no-defaults", "--initialize-insecure", data).waitFor()).isZero();
+    int port = freePort();
+    return new Server(folder, "jdbc:mysql://127.0.0.1:" + port + "/shop?user=tester&allowMultiQueries=true", bin + "/mysqld", "--no-defaults", data, "--init-file=" + users, "--bind-address=127.0.0.1", "--port=" + port, "--socket=" + folder.resolve("s"), "--mysqlx=OFF", "--sql-mode=", "--default-time-zone=+05:00", "--cte-max-recursion-depth=100000");
+  }
+
   /** CI must have the server, and elsewhere the test is skipped without it. */
   private static Path programs(String variable) {
     String folder = System.getenv(variable);
@@ -107,7 +122,9 @@ final class Server implements AutoCloseable {
   }
 
   Connection connect() throws SQLException {
-    return DriverManager.getConnection(url, "tester", PASSWORD);
+    Properties settings = new Properties();
+    settings.setProperty("password", PASSWORD);
+    return Connections.driver(new Database(url, "", null)).connect(url, settings);
   }
 
   void run(String sql) throws SQLException {
@@ -127,5 +144,39 @@ final class Server implements AutoCloseable {
         Stream.concat(process.descendants(), Stream.of(process.toHandle())).toList();
     all.forEach(ProcessHandle::destroyForcibly);
     process.onExit().join();
+  }
+
+/** Does some work while money moves between the 30,000 rows of the table accounts. */
+  void whileTransferring(Runnable work) throws Exception {
+    AtomicBoolean done = new AtomicBoolean();
+    FutureTask<Integer> writer = new FutureTask<>(() -> {
+      int transfers = 0;
+      try (Connection connection = connect(); Statement statement = connection.createStatement()) {
+        while (!done.get()) {
+          statement.execute("UPDATE accounts SET balance = balance + CASE WHEN id < 15000 THEN 1 ELSE -1 END WHERE id IN (%d, %d)".formatted(1 + transfers % 9999, 30000 - transfers++ % 9999));
+        }
+      }
+      return transfers;
+    });
+    new Thread(writer).start();
+    try {
+      work.run();
+    } finally {
+      done.set(true);
+    }
+    assertThat(writer.get()).isPositive();
+  }
+
+  /** Kills the server, from another thread, as soon as a query has a row. */
+  FutureTask<Void> killOnce(Statement statement, String query) {
+    FutureTask<Void> killer = new FutureTask<>(() -> {
+      while (!statement.executeQuery(query).next()) {
+        Thread.sleep(10);
+      }
+      kill();
+      return null;
+    });
+    new Thread(killer).start();
+    return killer;
   }
 }

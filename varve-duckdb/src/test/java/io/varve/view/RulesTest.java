@@ -190,11 +190,11 @@ class RulesTest extends ViewFixture {
   void autoKeepsAViewThatIsReadIncrementalForLonger() {
     lake.sql(
         """
-        CREATE TABLE t AS SELECT id FROM range(120000);
+        CREATE TABLE t AS SELECT id FROM range(200000);
         CREATE MATERIALIZED VIEW a AS SELECT id FROM t;
         CREATE MATERIALIZED VIEW b AS SELECT id FROM t;
         CREATE MATERIALIZED VIEW c AS SELECT count(*) AS n FROM b;
-        DELETE FROM t WHERE id < 35000
+        DELETE FROM t WHERE id < 60000
         """);
     assertThat(refresh()).containsExactly("a FULL", "b INCREMENTAL", "c INCREMENTAL");
     lake.sql("INSERT OVERWRITE t SELECT id + 1 FROM t");

@@ -26,7 +26,7 @@ import java.util.concurrent.ConcurrentHashMap;
  *
  * @param variable the environment variable that the user named for it
  */
-record Connections(Database database, Optional<String> variable) {
+public record Connections(Database database, Optional<String> variable) {
   private static final String DEFAULT_VARIABLE = "VARVE_JDBC_PASSWORD";
   private static final Map<String, ClassLoader> FOLDERS = new ConcurrentHashMap<>();
 
@@ -40,7 +40,7 @@ record Connections(Database database, Optional<String> variable) {
     Properties settings = new Properties();
     settings.putAll(vendor.settings());
     password().ifPresent(password -> settings.setProperty("password", password));
-    try (Connection connection = driver().connect(database.url(), settings)) {
+    try (Connection connection = driver(database).connect(database.url(), settings)) {
       vendor.begin(connection);
       T result = work.on(connection);
       connection.rollback();
@@ -85,7 +85,7 @@ record Connections(Database database, Optional<String> variable) {
         : VarveException.retry(fact + "; nothing was written", null);
   }
 
-  private Driver driver() throws SQLException {
+  /** One of the class path, or of the folder of drivers. */ public static Driver driver(Database database) throws SQLException {
     String folder =
         System.getProperty("varve.drivers", Objects.toString(System.getenv("VARVE_DRIVERS"), ""));
     for (Driver driver :

@@ -20,6 +20,7 @@
     <module>varve-zset</module>
     <module>varve-core</module>
     <module>varve-duckdb</module>
+    <module>varve-buckets</module>
     <module>varve-spark</module>
     <module>varve-conformance</module>
     <module>varve-cli</module>
@@ -105,6 +106,11 @@
       </dependency>
       <dependency>
         <groupId>io.varve</groupId>
+        <artifactId>varve-buckets</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.varve</groupId>
         <artifactId>varve-spark</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -178,6 +184,9 @@
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <environmentVariables>
               <VARVE_JDBC_PASSWORD>dummy-Secret-7</VARVE_JDBC_PASSWORD>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <NO_GCE_CHECK>true</NO_GCE_CHECK>
+              <XDG_CACHE_HOME>${project.build.directory}/cache</XDG_CACHE_HOME>
             </environmentVariables>
             <properties>
               <configurationParameters>

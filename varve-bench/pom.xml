@@ -47,6 +47,11 @@
       <artifactId>varve-duckdb</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.varve</groupId>
+      <artifactId>varve-buckets</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>

@@ -25,6 +25,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.varve</groupId>
+      <artifactId>varve-buckets</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

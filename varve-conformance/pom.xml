@@ -53,6 +53,18 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>io.varve</groupId>
+      <artifactId>varve-buckets</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.varve</groupId>
+      <artifactId>varve-buckets</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.trino.tpcds</groupId>
       <artifactId>tpcds</artifactId>
       <version>1.4</version>

@@ -1,7 +1,9 @@
 package io.varve;
 
+import io.varve.catalog.SmallFile;
 import io.varve.export.CsvText;
 import io.varve.export.ResultFile;
+import io.varve.storage.Storage;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
@@ -64,5 +66,10 @@ public final class Export {
   /** Prints rows as CSV with their exact values, and leaves the writer open. */
   public static void csv(List<Column> columns, Iterable<Row> rows, Writer out) throws IOException {
     CsvText.write(columns, rows, out);
+  }
+
+  /** Saves text as UTF-8, in place of any file of that name. */
+  public static void text(String text, Location file) {
+    new SmallFile(Storage.of(file), file).write(text);
   }
 }

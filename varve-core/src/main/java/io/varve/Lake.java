@@ -43,7 +43,7 @@ public final class Lake implements AutoCloseable {
 
   private Lake(
       Location folder, Settings settings, LazyEngine engine, Function<Location, Storage> storages) {
-    engine.requireReaches(folder);
+
     catalog = new Catalog(folder, storages);
     this.engine = engine;
     refresher = new Refresher(catalog, engine);

@@ -52,8 +52,8 @@ public final class Location implements Comparable<Location> {
   }
 
   /**
-   * Reads a local path or a URI. A URI other than {@code file:} can be used only with varve-spark
-   * on the classpath.
+   * Reads a local path or a URI. A bucket needs varve-buckets on the classpath, and any other URI
+   * than {@code file:} needs varve-spark.
    *
    * @throws VarveException if it is the URL of a database
    */
@@ -134,9 +134,7 @@ public final class Location implements Comparable<Location> {
    */
   public Path toPath() {
     if (local == null) {
-      throw VarveException.usage(
-          this + " is not on a local or mounted disk, which the embedded engine needs",
-          "use --engine spark, or mount it");
+      throw VarveException.usage(this + " is not on a local or mounted disk", "give a local path");
     }
     return local;
   }

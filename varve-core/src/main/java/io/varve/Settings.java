@@ -11,13 +11,16 @@ public final class Settings {
   private final Listener listener;
 
   private final Optional<String> catalog;
+  private final long cacheSize;
 
   private Settings(
       String engine,
       Optional<String> master,
       OptionalLong memoryLimit,
       Listener listener,
-      Optional<String> catalog) {
+      Optional<String> catalog,
+      long cacheSize) {
+    this.cacheSize = cacheSize;
     this.catalog = catalog;
     this.engine = engine;
     this.master = master;
@@ -32,17 +35,18 @@ public final class Settings {
         Optional.empty(),
         OptionalLong.empty(),
         new Listener() {},
-        Optional.empty());
+        Optional.empty(),
+        10L << 30);
   }
 
   /** The engine by name. Its module must be on the classpath. */
   public Settings withEngine(String name) {
-    return new Settings(name, master, memoryLimit, listener, catalog);
+    return new Settings(name, master, memoryLimit, listener, catalog, cacheSize);
   }
 
   /** The cluster on which the engine {@code spark} starts a session, if the JVM has none. */
   public Settings withMaster(String url) {
-    return new Settings(engine, Optional.of(url), memoryLimit, listener, catalog);
+    return new Settings(engine, Optional.of(url), memoryLimit, listener, catalog, cacheSize);
   }
 
   /** The bytes that the embedded engine may use before it spills to disk. */
@@ -51,12 +55,12 @@ public final class Settings {
       throw VarveException.usage(
           "a memory limit of " + bytes + " bytes", "give a size such as 4GB");
     }
-    return new Settings(engine, master, OptionalLong.of(bytes), listener, catalog);
+    return new Settings(engine, master, OptionalLong.of(bytes), listener, catalog, cacheSize);
   }
 
   /** Who hears notes, warnings and progress. By default nobody does. */
   public Settings withListener(Listener listener) {
-    return new Settings(engine, master, memoryLimit, listener, catalog);
+    return new Settings(engine, master, memoryLimit, listener, catalog, cacheSize);
   }
 
   /**
@@ -64,7 +68,19 @@ public final class Settings {
    * main.sales.orders}. By default it is its folder's.
    */
   public Settings withCatalog(String name) {
-    return new Settings(engine, master, memoryLimit, listener, Optional.of(name));
+    return new Settings(engine, master, memoryLimit, listener, Optional.of(name), cacheSize);
+  }
+
+  /**
+   * The bytes of files from buckets that the embedded engine keeps on disk between runs. The
+   * default is 10 GB.
+   */
+  public Settings withCacheSize(long bytes) {
+    return new Settings(engine, master, memoryLimit, listener, catalog, bytes);
+  }
+
+  public long cacheSize() {
+    return cacheSize;
   }
 
   public Optional<String> catalog() {

@@ -1,6 +1,7 @@
 package io.varve.bench;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -26,7 +27,10 @@ public final class Benchmarks {
     BACKLOG,
     KEYS,
     AGE,
-    COMMITS, DATABASE, VIEWS,
+    COMMITS,
+    DATABASE,
+    BUCKET,
+    VIEWS,
     AUTO,
     TPCH,
     ROWS,
@@ -82,14 +86,12 @@ public final class Benchmarks {
       case KEYS -> new GrowthBenchmark(setup).keys();
       case AGE -> new GrowthBenchmark(setup).age(months);
       case COMMITS -> new CommitsBenchmark(setup).run();
-      case DATABASE -> {
-        String server = System.getenv(DatabaseBenchmark.VARIABLE);
-        if (server == null) {
-          System.err.println("database: skipped, since " + DatabaseBenchmark.VARIABLE + " is not set");
-        } else {
-          new DatabaseBenchmark(setup, server).run();
-        }
-      }
+      case DATABASE ->
+          server(DatabaseBenchmark.VARIABLE, url -> new DatabaseBenchmark(setup, url).run());
+      case BUCKET ->
+          server(
+              BucketBenchmark.VARIABLE,
+              url -> new BucketBenchmark(setup, URI.create(url)).run(months));
       case VIEWS, AUTO, TPCH -> {
         try (ViewsBenchmark views = new ViewsBenchmark(setup)) {
           if (part == Part.VIEWS) {
@@ -118,6 +120,19 @@ public final class Benchmarks {
       case RELEASE -> new ReleaseBenchmark(setup).run();
       case SCALING -> new ScalingBenchmark(setup).run();
       case START -> new StartBenchmark(setup).run();
+    }
+  }
+
+  private interface Served {
+    void run(String url) throws IOException, SQLException;
+  }
+
+  private static void server(String variable, Served part) throws IOException, SQLException {
+    String url = System.getenv(variable);
+    if (url == null) {
+      System.err.println("a part is skipped, since " + variable + " is not set");
+    } else {
+      part.run(url);
     }
   }
 }

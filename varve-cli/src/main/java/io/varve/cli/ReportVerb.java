@@ -1,14 +1,13 @@
 package io.varve.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.varve.Export;
 import io.varve.Lake;
+import io.varve.Location;
 import io.varve.Status;
 import io.varve.VarveException;
 import io.varve.cli.report.Report;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParentCommand;
@@ -28,12 +27,13 @@ final class ReportVerb implements Verb {
 
   @Override
   public int run(Lake lake, Output output) throws IOException {
-    Path file = varve.file().orElse(Path.of("report.html"));
-    if (!file.toString().matches("(?is).*\\.html?")) {
+    String file = varve.file().orElse("report.html");
+    Location place = Location.of(file);
+    if (!file.matches("(?is).*\\.html?")) {
       throw VarveException.usage(
           "the report is a page, and " + file + " is not named like one",
           "give --output a name that ends in .html");
-    } else if (!Files.isDirectory(file.toAbsolutePath().resolveSibling("."))) {
+    } else if (place.isLocal() && !Files.isDirectory(place.parent().toPath())) {
       throw VarveException.usage("there is no folder for " + file, "make it, or give another path");
     }
     List<Status> tables = lake.status();
@@ -41,7 +41,7 @@ final class ReportVerb implements Verb {
       throw VarveException.usage(
           "the lake has no tables to report on", "check --lake, or start with varve track");
     }
-    Files.write(file, Report.of(lake, tables).getBytes(UTF_8));
+    Export.text(Report.of(lake, tables), place);
     if (output.isForPeople()) {
       output.line("wrote " + file);
     }

@@ -5,7 +5,6 @@ import io.varve.Lake;
 import io.varve.Location;
 import io.varve.Settings;
 import io.varve.VarveException;
-import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -48,7 +47,8 @@ final class Varve {
       paramLabel = "DIR",
       scope = ScopeType.INHERIT,
       order = 100,
-      description = "The lake's folder, or with Spark its URI (default $VARVE_LAKE, else ./lake).")
+      description =
+          "The lake's folder, or a URI such as s3://bucket/lake (default $VARVE_LAKE, else ./lake).")
   private String lake = environment("VARVE_LAKE", "lake");
 
   @Option(
@@ -66,7 +66,7 @@ final class Varve {
       order = 101,
       description =
           "Save the rows as a .csv, .parquet or .xlsx file instead of printing them; for report, the .html file.")
-  private Optional<Path> file = Optional.empty();
+  private Optional<String> file = Optional.empty();
 
   @Option(
       names = "--engine",
@@ -102,6 +102,14 @@ final class Varve {
           "The lake's name in names of three or four parts (default $VARVE_CATALOG, else its folder's).")
   private String catalog = environment("VARVE_CATALOG", "");
 
+  @Option(
+      names = "--cache-size",
+      paramLabel = "SIZE",
+      scope = ScopeType.INHERIT,
+      order = 103,
+      description = "Disk for copies of files in buckets (default $VARVE_CACHE_SIZE, else 10GB).")
+  private String cacheSize = environment("VARVE_CACHE_SIZE", "");
+
   Varve(Console console) {
     this.console = console;
   }
@@ -109,6 +117,8 @@ final class Varve {
   Lake openLake() {
     Settings settings = Settings.defaults().withEngine(engine).withListener(console);
     settings = catalog.isEmpty() ? settings : settings.withCatalog(catalog);
+    settings =
+        cacheSize.isEmpty() ? settings : settings.withCacheSize(bytes("--cache-size", cacheSize));
     if (!master.isEmpty()) {
       if (!engine.equalsIgnoreCase("spark")) {
         throw VarveException.usage("--master is for Spark alone", "add --engine spark");
@@ -117,25 +127,31 @@ final class Varve {
     }
     return Lake.open(
         Location.of(lake),
-        memoryLimit.isEmpty() ? settings : settings.withMemoryLimit(bytes(memoryLimit)));
+        memoryLimit.isEmpty()
+            ? settings
+            : settings.withMemoryLimit(bytes("--memory-limit", memoryLimit)));
   }
 
-  Optional<Path> file() {
+  Optional<String> file() {
     return file;
   }
 
   Output outputOf(Verb verb) {
-    return new Output(
-        console,
-        format,
-        file.filter(unused -> verb.givesRows()).map(path -> Export.to(path).withListener(console)));
+    return new Output(console, format, file.filter(unused -> verb.givesRows()).map(this::export));
   }
 
-  private static long bytes(String size) {
+  private Export export(String name) {
+    return (Location.of(name).isLocal()
+            ? Export.to(Location.parse(name))
+            : Export.to(Location.of(name)))
+        .withListener(console);
+  }
+
+  private static long bytes(String option, String size) {
     Matcher parts = SIZE.matcher(size.toUpperCase(Locale.ROOT));
     if (!parts.matches()) {
       throw VarveException.usage(
-          "--memory-limit cannot be '" + size + "'", "give a size such as 512MB or 4GB");
+          option + " cannot be '" + size + "'", "give a size such as 512MB or 4GB");
     }
     return (long)
         (Double.parseDouble(parts.group(1)) * Math.pow(1024, "KMGT".indexOf(parts.group(2)) + 1));

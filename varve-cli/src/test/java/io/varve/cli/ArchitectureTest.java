@@ -75,6 +75,8 @@ class ArchitectureTest {
   void eachLibraryHasOneUser() {
     only("io.varve.table.log", "io.delta..");
     only("io.varve.duckdb..", "org.duckdb..");
+    only("io.varve.bucket", "software.amazon..");
+    only("io.varve.bucket", "com.azure..");
     only("io.varve.sql.parse..", "io.varve.shaded..");
     only("io.varve.cli.report..", "org.eclipse.elk..");
   }
@@ -107,8 +109,9 @@ class ArchitectureTest {
         "io.varve.duckdb..",
         "io.varve.plan",
         "io.varve.engine..",
-        "io.varve.function",
+        "io.varve.function..",
         "io.varve.storage");
+    usesOnly("io.varve.bucket", "io.varve.storage");
   }
 
   /** The dot is the parent package itself. */
@@ -173,7 +176,8 @@ class ArchitectureTest {
         .that()
         .resideOutsideOfPackage("io.varve.cli..")
         .and()
-        .haveNameNotMatching(".*\\.(LocalDisk|LockFile|LocalCopy|SpillFolder|FileNames)(\\$.*)?")
+        .haveNameNotMatching(
+            ".*\\.(LocalDisk|LockFile|FileCache|LocalCopy|SpillFolder|FileNames)(\\$.*)?")
         .should()
         .dependOnClassesThat(
             belongToAnyOf(

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.Column;
+import io.varve.Lake;
 import io.varve.Row;
 import io.varve.Settings;
 import io.varve.Type;
@@ -16,12 +17,14 @@ import io.varve.plan.Plan;
 import io.varve.plan.Scope;
 import io.varve.plan.Types;
 import io.varve.zset.ZSet;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Every aggregate against Spark, over groups with NULLs, with one row, and with only NULL. */
 class AggregatesTest {
@@ -59,6 +62,31 @@ class AggregatesTest {
           "covar_samp covar_pop corr: i, d; i, l",
           "collect_list array_agg collect_set: s; l");
 
+  /** Those that the resolver writes with other aggregates, or that have a syntax of their own. */
+  private static final List<String> WRITTEN =
+      List.of(
+          "approx_percentile(i, 0.3)",
+          "percentile_approx(m, array(0.3, 0.9))",
+          "kurtosis(m)",
+          "skewness(m)",
+          "listagg(s, ',') WITHIN GROUP (ORDER BY s)",
+          "string_agg(DISTINCT s) WITHIN GROUP (ORDER BY s DESC)",
+          "mode(s, true)",
+          "percentile_cont(0.3) WITHIN GROUP (ORDER BY i)",
+          "percentile_disc(0.3) WITHIN GROUP (ORDER BY m DESC)",
+          "regr_avgx(m, l)",
+          "regr_avgy(m, l)",
+          "regr_count(m, l)",
+          "regr_intercept(g + l % 7, l % 3)",
+          "regr_r2(l % 7, l % 3)",
+          "regr_slope(l % 7, l % 3)",
+          "regr_sxx(m, l % 7)",
+          "regr_sxy(l % 3, l % 7)",
+          "regr_syy(l % 7, m)",
+          "try_avg(m)",
+          "try_sum(l)",
+          "try_sum(9223372036854775807L)");
+
   private record Call(String function, String operands) {
     Aggregation on(Scope scope) {
       List<Expr> arguments =
@@ -95,7 +123,11 @@ class AggregatesTest {
 
   @Test
   void everyAggregateHasACase() {
-    assertThat(calls().stream().map(Call::function).distinct())
+    assertThat(
+            Stream.concat(
+                    calls().stream().map(Call::function),
+                    WRITTEN.stream().map(call -> call.substring(0, call.indexOf('('))))
+                .distinct())
         .containsExactlyInAnyOrderElementsOf(Functions.aggregateNames());
   }
 
@@ -126,6 +158,19 @@ class AggregatesTest {
       }
     }
     assertThat(differences).isEmpty();
+  }
+
+  @Test
+  void theWrittenCasesAgreeWithSpark(@TempDir Path folder) {
+    String query =
+        "SELECT " + String.join(", ", WRITTEN) + " FROM (" + ROWS + ") GROUP BY g ORDER BY g";
+    try (Lake lake = Lake.open(folder)) {
+      assertThat(lake.sql(query).stream().map(Row::values).toList())
+          .usingRecursiveComparison()
+          .withEqualsForType(
+              (Double a, Double b) -> Math.abs(a - b) <= 1e-9 * (1 + Math.abs(b)), Double.class)
+          .isEqualTo(Spark.sql(query).stream().map(Row::values).toList());
+    }
   }
 
   @Test

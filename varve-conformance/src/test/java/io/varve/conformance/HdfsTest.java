@@ -179,7 +179,7 @@ class HdfsTest {
               + "/linked/t'; CREATE TABLE u AS SELECT n + 1 AS n FROM far");
       there.sql("CREATE TABLE far USING DELTA LOCATION '" + local.resolve("u") + "'");
       assertThat(text(there.sql("SELECT * FROM far"))).isEqualTo("2");
-      assertRefused(() -> embedded.sql("SELECT * FROM far"), Kind.USAGE, root, "--engine spark");
+      assertThat(text(embedded.sql("SELECT * FROM far"))).isEqualTo("1");
     }
   }
 
@@ -290,10 +290,9 @@ class HdfsTest {
     try (Lake lake = SparkLake.open(session, root + "/named")) {
       assertThat(lake.sql("CREATE TABLE t (n INT); SHOW TABLES")).hasSize(1);
     }
-    assertRefused(
-        () -> Lake.open(Location.of(root), Settings.defaults().withEngine("duckdb")),
-        Kind.USAGE,
-        "not on a local or mounted disk",
-        "--engine spark");
+    try (Lake embedded =
+        Lake.open(Location.of(root + "/named"), Settings.defaults().withEngine("duckdb"))) {
+      assertThat(text(embedded.sql("INSERT INTO t VALUES (1); TABLE t"))).isEqualTo("1");
+    }
   }
 }

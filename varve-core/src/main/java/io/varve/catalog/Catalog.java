@@ -4,6 +4,7 @@ import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.sql.syntax.Statement;
 import io.varve.storage.FileInfo;
+import io.varve.storage.InParallel;
 import io.varve.storage.Storage;
 import io.varve.table.DeltaTable;
 import io.varve.table.TableKind;
@@ -172,16 +173,32 @@ public final class Catalog {
   /** The name of every table, in order. */
   public List<String> names() {
     List<String> names = new ArrayList<>();
-    for (Location folder : folders(lake)) {
+    for (Location folder : withLogsListed(folders(lake))) {
       if (isTaken(at(folder))) {
         names.add(nameOf(folder));
       } else {
-        folders(folder).stream()
+        withLogsListed(folders(folder)).stream()
             .filter(inner -> isTaken(at(inner)))
             .forEach(inner -> names.add(nameOf(folder) + "." + nameOf(inner)));
       }
     }
     return names.stream().filter(NAME.asMatchPredicate()).distinct().sorted().toList();
+  }
+
+  /**
+   * In a bucket, a run opens the logs of many tables side by side rather than one after another.
+   */
+  private List<Location> withLogsListed(List<Location> folders) {
+    if (remembers && storages.apply(lake).isObjectStore()) {
+      try {
+        InParallel.map(
+            folders.stream().map(this::at).filter(table -> !table.wasListed()).toList(),
+            table -> table.log().readNewest());
+      } catch (IOException | VarveException ignored) {
+        // Whoever needs that table meets the failure again.
+      }
+    }
+    return folders;
   }
 
   /** The latest version of a table that must exist. */

@@ -6,7 +6,7 @@ import io.varve.Settings;
 public interface EngineProvider {
   String name();
 
-  /** Whether it reaches only files on a local or mounted disk. */
+  /** Whether it runs in this process alone, so that starting it early costs little. */
   boolean isEmbedded();
 
   Engine start(Settings settings);

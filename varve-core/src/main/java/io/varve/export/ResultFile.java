@@ -40,7 +40,7 @@ public final class ResultFile {
   public static ResultFile at(Location file, String name) {
     if (Storage.isFolder(file)) {
       throw VarveException.usage(name + " is a folder", "give the name of a file");
-    } else if (!Storage.isFolder(file.parent())) {
+    } else if (!Storage.of(file).isObjectStore() && !Storage.isFolder(file.parent())) {
       throw VarveException.usage(
           "there is no folder " + file.parent(), "make it, or check the path");
     }

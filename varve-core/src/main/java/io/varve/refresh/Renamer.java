@@ -19,6 +19,7 @@ import io.varve.table.DeltaTable;
 import io.varve.table.TableVersion;
 import io.varve.table.format.StoredJson;
 import io.varve.table.log.Lease;
+import io.varve.table.log.Move;
 import io.varve.table.write.Transaction;
 import io.varve.view.StoredView;
 import java.io.IOException;
@@ -240,9 +241,8 @@ public record Renamer(Catalog catalog, LazyEngine engine) {
   private void move(String from, String to) {
     DeltaTable table = catalog.table(from);
     try (Lease lease = table.lease()) {
-      if (catalog.has(from)) {
-        table.files().storage().moveFolder(table.folder(), catalog.table(to).folder());
-      } else if (new PlainViews(catalog).find(from).isPresent()) {
+      Move.run(table.files(), catalog.table(to).folder(), catalog.has(from));
+      if (new PlainViews(catalog).find(from).isPresent()) {
         new PlainViews(catalog).remove(from);
       }
     } catch (IOException e) {

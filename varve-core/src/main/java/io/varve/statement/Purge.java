@@ -10,6 +10,7 @@ import io.varve.engine.run.LazyEngine;
 import io.varve.history.state.StoredHistory;
 import io.varve.refresh.Graph;
 import io.varve.refresh.Refresher;
+import io.varve.storage.FileCache;
 import io.varve.table.TableKind;
 import io.varve.view.StoredView;
 import java.time.Duration;
@@ -47,6 +48,13 @@ record Purge(Catalog catalog, LazyEngine engine, Writes writes, String history) 
       } else {
         writes.vacuum(name, Optional.of(Duration.ZERO));
       }
+    }
+    FileCache.clear();
+    if (catalog.table(history).files().storage().isObjectStore()) {
+      engine
+          .listener()
+          .warning(
+              "a bucket with versioning or soft delete keeps copies of the deleted files until they expire there, and so do the caches of other machines");
     }
     nameCopies(copies, views, now);
     if (failure.isPresent()) {

@@ -41,7 +41,11 @@ import org.jspecify.annotations.Nullable;
 public class LocalDisk implements Storage {
   /** Refuses a location that is not local. */
   static Storage reaching(Location location) {
-    location.toPath();
+    if (!location.isLocal()) {
+      throw VarveException.usage(
+          location + " is not on a local or mounted disk, nor in a bucket that Varve can reach",
+          "use s3://, az://, abfss:// or gs://, for which a Java program needs varve-buckets; or use --engine spark");
+    }
     return new LocalDisk();
   }
 

@@ -1,5 +1,6 @@
 package io.varve.storage;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.ServiceLoader;
 
@@ -8,6 +9,7 @@ final class Providers {
   static final List<StorageProvider> ALL =
       ServiceLoader.load(StorageProvider.class, Providers.class.getClassLoader()).stream()
           .map(ServiceLoader.Provider::get)
+          .sorted(Comparator.comparing(StorageProvider::comesFirst).reversed())
           .toList();
 
   private Providers() {}

@@ -78,6 +78,30 @@ public interface Storage {
    */
   void moveFolder(Location folder, Location to) throws IOException;
 
+  /**
+   * Whether each call is a request to a distant server, which cannot {@linkplain #moveFolder move a
+   * folder}, and whose put has no draft to be {@linkplain Guard guarded} by.
+   */
+  default boolean isObjectStore() {
+    return false;
+  }
+
+  /** Copies a listed file within this storage, in place of any that has the new name. */
+  default void copy(FileInfo file, Location to) throws IOException {
+    try (InputStream in = read(file.location())) {
+      put(to, in::transferTo, Guard.NONE);
+    }
+  }
+
+  /** Deletes listed files in any order, and returns how many those were. */
+  default long deleteAll(List<FileInfo> files) throws IOException {
+    long deleted = 0;
+    for (FileInfo file : files) {
+      deleted += delete(file.location()) ? 1 : 0;
+    }
+    return deleted;
+  }
+
   /** Makes a folder that exists even while it is empty, as a new schema does. */
   void createFolder(Location folder) throws IOException;
 

@@ -16,10 +16,12 @@ import org.duckdb.DuckDBDriver;
 /** One in-memory database, which spills to a private folder under the JVM's temporary one. */
 public final class DuckDbEngine implements Engine {
   private final DuckDBConnection database;
+  private final Settings settings;
   private final SpillFolder spill;
   private final RowsFunction rowsFunction = new RowsFunction();
 
   public DuckDbEngine(Settings settings) {
+    this.settings = settings;
     spill = SpillFolder.in(Path.of(System.getProperty("java.io.tmpdir")));
     try {
       database = connect(settings, spill.path(), rowsFunction);
@@ -61,7 +63,7 @@ public final class DuckDbEngine implements Engine {
   @Override
   public Session open() {
     try {
-      return new DuckDbSession(database.duplicate(), rowsFunction);
+      return new DuckDbSession(database.duplicate(), rowsFunction, new LocalCopies(settings));
     } catch (SQLException e) {
       throw Failures.of(e);
     }

@@ -24,6 +24,7 @@ import io.varve.engine.render.Dialect;
 import io.varve.engine.render.Renderer;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
+import io.varve.plan.ScanFile;
 import io.varve.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -49,11 +50,13 @@ final class DuckDbSession implements Session, Queries, PositionFilters.Keeper {
   private final DuckDBConnection connection;
   private final RowsFunction rowsFunction;
   private final FileNames files = new FileNames();
-  private final Dialect dialect =
-      new DuckDbDialect(new ParquetScans(new PositionFilters(this), files));
+  private final LocalCopies copies;
+  private final Dialect dialect;
   private int names;
 
-  DuckDbSession(DuckDBConnection connection, RowsFunction rowsFunction) {
+  DuckDbSession(DuckDBConnection connection, RowsFunction rowsFunction, LocalCopies copies) {
+    this.copies = copies;
+    dialect = new DuckDbDialect(new ParquetScans(new PositionFilters(this), files, copies::of));
     this.rowsFunction = rowsFunction;
     this.connection = connection;
   }
@@ -106,7 +109,8 @@ final class DuckDbSession implements Session, Queries, PositionFilters.Keeper {
 
   @Override
   public ParquetFooter describe(Location file) {
-    return ParquetFooters.read(this, file, files.pattern(file));
+    return ParquetFooters.read(
+        this, file, () -> files.pattern(copies.of(List.of(ScanFile.whole(file))).get(0).path()));
   }
 
   @Override
@@ -114,10 +118,17 @@ final class DuckDbSession implements Session, Queries, PositionFilters.Keeper {
       Plan plan, List<ParquetField> fields, FileTarget target) {
     String query = Renderer.render(plan, dialect);
     // DuckDB cannot be told the folders of partitions, and can write to no storage but a local one.
-    try (Storage.Scratch scratch = target.storage().scratch(target.staging())) {
+    try (Storage.Scratch scratch = copies.scratch(target)) {
       Path folder = scratch.folder();
       return ParquetWrites.write(
-          this, query, plan.columns(), fields, target, folder, files.withoutBackslash(folder));
+          this,
+          query,
+          plan.columns(),
+          fields,
+          target,
+          folder,
+          files.withoutBackslash(folder),
+          copies::uploaded);
     } catch (IOException e) {
       throw target.failure(e);
     }
@@ -160,7 +171,8 @@ final class DuckDbSession implements Session, Queries, PositionFilters.Keeper {
 
   @Override
   public void close() {
-    try (files) {
+    try (files;
+        copies) {
       connection.close();
     } catch (SQLException e) {
       throw Failures.of(e);

@@ -1,16 +1,15 @@
 package io.varve.history;
-import io.varve.Settings;
-import io.varve.Lake;
-import org.junit.jupiter.api.Tag;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.Bytes;
+import io.varve.Lake;
 import io.varve.Option;
 import io.varve.Refresh;
 import io.varve.Row;
+import io.varve.Settings;
 import io.varve.Time;
 import io.varve.Track;
 import io.varve.Type;
@@ -27,10 +26,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -157,13 +156,14 @@ class PostgresTest extends LakeFixture {
   void aWriterNeverShowsHalfATransaction() throws Exception {
     server.run(
         "CREATE TABLE accounts AS SELECT id, 100 AS balance FROM generate_series(1, 30000) id; CREATE INDEX ON accounts (id)");
-    server.whileTransferring(() -> {
-      for (int i = 0; i < 3; i++) {
-        lake.track(of("accounts"));
-        assertThat(rows("SELECT count(*), sum(balance) FROM h WHERE isactive"))
-            .containsExactly("30000,3000000");
-      }
-    });
+    server.whileTransferring(
+        () -> {
+          for (int i = 0; i < 3; i++) {
+            lake.track(of("accounts"));
+            assertThat(rows("SELECT count(*), sum(balance) FROM h WHERE isactive"))
+                .containsExactly("30000,3000000");
+          }
+        });
     assertThat(rows("SELECT count(*) > 30000 FROM h")).containsExactly("true");
   }
 
@@ -180,7 +180,8 @@ class PostgresTest extends LakeFixture {
                   "SELECT id, CASE WHEN id = 29990 THEN pg_advisory_xact_lock(1)::text END AS gate FROM t")
               .key("id"));
       statement.execute("SELECT pg_advisory_lock(1)");
-      FutureTask<Void> killer = doomed.killOnce(statement, "SELECT 1 FROM pg_locks WHERE NOT granted");
+      FutureTask<Void> killer =
+          doomed.killOnce(statement, "SELECT 1 FROM pg_locks WHERE NOT granted");
       refused(again(), VarveException.Kind.RETRY, "nothing was written");
       killer.get();
     }
@@ -215,11 +216,13 @@ class PostgresTest extends LakeFixture {
     verifies();
   }
 
-@Test
+  @Test
   @Tag("long")
   void tenMillionRowsLoadUnderAGigabyte() throws Exception {
-    server.run("CREATE UNLOGGED TABLE big AS SELECT id, md5(id::text) AS name, id * 0.01::numeric(3,2) AS amount, date '2020-01-01' + id % 999 AS day FROM generate_series(1, 10000000) id");
-    try (Lake small = Lake.open(folder.resolve("small"), Settings.defaults().withMemoryLimit(1L << 30))) {
+    server.run(
+        "CREATE UNLOGGED TABLE big AS SELECT id, md5(id::text) AS name, id * 0.01::numeric(3,2) AS amount, date '2020-01-01' + id % 999 AS day FROM generate_series(1, 10000000) id");
+    try (Lake small =
+        Lake.open(folder.resolve("small"), Settings.defaults().withMemoryLimit(1L << 30))) {
       assertThat(small.track(of("big")).rowsAdded()).isEqualTo(10_000_000);
       server.run("UPDATE big SET name = '' WHERE id % 1000 = 0");
       assertThat(small.refresh().get(0).rowsAdded()).isEqualTo(20_000);

@@ -1,13 +1,10 @@
 package io.varve.history;
-import java.util.concurrent.atomic.AtomicBoolean;
-import io.varve.files.database.Connections;
-import io.varve.storage.Database;
-import java.util.Properties;
-import java.util.concurrent.FutureTask;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.varve.files.database.Connections;
+import io.varve.storage.Database;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -15,10 +12,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 /** A database server on loopback, from the folder of programs that a variable names. */
@@ -84,10 +83,31 @@ final class Server implements AutoCloseable {
     String bin = System.getenv("VARVE_MYSQL_BIN");
     assumeTrue(bin != null, "VARVE_MYSQL_BIN is not set");
     String data = "--datadir=" + folder.resolve("data");
-    Path users = Files.writeString(folder.resolve("users.sql"), "CREATE DATABASE shop;\nCREATE USER tester IDENTIFIED BY '" + PASSWORD + "';\nGRANT ALL ON *.* TO tester;\n");
-    assertThat(start(folder, bin + "/mysqld", "--no-defaults", "--initialize-insecure", data).waitFor()).isZero();
+    Path users =
+        Files.writeString(
+            folder.resolve("users.sql"),
+            "CREATE DATABASE shop;\nCREATE USER tester IDENTIFIED BY '"
+                + PASSWORD
+                + "';\nGRANT ALL ON *.* TO tester;\n");
+    assertThat(
+            start(folder, bin + "/mysqld", "--no-defaults", "--initialize-insecure", data)
+                .waitFor())
+        .isZero();
     int port = freePort();
-    return new Server(folder, "jdbc:mysql://127.0.0.1:" + port + "/shop?user=tester&allowMultiQueries=true", bin + "/mysqld", "--no-defaults", data, "--init-file=" + users, "--bind-address=127.0.0.1", "--port=" + port, "--socket=" + folder.resolve("s"), "--mysqlx=OFF", "--sql-mode=", "--default-time-zone=+05:00", "--cte-max-recursion-depth=100000");
+    return new Server(
+        folder,
+        "jdbc:mysql://127.0.0.1:" + port + "/shop?user=tester&allowMultiQueries=true",
+        bin + "/mysqld",
+        "--no-defaults",
+        data,
+        "--init-file=" + users,
+        "--bind-address=127.0.0.1",
+        "--port=" + port,
+        "--socket=" + folder.resolve("s"),
+        "--mysqlx=OFF",
+        "--sql-mode=",
+        "--default-time-zone=+05:00",
+        "--cte-max-recursion-depth=100000");
   }
 
   /** CI must have the server, and elsewhere the test is skipped without it. */
@@ -146,18 +166,23 @@ final class Server implements AutoCloseable {
     process.onExit().join();
   }
 
-/** Does some work while money moves between the 30,000 rows of the table accounts. */
+  /** Does some work while money moves between the 30,000 rows of the table accounts. */
   void whileTransferring(Runnable work) throws Exception {
     AtomicBoolean done = new AtomicBoolean();
-    FutureTask<Integer> writer = new FutureTask<>(() -> {
-      int transfers = 0;
-      try (Connection connection = connect(); Statement statement = connection.createStatement()) {
-        while (!done.get()) {
-          statement.execute("UPDATE accounts SET balance = balance + CASE WHEN id < 15000 THEN 1 ELSE -1 END WHERE id IN (%d, %d)".formatted(1 + transfers % 9999, 30000 - transfers++ % 9999));
-        }
-      }
-      return transfers;
-    });
+    FutureTask<Integer> writer =
+        new FutureTask<>(
+            () -> {
+              int transfers = 0;
+              try (Connection connection = connect();
+                  Statement statement = connection.createStatement()) {
+                while (!done.get()) {
+                  statement.execute(
+                      "UPDATE accounts SET balance = balance + CASE WHEN id < 15000 THEN 1 ELSE -1 END WHERE id IN (%d, %d)"
+                          .formatted(1 + transfers % 9999, 30000 - transfers++ % 9999));
+                }
+              }
+              return transfers;
+            });
     new Thread(writer).start();
     try {
       work.run();
@@ -169,13 +194,15 @@ final class Server implements AutoCloseable {
 
   /** Kills the server, from another thread, as soon as a query has a row. */
   FutureTask<Void> killOnce(Statement statement, String query) {
-    FutureTask<Void> killer = new FutureTask<>(() -> {
-      while (!statement.executeQuery(query).next()) {
-        Thread.sleep(10);
-      }
-      kill();
-      return null;
-    });
+    FutureTask<Void> killer =
+        new FutureTask<>(
+            () -> {
+              while (!statement.executeQuery(query).next()) {
+                Thread.sleep(10);
+              }
+              kill();
+              return null;
+            });
     new Thread(killer).start();
     return killer;
   }

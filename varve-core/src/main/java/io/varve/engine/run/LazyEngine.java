@@ -1,7 +1,6 @@
 package io.varve.engine.run;
 
 import io.varve.Listener;
-import io.varve.Location;
 import io.varve.Rows;
 import io.varve.Settings;
 import io.varve.VarveException;
@@ -51,13 +50,6 @@ public final class LazyEngine implements AutoCloseable {
     return provider.name();
   }
 
-  /** Refuses a lake that the engine cannot reach. */
-  public void requireReaches(Location lake) {
-    if (provider.isEmbedded()) {
-      lake.toPath();
-    }
-  }
-
   public Listener listener() {
     return new CallersListener(settings.listener());
   }
@@ -88,7 +80,7 @@ public final class LazyEngine implements AutoCloseable {
 
   private synchronized Engine engine() {
     if (engine == null) {
-      engine = provider.start(settings);
+      engine = provider.start(settings.withListener(listener()));
     }
     return engine;
   }

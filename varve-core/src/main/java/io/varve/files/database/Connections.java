@@ -85,7 +85,8 @@ public record Connections(Database database, Optional<String> variable) {
         : VarveException.retry(fact + "; nothing was written", null);
   }
 
-  /** One of the class path, or of the folder of drivers. */ public static Driver driver(Database database) throws SQLException {
+  /** One of the class path, or of the folder of drivers. */
+  public static Driver driver(Database database) throws SQLException {
     String folder =
         System.getProperty("varve.drivers", Objects.toString(System.getenv("VARVE_DRIVERS"), ""));
     for (Driver driver :

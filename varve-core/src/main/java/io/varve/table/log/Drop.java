@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 
 /**
  * Deletes a table where no folder can be renamed.
@@ -70,6 +71,12 @@ public final class Drop {
 
   /** Drops a table that exists in the log's last listing. */
   public static void run(TableFolder table) throws IOException {
+    begin(table);
+    finish(table);
+  }
+
+  /** Puts the drop entry, unless the log has gained another since its last listing. */
+  static void begin(TableFolder table) throws IOException {
     Storage storage = table.storage();
     Log log = table.log();
     Optional<Long> newest = log.listed().newest();
@@ -111,7 +118,6 @@ public final class Drop {
       throw unknown.cause();
     }
     log.forgetListing();
-    finish(table);
   }
 
   private static VarveException lost(TableFolder table) {
@@ -144,8 +150,11 @@ public final class Drop {
       if (!Arrays.equals(content, storage.readAll(entry.get().location()))) {
         return;
       }
-      for (FileInfo file : remains) {
-        if (file.isFolder() || !file.location().parent().equals(log.folder()) || file.isLink()) {
+      Predicate<FileInfo> isData =
+          file -> !file.isFolder() && !file.location().parent().equals(log.folder());
+      storage.deleteAll(remains.stream().filter(isData).toList());
+      for (FileInfo file : remains.stream().filter(isData.negate()).toList()) {
+        if (file.isFolder() || file.isLink()) {
           storage.delete(file.location());
         } else if (!file.location().equals(entry.get().location())) {
           storage.deleteIfUnchanged(file);

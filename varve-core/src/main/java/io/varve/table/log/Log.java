@@ -89,6 +89,11 @@ public final class Log {
     return last == null ? list() : last;
   }
 
+  /** Lists the log, and reads its newest entry for later. */
+  public Optional<List<JsonNode>> readNewest() {
+    return listed().newest().flatMap(this::actions);
+  }
+
   public boolean wasEverListed() {
     return everListed;
   }
@@ -173,6 +178,11 @@ public final class Log {
   public Outcome put(long version, byte[] content, Storage.Guard guard) {
     try {
       storage.putIfAbsent(entry(version), content, guard);
+      if (storage.isObjectStore() && isOrphan(version)) {
+        forgetListing();
+        withdraw(version, content);
+        return new Outcome.Unknown(new IOException("the table was dropped or renamed meanwhile"));
+      }
       remember(new OwnEntry(entry(version), content.length, Instant.now()), content);
       return new Outcome.Landed(Optional.empty());
     } catch (IOException failure) {
@@ -190,6 +200,34 @@ public final class Log {
         failure.addSuppressed(unreadable);
         return new Outcome.Unknown(failure);
       }
+    }
+  }
+
+  /**
+   * Whether the table was dropped between the guard and the put of an entry. A bucket cannot tie
+   * the two together, so this looks whether the entry before is still the one that the guard
+   * listed.
+   */
+  private boolean isOrphan(long version) throws IOException {
+    Optional<FileInfo> before =
+        Optional.ofNullable(listing)
+            .flatMap(all -> all.entry(version - 1))
+            .filter(entry -> !(entry instanceof OwnEntry));
+    try {
+      return before.isPresent()
+          && storage
+              .find(before.get().location())
+              .map(now -> !now.stamp().equals(before.get().stamp()))
+              .orElseGet(() -> list().firstEntryFor(version).isEmpty());
+    } catch (VarveException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  private void withdraw(long version, byte[] content) throws IOException {
+    Optional<FileInfo> own = storage.find(entry(version));
+    if (own.isPresent() && Arrays.equals(storage.readAll(entry(version)), content)) {
+      storage.deleteIfUnchanged(own.get());
     }
   }
 

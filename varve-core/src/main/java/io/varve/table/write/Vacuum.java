@@ -3,6 +3,7 @@ package io.varve.table.write;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.varve.Location;
 import io.varve.VarveException;
+import io.varve.storage.FileCache;
 import io.varve.storage.FileInfo;
 import io.varve.storage.Storage;
 import io.varve.table.DeltaTable;
@@ -80,6 +81,9 @@ public final class Vacuum {
       vacuum.findState();
       TableVersion fenced = vacuum.fenceOffWriters();
       long deleted = vacuum.delete();
+      if (Erasures.awaitPurge(latest)) {
+        FileCache.clear();
+      }
       LogPurge.run(fenced, oldest);
       return deleted;
     } catch (IOException | UncheckedIOException e) {
@@ -233,9 +237,8 @@ public final class Vacuum {
   }
 
   private long delete() throws IOException {
-    long deleted = 0;
-    for (FileInfo file : unused) {
-      deleted += storage.delete(file.location()) ? 1 : 0;
+    long deleted = storage.deleteAll(unused);
+    for (FileInfo file : storage.isObjectStore() ? List.<FileInfo>of() : unused) {
       storage.delete(file.location().parent().resolve("." + file.name() + ".crc"));
     }
     for (Location folder : emptied) {

@@ -7,6 +7,7 @@ import io.varve.engine.parquet.FileField;
 import io.varve.engine.parquet.ParquetFooter;
 import io.varve.engine.parquet.ParquetTypes;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -22,7 +23,7 @@ public final class ParquetFooters {
   /**
    * @param pattern the file, as {@link FileNames#pattern} writes it
    */
-  public static ParquetFooter read(Queries session, Location file, String pattern) {
+  public static ParquetFooter read(Queries session, Location file, Supplier<String> pattern) {
     ParquetMetadata footer = FileFacts.readWhole(file);
     return TYPES.footer(
         footer.getBlocks().stream().mapToLong(BlockMetaData::getRowCount).sum(),
@@ -30,7 +31,7 @@ public final class ParquetFooters {
         (position, column) -> {
           String sql =
               "SELECT count(*) FROM read_parquet(%1$s, hive_partitioning = false) WHERE #%2$s IS DISTINCT FROM cast_to_type(CAST(#%2$s AS %3$s), #%2$s)"
-                  .formatted(pattern, position + 1, DuckDbTypes.toSql(column.type()));
+                  .formatted(pattern.get(), position + 1, DuckDbTypes.toSql(column.type()));
           return session.fetch(sql, row -> row.getLong(1)).get(0) > 0;
         });
   }

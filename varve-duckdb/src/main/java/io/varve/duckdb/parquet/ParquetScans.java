@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 
 /** Writes the SQL of scans. */
 public final class ParquetScans {
@@ -26,14 +27,20 @@ public final class ParquetScans {
 
   private final PositionFilters positions;
   private final FileNames names;
+  private final UnaryOperator<Plan.Scan> local;
   private final FileProjections readings = new FileProjections();
 
-  public ParquetScans(PositionFilters positions, FileNames names) {
+  /**
+   * @param local gives a scan local copies of its files
+   */
+  public ParquetScans(PositionFilters positions, FileNames names, UnaryOperator<Plan.Scan> local) {
+    this.local = local;
     this.positions = positions;
     this.names = names;
   }
 
-  public String toSql(Plan.Scan scan) {
+  public String toSql(Plan.Scan anywhere) {
+    Plan.Scan scan = local.apply(anywhere);
     StringJoiner union = new StringJoiner(" UNION ALL ");
     readings
         .of(scan)

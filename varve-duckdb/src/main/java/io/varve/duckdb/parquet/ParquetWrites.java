@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import org.apache.commons.io.function.IOBiConsumer;
 
 /** Writes the rows of a query as Parquet files. */
 public final class ParquetWrites {
@@ -41,7 +42,8 @@ public final class ParquetWrites {
       List<ParquetField> fields,
       FileTarget target,
       Path folder,
-      Path alias)
+      Path alias,
+      IOBiConsumer<Location, Path> onUpload)
       throws IOException {
     List<Column> stored = ParquetField.columns(fields, columns);
     boolean grouped = columns.size() > fields.size();
@@ -74,8 +76,9 @@ public final class ParquetWrites {
             sql, row -> Map.entry(grouped ? group(row) : 0L, CopyStatistics.read(row, stored)))) {
       WrittenFile file = written.getValue();
       if (file.rows() > 0) {
-        Location uploaded =
-            target.upload(written.getKey(), folder.resolve(alias.relativize(file.path().toPath())));
+        Path finished = folder.resolve(alias.relativize(file.path().toPath()));
+        Location uploaded = target.upload(written.getKey(), finished);
+        onUpload.accept(uploaded, finished);
         groups
             .computeIfAbsent(written.getKey(), group -> new ArrayList<>())
             .add(new WrittenFile(uploaded, file.bytes(), file.rows(), file.statistics()));

@@ -4,6 +4,7 @@ import static java.util.Map.entry;
 
 import io.varve.Column;
 import io.varve.spark.function.JavaFunctions;
+import io.varve.spark.storage.HadoopProvider;
 import io.varve.spark.syntax.SparkTypes;
 import java.util.HashMap;
 import java.util.List;
@@ -107,6 +108,7 @@ public final class Workspace {
         });
     FOR_FEW_ROWS.keySet().forEach(key -> callers.put(key, spark.conf().get(key)));
     mostPartitions = spark.sessionState().conf().defaultNumShufflePartitions();
+    HadoopProvider.reachBuckets(spark);
     hadoop = spark.sessionState().newHadoopConf();
     JavaFunctions.register(spark);
   }

@@ -49,11 +49,16 @@ final class HadoopStorage implements Storage {
   private static final Set<String> NEED_DRAFTS =
       Set.of("hdfs", "viewfs", "webhdfs", "swebhdfs", "abfs", "abfss");
 
+  /** The logs that the connector and Varve's own client are known to share. */
+  private static final Set<Location> SHARED = ConcurrentHashMap.newKeySet();
+
+  private final boolean objectStore;
   private final Supplier<Configuration> source;
   private @Nullable Configuration settings;
 
   /** Nothing connects until a file is asked for. */
-  HadoopStorage(Supplier<Configuration> source) {
+  HadoopStorage(Location location, Supplier<Configuration> source) {
+    objectStore = Locations.scheme(location).matches("s3a?|gs");
     this.source = source;
   }
 
@@ -163,6 +168,12 @@ final class HadoopStorage implements Storage {
       publish(file, out -> out.write(content), guard, false);
       return;
     }
+    Optional<Storage> bucket = LogStores.conditionalPut(file, settings());
+    if (bucket.isPresent()) {
+      requireSameStore(bucket.get(), file.parent());
+      bucket.get().putIfAbsent(file, content, guard);
+      return;
+    }
     Path path = Locations.hadoop(file);
     GuardedLines lines = new GuardedLines(new String(content, UTF_8).lines().iterator(), guard);
     createFolder(file.parent());
@@ -173,6 +184,30 @@ final class HadoopStorage implements Storage {
     } catch (IOException e) {
       throw lines.passed ? new UnansweredException(e) : e;
     }
+  }
+
+  /** The connector has settings of its own, and so may have another endpoint. */
+  private void requireSameStore(Storage bucket, Location log) throws IOException {
+    if (SHARED.contains(log)) {
+      return;
+    }
+    Location probe = log.resolve(".varve-" + UUID.randomUUID() + ".tmp");
+    put(probe, out -> out.write(0), Guard.NONE);
+    try {
+      if (bucket.find(probe).isEmpty()) {
+        throw VarveException.usage(
+            "Spark's connector and Varve's commits reach different stores for " + log,
+            "set AWS_ENDPOINT_URL on the driver to the connector's endpoint");
+      }
+    } finally {
+      delete(probe);
+    }
+    SHARED.add(log);
+  }
+
+  @Override
+  public boolean isObjectStore() {
+    return objectStore;
   }
 
   private void publish(Location file, Content content, Guard guard, boolean overwrite)
@@ -264,7 +299,9 @@ final class HadoopStorage implements Storage {
 
   @Override
   public void requireAtomicPut(Location lake) {
-    LogStores.of(lake, settings());
+    if (LogStores.conditionalPut(lake, settings()).isEmpty()) {
+      LogStores.of(lake, settings());
+    }
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.varve.spark.storage;
 import io.varve.Location;
 import io.varve.VarveException;
 import java.net.URI;
+import java.util.Locale;
 import org.apache.hadoop.fs.Path;
 
 /** Locations as Spark and Hadoop name them. */
@@ -32,5 +33,9 @@ public final class Locations {
 
   public static String key(URI file) {
     return file.getPath();
+  }
+
+  static String scheme(Location location) {
+    return hadoop(location).toUri().getScheme().toLowerCase(Locale.ROOT);
   }
 }

@@ -11,11 +11,13 @@ import io.delta.storage.LogStore;
 import io.delta.storage.S3SingleDriverLogStore;
 import io.varve.Location;
 import io.varve.VarveException;
+import io.varve.storage.Storage;
+import io.varve.storage.StorageProvider;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.Iterator;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -44,9 +46,21 @@ final class LogStores {
 
   private LogStores() {}
 
+  /**
+   * Varve's own client, if that is to put the entries. No LogStore is safe on S3 without a lock
+   * service.
+   */
+  static Optional<Storage> conditionalPut(Location lake, Configuration settings) {
+    String scheme = Locations.scheme(lake);
+    return scheme.matches("s3a?")
+            && settings.get("spark.delta.logStore." + scheme + ".impl") == null
+        ? StorageProvider.ordinary(lake)
+        : Optional.empty();
+  }
+
   /** It does not connect to the storage. */
   static Writer of(Location lake, Configuration settings) {
-    String scheme = Locations.hadoop(lake).toUri().getScheme().toLowerCase(Locale.ROOT);
+    String scheme = Locations.scheme(lake);
     String key = "spark.delta.logStore." + scheme + ".impl";
     String named = settings.get(key);
     if (named == null
@@ -55,7 +69,7 @@ final class LogStores {
       throw VarveException.usage(
           "%s has no atomic put-if-absent%s, so two writers could overwrite each other's commits"
               .formatted(lake, named == null ? " that Varve knows of" : " with " + named),
-          "keep the lake on HDFS, ABFS or GCS, or set " + key + " to a LogStore that has one");
+          "keep the lake on HDFS or in a bucket, or set " + key + " to a LogStore that has one");
     }
     try {
       Class<?> type = named == null ? ATOMIC.get(scheme) : settings.getClassByName(named);

@@ -26,6 +26,7 @@
     <module>varve-cli</module>
     <module>varve-dist</module>
     <module>varve-bench</module>
+    <module>python</module>
   </modules>
 
   <properties>

@@ -1,6 +1,7 @@
 package io.varve;
 
 import io.varve.catalog.SmallFile;
+import io.varve.engine.run.LazyRows;
 import io.varve.export.CsvText;
 import io.varve.export.ResultFile;
 import io.varve.storage.Storage;
@@ -8,6 +9,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Saves rows as a {@code .csv}, {@code .parquet} or {@code .xlsx} file, with their order and their
@@ -71,5 +73,21 @@ public final class Export {
   /** Saves text as UTF-8, in place of any file of that name. */
   public static void text(String text, Location file) {
     new SmallFile(Storage.of(file), file).write(text);
+  }
+
+  /**
+   * Hands rows to another program as a local Parquet file, in order, with the columns named {@code
+   * c0}, {@code c1} and so on. The embedded engine writes {@linkplain Settings#withLazyRows lazy
+   * rows} itself, and an interval among those as its months or microseconds.
+   */
+  public static void inBulk(List<Column> columns, Iterable<Row> rows, Path file) {
+    if (!(rows instanceof LazyRows lazy && lazy.save(Location.of(file)))) {
+      to(file)
+          .write(
+              IntStream.range(0, columns.size())
+                  .mapToObj(i -> new Column("c" + i, columns.get(i).type()))
+                  .toList(),
+              rows);
+    }
   }
 }

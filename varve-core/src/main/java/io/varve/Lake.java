@@ -170,6 +170,14 @@ public final class Lake implements AutoCloseable {
     return DeepStack.call(() -> executor.apply(table, change));
   }
 
+  /**
+   * Writes the rows of one Parquet file to a table, in one commit, with their names and types as
+   * they are.
+   */
+  public void write(String table, Location parquet, WriteMode mode) {
+    DeepStack.run(() -> executor.write(table, parquet, mode));
+  }
+
   /** Every table, and whether it is stale. Writes nothing. */
   public List<Status> status() {
     return DeepStack.call(() -> new Inspector(catalog, engine).status());

@@ -12,6 +12,7 @@ public final class Settings {
 
   private final Optional<String> catalog;
   private final long cacheSize;
+  private final boolean lazyRows;
 
   private Settings(
       String engine,
@@ -19,7 +20,9 @@ public final class Settings {
       OptionalLong memoryLimit,
       Listener listener,
       Optional<String> catalog,
-      long cacheSize) {
+      long cacheSize,
+      boolean lazyRows) {
+    this.lazyRows = lazyRows;
     this.cacheSize = cacheSize;
     this.catalog = catalog;
     this.engine = engine;
@@ -36,17 +39,19 @@ public final class Settings {
         OptionalLong.empty(),
         new Listener() {},
         Optional.empty(),
-        10L << 30);
+        10L << 30,
+        false);
   }
 
   /** The engine by name. Its module must be on the classpath. */
   public Settings withEngine(String name) {
-    return new Settings(name, master, memoryLimit, listener, catalog, cacheSize);
+    return new Settings(name, master, memoryLimit, listener, catalog, cacheSize, lazyRows);
   }
 
   /** The cluster on which the engine {@code spark} starts a session, if the JVM has none. */
   public Settings withMaster(String url) {
-    return new Settings(engine, Optional.of(url), memoryLimit, listener, catalog, cacheSize);
+    return new Settings(
+        engine, Optional.of(url), memoryLimit, listener, catalog, cacheSize, lazyRows);
   }
 
   /** The bytes that the embedded engine may use before it spills to disk. */
@@ -55,12 +60,13 @@ public final class Settings {
       throw VarveException.usage(
           "a memory limit of " + bytes + " bytes", "give a size such as 4GB");
     }
-    return new Settings(engine, master, OptionalLong.of(bytes), listener, catalog, cacheSize);
+    return new Settings(
+        engine, master, OptionalLong.of(bytes), listener, catalog, cacheSize, lazyRows);
   }
 
   /** Who hears notes, warnings and progress. By default nobody does. */
   public Settings withListener(Listener listener) {
-    return new Settings(engine, master, memoryLimit, listener, catalog, cacheSize);
+    return new Settings(engine, master, memoryLimit, listener, catalog, cacheSize, lazyRows);
   }
 
   /**
@@ -68,7 +74,8 @@ public final class Settings {
    * main.sales.orders}. By default it is its folder's.
    */
   public Settings withCatalog(String name) {
-    return new Settings(engine, master, memoryLimit, listener, Optional.of(name), cacheSize);
+    return new Settings(
+        engine, master, memoryLimit, listener, Optional.of(name), cacheSize, lazyRows);
   }
 
   /**
@@ -76,7 +83,19 @@ public final class Settings {
    * default is 10 GB.
    */
   public Settings withCacheSize(long bytes) {
-    return new Settings(engine, master, memoryLimit, listener, catalog, bytes);
+    return new Settings(engine, master, memoryLimit, listener, catalog, bytes, lazyRows);
+  }
+
+  /**
+   * A query then runs, and can fail, only when its rows are read. {@link Export#inBulk} needs that
+   * to be quick.
+   */
+  public Settings withLazyRows() {
+    return new Settings(engine, master, memoryLimit, listener, catalog, cacheSize, true);
+  }
+
+  public boolean lazyRows() {
+    return lazyRows;
   }
 
   public long cacheSize() {

@@ -46,6 +46,7 @@ public final class Track {
   private @Nullable Precedence precedence;
   private @Nullable Compare compare;
   private @Nullable Time asOf;
+  private boolean once;
   private boolean replace;
   private boolean dryRun;
 
@@ -209,6 +210,12 @@ public final class Track {
     return this;
   }
 
+  /** Reads this request's paths now, and does not follow them afterwards. */
+  public Track once() {
+    once = true;
+    return this;
+  }
+
   /** Lets new files supersede snapshots that are loaded. */
   public Track replace() {
     replace = true;
@@ -248,7 +255,7 @@ public final class Track {
             OptionSyntax.COMMAND_LINE,
             false,
             List.of()),
-        new RunOptions(paths, asOf, skipped, accepted, expected, replace, null),
+        new RunOptions(paths, once, asOf, skipped, accepted, expected, replace, null),
         dryRun ? Set.of(RefreshOption.DRY_RUN) : Set.of());
   }
 

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The two streams: results go to one, and all that a run has to say to the other. */
-final class Console implements Listener, AutoCloseable {
+class Console implements Listener, AutoCloseable {
   private final Writer out;
   private final PrintStream err;
   private final Progress progress;

@@ -34,14 +34,18 @@ public final class Main {
   }
 
   static int run(String[] args, Console console) {
-    CommandLine line =
-        new CommandLine(new Varve(console))
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExpandAtFiles(false)
-            .registerConverter(Time.class, Time::parse)
-            .setOut(new PrintWriter(console.out()));
+    return guarded(() -> execute(args, console), console);
+  }
+
+  interface Work {
+    /** Returns the exit code. */
+    int run() throws IOException;
+  }
+
+  /** Does some work, and reports its failure. */
+  static int guarded(Work work, Console console) {
     try (console) {
-      int code = execute(line, args);
+      int code = work.run();
       console.out().flush();
       return code;
     } catch (VarveException e) {
@@ -66,24 +70,36 @@ public final class Main {
     }
   }
 
-  private static int execute(CommandLine line, String[] args) throws IOException {
-    CommandLine.ParseResult parsed;
+  static CommandLine.ParseResult parse(Varve varve, Console console, String[] args) {
     try {
-      parsed = line.parseArgs(args);
+      return new CommandLine(varve)
+          .setCaseInsensitiveEnumValuesAllowed(true)
+          .setExpandAtFiles(false)
+          .registerConverter(Time.class, Time::parse)
+          .setOut(new PrintWriter(console.out()))
+          .parseArgs(args);
     } catch (ParameterException e) {
       throw misused(e);
     }
-    if (CommandLine.printHelpIfRequested(parsed)) {
-      return 0;
-    }
+  }
+
+  static Verb verb(CommandLine.ParseResult parsed) {
     if (!parsed.hasSubcommand()) {
       throw VarveException.usage(
           "no command was given", "varve --help lists them; start with varve track");
     }
-    Varve varve = line.getCommand();
-    Verb verb = parsed.subcommand().commandSpec().commandLine().getCommand();
+    return parsed.subcommand().commandSpec().commandLine().getCommand();
+  }
+
+  private static int execute(String[] args, Console console) throws IOException {
+    Varve varve = new Varve(console);
+    CommandLine.ParseResult parsed = parse(varve, console, args);
+    if (CommandLine.printHelpIfRequested(parsed)) {
+      return 0;
+    }
+    Verb verb = verb(parsed);
     Output output = varve.outputOf(verb);
-    try (Lake lake = varve.openLake()) {
+    try (Lake lake = varve.openLake(verb)) {
       int code = verb.run(lake, output);
       output.finish();
       return code;

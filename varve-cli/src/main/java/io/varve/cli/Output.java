@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Prints results in the chosen format, or saves them in the file of {@code --output}. */
-final class Output {
+class Output {
   private final Console console;
   private final Format format;
   private final Optional<Export> file;

@@ -152,6 +152,9 @@ final class TrackVerb implements Verb {
       description = "Exit 1 if that snapshot has not come.")
   private List<Time> expect = new ArrayList<>();
 
+  @Option(names = "--once", description = "Read these paths now, and do not remember them.")
+  private boolean once;
+
   @Option(names = "--replace", description = "Let new files supersede snapshots that are loaded.")
   private boolean replace;
 
@@ -200,6 +203,9 @@ final class TrackVerb implements Verb {
     expect.forEach(track::expect);
     for (io.varve.Option option : io.varve.Option.values()) {
       spec.findOption(option.flag()).stringValues().forEach(value -> track.option(option, value));
+    }
+    if (once) {
+      track.once();
     }
     if (replace) {
       track.replace();

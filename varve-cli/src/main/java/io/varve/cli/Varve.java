@@ -35,6 +35,7 @@ import picocli.CommandLine.ScopeType;
       ExplainVerb.class,
       VerifyVerb.class,
       ReportVerb.class,
+      ServeVerb.class,
       CompletionVerb.class
     })
 final class Varve {
@@ -114,8 +115,8 @@ final class Varve {
     this.console = console;
   }
 
-  Lake openLake() {
-    Settings settings = Settings.defaults().withEngine(engine).withListener(console);
+  Lake openLake(Verb verb) {
+    Settings settings = verb.settings(Settings.defaults().withEngine(engine).withListener(console));
     settings = catalog.isEmpty() ? settings : settings.withCatalog(catalog);
     settings =
         cacheSize.isEmpty() ? settings : settings.withCacheSize(bytes("--cache-size", cacheSize));

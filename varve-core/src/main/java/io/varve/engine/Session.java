@@ -58,6 +58,14 @@ public interface Session extends AutoCloseable {
    */
   Map<Long, List<WrittenFile>> write(Plan plan, List<ParquetField> fields, FileTarget target);
 
+  /**
+   * Writes a plan's rows, in order, as one local Parquet file. It returns false if this engine
+   * cannot.
+   */
+  default boolean save(Plan plan, Location file) {
+    return false;
+  }
+
   /** Writes the columns under their own names, into one folder. */
   default List<WrittenFile> write(Plan plan, Location folder) {
     return write(plan, ParquetField.of(plan.columns()), FileTarget.in(folder, 1))

@@ -38,7 +38,22 @@ public final class Constants {
    */
   public static Expr fold(Expr expr) {
     List<Expr> operands = Exprs.operands(expr).stream().map(Constants::fold).toList();
-    if (operands.isEmpty()
+    if (expr instanceof Expr.Cast cast
+        && cast.type() instanceof Type.ArrayOf wanted
+        && cast.operand() instanceof Expr.Call call
+        && call.function() == NestedFunction.ARRAY) {
+      List<Expr> elements =
+          Exprs.operands(call).stream()
+              .map(element -> fold(Casts.cast(element, wanted.element(), cast.orNull())))
+              .toList();
+      return elements.stream()
+                  .allMatch(
+                      element -> element instanceof Expr.Literal literal && literal.value() != null)
+              && !Types.hasInterval(wanted)
+          ? new Expr.Literal(
+              elements.stream().map(element -> ((Expr.Literal) element).value()).toList(), wanted)
+          : expr;
+    } else if (operands.isEmpty()
         || Types.hasInterval(expr.type())
         || !operands.stream().allMatch(Expr.Literal.class::isInstance)) {
       return expr;

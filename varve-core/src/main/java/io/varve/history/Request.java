@@ -19,7 +19,7 @@ public record Request(DefinitionChange change, RunOptions runOptions, Set<Refres
   public static Request refresh(Set<RefreshOption> options, @Nullable String through) {
     return new Request(
         DefinitionChange.NONE,
-        new RunOptions(List.of(), null, Set.of(), Set.of(), Set.of(), false, through),
+        new RunOptions(List.of(), false, null, Set.of(), Set.of(), Set.of(), false, through),
         options);
   }
 
@@ -56,6 +56,7 @@ public record Request(DefinitionChange change, RunOptions runOptions, Set<Refres
                 .collect(Collectors.toSet());
     return new RunOptions(
         runOptions.paths(),
+        runOptions.once(),
         runOptions.asOf(),
         unsettled.apply(runOptions.skipped()),
         unsettled.apply(runOptions.accepted()),

@@ -1,8 +1,10 @@
 package io.varve.statement;
 
+import io.varve.Location;
 import io.varve.Result;
 import io.varve.Row;
 import io.varve.Rows;
+import io.varve.WriteMode;
 import io.varve.catalog.Catalog;
 import io.varve.engine.run.LazyEngine;
 import io.varve.refresh.Renamer;
@@ -77,6 +79,13 @@ public final class Executor {
           }
         });
     return Listings.listing(List.of("name", "action"), rows.stream());
+  }
+
+  public void write(String table, Location file, WriteMode mode) {
+    new Renamer(catalog, engine).finishPending();
+    Result unused =
+        ParquetLoad.of(session.local(table), file, mode, catalog, engine)
+            .accept(new Dispatcher(catalog, engine, session));
   }
 
   public long apply(String table, ZSet<Row> change) {

@@ -107,6 +107,7 @@ final class HistoryOptions {
             List.of()),
         new RunOptions(
             paths.stream().map(Location::of).toList(),
+            false,
             null,
             skipped,
             accepted,

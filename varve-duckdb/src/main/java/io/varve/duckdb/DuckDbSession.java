@@ -1,5 +1,7 @@
 package io.varve.duckdb;
 
+import static java.util.stream.Collectors.joining;
+
 import io.varve.Column;
 import io.varve.Location;
 import io.varve.Rows;
@@ -13,6 +15,8 @@ import io.varve.duckdb.rows.Failures;
 import io.varve.duckdb.rows.ResultRows;
 import io.varve.duckdb.rows.RowFeed;
 import io.varve.duckdb.rows.RowsFunction;
+import io.varve.duckdb.syntax.DuckDbTypes;
+import io.varve.duckdb.syntax.Quoting;
 import io.varve.engine.RowSink;
 import io.varve.engine.Session;
 import io.varve.engine.parquet.FileTarget;
@@ -22,6 +26,7 @@ import io.varve.engine.parquet.WrittenFile;
 import io.varve.engine.parquet.WrittenVector;
 import io.varve.engine.render.Dialect;
 import io.varve.engine.render.Renderer;
+import io.varve.engine.run.DeepStack;
 import io.varve.plan.ParquetField;
 import io.varve.plan.Plan;
 import io.varve.plan.ScanFile;
@@ -37,6 +42,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
@@ -66,7 +72,7 @@ final class DuckDbSession implements Session, Queries, PositionFilters.Keeper {
     String sql = Renderer.render(plan, dialect);
     long start = System.nanoTime();
     try {
-      Rows rows = new ResultRows(connection.prepareStatement(sql), plan.columns());
+      Rows rows = new ResultRows(cancellable(sql), plan.columns());
       trace(sql, start);
       return rows;
     } catch (SQLException e) {
@@ -132,6 +138,22 @@ final class DuckDbSession implements Session, Queries, PositionFilters.Keeper {
     } catch (IOException e) {
       throw target.failure(e);
     }
+  }
+
+  @Override
+  public boolean save(Plan plan, Location file) {
+    String values =
+        IntStream.range(0, plan.columns().size())
+            .mapToObj(
+                i ->
+                    "CAST(%1$s AS %2$s) AS %1$s"
+                        .formatted(Renderer.column(i), DuckDbTypes.toSql(plan.types().get(i))))
+            .collect(joining(", "));
+    execute(
+        "COPY (SELECT %s FROM (%s)) TO %s (FORMAT parquet, COMPRESSION uncompressed, WRITE_BLOOM_FILTER false)"
+            .formatted(
+                values, Renderer.render(plan, dialect), Quoting.text(file.toPath().toString())));
+    return true;
   }
 
   @Override
@@ -206,12 +228,26 @@ final class DuckDbSession implements Session, Queries, PositionFilters.Keeper {
   /** Runs one statement to its end. */
   private void run(String sql, Use use) {
     long start = System.nanoTime();
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+    try (PreparedStatement statement = cancellable(sql)) {
       use.accept(statement);
     } catch (SQLException e) {
       throw Failures.of(e);
     }
     trace(sql, start);
+  }
+
+  /** An interrupt of this thread ends the statement. */
+  private PreparedStatement cancellable(String sql) throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(sql);
+    DeepStack.onInterrupt(
+        () -> {
+          try {
+            statement.cancel();
+          } catch (SQLException ignored) {
+            // It has ended already.
+          }
+        });
+    return statement;
   }
 
   private static void trace(String sql, long start) {

@@ -48,7 +48,8 @@ class ExpressionsTest {
     String sql =
         Renderer.render(
             ONE_ROW.project(List.of(text.as("value"))),
-            new DuckDbDialect(new ParquetScans(new PositionFilters(null), new FileNames())));
+            new DuckDbDialect(
+                new ParquetScans(new PositionFilters(null), new FileNames(), scan -> scan)));
     assertThat(sql).containsOnlyOnce("Straße");
     assertThat(valueOf(text)).isEqualTo("STRASS");
   }

@@ -62,6 +62,15 @@ public final class DeepStack {
     }
   }
 
+  /**
+   * From within the work, names what ends a call that an interrupt cannot, until it is replaced.
+   */
+  public static void onInterrupt(Runnable cancel) {
+    if (Thread.currentThread() instanceof Worker worker) {
+      worker.cancel = cancel;
+    }
+  }
+
   private static Supplier<Boolean> giving(Runnable work) {
     return () -> {
       work.run();
@@ -74,6 +83,14 @@ public final class DeepStack {
 
     /** Callbacks to run, and at last the finished work. */
     private final BlockingQueue<Task<?>> forCaller = new LinkedBlockingQueue<>();
+
+    private volatile Runnable cancel = () -> {};
+
+    @Override
+    public void interrupt() {
+      super.interrupt();
+      cancel.run();
+    }
 
     Worker(Task<?> work) {
       super(null, null, "varve", BYTES);

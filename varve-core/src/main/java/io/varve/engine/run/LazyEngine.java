@@ -60,7 +60,7 @@ public final class LazyEngine implements AutoCloseable {
 
   /** Streams a plan's rows in a run of their own. */
   public Rows query(Plan plan) {
-    return start().finishWith(plan);
+    return settings.lazyRows() ? new LazyRows(plan, start()) : start().finishWith(plan);
   }
 
   /** A failure is left for the run that needs the engine, which will meet it again. */

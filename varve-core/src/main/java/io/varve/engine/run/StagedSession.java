@@ -80,6 +80,11 @@ record StagedSession(Session engine) implements Session {
   }
 
   @Override
+  public boolean save(Plan plan, Location file) {
+    return staged(plan, last -> engine.save(last, file));
+  }
+
+  @Override
   public Map<Long, WrittenVector> writeVectors(
       Plan positions, List<RoaringBitmap> masked, FileTarget target) {
     return staged(positions, last -> engine.writeVectors(last, masked, target));

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record RunOptions(
     List<Location> paths,
+    boolean once,
     @Nullable Time asOf,
     Set<Time> skipped,
     Set<Time> accepted,
@@ -22,7 +23,7 @@ public record RunOptions(
     boolean replace,
     @Nullable String through) {
   public static final RunOptions USUAL =
-      new RunOptions(List.of(), null, Set.of(), Set.of(), Set.of(), false, null);
+      new RunOptions(List.of(), false, null, Set.of(), Set.of(), Set.of(), false, null);
 
   public RunOptions {
     paths = paths.stream().distinct().toList();
@@ -44,6 +45,6 @@ public record RunOptions(
    * among them.
    */
   public List<Location> lasting() {
-    return asOf == null ? paths : List.of();
+    return asOf == null && !once ? paths : List.of();
   }
 }

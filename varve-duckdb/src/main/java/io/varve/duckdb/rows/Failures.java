@@ -30,6 +30,7 @@ public final class Failures {
               "out of memory: " + fact,
               "raise --memory-limit, or make room in the temporary folder",
               failure);
+      case "INTERRUPT" -> VarveException.retry("the statement was cancelled", failure);
       case "IO", "Permission" -> VarveException.retry(fact, failure);
       default -> VarveException.bug("DuckDB failed: " + message, failure);
     };

@@ -40,7 +40,10 @@ class ParquetScansTest {
       statement.execute("COPY (FROM range(200000) t(n)) TO " + Quoting.text(file.toString()));
       statement.execute("CREATE TABLE few AS FROM range(1000) t(n)");
       String big =
-          "(" + new ParquetScans(new PositionFilters(null), new FileNames()).toSql(scan) + ")";
+          "("
+              + new ParquetScans(new PositionFilters(null), new FileNames(), local -> local)
+                  .toSql(scan)
+              + ")";
 
       assertThat(last(statement, "SELECT count(*) FROM " + big)).isEqualTo("200000");
       assertThat(last(statement, "EXPLAIN FROM " + big + " SEMI JOIN few ON c0 = n"))

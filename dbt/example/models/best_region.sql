@@ -1,0 +1,3 @@
+{{ config(materialized='table') }}
+
+select * from {{ ref('totals') }} order by amount desc limit 1

@@ -1,0 +1,1 @@
+select id, region, amount, updated_at from {{ source('raw', 'orders') }}

@@ -1,0 +1,8 @@
+shop:
+  target: dev
+  outputs:
+    dev:
+      type: varve
+      lake: lake
+      schema: analytics
+      threads: 4

@@ -1,0 +1,3 @@
+from varve._java import main
+
+main()

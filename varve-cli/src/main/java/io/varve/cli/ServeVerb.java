@@ -1,0 +1,130 @@
+package io.varve.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.varve.Lake;
+import io.varve.Listener;
+import io.varve.Refresh;
+import io.varve.Settings;
+import io.varve.VarveException;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.commons.io.file.PathUtils;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/**
+ * Holds a lake for the Python package. Each line of the input is a request in JSON, which runs on a
+ * thread of its own, or else cancels one. When the input ends, it cancels all and exits.
+ */
+@Command(name = "serve", hidden = true, description = "Hold the lake for the Python package.")
+@SuppressWarnings("NullAway.Init")
+final class ServeVerb implements Verb {
+  private static final long POLL_MILLIS = 50;
+
+  @Parameters(
+      paramLabel = "FOLDER",
+      description = "An empty folder for results, which is deleted at the end.")
+  private Path folder;
+
+  private final ThreadLocal<ServedRequest> current = new ThreadLocal<>();
+  private final Map<Long, Thread> running = new ConcurrentHashMap<>();
+
+  /** A lake tells its listener on the thread that called it. */
+  @Override
+  public Settings settings(Settings given) {
+    return given
+        .withLazyRows()
+        .withListener(
+            new Listener() {
+              @Override
+              public void note(String message) {
+                listener().note(message);
+              }
+
+              @Override
+              public void warning(String message) {
+                listener().warning(message);
+              }
+
+              @Override
+              public void progress(String name, long done, long total) {
+                listener().progress(name, done, total);
+              }
+
+              @Override
+              public void refreshed(Refresh refresh) {
+                listener().refreshed(refresh);
+              }
+
+              @Override
+              public void failed(String name, VarveException failure) {
+                listener().failed(name, failure);
+              }
+
+              private Listener listener() {
+                ServedRequest request = current.get();
+                return request == null ? given.listener() : request;
+              }
+            });
+  }
+
+  @Override
+  public int run(Lake lake, Output output) throws IOException {
+    ObjectMapper json = new ObjectMapper();
+    json.getFactory()
+        .setStreamReadConstraints(
+            StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build());
+    BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    Writer out = output.console().out();
+    try {
+      out.write("{}\n");
+      out.flush();
+      for (String line = in.readLine(); line != null; line = in.readLine()) {
+        JsonNode message = json.readTree(line);
+        long id = message.path("id").asLong();
+        if (message.has("stop")) {
+          // A fork of the parent would keep the input open.
+          break;
+        } else if (message.has("cancel")) {
+          Optional.ofNullable(running.get(id))
+              .ifPresent(thread -> new Thread(() -> cancel(thread)).start());
+        } else {
+          Thread thread =
+              new Thread(
+                  () -> {
+                    ServedRequest request = new ServedRequest(id, folder, out);
+                    current.set(request);
+                    request.answer(message, lake);
+                    running.remove(id);
+                  });
+          running.put(id, thread);
+          thread.start();
+        }
+      }
+    } finally {
+      running.values().forEach(ServeVerb::cancel);
+      PathUtils.deleteDirectory(folder);
+    }
+    return 0;
+  }
+
+  /** An interrupt that comes between two of the engine's statements ends neither. */
+  private static void cancel(Thread request) {
+    while (request.isAlive()) {
+      request.interrupt();
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
+    }
+  }
+}

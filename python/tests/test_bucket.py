@@ -34,7 +34,9 @@ def bucket(tmp_path, monkeypatch):
 
 def test_delta_rs_and_varve_share_a_table_in_a_bucket(bucket):
     with varve.connect(f"{bucket}/lake") as lake:
-        lake.sql("CREATE TABLE t TBLPROPERTIES (delta.checkpointInterval = 2) AS FROM range(3)")
+        lake.sql(
+            "CREATE TABLE t TBLPROPERTIES (delta.checkpointInterval = 2) AS SELECT * FROM range(3)"
+        )
         lake.sql("CREATE HISTORY h FROM COMMITS t KEY (id)")
         lake.sql("DELETE FROM t WHERE id = 0; INSERT INTO t VALUES (3)")
         deltalake.write_deltalake(f"{bucket}/lake/t", lake.sql("SELECT 4L id"), mode="append")

@@ -114,7 +114,7 @@ def test_the_other_commands(lake, tmp_path, caplog):
     lake.save("SELECT max(n) AS n FROM t", tmp_path / "most.parquet")
     assert pd.read_parquet(tmp_path / "most.parquet")["n"].tolist() == [12]
     lake.report(tmp_path / "report.html")
-    assert "<svg" in (tmp_path / "report.html").read_text()
+    assert '"name":"v"' in (tmp_path / "report.html").read_text()
     lake.sql("INSERT INTO t VALUES (0)")
     with pytest.raises(varve.DataError, match="zero") as failure:
         lake.refresh("v")
@@ -140,3 +140,19 @@ def test_threads_get_their_own_answers(lake):
     with ThreadPoolExecutor(4) as threads:
         answers = threads.map(lambda n: lake.sql(f"SELECT {n}").fetchall()[0][0], range(40))
         assert list(answers) == list(range(40))
+
+
+def test_deploying_and_checking(lake, tmp_path):
+    models = "CREATE TABLE ${t} (n INT); CREATE MATERIALIZED VIEW applied AS TABLE ${t}"
+    (tmp_path / "models.sql").write_text(models)
+    assert [row[2] for row in lake.apply(tmp_path, {"t": "given"})] == ["create", "create"]
+    lake.sql("INSERT INTO given VALUES (1)")
+    with pytest.raises(varve.DataError, match="applied is stale"):
+        lake.status(check=True)
+    with ThreadPoolExecutor(1) as threads:
+        watch = threads.submit(lake.watch, "applied", every="50ms")
+        while not len(lake.sql("TABLE applied")):
+            assert not watch.done()
+        lake.cancel()
+        watch.result()
+    assert "given" in lake.vacuum(dry_run=True).to_arrow()["name"].to_pylist()

@@ -14,6 +14,7 @@ ENDLESS = "SELECT max(a.id * b.id % 7) AS n FROM range(9000000) a, range(9000000
 
 
 def test_ctrl_c_cancels_the_statement_and_leaves_the_lake_whole(lake):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     lake.sql("CREATE TABLE kept AS SELECT 1L AS n")
     for statement in (ENDLESS, f"INSERT OVERWRITE kept {ENDLESS}"):
         threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()

@@ -101,8 +101,27 @@ class Lake:
         """Brings these, or all, up to date. One that fails is raised after the others are done."""
         return self._refreshes("refresh", *names, full=full, dry_run=dry_run)
 
-    def status(self) -> Result:
-        return self._command("status")
+    def watch(self, *names: str, every: str = "30s", settle: str = "2s") -> None:
+        """Refreshes whatever becomes stale, until Ctrl-C or `cancel`. It reports to `logging`."""
+        self._command("refresh", *names, watch=True, every=every, settle=settle)
+
+    def apply(
+        self,
+        folder: Place,
+        variables: Mapping[str, object] | None = None,
+        *,
+        prune: bool = False,
+        dry_run: bool = False,
+    ) -> Result:
+        """Makes the lake match the definitions in a folder's .sql files."""
+        return self._command("apply", place(folder), var=variables, prune=prune, dry_run=dry_run)
+
+    def vacuum(self, *, retain: str | None = None, dry_run: bool = False) -> Result:
+        return self._command("vacuum", retain=retain, dry_run=dry_run)
+
+    def status(self, *, check: bool = False) -> Result:
+        """With `check`, it raises `DataError` if anything is stale, has failed or is overdue."""
+        return self._command("status", check=check)
 
     def explain(self, name: str) -> Result:
         return self._command("explain", name)

@@ -13,7 +13,7 @@ from typing import Any
 
 from varve._errors import DataError, ProgrammingError
 
-SWITCHES = {"events", "replace", "dry_run", "full", "once", "prune", "check"}
+SWITCHES = {"events", "replace", "dry_run", "full", "once", "prune", "check", "watch"}
 
 
 def parameter(value: object) -> Any:

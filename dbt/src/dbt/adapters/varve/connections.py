@@ -78,7 +78,7 @@ class VarveConnectionManager(SQLConnectionManager):
                     where, memory_limit=given.memory_limit, cache_size=given.cache_size
                 )
         connection.handle = Handle(cls._lakes[where])
-        connection.state = ConnectionState.OPEN  # type: ignore[assignment]
+        connection.state = ConnectionState.OPEN
         return connection
 
     def exception_handler(self, sql: str) -> Any:

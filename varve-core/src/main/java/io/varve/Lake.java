@@ -10,14 +10,18 @@ import io.varve.history.state.StoredHistory;
 import io.varve.plan.Expr;
 import io.varve.refresh.Inspector;
 import io.varve.refresh.Refresher;
+import io.varve.refresh.Upkeep;
+import io.varve.refresh.Watcher;
 import io.varve.statement.Executor;
 import io.varve.statement.ZSets;
 import io.varve.storage.Storage;
 import io.varve.zset.ZSet;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -176,6 +180,35 @@ public final class Lake implements AutoCloseable {
    */
   public void write(String table, Location parquet, WriteMode mode) {
     DeepStack.run(() -> executor.write(table, parquet, mode));
+  }
+
+  /**
+   * Makes the lake match a folder of definitions. It checks them all before it changes anything.
+   */
+  public List<Deployment.Step> deploy(Deployment deployment) {
+    return DeepStack.call(() -> executor.deploy(deployment));
+  }
+
+  /**
+   * Refreshes whatever becomes stale, until this thread is interrupted.
+   *
+   * @param each hears of each look that refreshed something, or met a new problem
+   */
+  public void watch(Watch watch, Consumer<Watch.Pass> each) {
+    DeepStack.run(
+        () ->
+            new Watcher(catalog, engine, watch)
+                .run(pass -> DeepStack.onCaller(() -> each.accept(pass))));
+  }
+
+  /**
+   * Deletes the expired files and log entries of every table that Varve writes, but none that a
+   * view or a history of the lake has yet to read.
+   *
+   * @param retain how long to keep files that were replaced; by default as each table says
+   */
+  public List<Vacuumed> vacuum(Optional<Duration> retain, boolean dryRun) {
+    return DeepStack.call(() -> new Upkeep(catalog).vacuum(retain, dryRun));
   }
 
   /** Every table, and whether it is stale. Writes nothing. */

@@ -57,6 +57,8 @@ public enum Option {
   LOOKBACK(
       "DURATION",
       "How far before the latest event to ask a database for rows again (default '1 hour')."),
+  EXPECT_EVERY(
+      "DURATION", "The history is overdue after this long without a delivery, such as '26 hours'."),
   PASSWORD_ENV(
       "NAME",
       "The environment variable with the database's password (default VARVE_JDBC_PASSWORD).");

@@ -57,6 +57,11 @@ class Console implements Listener, AutoCloseable {
     return refreshes;
   }
 
+  void forgetRefreshes() {
+    refreshes.clear();
+    failures.clear();
+  }
+
   List<String> failures() {
     return failures;
   }

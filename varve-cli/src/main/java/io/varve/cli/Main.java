@@ -16,6 +16,7 @@ import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.time.Duration;
 import java.util.List;
 import java.util.ServiceConfigurationError;
 import picocli.CommandLine;
@@ -76,6 +77,7 @@ public final class Main {
           .setCaseInsensitiveEnumValuesAllowed(true)
           .setExpandAtFiles(false)
           .registerConverter(Time.class, Time::parse)
+          .registerConverter(Duration.class, Durations::parse)
           .setOut(new PrintWriter(console.out()))
           .parseArgs(args);
     } catch (ParameterException e) {

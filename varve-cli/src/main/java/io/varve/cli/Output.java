@@ -6,6 +6,7 @@ import io.varve.Result;
 import io.varve.Row;
 import io.varve.Rows;
 import io.varve.VarveException;
+import io.varve.Watch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -62,6 +63,14 @@ class Output {
     saved = true;
   }
 
+  /** One look of a watch. */
+  void passed(Watch.Pass pass) throws IOException {
+    console.report(pass.problems());
+    if (!pass.refreshed().isEmpty()) {
+      RefreshReport.print(pass.refreshed(), false, this);
+    }
+  }
+
   /** Called once the verb has run. */
   void finish() {
     if (file.isPresent() && !saved) {
@@ -88,6 +97,10 @@ class Output {
   /** Whether a person reads the rows as they are printed, rather than a program or a file. */
   boolean isForPeople() {
     return format == Format.TABLE && file.isEmpty();
+  }
+
+  boolean isSaved() {
+    return file.isPresent();
   }
 
   void line(String text) throws IOException {

@@ -14,6 +14,7 @@ import io.varve.Problem;
 import io.varve.Result;
 import io.varve.Row;
 import io.varve.Sql;
+import io.varve.Watch;
 import io.varve.WriteMode;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -117,6 +118,12 @@ final class ServedRequest extends Console {
       Export.inBulk(columns, rows, file);
       ArrayNode listed = results.addObject().put("file", file.toString()).putArray("columns");
       columns.forEach(column -> listed.addArray().add(column.name()).add(column.type().toString()));
+    }
+
+    @Override
+    void passed(Watch.Pass pass) {
+      pass.refreshed().forEach(each -> note(each.name() + " was refreshed: " + each.reason()));
+      pass.problems().forEach(each -> warning(each.toString()));
     }
 
     @Override

@@ -30,10 +30,12 @@ import picocli.CommandLine.ScopeType;
       ShowVerb.class,
       DiffVerb.class,
       ChangesVerb.class,
+      ApplyVerb.class,
       RefreshVerb.class,
       StatusVerb.class,
       ExplainVerb.class,
       VerifyVerb.class,
+      VacuumVerb.class,
       ReportVerb.class,
       ServeVerb.class,
       CompletionVerb.class

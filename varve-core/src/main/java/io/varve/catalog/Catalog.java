@@ -36,6 +36,8 @@ public final class Catalog {
   /** Whether the maps below keep what has been looked up. */
   private final boolean remembers;
 
+  private boolean deploying;
+
   private final Map<Location, DeltaTable> tables = new HashMap<>();
   private final Map<Location, List<FileInfo>> listings = new HashMap<>();
   private final Map<Location, List<Location>> subfolders = new HashMap<>();
@@ -65,7 +67,25 @@ public final class Catalog {
    * changes to a table only after it has taken that table's lease or committed to it.
    */
   public Catalog forOneRun() {
-    return remembers ? this : new Catalog(lake, storages, true);
+    return remembers ? this : copy(true, deploying);
+  }
+
+  /**
+   * The catalog for definitions that were checked as a whole, so that one may break a reader which
+   * is about to be replaced.
+   */
+  public Catalog forDeployment() {
+    return copy(remembers, true);
+  }
+
+  public boolean isDeploying() {
+    return deploying;
+  }
+
+  private Catalog copy(boolean forOneRun, boolean forDeployment) {
+    Catalog copy = new Catalog(lake, storages, forOneRun);
+    copy.deploying = forDeployment;
+    return copy;
   }
 
   private <T> T remembered(Map<Location, T> known, Location key, Function<Location, T> look) {

@@ -8,6 +8,7 @@ import io.varve.Status;
 import io.varve.VarveException;
 import io.varve.catalog.Batch;
 import io.varve.catalog.Catalog;
+import io.varve.catalog.HistoryShapes;
 import io.varve.catalog.Outcome;
 import io.varve.catalog.PinnedVersions;
 import io.varve.catalog.RejectsTable;
@@ -33,6 +34,7 @@ import io.varve.program.Program;
 import io.varve.program.ProgramBuilder;
 import io.varve.program.ProgramExecutor;
 import io.varve.program.Step;
+import io.varve.sql.resolve.HistoryShape;
 import io.varve.table.DeltaTable;
 import io.varve.text.Words;
 import java.util.ArrayList;
@@ -153,6 +155,17 @@ public final class HistoryRun {
           List.of(),
           List.of());
     }
+  }
+
+  /** The columns that the history would have after this run. No row is read. */
+  public List<Column> columns() {
+    Checked<HistorySource> found = source();
+    found.problems().throwIfUsage();
+    return run(columns(found, unused -> {})).schema().columns();
+  }
+
+  public HistoryShape shape() {
+    return HistoryShapes.of(definition.key(), definition.loading().options());
   }
 
   private Checked<HistorySource> source() {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import io.varve.Location;
 import io.varve.Problem;
 import io.varve.VarveException;
+import io.varve.engine.run.Settling;
 import io.varve.files.FileFingerprint;
 import io.varve.files.listing.FileListing;
 import io.varve.files.options.ListedFile;
@@ -32,7 +33,8 @@ import org.jspecify.annotations.Nullable;
 record Arrivals(
     Map<String, FileFingerprint> present, Set<String> fresh, Map<String, String> moves) {
   /** It needs no engine. */
-  static Arrivals find(FileTable.Source source, FileTable.Taken taken, Intake intake) {
+  static Arrivals find(
+      FileTable.Source source, FileTable.Taken taken, Intake intake, Settling settling) {
     Location path = Location.of(source.path());
     FileListing listing =
         FileListing.find(path, source.options().given().exclusions())
@@ -40,7 +42,9 @@ record Arrivals(
     Map<String, FileFingerprint> present = new TreeMap<>();
     intake
         .find(
-            listing,
+            new FileListing(
+                listing.files().stream().filter(file -> !settling.isGrowing(file.info())).toList(),
+                listing.others()),
             () -> taken.files().values().stream().map(FileFingerprint::path),
             listed ->
                 FileFingerprint.of(

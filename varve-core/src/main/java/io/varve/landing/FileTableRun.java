@@ -71,7 +71,7 @@ public record FileTableRun(
   public Outcome foresee(boolean full) {
     FileTable table = stored.orElseThrow();
     Intake intake = intake(table.columns());
-    Arrivals arrivals = Arrivals.find(source, taken(), intake);
+    Arrivals arrivals = Arrivals.find(source, taken(), intake, run.settling());
     intake.requireNoProblems();
     return new Outcome(
         full ? Strategy.FULL : arrivals.isEmpty() ? Strategy.NONE : Strategy.INCREMENTAL,
@@ -99,7 +99,8 @@ public record FileTableRun(
                 .forEach(
                     column ->
                         types.put(ColumnNames.of(column.name()), Optional.of(column.type()))));
-    for (FileFingerprint file : Arrivals.find(source, taken(), intake).present().values()) {
+    for (FileFingerprint file :
+        Arrivals.find(source, taken(), intake, run.settling()).present().values()) {
       intake
           .attempt(
               file.file(),
@@ -145,7 +146,7 @@ public record FileTableRun(
       List<Column> columns, boolean full, boolean redefined, Supplier<Transaction> begin) {
     Batch.Started batch = Batch.after(stored.map(FileTable::table));
     Intake intake = intake(columns);
-    Arrivals arrivals = Arrivals.find(source, taken(), intake);
+    Arrivals arrivals = Arrivals.find(source, taken(), intake, run.settling());
     if (arrivals.isEmpty() && !full) {
       intake.requireNoProblems();
       return Outcome.none(arrivals.describe(), stored.orElseThrow().table().version());
@@ -346,7 +347,7 @@ public record FileTableRun(
   public Verification verify() {
     FileTable table = stored.orElseThrow();
     Intake intake = intake(table.columns());
-    Arrivals arrivals = Arrivals.find(source, taken(), intake);
+    Arrivals arrivals = Arrivals.find(source, taken(), intake, run.settling());
     Set<String> files =
         arrivals.present().keySet().stream()
             .filter(

@@ -21,7 +21,6 @@ import io.varve.table.log.Lease;
 import io.varve.table.write.Erasures;
 import io.varve.table.write.Layout;
 import io.varve.table.write.Transaction;
-import io.varve.text.Words;
 import io.varve.view.ConstraintViolation;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -101,10 +100,7 @@ final class BatchTable {
             null,
             "failed",
             null,
-            // The problems quote rows, which an ERASE could not reach here.
-            violations.isEmpty()
-                ? "the data was refused, with " + Words.count(failure.problems().size(), "problem")
-                : "a constraint was broken",
+            violations.isEmpty() ? Alerts.summary(failure) : "a constraint was broken",
             0L,
             0L,
             violations,

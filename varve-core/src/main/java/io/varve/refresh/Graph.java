@@ -9,6 +9,7 @@ import io.varve.catalog.Catalog;
 import io.varve.catalog.PinnedVersions;
 import io.varve.landing.FileTable;
 import io.varve.table.TableKind;
+import io.varve.text.Words;
 import io.varve.view.StoredView;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -60,7 +61,7 @@ public record Graph(Catalog catalog, PinnedVersions pins) {
   }
 
   /** The names that a table reads: none, unless it is a view or a history. */
-  Set<String> sources(String name) {
+  public Set<String> sources(String name) {
     CatalogEntry entry = entry(name);
     try {
       return entry.sources();
@@ -77,7 +78,7 @@ public record Graph(Catalog catalog, PinnedVersions pins) {
         .toList();
   }
 
-  boolean isView(String name) {
+  public boolean isView(String name) {
     return entry(name) instanceof MaintainedView;
   }
 
@@ -102,6 +103,32 @@ public record Graph(Catalog catalog, PinnedVersions pins) {
     return catalog.names().stream()
         .filter(other -> !Collections.disjoint(sources(other), names))
         .toList();
+  }
+
+  /**
+   * The oldest version of a table that a view or a history of the lake will read again; at most its
+   * latest.
+   */
+  public long oldestNeeded(String name) {
+    if (!damaged().isEmpty()) {
+      throw VarveException.data(
+          Words.some(damaged()) + " cannot be opened, and may have yet to read " + name,
+          "restore or drop that first");
+    }
+    long oldest = pins.get(name).version();
+    for (String source : withLinks(Set.of(name))) {
+      for (String reader : catalog.names()) {
+        if (entry(reader) instanceof Maintained table && readsOrRead(table, source)) {
+          oldest = Math.min(oldest, table.needs(source).orElse(oldest));
+        }
+      }
+    }
+    return oldest;
+  }
+
+  private static boolean readsOrRead(Maintained reader, String source) {
+    return (reader instanceof MaintainedView view ? view.stored().sources() : reader.sources())
+        .contains(source);
   }
 
   private Set<String> withLinks(Set<String> tables) {

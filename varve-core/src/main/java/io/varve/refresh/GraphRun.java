@@ -8,7 +8,9 @@ import io.varve.catalog.Outcome;
 import io.varve.catalog.PinnedVersions;
 import io.varve.engine.run.LazyEngine;
 import io.varve.engine.run.LazySession;
+import io.varve.engine.run.Settling;
 import io.varve.history.run.RejectedRows;
+import io.varve.history.state.StoredHistory;
 import io.varve.table.DeltaTable;
 import io.varve.table.TableVersion;
 import io.varve.table.log.Lease;
@@ -16,6 +18,7 @@ import io.varve.table.write.Erasures;
 import io.varve.table.write.RowCounts;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -24,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -33,13 +37,27 @@ import java.util.stream.Collectors;
  * pins before another reads it, so two paths from one table always agree.
  */
 final class GraphRun implements AutoCloseable {
+  /** Decides which of a step's failures are the table's, and which only the command's. */
+  enum Work {
+    /** Every failure, but for a race that was lost. */
+    REFRESH,
+    /** Data that was refused. */
+    TRACK,
+    /** None. */
+    OTHER
+  }
+
   private final Catalog catalog;
   private final LazyEngine engine;
   private final boolean dry;
   private final Graph graph;
   private final BatchTable batches;
+  private final List<String> written = new ArrayList<>();
   private final Map<String, Refresh> done = new LinkedHashMap<>();
   private final Map<String, VarveException> failed = new LinkedHashMap<>();
+
+  /** Present in a watch, where a failure that repeats itself is listed once. */
+  private Optional<Settling> watch = Optional.empty();
 
   GraphRun(Catalog lake, LazyEngine engine, boolean dry) {
     Catalog listed = lake.forOneRun();
@@ -50,6 +68,15 @@ final class GraphRun implements AutoCloseable {
     this.dry = dry;
     graph = new Graph(new PinnedVersions(catalog));
     batches = new BatchTable(catalog, engine);
+  }
+
+  GraphRun watching(Settling settling) {
+    watch = Optional.of(settling);
+    return this;
+  }
+
+  List<Refresh> done() {
+    return List.copyOf(done.values());
   }
 
   Graph graph() {
@@ -66,12 +93,14 @@ final class GraphRun implements AutoCloseable {
   /** The same, taking some as they are. */
   List<Refresh> refresh(Collection<String> names, Set<String> full, Set<String> asTheyAre) {
     for (String name : graph.inOrder(names)) {
-      if (asTheyAre.contains(name)) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw VarveException.retry("the refresh was cancelled", null);
+      } else if (asTheyAre.contains(name)) {
         continue;
       }
       try {
         requireSourcesDone(name);
-        step(name, run -> refresh(name, full.contains(name), run));
+        step(name, Work.REFRESH, run -> refresh(name, full.contains(name), run));
       } catch (VarveException failure) {
         engine.listener().failed(name, failure);
         failed.put(name, failure);
@@ -113,12 +142,13 @@ final class GraphRun implements AutoCloseable {
   }
 
   /** Does one table's work under its lease, pins what that made, and reports it. */
-  Refresh step(String name, Function<LazySession, Outcome> work) {
+  Refresh step(String name, Work kind, Function<LazySession, Outcome> work) {
     Instant started = Instant.now();
     long start = System.nanoTime();
     Outcome outcome;
-    try (LazySession run = engine.start()) {
-      outcome = dry ? work.apply(run) : leased(name, () -> work.apply(run), run, started);
+    try (LazySession run =
+        watch.map(files -> engine.start().waitingFor(files)).orElseGet(engine::start)) {
+      outcome = dry ? work.apply(run) : leased(name, kind, () -> work.apply(run), run, started);
     }
     RowCounts applied = outcome.applied();
     Refresh refresh =
@@ -136,7 +166,8 @@ final class GraphRun implements AutoCloseable {
     return refresh;
   }
 
-  private Outcome leased(String name, Supplier<Outcome> work, LazySession run, Instant started) {
+  private Outcome leased(
+      String name, Work kind, Supplier<Outcome> work, LazySession run, Instant started) {
     DeltaTable table = catalog.table(name);
     try (Lease lease = table.lease()) {
       Optional<TableVersion> base = table.latestWhenListed();
@@ -152,20 +183,58 @@ final class GraphRun implements AutoCloseable {
         graph.pins().pin(name, settled);
         if (graph.entry(name) instanceof MaintainedHistory history) {
           RejectedRows.copy(history.stored(), catalog, graph.pins(), run);
+          if (kind != Work.OTHER) {
+            note(
+                () ->
+                    new Alerts(catalog)
+                        .refreshed(
+                            base.map(version -> StoredHistory.of(name, version)),
+                            history.stored()));
+          }
+        }
+        note(() -> new Alerts(catalog).mended(settled));
+        if (settled.version() != base.map(TableVersion::version).orElse(-1L)) {
+          written.add(name);
         }
         return new Outcome(
             outcome.strategy(), outcome.reason(), outcome.applied(), settled.version());
       } catch (VarveException failure) {
-        if (failure.kind() == VarveException.Kind.DATA) {
-          base.ifPresent(version -> batches.addFailure(name, version, failure, started));
-        }
+        base.ifPresent(version -> record(name, kind, version, failure, started));
         throw failure;
       }
+    }
+  }
+
+  private void record(
+      String name, Work kind, TableVersion version, VarveException failure, Instant started) {
+    boolean refused = failure.kind() == VarveException.Kind.DATA;
+    boolean passing =
+        Thread.currentThread().isInterrupted()
+            || (!refused && failure.problems().get(0).fact().startsWith("another "));
+    AtomicBoolean isNew = new AtomicBoolean(true);
+    if (!passing && (kind == Work.REFRESH || (kind == Work.TRACK && refused))) {
+      note(() -> isNew.set(new Alerts(catalog).failed(version, failure)));
+    }
+    if (refused && (isNew.get() || watch.isEmpty())) {
+      batches.addFailure(name, version, failure, started);
+    }
+  }
+
+  /** The tables are right whether or not this is written. */
+  private void note(Runnable alert) {
+    try {
+      alert.run();
+    } catch (VarveException e) {
+      engine.listener().warning("status may be out of date: " + e.problems().get(0).fact());
     }
   }
 
   @Override
   public void close() {
     batches.flush();
+    if (!written.isEmpty()) {
+      written.add(Catalog.BATCHES);
+    }
+    written.forEach(name -> Upkeep.cleanLog(name, catalog, engine.listener()));
   }
 }

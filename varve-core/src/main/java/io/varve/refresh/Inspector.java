@@ -3,6 +3,7 @@ package io.varve.refresh;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.Explanation;
+import io.varve.Problem;
 import io.varve.Status;
 import io.varve.VarveException;
 import io.varve.Verification;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -47,7 +49,7 @@ public final class Inspector {
 
   private Status status(String name) {
     if (!known.containsKey(name)) {
-      known.put(name, inspect(name));
+      known.put(name, withAlert(inspect(name)));
     }
     return requireNonNull(known.get(name));
   }
@@ -67,6 +69,56 @@ public final class Inspector {
           true,
           e.problems().get(0).fact(),
           List.copyOf(graph.sources(name)));
+    }
+  }
+
+  private Status withAlert(Status status) {
+    String name = status.name();
+    CatalogEntry entry = graph.entry(name);
+    if (!(entry instanceof Maintained table) || entry instanceof Maintained.Damaged) {
+      return status;
+    }
+    Alerts alerts = new Alerts(catalog);
+    try {
+      List<Problem> failure = alerts.failure(graph.pins().get(name));
+      Optional<String> overdue =
+          table instanceof MaintainedHistory history
+              ? alerts.overdue(history.stored())
+              : Optional.empty();
+      boolean behind =
+          status.stale()
+              && (!(table instanceof MaintainedView view)
+                  || view.stored().isBehind(graph.pins())
+                  || status.sources().stream()
+                      .anyMatch(
+                          source ->
+                              graph.entry(source) instanceof Maintained
+                                  && status(source).stale()
+                                  && status(source).alert() != Status.Alert.NONE));
+      Status.Alert alert =
+          !failure.isEmpty()
+              ? Status.Alert.FAILED
+              : overdue.isPresent()
+                  ? Status.Alert.OVERDUE
+                  : behind ? Status.Alert.STALE : Status.Alert.NONE;
+      return new Status(
+          name,
+          status.kind(),
+          status.version(),
+          status.stale(),
+          status.reason() + overdue.map("; "::concat).orElse(""),
+          status.sources(),
+          table.paths(),
+          alert,
+          failure);
+    } catch (VarveException e) {
+      return new Status(
+          name,
+          status.kind(),
+          status.version(),
+          true,
+          status.stale() ? status.reason() : e.problems().get(0).fact(),
+          status.sources());
     }
   }
 

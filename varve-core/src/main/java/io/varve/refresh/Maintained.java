@@ -9,6 +9,7 @@ import io.varve.catalog.Outcome;
 import io.varve.engine.run.LazySession;
 import io.varve.sql.resolve.Tables;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /**
@@ -18,6 +19,16 @@ import java.util.Set;
 sealed interface Maintained extends CatalogEntry
     permits MaintainedView, MaintainedHistory, MaintainedFiles, Maintained.Damaged {
   Status.Kind kind();
+
+  /** The files and folders that it follows. */
+  default List<String> paths() {
+    return List.of();
+  }
+
+  /** The oldest version of one of its sources that it will read again, if there is any. */
+  default OptionalLong needs(String source) {
+    return OptionalLong.empty();
+  }
 
   /** Brings it up to date. The caller holds its lease. */
   Outcome refresh(boolean full, LazySession run);

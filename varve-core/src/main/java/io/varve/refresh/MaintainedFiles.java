@@ -66,4 +66,9 @@ record MaintainedFiles(String name, Graph graph) implements Maintained {
   public List<Column> columnsOver(Tables tables) {
     return graph.pins().get(name).columns();
   }
+
+  @Override
+  public List<String> paths() {
+    return List.of(FileTable.of(name, graph.pins().get(name)).source().path());
+  }
 }

@@ -5,6 +5,7 @@ import io.varve.Explanation;
 import io.varve.Refresh;
 import io.varve.RefreshOption;
 import io.varve.Status;
+import io.varve.VarveException;
 import io.varve.Verification;
 import io.varve.catalog.Outcome;
 import io.varve.engine.run.LazySession;
@@ -12,8 +13,8 @@ import io.varve.history.HistoryRun;
 import io.varve.history.Request;
 import io.varve.history.inspect.HistoryStatus;
 import io.varve.history.inspect.HistoryVerifier;
+import io.varve.history.state.SourcePosition;
 import io.varve.history.state.StoredHistory;
-import io.varve.plan.Plan;
 import io.varve.sql.QueryCompiler;
 import io.varve.sql.lex.Lexer;
 import io.varve.sql.resolve.Tables;
@@ -89,15 +90,32 @@ record MaintainedHistory(String name, Graph graph) implements Maintained {
     Optional.ofNullable(history.definition().loading().version())
         .map(HistoryClauses.Counter::through)
         .ifPresent(query -> QueryCompiler.compile(Lexer.tokens(query), tables));
+    Optional<String> table = history.definition().source().table();
+    if (table.isEmpty()) {
+      return history.table().columns();
+    }
     List<Column> source =
-        history
-            .definition()
-            .source()
-            .table()
-            .flatMap(each -> tables.find(each, OptionalLong.empty()))
-            .map(Plan.Source::columns)
-            .orElse(List.of());
+        tables
+            .find(table.get(), OptionalLong.empty())
+            .orElseThrow(
+                () ->
+                    VarveException.usage(
+                        "it reads " + table.get() + ", which is gone", "keep that"))
+            .columns();
     history.requireFits(source);
     return history.columnsAfter(source);
+  }
+
+  @Override
+  public List<String> paths() {
+    return stored().definition().paths();
+  }
+
+  @Override
+  public OptionalLong needs(String source) {
+    SourcePosition position = stored().ledger().position();
+    return position != null && position.id().equals(graph.pins().get(source).id())
+        ? OptionalLong.of(position.version())
+        : OptionalLong.empty();
   }
 }

@@ -13,6 +13,7 @@ import io.varve.view.StoredView;
 import io.varve.view.ViewRun;
 import io.varve.view.ViewVerifier;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** A materialized view in the refresh graph. */
@@ -72,5 +73,10 @@ record MaintainedView(String name, Graph graph) implements Maintained {
   @Override
   public List<Column> columnsOver(Tables tables) {
     return stored().compile(tables).columns();
+  }
+
+  @Override
+  public OptionalLong needs(String source) {
+    return stored().needs(source, graph.pins());
   }
 }

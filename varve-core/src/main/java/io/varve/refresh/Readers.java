@@ -53,7 +53,8 @@ public final class Readers {
 
   /** The same for a plain view, which has its new definition among these tables. */
   public static void requireFit(String view, Tables redefined, Graph graph) {
-    List<String> readers = graph.readersOfPlainView(view);
+    List<String> readers =
+        graph.catalog().isDeploying() ? List.of() : graph.readersOfPlainView(view);
     requireFit(view, new Changed(new HashMap<>(), redefined), readers, graph);
     for (String reader : readers) {
       if (graph.isView(reader)) {
@@ -64,7 +65,10 @@ public final class Readers {
   }
 
   private static void requireFit(String name, Changed changed, List<String> direct, Graph graph) {
-    for (String reader : graph.inOrder(graph.catalog().names())) {
+    for (String reader :
+        graph.catalog().isDeploying()
+            ? List.<String>of()
+            : graph.inOrder(graph.catalog().names())) {
       if (reader.equals(name)
           || (!direct.contains(reader)
               && Collections.disjoint(graph.sources(reader), changed.columns().keySet()))) {
@@ -105,5 +109,15 @@ public final class Readers {
     } catch (VarveException broken) {
       return false;
     }
+  }
+
+  /**
+   * The columns that a table would have if its sources were these tables. It throws if they do not
+   * fit.
+   */
+  public static List<Column> columnsOver(String name, Tables tables, Graph graph) {
+    return graph.entry(name) instanceof Maintained table
+        ? table.columnsOver(tables)
+        : graph.pins().get(name).columns();
   }
 }

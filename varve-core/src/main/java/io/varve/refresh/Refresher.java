@@ -24,16 +24,17 @@ import java.util.function.BiFunction;
 public record Refresher(Catalog catalog, LazyEngine engine) {
   /** Creates, amends or refreshes a history, after bringing what it reads up to date. */
   public Refresh track(String name, Request request) {
-    catalog.place(name);
-    if (catalog.isLink(name)) {
-      throw VarveException.usage(
-          name + " is a link to a table elsewhere, which is read-only", "use another name");
-    }
+
     String canonical = Catalog.canonical(name);
     try (GraphRun run = new GraphRun(catalog, engine, request.has(RefreshOption.DRY_RUN))) {
       Graph graph = run.graph();
+      graph.catalog().place(name);
+      if (graph.catalog().isLink(name)) {
+        throw VarveException.usage(
+            name + " is a link to a table elsewhere, which is read-only", "use another name");
+      }
       Optional<StoredHistory> stored =
-          catalog.has(canonical)
+          graph.catalog().has(canonical)
               ? Optional.of(StoredHistory.of(canonical, graph.pins().get(canonical)))
               : Optional.empty();
       // Only to learn the sources: refreshing may change their columns, and a rival the history, so
@@ -43,14 +44,16 @@ public record Refresher(Catalog catalog, LazyEngine engine) {
       graph.requireAcyclic(canonical, sources);
       run.refresh(sources, Set.of());
       return run.step(
-          canonical, work -> new MaintainedHistory(canonical, graph).run(request, work));
+          canonical,
+          GraphRun.Work.TRACK,
+          work -> new MaintainedHistory(canonical, graph).run(request, work));
     }
   }
 
   /** Does the work of one table under its lease, and reports it as a refresh. */
   public Refresh step(String name, BiFunction<Graph, LazySession, Outcome> work) {
     try (GraphRun run = new GraphRun(catalog, engine, false)) {
-      return run.step(name, session -> work.apply(run.graph(), session));
+      return run.step(name, GraphRun.Work.OTHER, session -> work.apply(run.graph(), session));
     }
   }
 
@@ -84,6 +87,18 @@ public record Refresher(Catalog catalog, LazyEngine engine) {
     }
   }
 
+  /** Refreshes views from the other tables as they are. */
+  public void refreshViews(List<String> names, Set<String> full) {
+    try (GraphRun run = new GraphRun(catalog, engine, false)) {
+      run.refresh(
+          names,
+          full,
+          run.graph().inOrder(names).stream()
+              .filter(name -> !run.graph().isView(name))
+              .collect(toSet()));
+    }
+  }
+
   /** Creates or replaces a view, after bringing what it reads up to date. */
   public Refresh define(String name, ViewDefinition definition, List<Token> query) {
     try (GraphRun run = new GraphRun(catalog, engine, false)) {
@@ -97,6 +112,7 @@ public record Refresher(Catalog catalog, LazyEngine engine) {
       // Refreshing may have changed the sources' columns.
       return run.step(
           name,
+          GraphRun.Work.OTHER,
           work ->
               new MaintainedView(name, run.graph())
                   .in(work)

@@ -11,6 +11,7 @@ import io.varve.engine.run.LazySession;
 import io.varve.landing.FileTable;
 import io.varve.plan.Plan;
 import io.varve.plan.Plans;
+import io.varve.refresh.Alerts;
 import io.varve.refresh.Graph;
 import io.varve.refresh.Readers;
 import io.varve.refresh.Renamer;
@@ -224,6 +225,9 @@ record Definitions(Catalog catalog, Writes writes) {
       if (catalog.isLink(name)) {
         table.dropBareFolder();
       } else {
+        if (found.isPresent()) {
+          new Alerts(catalog).dropped(catalog.latest(name));
+        }
         table.drop();
       }
     }

@@ -1,5 +1,6 @@
 package io.varve.statement;
 
+import io.varve.Deployment;
 import io.varve.Location;
 import io.varve.Result;
 import io.varve.Row;
@@ -86,6 +87,13 @@ public final class Executor {
     Result unused =
         ParquetLoad.of(session.local(table), file, mode, catalog, engine)
             .accept(new Dispatcher(catalog, engine, session));
+  }
+
+  public List<Deployment.Step> deploy(Deployment deployment) {
+    if (!deployment.dryRun()) {
+      new Renamer(catalog, engine).finishPending();
+    }
+    return new Deployer(catalog, engine, session).run(deployment);
   }
 
   public long apply(String table, ZSet<Row> change) {

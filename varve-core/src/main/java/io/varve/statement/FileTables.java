@@ -3,6 +3,7 @@ package io.varve.statement;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.Column;
+import io.varve.Listener;
 import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
@@ -24,6 +25,7 @@ import io.varve.sql.syntax.Statement;
 import io.varve.sql.syntax.Statement.ColumnDefinition;
 import io.varve.sql.syntax.Statement.IfExists;
 import io.varve.sql.syntax.TableReference;
+import io.varve.table.DeltaTable;
 import io.varve.table.TableVersion;
 import io.varve.table.write.Transaction;
 import java.util.List;
@@ -36,9 +38,7 @@ record FileTables(Catalog catalog, Writes writes) {
   void create(Statement.CreateFileTable create) {
     catalog.place(create.name());
     String name = Catalog.canonical(create.name());
-    FileTable.Source source =
-        new FileTable.Source(
-            Location.of(create.path()).toString(), CopyOptions.ofTable(create.options()));
+    FileTable.Source source = source(create);
     new Refresher(catalog, writes.engine())
         .step(
             name,
@@ -59,36 +59,54 @@ record FileTables(Catalog catalog, Writes writes) {
               }
               Optional<FileTable> stored = base.map(table -> FileTable.of(name, table));
               FileTableRun load = new FileTableRun(name, graph.catalog(), stored, source, run);
-              List<Column> columns =
-                  create.columns().isEmpty()
-                      ? load.columnsOfFiles()
-                      : create.columns().stream().map(ColumnDefinition::column).toList();
+              List<Column> columns = columns(create, load);
               if (new Scope(columns, 0).has(FileTable.FILE.name())) {
                 throw VarveException.usage(
                     name + " gets the column _file by itself", "leave it out of the list");
               }
               List<Column> all = Positions.concat(columns, List.of(FileTable.FILE));
-              Supplier<Transaction> begin =
-                  () -> {
-                    Transaction commit =
-                        Layouts.define(
-                            graph.catalog().table(name),
-                            base,
-                            all,
-                            create.storage(),
-                            run.listener());
-                    Definitions.describe(create.columns(), commit);
-                    return commit;
-                  };
               if (stored
-                  .filter(
-                      table -> table.source().equals(source) && isUnchanged(table.table(), begin))
+                  .filter(table -> isDefinedAs(create, table, all, run.listener()))
                   .isPresent()) {
                 return load.refresh(false);
               }
               Readers.requireFit(name, all, graph);
-              return load.define(columns, begin);
+              return load.define(
+                  columns,
+                  () -> begin(create, graph.catalog().table(name), base, all, run.listener()));
             });
+  }
+
+  /** Whether a table from files has this source, these columns and this layout already. */
+  static boolean isDefinedAs(
+      Statement.CreateFileTable create, FileTable table, List<Column> all, Listener listener) {
+    return table.source().equals(source(create))
+        && isUnchanged(
+            table.table(),
+            () -> begin(create, table.table().table(), Optional.of(table.table()), all, listener));
+  }
+
+  static FileTable.Source source(Statement.CreateFileTable create) {
+    return new FileTable.Source(
+        Location.of(create.path()).toString(), CopyOptions.ofTable(create.options()));
+  }
+
+  /** Without {@link FileTable#FILE}. */
+  static List<Column> columns(Statement.CreateFileTable create, FileTableRun load) {
+    return create.columns().isEmpty()
+        ? load.columnsOfFiles()
+        : create.columns().stream().map(ColumnDefinition::column).toList();
+  }
+
+  private static Transaction begin(
+      Statement.CreateFileTable create,
+      DeltaTable table,
+      Optional<TableVersion> base,
+      List<Column> all,
+      Listener listener) {
+    Transaction commit = Layouts.define(table, base, all, create.storage(), listener);
+    Definitions.describe(create.columns(), commit);
+    return commit;
   }
 
   private static boolean isUnchanged(TableVersion table, Supplier<Transaction> begin) {

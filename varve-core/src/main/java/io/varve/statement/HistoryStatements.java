@@ -138,7 +138,7 @@ record HistoryStatements(Catalog catalog, LazyEngine engine, Writes writes) {
     }
   }
 
-  private static Request request(Statement.CreateHistory create) {
+  static Request request(Statement.CreateHistory create) {
     return new HistoryOptions(create.options()).request(create.clauses(), create.paths(), true);
   }
 

@@ -71,7 +71,7 @@ record PlainViewStatements(Catalog catalog, SessionNames session) {
    * Its query is checked against some tables, and then the view against those that it will be read
    * with.
    */
-  private static PlainView defined(
+  static PlainView defined(
       String name, Statement.CreatePlainView create, Tables now, Tables later) {
     List<String> selected = QueryCompiler.compile(create.query(), now).scope().names();
     List<String> columns =

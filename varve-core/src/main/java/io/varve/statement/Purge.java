@@ -8,6 +8,7 @@ import io.varve.catalog.PinnedVersions;
 import io.varve.catalog.RejectsTable;
 import io.varve.engine.run.LazyEngine;
 import io.varve.history.state.StoredHistory;
+import io.varve.refresh.Alerts;
 import io.varve.refresh.Graph;
 import io.varve.refresh.Refresher;
 import io.varve.storage.FileCache;
@@ -36,6 +37,7 @@ record Purge(Catalog catalog, LazyEngine engine, Writes writes, String history) 
     purged.addAll(views);
     List<String> copies =
         graph.readersOf(purged).stream().filter(name -> !purged.contains(name)).toList();
+    purged.forEach(name -> new Alerts(catalog).mended(graph.pins().get(name)));
     Optional<VarveException> failure =
         refresh(Stream.concat(views.stream(), copies.stream()).toList());
     Graph now = new Graph(new PinnedVersions(catalog));

@@ -8,6 +8,8 @@ import io.varve.catalog.RejectsTable;
 import io.varve.engine.run.LazyEngine;
 import io.varve.engine.run.LazySession;
 import io.varve.landing.FileTable;
+import io.varve.refresh.Graph;
+import io.varve.refresh.Upkeep;
 import io.varve.table.DeltaTable;
 import io.varve.table.TableKind;
 import io.varve.table.TableVersion;
@@ -58,8 +60,11 @@ record Writes(Catalog catalog, LazyEngine engine, SessionNames session) {
           }
           try (LazySession run = engine.start();
               Transaction commit = Transaction.on(base, engine.listener())) {
-            return work.applyAsLong(
-                new Write(canonical, base, pins, session.ofStatement(pins), run, commit));
+            long result =
+                work.applyAsLong(
+                    new Write(canonical, base, pins, session.ofStatement(pins), run, commit));
+            Upkeep.cleanLog(canonical, pins.catalog(), engine.listener());
+            return result;
           }
         });
   }
@@ -83,7 +88,7 @@ record Writes(Catalog catalog, LazyEngine engine, SessionNames session) {
 
   /** Vacuums a table, and those that hold more of a history. Returns how many files went. */
   long vacuum(String name, Optional<Duration> retain) {
-    long deleted = leased(name, table -> Vacuum.run(table, retain));
+    long deleted = vacuumOne(name, retain);
     PinnedVersions pins = new PinnedVersions(catalog);
     Stream<String> batches =
         Stream.of(Catalog.BATCHES)
@@ -91,8 +96,24 @@ record Writes(Catalog catalog, LazyEngine engine, SessionNames session) {
             .filter(list -> pins.readable(list).filter(Erasures::awaitPurge).isPresent());
     return deleted
         + Stream.concat(new RejectsTable(catalog, name).findCopy().stream(), batches)
-            .mapToLong(other -> leased(other, table -> Vacuum.run(table, retain)))
+            .mapToLong(other -> vacuumOne(other, retain))
             .sum();
+  }
+
+  /** A retention that is given holds even against the lake's own readers, as an erasure needs. */
+  private long vacuumOne(String name, Optional<Duration> retain) {
+    return leased(
+        name,
+        table ->
+            Vacuum.run(
+                    table,
+                    retain,
+                    retain.isPresent()
+                        ? Long.MAX_VALUE
+                        : new Graph(new PinnedVersions(catalog))
+                            .oldestNeeded(Catalog.canonical(name)),
+                    false)
+                .files());
   }
 
   static void requireRole(String name, TableKind found, TableKind wanted) {

@@ -208,7 +208,7 @@ public class LocalDisk implements Storage {
     return new Scratch(nearby.toPath(), this);
   }
 
-  Scratch temporaryScratch() throws IOException {
+  public Scratch temporaryScratch() throws IOException {
     return new Scratch(Files.createTempDirectory("varve-"), this);
   }
 

@@ -12,16 +12,20 @@ import io.varve.plan.Plan;
 import io.varve.plan.Weighted;
 import io.varve.sql.RowCondition;
 import io.varve.sql.syntax.ViewDefinition.Constraint;
+import io.varve.table.TableVersion;
 import io.varve.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A view's checks. As in SQL's CHECK, only FALSE breaks one: UNKNOWN passes. */
 public final class Constraints {
   private final String view;
   private final Map<Constraint, Expr> broken = new LinkedHashMap<>();
+
+  private final Map<Constraint, UniqueKey> keys = new LinkedHashMap<>();
 
   private Constraints(String view) {
     this.view = view;
@@ -31,8 +35,12 @@ public final class Constraints {
     Constraints constraints = new Constraints(view);
     for (Constraint each : definitions) {
       try {
-        constraints.broken.put(
-            each, RowCondition.compile(each.condition(), view, columns).matches(Expr.of(false)));
+        if (each.unique()) {
+          constraints.keys.put(each, UniqueKey.of(each.condition(), columns));
+        } else {
+          constraints.broken.put(
+              each, RowCondition.compile(each.condition(), view, columns).matches(Expr.of(false)));
+        }
       } catch (VarveException e) {
         Problem problem = e.problems().get(0);
         throw VarveException.usage(
@@ -44,7 +52,7 @@ public final class Constraints {
   }
 
   boolean isEmpty() {
-    return broken.isEmpty();
+    return broken.isEmpty() && keys.isEmpty();
   }
 
   /** TRUE of the rows that no constraint drops. */
@@ -60,51 +68,66 @@ public final class Constraints {
    * For each constraint, how many of the added rows break it.
    *
    * @param change consolidated, and cheap to read again
+   * @param stored the rows that it changes, unless it is all the rows
    * @throws VarveException with a {@link ConstraintViolation} as its cause, if any is one that
    *     fails
    */
-  Map<String, Long> check(Weighted change, Session session, Listener listener) {
-    Map<String, Long> counts = new LinkedHashMap<>();
-
+  Map<String, Long> check(
+      Weighted change, Optional<TableVersion> stored, Session session, Listener listener) {
+    Map<Constraint, Weighted> faulty = new LinkedHashMap<>();
     Weighted added = change.filter(Expr.of(0).lessThan(change.weight()));
-    List<Aggregation> calls =
-        broken.values().stream()
-            .map(
-                each ->
-                    Aggregation.of("(broken)", Aggregation.Kind.SUM, added.weight()).where(each))
-            .toList();
-    Row sums = session.only(new Plan.Aggregate(added.plan(), List.of(), calls));
+    broken.forEach((constraint, isBroken) -> faulty.put(constraint, added.filter(isBroken)));
+    List<Long> sums =
+        new ArrayList<>(
+            broken.isEmpty() ? List.of() : sums(added, List.copyOf(broken.values()), session));
+    keys.forEach(
+        (constraint, key) -> {
+          Weighted repeated =
+              new Weighted(
+                  session.materialize(key.repeated(change.filter(kept()), stored, session)));
+          faulty.put(constraint, repeated);
+          sums.addAll(sums(repeated, List.of(Expr.of(true)), session));
+        });
+    Map<String, Long> counts = new LinkedHashMap<>();
     List<Problem> failures = new ArrayList<>();
-    broken.forEach(
-        (constraint, isBroken) -> {
-          long count = sums.get(counts.size()) instanceof Long number ? number : 0;
+    faulty.forEach(
+        (constraint, rows) -> {
+          long count = sums.get(counts.size());
           counts.put(constraint.name(), count);
+          String named =
+              "%s (%s%s)"
+                  .formatted(
+                      constraint.name(),
+                      constraint.unique() ? "unique " : "",
+                      constraint.condition());
           if (count > 0 && constraint.warns()) {
             listener.warning(
-                "%s of %s broke its constraint %s (%s), and stayed"
-                    .formatted(
-                        Words.count(count, "new row"),
-                        view,
-                        constraint.name(),
-                        constraint.condition()));
+                "%s of %s broke its constraint %s, and stayed"
+                    .formatted(Words.count(count, "new row"), view, named));
           } else if (count > 0 && !constraint.drops()) {
-            Row example =
-                session.only(added.filter(isBroken).plan().project(added.scope().named()).limit(1));
+            Row example = session.only(rows.plan().project(rows.scope().named()).limit(1));
             failures.add(
                 new Problem(
-                    "%s of %s would break its constraint %s (%s), such as %s"
-                        .formatted(
-                            Words.count(count, "row"),
-                            view,
-                            constraint.name(),
-                            constraint.condition(),
-                            Words.row(example)),
-                    "correct the source and refresh again, or make the constraint ON MISMATCH DROP"));
+                    "%s of %s would break its constraint %s, such as %s"
+                        .formatted(Words.count(count, "row"), view, named, Words.row(example)),
+                    "correct the source and refresh again, or make the constraint ON MISMATCH "
+                        + (constraint.unique() ? "WARN" : "DROP")));
           }
         });
     if (!failures.isEmpty()) {
       throw new VarveException(VarveException.Kind.DATA, failures, new ConstraintViolation(counts));
     }
     return counts;
+  }
+
+  private static List<Long> sums(Weighted rows, List<Expr> conditions, Session session) {
+    List<Aggregation> calls =
+        conditions.stream()
+            .map(
+                each -> Aggregation.of("(broken)", Aggregation.Kind.SUM, rows.weight()).where(each))
+            .toList();
+    return session.only(new Plan.Aggregate(rows.plan(), List.of(), calls)).values().stream()
+        .map(sum -> sum instanceof Long number ? number : 0L)
+        .toList();
   }
 }

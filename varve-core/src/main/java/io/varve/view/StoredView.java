@@ -4,11 +4,13 @@ import static java.util.stream.Collectors.toSet;
 
 import io.varve.VarveException;
 import io.varve.catalog.PinnedVersions;
+import io.varve.plan.Plans;
 import io.varve.sql.lex.Lexer;
 import io.varve.sql.resolve.Tables;
 import io.varve.sql.syntax.ViewDefinition;
 import io.varve.table.TableKind;
 import io.varve.table.TableVersion;
+import io.varve.table.change.ForeignWrites;
 import io.varve.table.format.StoredJson;
 import io.varve.table.format.TableProperties;
 import io.varve.table.write.Transaction;
@@ -18,6 +20,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -150,6 +153,37 @@ public final class StoredView {
 
   public boolean isBehindErasure(PinnedVersions pins) {
     return progress.isBehindErasure(pins);
+  }
+
+  /** Whether it is stale for any other reason than a call of the clock. */
+  public boolean isBehind(PinnedVersions pins) {
+    SourceChanges changed = SourceChanges.of(this, pins, Set.of());
+    return !changed.changes().isEmpty()
+        || !changed.obstacles().isEmpty()
+        || changed.columnsChanged()
+        || isBehindErasure(pins)
+        || !progress.redefined(pins).isEmpty()
+        || ForeignWrites.changedRows(table);
+  }
+
+  /** The oldest version of a source that a refresh will read. */
+  public OptionalLong needs(String source, PinnedVersions pins) {
+    Stream<Long> last =
+        Stream.ofNullable(progress.sources().get(source))
+            .filter(read -> read.id().equals(pins.get(source).id()))
+            .map(Progress.Read::version);
+    Stream<Long> fixed =
+        readsFixedVersion()
+            ? Plans.sources(compile(pins).plan().plan()).stream()
+                .filter(each -> each.name().equals(source))
+                .flatMap(each -> each.version().stream().boxed())
+            : Stream.empty();
+    return Stream.concat(last, fixed).mapToLong(Long::longValue).min();
+  }
+
+  /** Whether a compiled query is the one that its rows came from. */
+  public boolean isPlannedAs(CompiledView view) {
+    return view.fingerprint().equals(progress.plan()) && view.columns().equals(table.columns());
   }
 
   /** Whether its query reads a table as of some version or time. */

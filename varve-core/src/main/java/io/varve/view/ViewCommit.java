@@ -75,7 +75,7 @@ final class ViewCommit {
   }
 
   /** Adds the step that counts the rows that break each constraint, if the view has any. */
-  Optional<Step<Map<String, Long>>> check(Weighted change) {
+  Optional<Step<Map<String, Long>>> check(Weighted change, Optional<TableVersion> stored) {
     return view.constraints().isEmpty()
         ? Optional.empty()
         : Optional.of(
@@ -86,7 +86,11 @@ final class ViewCommit {
                 List.of(),
                 inputs ->
                     view.constraints()
-                        .check(new Weighted(inputs.plan(0)), inputs.session(), target.listener())));
+                        .check(
+                            new Weighted(inputs.plan(0)),
+                            stored,
+                            inputs.session(),
+                            target.listener())));
   }
 
   Step<RowCounts> write(

@@ -147,7 +147,7 @@ record ViewPrograms(
     if (!view.constraints().isEmpty()) {
       rows = steps.program().materialize("result", "Compute the query.", rows);
     }
-    Optional<Step<Map<String, Long>>> violations = steps.check(Weighted.of(rows));
+    Optional<Step<Map<String, Long>>> violations = steps.check(Weighted.of(rows), Optional.empty());
     Plan kept = rows.filter(view.constraints().kept());
     Step<RowCounts> applied =
         current.isPresent()
@@ -190,7 +190,7 @@ record ViewPrograms(
         Derivation.of(view.plan(), new RefreshContext(steps.program(), decision, stored, pins));
     Weighted change =
         derived.rows().map(Change::rows).orElse(Weighted.of(Plan.empty(view.columns())));
-    Optional<Step<Map<String, Long>>> violations = steps.check(change);
+    Optional<Step<Map<String, Long>>> violations = steps.check(change, Optional.of(stored.table()));
     Step<RowCounts> applied =
         steps.write(
             "These rows are added to "

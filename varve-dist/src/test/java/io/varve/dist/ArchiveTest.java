@@ -124,6 +124,7 @@ class ArchiveTest {
     "history, 2",
     "repairs, 2",
     "files, 2",
+    "production, 1",
     "databases, 1",
     "debezium, 1",
     "file-tables, 1",

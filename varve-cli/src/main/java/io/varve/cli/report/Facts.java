@@ -1,5 +1,6 @@
 package io.varve.cli.report;
 
+import io.varve.Problem;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,15 +14,21 @@ record Facts(String madeAt, List<Table> tables, Lineage lineage) {
    * A table, view or history.
    *
    * @param reason why it is stale, or how far it has come
+   * @param state current, stale, overdue or failed
+   * @param warnings the constraints that keep the rows which break them
    * @param batches the latest, oldest first
    */
   record Table(
       String name,
       String kind,
+      boolean maintained,
       long version,
-      boolean stale,
+      String state,
       String reason,
+      List<Problem> failure,
       List<String> sources,
+      List<String> paths,
+      List<String> warnings,
       List<Batch> batches,
       @Nullable Rejects rejects,
       @Nullable Past history) {}
@@ -37,9 +44,12 @@ record Facts(String madeAt, List<Table> tables, Lineage lineage) {
       double seconds,
       Map<String, Long> violations) {}
 
-  record Rejects(long rows, List<Reject> first) {}
+  /**
+   * @param files those of the newest rows, and any others of the same names
+   */
+  record Rejects(long rows, List<Reject> newest, List<String> files) {}
 
-  record Reject(@Nullable String file, @Nullable String line, @Nullable String reason) {}
+  record Reject(String file, @Nullable String line, @Nullable String reason) {}
 
   /**
    * What a history holds.
@@ -48,7 +58,6 @@ record Facts(String madeAt, List<Table> tables, Lineage lineage) {
    * @param whole whether {@code turnover} reaches back to the start
    */
   record Past(
-      List<String> paths,
       List<String> key,
       List<String> columns,
       List<Turnover> turnover,

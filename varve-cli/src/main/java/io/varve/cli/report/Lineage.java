@@ -15,17 +15,22 @@ import org.eclipse.elk.graph.ElkNode;
 import org.eclipse.elk.graph.util.ElkGraphUtil;
 
 /** What reads what, laid out from left to right, in pixels. */
-record Lineage(double width, double height, List<Box> boxes, List<List<Point>> arrows) {
+record Lineage(double width, double height, List<Box> boxes, List<Arrow> arrows) {
   private static final int BOX_WIDTH = 252;
   private static final int TALL = 108;
   private static final int SHORT = 56;
+  private static final int LINE = 18;
+  private static final int LETTERS_IN_A_LINE = 19;
 
   /**
    * One node.
    *
-   * @param name a table's, which may be gone, or else a history's paths, one to a line
+   * @param name a table's, which may be gone, or else the paths that one follows, one to a line
    */
   record Box(String name, boolean files, double x, double y, double width, double height) {}
+
+  /** Between two boxes, by their positions. */
+  record Arrow(int from, int to, List<Point> route) {}
 
   record Point(double x, double y) {}
 
@@ -43,14 +48,24 @@ record Lineage(double width, double height, List<Box> boxes, List<List<Point>> a
         table ->
             nodes.put(
                 new Source(table.name(), false),
-                node(graph, table.kind().equals("table") ? SHORT : TALL)));
+                node(graph, table.name(), table.maintained() ? TALL : SHORT)));
     List<ElkEdge> edges = new ArrayList<>();
     for (Facts.Table table : tables) {
       ElkNode reader = nodes.get(new Source(table.name(), false));
       for (Source source : sources(table)) {
         edges.add(
             ElkGraphUtil.createSimpleEdge(
-                nodes.computeIfAbsent(source, outside -> node(graph, SHORT)), reader));
+                nodes.computeIfAbsent(
+                    source,
+                    outside ->
+                        node(
+                            graph,
+                            outside
+                                .name()
+                                .replaceFirst("(?s)\n.*", "")
+                                .replaceFirst(".*(/.*/.*)", "$1"),
+                            SHORT)),
+                reader));
       }
       if (table.rejects() != null) {
         edges.add(
@@ -70,25 +85,34 @@ record Lineage(double width, double height, List<Box> boxes, List<List<Point>> a
                     node.getY(),
                     node.getWidth(),
                     node.getHeight())));
+    List<ElkNode> order = List.copyOf(nodes.values());
     return new Lineage(
         graph.getWidth(),
         graph.getHeight(),
         boxes,
-        edges.stream().map(edge -> route(edge.getSections().get(0))).toList());
+        edges.stream()
+            .map(
+                edge ->
+                    new Arrow(
+                        order.indexOf((ElkNode) edge.getSources().get(0)),
+                        order.indexOf((ElkNode) edge.getTargets().get(0)),
+                        route(edge.getSections().get(0))))
+            .toList());
   }
 
   private static List<Source> sources(Facts.Table table) {
     List<Source> sources = new ArrayList<>();
     table.sources().forEach(name -> sources.add(new Source(name, false)));
-    if (table.history() != null && !table.history().paths().isEmpty()) {
-      sources.add(new Source(String.join("\n", table.history().paths()), true));
+    if (!table.paths().isEmpty()) {
+      sources.add(new Source(String.join("\n", table.paths()), true));
     }
     return sources;
   }
 
-  private static ElkNode node(ElkNode graph, int height) {
+  /** A long name wraps. */
+  private static ElkNode node(ElkNode graph, String name, int height) {
     ElkNode node = ElkGraphUtil.createNode(graph);
-    node.setDimensions(BOX_WIDTH, height);
+    node.setDimensions(BOX_WIDTH, height + LINE * (name.length() / LETTERS_IN_A_LINE));
     return node;
   }
 

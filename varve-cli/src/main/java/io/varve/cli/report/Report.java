@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -36,11 +37,19 @@ public final class Report {
         Map.of(
             "style", resource("report.css"),
             "charts", resource(CHARTS),
-            "script", resource("report.js"),
+            "script", script(),
             // Without a <, no text of a user's can end the element that holds it.
             "facts", new ObjectMapper().writeValueAsString(facts).replace("<", "\\u003c"));
     return PART.matcher(resource("report.html"))
         .replaceAll(part -> Matcher.quoteReplacement(parts.get(part.group(1))));
+  }
+
+  private static String script() throws IOException {
+    StringJoiner script = new StringJoiner("\n");
+    for (String part : List.of("page", "charts", "lineage", "history", "report")) {
+      script.add(resource(part + ".js"));
+    }
+    return script.toString();
   }
 
   private static String resource(String name) throws IOException {

@@ -18,13 +18,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a lake's facts. It writes nothing. */
 record Survey(Lake lake) {
+  private static final Pattern WARNING =
+      Pattern.compile("(?m)^[( ]CONSTRAINT (`.*?`|\\S+) .* ON MISMATCH WARN[,)]$");
   private static final int BATCHES = 200;
   private static final int TIMES = 240;
   private static final int KEYS = 8;
@@ -46,7 +51,8 @@ record Survey(Lake lake) {
     try {
       return table(
           status,
-          status.kind() == Status.Kind.TABLE ? List.of() : batches(name),
+          isMaintained(status) ? batches(name) : List.of(),
+          warnings(status),
           mayHaveRejects ? rejects(name + "_rejects") : null,
           status.kind() == Status.Kind.HISTORY ? past(name) : null);
     } catch (VarveException e) {
@@ -62,25 +68,50 @@ record Survey(Lake lake) {
               true,
               e.problems().get(0).fact(),
               status.sources());
-      return table(damaged, List.of(), null, null);
+      return table(damaged, List.of(), List.of(), null, null);
     }
   }
 
   private static Facts.Table table(
       Status status,
       List<Facts.Batch> batches,
+      List<String> warnings,
       Facts.@Nullable Rejects rejects,
       Facts.@Nullable Past past) {
     return new Facts.Table(
         status.name(),
         status.kind().name().toLowerCase(Locale.ROOT),
+        isMaintained(status),
         status.version(),
-        status.stale(),
+        status.alert() == Status.Alert.NONE
+            ? "current"
+            : status.alert().name().toLowerCase(Locale.ROOT),
         status.reason(),
+        status.failure(),
         status.sources(),
+        status.paths(),
+        warnings,
         batches,
         rejects,
         past);
+  }
+
+  private static boolean isMaintained(Status status) {
+    return status.kind() != Status.Kind.TABLE || !status.paths().isEmpty();
+  }
+
+  private List<String> warnings(Status status) {
+    return status.kind() != Status.Kind.VIEW
+        ? List.of()
+        : WARNING
+            .matcher(
+                String.valueOf(
+                    lake.sql("SHOW CREATE MATERIALIZED VIEW " + quoted(status.name()))
+                        .get(0)
+                        .get(0)))
+            .results()
+            .map(found -> found.group(1).replaceAll("^`|`$", "").replace("``", "`"))
+            .toList();
   }
 
   private List<Facts.Batch> batches(String name) {
@@ -115,14 +146,56 @@ record Survey(Lake lake) {
     if (!columns.containsAll(List.of("file", "line", "reason", "row"))) {
       return null;
     }
+    String table = quoted(name);
+    List<Facts.Reject> newest =
+        columns.contains("as_of")
+            ? rejects(table, "as_of DESC, ")
+            : Stream.concat(lastAdded(table).stream(), rejects(table, "").stream())
+                .distinct()
+                .limit(REJECTS)
+                .toList();
+    Set<String> names =
+        newest.stream()
+            .map(reject -> reject.file().replaceFirst(".*/", ""))
+            .collect(Collectors.toSet());
     return new Facts.Rejects(
-        number(lake.sql("SELECT count(*) FROM " + quoted(name)).get(0).get(0)),
-        lake
-            .sql(
-                "SELECT file, line, reason FROM " + quoted(name) + " ORDER BY ALL LIMIT " + REJECTS)
-            .stream()
-            .map(row -> new Facts.Reject(row.text(0), row.text(1), row.text(2)))
+        number(lake.sql("SELECT count(*) FROM " + table).get(0).get(0)),
+        newest,
+        lake.sql("SELECT DISTINCT file FROM " + table + " WHERE file IS NOT NULL").stream()
+            .map(row -> String.valueOf(row.get(0)))
+            .filter(file -> names.contains(file.replaceFirst(".*/", "")))
             .toList());
+  }
+
+  private List<Facts.Reject> rejects(String from, String order) {
+    return lake
+        .sql(
+            "SELECT file, line, reason FROM "
+                + from
+                + " ORDER BY "
+                + order
+                + "file DESC, line LIMIT "
+                + REJECTS)
+        .stream()
+        .map(row -> new Facts.Reject(Objects.toString(row.text(0), ""), row.text(1), row.text(2)))
+        .toList();
+  }
+
+  /**
+   * Only a history's rejects have a time. Of the others, the newest are those of the last commit.
+   */
+  private List<Facts.Reject> lastAdded(String table) {
+    long version = number(lake.sql("DESCRIBE HISTORY " + table + " LIMIT 1").get(0).get(0));
+    try {
+      return version == 0
+          ? List.of()
+          : rejects(
+              "(TABLE %1$s EXCEPT ALL SELECT * FROM %1$s VERSION AS OF %2$s)"
+                  .formatted(table, version - 1),
+              "");
+    } catch (VarveException vacuumed) {
+      return List.of();
+    }
   }
 
   private Facts.Past past(String name) {
@@ -144,7 +217,6 @@ record Survey(Lake lake) {
     try (Rows rows = history.mostChanged(KEYS, VERSIONS)) {
       int width = rows.columns().size() - 2;
       return new Facts.Past(
-          history.paths(),
           history.key(),
           rows.columns().stream().limit(width).map(Column::name).toList(),
           latest(List.copyOf(turnover.values()), TIMES),

@@ -4,6 +4,7 @@ import io.varve.Listener;
 import io.varve.Rows;
 import io.varve.engine.Session;
 import io.varve.plan.Plan;
+import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ public final class LazySession implements AutoCloseable {
   private final Runnable startEngine;
   private final Listener listener;
   private @Nullable Session session;
+  private Settling settling = new Settling(Duration.ZERO);
 
   LazySession(Supplier<Session> open, Runnable startEngine, Listener listener) {
     this.startEngine = startEngine;
@@ -30,6 +32,16 @@ public final class LazySession implements AutoCloseable {
   /** Says that a session will soon be needed, so that the engine can start meanwhile. */
   public void expectWork() {
     startEngine.run();
+  }
+
+  /** Makes the run leave the files that are still growing to a later one. */
+  public LazySession waitingFor(Settling files) {
+    settling = files;
+    return this;
+  }
+
+  public Settling settling() {
+    return settling;
   }
 
   public Listener listener() {

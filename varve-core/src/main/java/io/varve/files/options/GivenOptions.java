@@ -108,15 +108,23 @@ public record GivenOptions(Map<String, String> values, OptionSyntax syntax) {
   }
 
   public Duration lookback() {
+    return duration(Option.LOOKBACK).orElse(Duration.ofHours(1));
+  }
+
+  /** Empty if the history is never overdue. */
+  public Optional<Duration> expectEvery() {
+    return duration(Option.EXPECT_EVERY).filter(every -> !every.isZero());
+  }
+
+  private Optional<Duration> duration(Option option) {
     return parsed(
-            Option.LOOKBACK,
-            "'1 hour' or '2 days'",
-            text -> {
-              IntervalValue length = IntervalText.units(text.equals("0") ? "0 seconds" : text);
-              Duration duration = length.toDuration().plusDays(length.days());
-              return length.months() != 0 || duration.isNegative() ? null : duration;
-            })
-        .orElse(Duration.ofHours(1));
+        option,
+        "'1 hour' or '2 days'",
+        text -> {
+          IntervalValue length = IntervalText.units(text.equals("0") ? "0 seconds" : text);
+          Duration duration = length.toDuration().plusDays(length.days());
+          return length.months() != 0 || duration.isNegative() ? null : duration;
+        });
   }
 
   /**
@@ -192,6 +200,7 @@ public record GivenOptions(Map<String, String> values, OptionSyntax syntax) {
     exclusions();
     datesByModification();
     lookback();
+    expectEvery();
     passwordVariable();
   }
 

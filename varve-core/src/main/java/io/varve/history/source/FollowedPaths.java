@@ -29,7 +29,7 @@ record FollowedPaths(RunContext context) {
     List<Problems> missing = new ArrayList<>();
     RunOptions runOptions = context.runOptions();
     List<Location> roots =
-        runOptions.asOf() != null
+        runOptions.asOf() != null || runOptions.once()
             ? runOptions.paths()
             : context.definition().paths().stream().map(Location::of).toList();
     // A file that is given its time is plainly wanted.

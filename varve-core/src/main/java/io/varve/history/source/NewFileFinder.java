@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.varve.Location;
 import io.varve.Time;
+import io.varve.engine.run.Settling;
 import io.varve.files.FileFingerprint;
 import io.varve.files.listing.FileKind;
 import io.varve.files.listing.FileListing;
@@ -49,6 +50,7 @@ public final class NewFileFinder {
 
   private final FileListing listing;
   private final FileTimes times;
+  private final Settling settling;
   private final Set<Location> named;
   private final Predicate<String> isIgnored;
 
@@ -63,6 +65,7 @@ public final class NewFileFinder {
   private NewFileFinder(RunContext context, FileListing listing) {
     definition = context.definition();
     runOptions = context.runOptions();
+    settling = context.run().settling();
 
     named = Set.copyOf(runOptions.paths());
     ReadOptions options = definition.loading().readOptions();
@@ -105,10 +108,27 @@ public final class NewFileFinder {
         .flatMap(listing -> new NewFileFinder(context, listing).pending(beforeReading));
   }
 
+  /** A file that is still growing holds back the other parts of its snapshot. */
+  private List<ListedFile> settled(List<ListedFile> files) {
+    Set<ListedFile> growing =
+        files.stream().filter(file -> settling.isGrowing(file.info())).collect(toSet());
+    Set<Time> held =
+        growing.stream().flatMap(file -> times.possible(file).stream()).collect(toSet());
+    return growing.isEmpty()
+        ? files
+        : files.stream()
+            .filter(
+                file ->
+                    !growing.contains(file)
+                        && (definition.kind() == HistoryClauses.Kind.EVENTS
+                            || Collections.disjoint(times.possible(file), held)))
+            .toList();
+  }
+
   private Checked<List<Pending>> pending(Runnable beforeReading) {
     List<Problems> problems = new ArrayList<>();
     List<Pending> found = new ArrayList<>();
-    List<ListedFile> files = deliveries();
+    List<ListedFile> files = settled(deliveries());
     List<Checked<FileFingerprint>> fingerprints =
         files.parallelStream()
             .map(

@@ -86,7 +86,7 @@ final class StatementCursor {
       first++;
     }
     return first < tokens.size()
-        && Stream.of("SELECT", "WITH", "VALUES", "TABLE").anyMatch(tokens.get(first)::is);
+        && Stream.of("SELECT", "WITH", "VALUES", "TABLE", "FROM").anyMatch(tokens.get(first)::is);
   }
 
   /**

@@ -87,7 +87,8 @@ final class ViewParser {
     Type type = Stream.of(",", ")", "COMMENT", "NOT NULL").anyMatch(in::sees) ? null : in.type();
     if (in.accept("NOT NULL")) {
       constraints.add(
-          new Constraint(name + "_not_null", Lexer.name(name) + " IS NOT NULL", false, false));
+          new Constraint(
+              name + "_not_null", Lexer.name(name) + " IS NOT NULL", false, false, false));
     }
     String comment = in.accept("COMMENT") ? in.string() : null;
     in.refuse("leave it out", "PRIMARY KEY", "GENERATED", "MASK", "DEFAULT");
@@ -102,16 +103,23 @@ final class ViewParser {
     }
     in.refuse("leave it out", "PRIMARY KEY", "FOREIGN KEY");
     boolean expects = in.accept("EXPECT");
-    in.expect(expects ? "(" : "CHECK (");
-    String condition = in.text(in.until("a condition"));
+    boolean unique = !expects && in.accept("UNIQUE");
+    in.expect(expects || unique ? "(" : "CHECK (");
+    String condition = in.text(in.until(unique ? "a column" : "a condition"));
     in.expect(")");
     boolean drops = in.accept("ON MISMATCH DROP") || in.accept("ON VIOLATION DROP ROW");
+    if (drops && unique) {
+      throw name.error(
+          "UNIQUE cannot tell which of two rows to drop",
+          "choose one in the query, with QUALIFY row_number() OVER (…) = 1");
+    }
     boolean fails =
         !drops && (in.accept("ON MISMATCH FAIL") || in.accept("ON VIOLATION FAIL UPDATE"));
     return new Constraint(
         name.value(),
         condition,
         drops,
-        !drops && !fails && (in.accept("ON MISMATCH WARN") || expects));
+        !drops && !fails && (in.accept("ON MISMATCH WARN") || expects),
+        unique);
   }
 }

@@ -46,15 +46,22 @@ public record ViewDefinition(
   /**
    * A row for which the condition is FALSE is dropped, or is kept with a warning, or else fails the
    * refresh.
+   *
+   * @param unique whether the condition is instead a list of columns that no two rows may share
    */
   public record Constraint(
       String name,
       String condition,
       boolean drops,
-      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean warns) {
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean warns,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unique) {
     String sql() {
-      return "CONSTRAINT %s CHECK (%s) ON MISMATCH %s"
-          .formatted(Lexer.name(name), condition, drops ? "DROP" : warns ? "WARN" : "FAIL");
+      return "CONSTRAINT %s %s (%s) ON MISMATCH %s"
+          .formatted(
+              Lexer.name(name),
+              unique ? "UNIQUE" : "CHECK",
+              condition,
+              drops ? "DROP" : warns ? "WARN" : "FAIL");
     }
   }
 

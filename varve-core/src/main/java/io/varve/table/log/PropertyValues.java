@@ -19,12 +19,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Checks and parses the values of table properties, by Kernel's rules for Delta's own. */
 public final class PropertyValues {
+  private static final String LOG_CLEANUP = "delta.enableExpiredLogCleanup";
+  private static final String LOG_RETENTION = "delta.logRetentionDuration";
   private static final List<String> SWITCHES =
-      List.of(DELETION_VECTORS, CHANGE_FEED, APPEND_ONLY, "delta.enableExpiredLogCleanup");
+      List.of(DELETION_VECTORS, CHANGE_FEED, APPEND_ONLY, LOG_CLEANUP);
 
   /** These only tune other writers, and are stored for them. */
   private static final List<String> HINTS =
@@ -37,9 +40,7 @@ public final class PropertyValues {
 
   /** Delta's other properties promise a feature, or tune a writer, that we do not have. */
   private static final List<String> SETTABLE =
-      Stream.concat(
-              SWITCHES.stream(),
-              Stream.of(CHECKPOINT_INTERVAL, "delta.logRetentionDuration", RETENTION))
+      Stream.concat(SWITCHES.stream(), Stream.of(CHECKPOINT_INTERVAL, LOG_RETENTION, RETENTION))
           .toList();
 
   private PropertyValues() {}
@@ -86,11 +87,22 @@ public final class PropertyValues {
   }
 
   public static Duration retention(Metadata metadata) {
-    String interval = metadata.properties().getOrDefault(RETENTION, "interval 7 days");
+    return interval(metadata, RETENTION, "interval 7 days");
+  }
+
+  /** Empty if the log is kept for good. */
+  public static Optional<Duration> logRetention(Metadata metadata) {
+    return "false".equalsIgnoreCase(metadata.properties().get(LOG_CLEANUP))
+        ? Optional.empty()
+        : Optional.of(interval(metadata, LOG_RETENTION, "interval 30 days"));
+  }
+
+  private static Duration interval(Metadata metadata, String key, String otherwise) {
+    String interval = metadata.properties().getOrDefault(key, otherwise);
     try {
       return Duration.ofMillis(IntervalParserUtils.safeParseIntervalAsMillis(interval));
     } catch (RuntimeException e) {
-      throw invalid(RETENTION, interval, "e.g. 'interval 30 days'");
+      throw invalid(key, interval, "e.g. 'interval 30 days'");
     }
   }
 

@@ -65,6 +65,14 @@ public final class Vacuum {
    * @param retain by default the table's {@code delta.deletedFileRetentionDuration}, else 7 days
    */
   public static long run(DeltaTable table, Optional<Duration> retain) {
+    return run(table, retain, Long.MAX_VALUE, false).files();
+  }
+
+  /** What went, or would. */
+  public record Freed(long files, long bytes) {}
+
+  /** The same, also retaining every version from {@code needed} on. */
+  public static Freed run(DeltaTable table, Optional<Duration> retain, long needed, boolean dry) {
     TableVersion latest = table.latest().orElseThrow(table::absent);
     Duration retention = retain.orElseGet(() -> PropertyValues.retention(latest.metadata()));
     if (retention.isNegative()) {
@@ -76,23 +84,27 @@ public final class Vacuum {
     boolean forever = retention.compareTo(Duration.between(Instant.EPOCH, now)) > 0;
     Vacuum vacuum = new Vacuum(latest, forever ? Instant.EPOCH : now.minus(retention));
     try {
-      long oldest = vacuum.keepVersions();
+      long oldest = vacuum.keepVersions(needed);
       vacuum.findData(vacuum.storage.list(latest.table().folder()));
       vacuum.findState();
+      long bytes = vacuum.unused.stream().mapToLong(FileInfo::bytes).sum();
+      if (dry) {
+        return new Freed(vacuum.unused.size() + (long) vacuum.drafts.size(), bytes);
+      }
       TableVersion fenced = vacuum.fenceOffWriters();
       long deleted = vacuum.delete();
       if (Erasures.awaitPurge(latest)) {
         FileCache.clear();
       }
       LogPurge.run(fenced, oldest);
-      return deleted;
+      return new Freed(deleted, bytes);
     } catch (IOException | UncheckedIOException e) {
       throw VarveException.retry("cannot vacuum " + latest.table() + ": " + e, e);
     }
   }
 
   /** A version is retained if the commit that ended it came after the cutoff. Returns the first. */
-  private long keepVersions() throws IOException {
+  private long keepVersions(long needed) throws IOException {
     for (DataFile file : latest.files()) {
       keep(file);
     }
@@ -106,7 +118,7 @@ public final class Vacuum {
       if (actions.isEmpty()) {
         keepTombstones();
         break;
-      } else if (!table.log().time(version, actions.get()).isAfter(cutoff)) {
+      } else if (version <= needed && !table.log().time(version, actions.get()).isAfter(cutoff)) {
         break;
       }
       for (DataFile file : ChangeFiles.of(actions.get())) {

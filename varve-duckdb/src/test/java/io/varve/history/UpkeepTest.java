@@ -1,0 +1,102 @@
+package io.varve.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.varve.Location;
+import io.varve.Vacuumed;
+import io.varve.VarveException;
+import io.varve.table.DeltaTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Cleaning logs and vacuuming a lake. */
+class UpkeepTest extends LakeFixture {
+  private static final String BRIEF =
+      " TBLPROPERTIES (delta.checkpointInterval = 2, delta.logRetentionDuration = 'interval 0 seconds', delta.deletedFileRetentionDuration = 'interval 0 seconds') ";
+
+  private long firstVersion(String name) {
+    return DeltaTable.at(Location.of(folder.resolve("lake/" + name)))
+        .log()
+        .list()
+        .versions()
+        .orElseThrow()
+        .first();
+  }
+
+  private void update(int times) {
+    lake.sql("UPDATE t SET n = n + 1;".repeat(times));
+  }
+
+  @BeforeEach
+  void create() {
+    lake.sql("CREATE TABLE t" + BRIEF + "AS SELECT 1 AS id, 0 AS n");
+  }
+
+  @Test
+  void aCheckpointCleansTheLogUpToWhatIsYetToBeRead() {
+    update(5);
+    assertThat(firstVersion("t")).isEqualTo(4);
+    lake.sql(
+        "CREATE TABLE l USING DELTA LOCATION '"
+            + folder.resolve("lake/t")
+            + "'; CREATE HISTORY h FROM COMMITS l KEY (id)");
+    lake.sql("CREATE MATERIALIZED VIEW v" + BRIEF + "REFRESH POLICY INCREMENTAL STRICT AS TABLE t");
+    for (int round = 0; round < 3; round++) {
+      update(2);
+      lake.refresh(List.of("v"));
+    }
+    assertThat(firstVersion("v")).isEqualTo(2);
+    lake.vacuum(Optional.of(Duration.ZERO), false);
+    lake.sql("VACUUM t");
+    assertThat(firstVersion("t")).isEqualTo(4);
+    lake.refresh();
+    assertThat(rows("SELECT count(*), min(n), max(n) FROM h")).containsExactly("7,5,11");
+    List<Vacuumed> preview = lake.vacuum(Optional.empty(), true);
+    assertThat(lake.vacuum(Optional.empty(), false))
+        .isEqualTo(preview)
+        .anyMatch(each -> each.name().equals("t") && each.files() > 0 && each.logFiles() > 0);
+    assertThat(firstVersion("t")).isEqualTo(10);
+    update(1);
+    lake.refresh();
+    verifies();
+  }
+
+  @Test
+  void aVersionThatAViewNamesStays() {
+    lake.sql(
+        "CREATE MATERIALIZED VIEW v AS SELECT t.n - old.n AS gain FROM t JOIN t VERSION AS OF 0 AS old USING (id)");
+    update(4);
+    lake.refresh();
+    lake.vacuum(Optional.empty(), false);
+    update(1);
+    lake.refresh();
+    assertThat(rows("TABLE v")).containsExactly("5");
+  }
+
+  @Test
+  void aLogStaysWhileItIsYoungOrToldTo() {
+    lake.sql(
+        "ALTER TABLE t SET TBLPROPERTIES (delta.enableExpiredLogCleanup = false); CREATE TABLE young (n INT) TBLPROPERTIES (delta.checkpointInterval = 1); INSERT INTO young VALUES (1)");
+    update(3);
+    lake.vacuum(Optional.of(Duration.ZERO), false);
+    assertThat(List.of(firstVersion("t"), firstVersion("young"))).containsOnly(0L);
+  }
+
+  @Test
+  void aDamagedCheckpointCostsNoEntry() throws IOException {
+    lake.sql("CREATE MATERIALIZED VIEW v AS TABLE t");
+    update(3);
+    lake.refresh();
+    Files.writeString(
+        folder.resolve("lake/t/_delta_log/00000000000000000002.checkpoint.parquet"), "junk");
+    assertThatThrownBy(() -> lake.vacuum(Optional.empty(), false))
+        .isInstanceOf(VarveException.class);
+    assertThat(firstVersion("t")).isZero();
+  }
+}

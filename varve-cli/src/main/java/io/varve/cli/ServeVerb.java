@@ -32,13 +32,13 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init")
 final class ServeVerb implements Verb {
   private static final long POLL_MILLIS = 50;
+  private static final ThreadLocal<ServedRequest> CURRENT = new ThreadLocal<>();
 
   @Parameters(
       paramLabel = "FOLDER",
       description = "An empty folder for results, which is deleted at the end.")
   private Path folder;
 
-  private final ThreadLocal<ServedRequest> current = new ThreadLocal<>();
   private final Map<Long, Thread> running = new ConcurrentHashMap<>();
 
   /** A lake tells its listener on the thread that called it. */
@@ -74,7 +74,7 @@ final class ServeVerb implements Verb {
               }
 
               private Listener listener() {
-                ServedRequest request = current.get();
+                ServedRequest request = CURRENT.get();
                 return request == null ? given.listener() : request;
               }
             });
@@ -105,7 +105,7 @@ final class ServeVerb implements Verb {
               new Thread(
                   () -> {
                     ServedRequest request = new ServedRequest(id, folder, out);
-                    current.set(request);
+                    CURRENT.set(request);
                     request.answer(message, lake);
                     running.remove(id);
                   });

@@ -230,7 +230,7 @@ class CommandLineTest {
 
   @Test
   void everyVerbsHelpHasAnExample() {
-    Set<String> verbs = new picocli.CommandLine(new Varve(null)).getSubcommands().keySet();
+    Set<String> verbs = new picocli.CommandLine(new Varve(null)).getHelp().subcommands().keySet();
     assertThat(verbs)
         .contains("track", "report")
         .allSatisfy(

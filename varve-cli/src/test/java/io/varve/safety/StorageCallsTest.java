@@ -33,7 +33,7 @@ class StorageCallsTest {
     Storage disk = new LocalDisk();
     InvocationHandler handler =
         (proxy, method, arguments) -> {
-          if (SHORTHANDS.contains(method.getName())) {
+          if (SHORTHANDS.contains(method.getName()) || method.getName().equals("isObjectStore")) {
             return InvocationHandler.invokeDefault(proxy, method, arguments);
           }
           calls.add(method.getName() + " " + arguments[0].toString().replace(folder + "/", ""));

@@ -211,11 +211,15 @@ final class GraphRun implements AutoCloseable {
     boolean passing =
         Thread.currentThread().isInterrupted()
             || (!refused && failure.problems().get(0).fact().startsWith("another "));
-    AtomicBoolean isNew = new AtomicBoolean(true);
+    boolean isNew = true;
     if (!passing && (kind == Work.REFRESH || (kind == Work.TRACK && refused))) {
-      note(() -> isNew.set(new Alerts(catalog).failed(version, failure)));
+      try {
+        isNew = new Alerts(catalog).failed(version, failure);
+      } catch (VarveException ignored) {
+        // The failure itself is about to be reported, and the table stays stale.
+      }
     }
-    if (refused && (isNew.get() || watch.isEmpty())) {
+    if (refused && (isNew || watch.isEmpty())) {
       batches.addFailure(name, version, failure, started);
     }
   }

@@ -85,8 +85,7 @@ final class StatementCursor {
     while (first < tokens.size() && tokens.get(first).is("(")) {
       first++;
     }
-    return first < tokens.size()
-        && Stream.of("SELECT", "WITH", "VALUES", "TABLE", "FROM").anyMatch(tokens.get(first)::is);
+    return sees("FROM") || (first < tokens.size() && Stream.of("SELECT", "WITH", "VALUES", "TABLE").anyMatch(tokens.get(first)::is));
   }
 
   /**

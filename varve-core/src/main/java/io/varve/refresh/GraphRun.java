@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -41,6 +40,8 @@ final class GraphRun implements AutoCloseable {
   enum Work {
     /** Every failure, but for a race that was lost. */
     REFRESH,
+    /** None is expected. It takes no lease, after which the log would have to be listed again. */
+    IDLE,
     /** Data that was refused. */
     TRACK,
     /** None. */
@@ -100,7 +101,10 @@ final class GraphRun implements AutoCloseable {
       }
       try {
         requireSourcesDone(name);
-        step(name, Work.REFRESH, run -> refresh(name, full.contains(name), run));
+        step(
+            name,
+            isIdleInBucket(name, full.contains(name)) ? Work.IDLE : Work.REFRESH,
+            run -> refresh(name, full.contains(name), run));
       } catch (VarveException failure) {
         engine.listener().failed(name, failure);
         failed.put(name, failure);
@@ -116,6 +120,18 @@ final class GraphRun implements AutoCloseable {
           worst);
     }
     return List.copyOf(done.values());
+  }
+
+  private boolean isIdleInBucket(String name, boolean full) {
+    try {
+      return !dry
+          && !full
+          && catalog.table(name).files().storage().isObjectStore()
+          && graph.entry(name) instanceof MaintainedView view
+          && view.isCurrent();
+    } catch (VarveException leftToTheRefresh) {
+      return false;
+    }
   }
 
   private void requireSourcesDone(String name) {
@@ -169,7 +185,7 @@ final class GraphRun implements AutoCloseable {
   private Outcome leased(
       String name, Work kind, Supplier<Outcome> work, LazySession run, Instant started) {
     DeltaTable table = catalog.table(name);
-    try (Lease lease = table.lease()) {
+    try (Lease lease = kind == Work.IDLE ? null : table.lease()) {
       Optional<TableVersion> base = table.latestWhenListed();
       base.ifPresent(version -> graph.pins().pin(name, version));
       base.ifPresent(version -> batches.add(name, version));

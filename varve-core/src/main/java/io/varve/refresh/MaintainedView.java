@@ -22,6 +22,10 @@ record MaintainedView(String name, Graph graph) implements Maintained {
     return StoredView.of(name, graph.pins().get(name));
   }
 
+  boolean isCurrent() {
+    return !stored().callsTheClock() && !stored().isBehind(graph.pins());
+  }
+
   ViewRun in(LazySession run) {
     // Readers are looked for only when that matters, since the answer takes every table's log.
     return new ViewRun(

@@ -155,6 +155,10 @@ public final class StoredView {
     return progress.isBehindErasure(pins);
   }
 
+  public boolean callsTheClock() {
+    return progress.volatileCall() != null;
+  }
+
   /** Whether it is stale for any other reason than a call of the clock. */
   public boolean isBehind(PinnedVersions pins) {
     SourceChanges changed = SourceChanges.of(this, pins, Set.of());

@@ -85,7 +85,9 @@ final class StatementCursor {
     while (first < tokens.size() && tokens.get(first).is("(")) {
       first++;
     }
-    return sees("FROM") || (first < tokens.size() && Stream.of("SELECT", "WITH", "VALUES", "TABLE").anyMatch(tokens.get(first)::is));
+    return sees("FROM")
+        || (first < tokens.size()
+            && Stream.of("SELECT", "WITH", "VALUES", "TABLE").anyMatch(tokens.get(first)::is));
   }
 
   /**

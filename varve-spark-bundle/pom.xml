@@ -24,6 +24,12 @@
           <groupId>io.varve</groupId>
           <artifactId>varve-duckdb</artifactId>
         </exclusion>
+        <!-- A cluster has its own connectors for these clouds, and its own drivers. -->
+        <exclusion><groupId>com.azure</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.google.auth</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.postgresql</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.xerial</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.microsoft.sqlserver</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
   </dependencies>
@@ -105,6 +111,8 @@
                   <pattern>org.jline.</pattern><shadedPattern>io.varve.shaded.org.jline.</shadedPattern></relocation>
                 <relocation><pattern>org.locationtech.</pattern><shadedPattern>io.varve.shaded.org.locationtech.</shadedPattern></relocation>
                 <relocation><pattern>org.roaringbitmap.</pattern><shadedPattern>io.varve.shaded.org.roaringbitmap.</shadedPattern></relocation>
+                <relocation><pattern>org.reactivestreams.</pattern><shadedPattern>io.varve.shaded.org.reactivestreams.</shadedPattern></relocation>
+                <relocation><pattern>software.amazon.</pattern><shadedPattern>io.varve.shaded.software.amazon.</shadedPattern></relocation>
                 <relocation><pattern>picocli.</pattern><shadedPattern>io.varve.shaded.picocli.</shadedPattern></relocation>
                 <relocation><pattern>shaded.parquet.</pattern><shadedPattern>io.varve.shaded.shaded.parquet.</shadedPattern></relocation>
               </relocations>

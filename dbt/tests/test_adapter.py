@@ -12,7 +12,10 @@ import varve
 
 ORDERS = "select * from {{ source('raw', 'orders') }}"
 NEWER = " {% if is_incremental() %} where updated_at >= '2026-01-02' {% endif %}"
+VIEW = "{{ config(materialized='materialized_view') }}"
 MODELS = {
+    "parent": VIEW + "select id as {{ var('column', 'a') }} from {{ ref('orders') }}",
+    "child": VIEW + "select max({{ var('column', 'a') }}) as most from {{ ref('parent') }}",
     "appended": "{{ config(materialized='incremental', incremental_strategy='append') }}"
     + ORDERS
     + NEWER,
@@ -121,6 +124,11 @@ def test_a_changed_model_is_replaced(project, rows):
     for n, kind in enumerate(["table", "materialized_view", "materialized_view", "view"]):
         assert dbt(project, "run", "-s", "shifting", "--vars", f"{{kind: {kind}, n: {n}}}").success
         assert rows("TABLE @shifting") == [(n, 1)]
+
+
+def test_a_column_is_renamed_in_a_view_and_its_reader(project, rows):
+    assert dbt(project, "run", "-s", "parent+", "--vars", "{column: b}").success
+    assert rows("TABLE @child") == rows("SELECT max(b) FROM @parent") == [(4,)]
 
 
 def test_docs_and_freshness(project, rows):

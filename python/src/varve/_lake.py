@@ -36,11 +36,16 @@ def connect(
     catalog: str | None = None,
     memory_limit: str | None = None,
     cache_size: str | None = None,
+    check_readers: bool = True,
 ) -> Lake:
-    """Opens the lake at a path or a URI; by default `$VARVE_LAKE`, or else `./lake`."""
+    """Opens the lake at a path or a URI; by default `$VARVE_LAKE`, or else `./lake`.
+
+    Without `check_readers`, a change of columns may break the views that read them.
+    """
     where = None if lake is None else place(lake)
     options = {"catalog": catalog, "memory_limit": memory_limit, "cache_size": cache_size}
-    return Lake(Child(flags({"lake": where, **options})))
+    unchecked = [] if check_readers else ["--unchecked-readers"]
+    return Lake(Child([*flags({"lake": where, **options}), *unchecked]))
 
 
 class Lake:

@@ -75,7 +75,10 @@ class VarveConnectionManager(SQLConnectionManager):
         with cls._opening, translated():
             if where not in cls._lakes:
                 cls._lakes[where] = varve.connect(
-                    where, memory_limit=given.memory_limit, cache_size=given.cache_size
+                    where,
+                    memory_limit=given.memory_limit,
+                    cache_size=given.cache_size,
+                    check_readers=False,
                 )
         connection.handle = Handle(cls._lakes[where])
         connection.state = ConnectionState.OPEN

@@ -48,7 +48,8 @@ public final class Lake implements AutoCloseable {
   private Lake(
       Location folder, Settings settings, LazyEngine engine, Function<Location, Storage> storages) {
 
-    catalog = new Catalog(folder, storages);
+    Catalog opened = new Catalog(folder, storages);
+    catalog = settings.checksReaders() ? opened : opened.forDeployment();
     this.engine = engine;
     refresher = new Refresher(catalog, engine);
     executor = new Executor(catalog, engine, settings.catalog().orElse(folder.name()));

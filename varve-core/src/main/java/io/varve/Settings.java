@@ -2,56 +2,49 @@ package io.varve;
 
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 
 /** How a {@link Lake} runs. Start from {@link #defaults}. */
 public final class Settings {
-  private final String engine;
-  private final Optional<String> master;
-  private final OptionalLong memoryLimit;
-  private final Listener listener;
+  private String engine = System.getProperty("varve.engine", "duckdb");
+  private Optional<String> master = Optional.empty();
+  private OptionalLong memoryLimit = OptionalLong.empty();
+  private Listener listener = new Listener() {};
+  private Optional<String> catalog = Optional.empty();
+  private long cacheSize = 10L << 30;
+  private boolean lazyRows;
+  private boolean checksReaders = true;
 
-  private final Optional<String> catalog;
-  private final long cacheSize;
-  private final boolean lazyRows;
+  private Settings() {}
 
-  private Settings(
-      String engine,
-      Optional<String> master,
-      OptionalLong memoryLimit,
-      Listener listener,
-      Optional<String> catalog,
-      long cacheSize,
-      boolean lazyRows) {
-    this.lazyRows = lazyRows;
-    this.cacheSize = cacheSize;
-    this.catalog = catalog;
-    this.engine = engine;
-    this.master = master;
-    this.memoryLimit = memoryLimit;
-    this.listener = listener;
+  /** Settings never change once a caller has them. */
+  private Settings with(Consumer<Settings> change) {
+    Settings copy = new Settings();
+    copy.engine = engine;
+    copy.master = master;
+    copy.memoryLimit = memoryLimit;
+    copy.listener = listener;
+    copy.catalog = catalog;
+    copy.cacheSize = cacheSize;
+    copy.lazyRows = lazyRows;
+    copy.checksReaders = checksReaders;
+    change.accept(copy);
+    return copy;
   }
 
   /** The engine that the system property {@code varve.engine} names, else the embedded one. */
   public static Settings defaults() {
-    return new Settings(
-        System.getProperty("varve.engine", "duckdb"),
-        Optional.empty(),
-        OptionalLong.empty(),
-        new Listener() {},
-        Optional.empty(),
-        10L << 30,
-        false);
+    return new Settings();
   }
 
   /** The engine by name. Its module must be on the classpath. */
   public Settings withEngine(String name) {
-    return new Settings(name, master, memoryLimit, listener, catalog, cacheSize, lazyRows);
+    return with(copy -> copy.engine = name);
   }
 
   /** The cluster on which the engine {@code spark} starts a session, if the JVM has none. */
   public Settings withMaster(String url) {
-    return new Settings(
-        engine, Optional.of(url), memoryLimit, listener, catalog, cacheSize, lazyRows);
+    return with(copy -> copy.master = Optional.of(url));
   }
 
   /** The bytes that the embedded engine may use before it spills to disk. */
@@ -60,13 +53,12 @@ public final class Settings {
       throw VarveException.usage(
           "a memory limit of " + bytes + " bytes", "give a size such as 4GB");
     }
-    return new Settings(
-        engine, master, OptionalLong.of(bytes), listener, catalog, cacheSize, lazyRows);
+    return with(copy -> copy.memoryLimit = OptionalLong.of(bytes));
   }
 
   /** Who hears notes, warnings and progress. By default nobody does. */
   public Settings withListener(Listener listener) {
-    return new Settings(engine, master, memoryLimit, listener, catalog, cacheSize, lazyRows);
+    return with(copy -> copy.listener = listener);
   }
 
   /**
@@ -74,8 +66,7 @@ public final class Settings {
    * main.sales.orders}. By default it is its folder's.
    */
   public Settings withCatalog(String name) {
-    return new Settings(
-        engine, master, memoryLimit, listener, Optional.of(name), cacheSize, lazyRows);
+    return with(copy -> copy.catalog = Optional.of(name));
   }
 
   /**
@@ -83,7 +74,7 @@ public final class Settings {
    * default is 10 GB.
    */
   public Settings withCacheSize(long bytes) {
-    return new Settings(engine, master, memoryLimit, listener, catalog, bytes, lazyRows);
+    return with(copy -> copy.cacheSize = bytes);
   }
 
   /**
@@ -91,7 +82,19 @@ public final class Settings {
    * to be quick.
    */
   public Settings withLazyRows() {
-    return new Settings(engine, master, memoryLimit, listener, catalog, cacheSize, true);
+    return with(copy -> copy.lazyRows = true);
+  }
+
+  /**
+   * Lets a change of columns break the views and histories that read them, for a tool such as dbt
+   * that replaces those next.
+   */
+  public Settings withoutReaderChecks() {
+    return with(copy -> copy.checksReaders = false);
+  }
+
+  public boolean checksReaders() {
+    return checksReaders;
   }
 
   public boolean lazyRows() {

@@ -1,6 +1,7 @@
 package io.varve.bucket;
 
 import io.varve.Location;
+import io.varve.VarveException;
 import io.varve.storage.Storage;
 import io.varve.storage.StorageProvider;
 import java.util.Map;
@@ -19,12 +20,18 @@ public final class BucketProvider implements StorageProvider {
   }
 
   private static Storage open(Address address) {
-    return new BucketStorage(
-        address,
-        switch (address.scheme()) {
-          case "s3", "s3a" -> new S3Store(address.authority());
-          case "gs" -> new GoogleStore(address.authority());
-          default -> new AzureStore(address);
-        });
+    try {
+      return new BucketStorage(
+          address,
+          switch (address.scheme()) {
+            case "s3", "s3a" -> new S3Store(address.authority());
+            case "gs" -> new GoogleStore(address.authority());
+            default -> new AzureStore(address);
+          });
+    } catch (NoClassDefFoundError e) {
+      throw VarveException.usage(
+          "the client for " + address + " is not on the classpath",
+          "on a cluster, give Spark its connector for " + address.scheme() + "://");
+    }
   }
 }

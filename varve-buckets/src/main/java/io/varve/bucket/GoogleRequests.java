@@ -26,6 +26,11 @@ final class GoogleRequests {
           .build();
   private @Nullable GoogleCredentials credentials;
 
+  GoogleRequests() {
+    // Without its library, this fails here and not at the first request.
+    Class<?> unused = GoogleCredentials.class;
+  }
+
   HttpRequest.Builder to(String path) {
     return HttpRequest.newBuilder(
         URI.create(emulator.orElse("https://storage.googleapis.com") + path));

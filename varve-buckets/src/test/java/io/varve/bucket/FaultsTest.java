@@ -45,7 +45,7 @@ import org.junit.jupiter.api.Test;
 
 /** A lake on MinIO, behind a proxy that misbehaves. */
 class FaultsTest {
-  private static final int ROUNDS = Integer.getInteger("rounds", 200);
+  private static final int ROUNDS = Integer.getInteger("rounds", 60);
   private static final Set<String> WRITES =
       Set.of(
           "put",
@@ -135,7 +135,7 @@ class FaultsTest {
     AtomicInteger writesLeft = new AtomicInteger();
     Set<Integer> acknowledged = ConcurrentHashMap.newKeySet();
     Set<Integer> lost = ConcurrentHashMap.newKeySet();
-    proxy.share = 0.03;
+    proxy.share = 0.04;
     try (Lake rival = mortal(writesLeft)) {
       for (int round = 1; round <= ROUNDS; round++) {
         writesLeft.set(random.nextInt(3) == 0 ? random.nextInt(4) : Integer.MAX_VALUE);

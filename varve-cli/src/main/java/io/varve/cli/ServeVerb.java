@@ -22,6 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.commons.io.file.PathUtils;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /**
@@ -39,12 +40,17 @@ final class ServeVerb implements Verb {
       description = "An empty folder for results, which is deleted at the end.")
   private Path folder;
 
+  @Option(
+      names = "--unchecked-readers",
+      description = "Let a change of columns break what reads them.")
+  private boolean uncheckedReaders;
+
   private final Map<Long, Thread> running = new ConcurrentHashMap<>();
 
   /** A lake tells its listener on the thread that called it. */
   @Override
   public Settings settings(Settings given) {
-    return given
+    return (uncheckedReaders ? given.withoutReaderChecks() : given)
         .withLazyRows()
         .withListener(
             new Listener() {

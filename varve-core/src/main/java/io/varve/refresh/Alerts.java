@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 public record Alerts(Catalog catalog) {
   private static final Pattern BAD_CELL =
       Pattern.compile(
-          "(.+ (?:line|row) \\d+: \\S+) '.*?' (is not an? [A-Z_]+(?:\\([\\d,]+\\))?).*");
+          ".+? ((?:line|row) \\d+: \\S+) '.*?' (is not an? [A-Z_]+(?:\\([\\d,]+\\))?).*");
   private static final Map<String, String> FAULTS =
       new TreeMap<>(
           Map.of(
@@ -88,13 +88,13 @@ public record Alerts(Catalog catalog) {
 
   /**
    * What a failure is listed as for good. An ERASE could not reach it there, so it has only words
-   * that are known to be no data.
+   * that are known to be no data. Even a file's name may be a key.
    */
   static String summary(VarveException failure) {
     String fact = failure.problems().get(0).fact().lines().findFirst().orElse("");
     Matcher cell = BAD_CELL.matcher(fact);
     return cell.matches()
-        ? cell.group(1).replaceAll("=[^/]*/", "=…/") + " " + cell.group(2)
+        ? cell.group(1) + " " + cell.group(2)
         : FAULTS.entrySet().stream()
             .filter(fault -> failure.getCause() != null && fact.matches(fault.getKey()))
             .map(Map.Entry::getValue)

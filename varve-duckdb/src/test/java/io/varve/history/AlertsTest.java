@@ -36,7 +36,7 @@ class AlertsTest extends LakeFixture {
     assertThat(status("h").alert()).isEqualTo(Alert.FAILED);
     assertThat(status("h").failure().get(0).fact()).isEqualTo(bad + " line 2: n '…' is not an INT");
     assertThat(rows("SELECT reason FROM varve_batches WHERE status = 'failed'"))
-        .containsExactly(bad + " line 2: n is not an INT");
+        .containsExactly("line 2: n is not an INT");
     lake.refresh();
     assertThat(status("h").alert()).isEqualTo(Alert.NONE);
     assertThat(folder.resolve("lake/_varve_failures")).doesNotExist();

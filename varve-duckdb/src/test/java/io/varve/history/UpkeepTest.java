@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.varve.Location;
 import io.varve.Vacuumed;
 import io.varve.VarveException;
+import io.varve.storage.Storage;
 import io.varve.table.DeltaTable;
+import io.varve.table.log.KernelLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
@@ -86,6 +89,21 @@ class UpkeepTest extends LakeFixture {
     update(3);
     lake.vacuum(Optional.of(Duration.ZERO), false);
     assertThat(List.of(firstVersion("t"), firstVersion("young"))).containsOnly(0L);
+  }
+
+  @Test
+  void theEntriesOfAnotherToolOnAHistoryStay() throws IOException {
+    lake.sql("CREATE HISTORY h FROM COMMITS t KEY (id); ALTER TABLE h SET" + BRIEF);
+    DeltaTable history = DeltaTable.at(Location.of(folder.resolve("lake/h")));
+    for (long version = 2; version <= 4; version++) {
+      Files.writeString(
+          history.log().entry(version).toPath(),
+          "{\"commitInfo\":{\"operation\":\"OPTIMIZE\",\"timestamp\":1}}\n");
+    }
+    KernelLog.at(history.files(), 4)
+        .checkpoint(history.at(4).metadata(), Instant.EPOCH, Storage.Guard.NONE);
+    lake.vacuum(Optional.empty(), false);
+    assertThat(firstVersion("h")).isZero();
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.varve.table.write;
 
 import io.varve.storage.FileInfo;
 import io.varve.table.DeltaTable;
+import io.varve.table.TableKind;
 import io.varve.table.TableVersion;
 import io.varve.table.format.DataFile;
 import io.varve.table.format.Features;
@@ -60,8 +61,19 @@ public final class LogCleanup {
     Long start =
         starts.isEmpty() || before(starts.last(), files).isEmpty()
             ? null
-            : starts.floor(needed.getAsLong());
+            : starts.floor(Math.min(needed.getAsLong(), vouched(latest)));
     return start == null ? List.of() : before(start, files);
+  }
+
+  /**
+   * The entries after Varve's last commit show whether another tool changed a view's or a history's
+   * rows.
+   */
+  private static long vouched(TableVersion latest) {
+    String version = latest.properties().get(TableProperties.VERSION);
+    return version == null || TableKind.of(latest) == TableKind.TABLE
+        ? latest.version()
+        : Long.parseLong(version);
   }
 
   private static long version(FileInfo file) {

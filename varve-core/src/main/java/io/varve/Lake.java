@@ -196,10 +196,12 @@ public final class Lake implements AutoCloseable {
    * @param each hears of each look that refreshed something, or met a new problem
    */
   public void watch(Watch watch, Consumer<Watch.Pass> each) {
-    DeepStack.run(
-        () ->
-            new Watcher(catalog, engine, watch)
-                .run(pass -> DeepStack.onCaller(() -> each.accept(pass))));
+    try (LazyEngine own = engine.another()) {
+      DeepStack.run(
+          () ->
+              new Watcher(catalog, own, watch)
+                  .run(pass -> DeepStack.onCaller(() -> each.accept(pass))));
+    }
   }
 
   /**

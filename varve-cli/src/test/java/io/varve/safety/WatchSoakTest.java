@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,7 +44,9 @@ class WatchSoakTest {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
+                "-Xms160m",
                 "-Xmx160m",
+                "-XX:+AlwaysPreTouch",
                 "-Djava.io.tmpdir=" + folder,
                 "-cp",
                 System.getProperty("java.class.path"),
@@ -124,7 +127,7 @@ class WatchSoakTest {
                   CommandRun.of(List.of("refresh", "--lake", folder.resolve("lake").toString()))
                       .code())
               .isIn(0, 3);
-        } else if (delivery % 250 == 15 && delivery < DELIVERIES * 3 / 5) {
+        } else if (delivery % 250 == 15 && delivery < DELIVERIES * 2 / 5 + 10) {
           Thread.sleep(random.nextInt(150));
           watcher.destroyForcibly().waitFor();
           start();
@@ -156,12 +159,9 @@ class WatchSoakTest {
     Thread.sleep(11_000);
     lake.vacuum(Optional.empty(), false);
     Path process = Path.of("/proc/" + watcher.pid());
-    try (Stream<Path> open = Files.list(process.resolve("fd"));
-        Stream<Path> files = Files.walk(folder.resolve("lake"))) {
-      List<Long> sizes =
-          files.filter(Files::isRegularFile).map(file -> file.toFile().length()).toList();
+    try (Stream<Path> open = Files.list(process.resolve("fd"))) {
       System.out.printf(
-          "%d deliveries: median %d ms, %s, %d open files, lake of %d files and %d KB%n",
+          "%d deliveries: median %d ms, %s, %d open files, %s%n",
           deliveries,
           millis.stream().sorted().toList().get(millis.size() / 2),
           Files.readAllLines(process.resolve("status")).stream()
@@ -170,8 +170,15 @@ class WatchSoakTest {
               .orElseThrow()
               .replaceAll("\\s+", " "),
           open.count(),
-          sizes.size(),
-          sizes.stream().mapToLong(size -> size).sum() >> 10);
+          Stream.of("facts", "total", "h", "varve_batches")
+              .map(
+                  name ->
+                      name
+                          + " "
+                          + (FileUtils.sizeOfDirectory(folder.resolve("lake/" + name).toFile())
+                              >> 10)
+                          + " KB")
+              .toList());
     }
     millis.clear();
   }

@@ -17,16 +17,23 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Refreshes again and again, until its thread is interrupted. No failure ends it. */
+/**
+ * Refreshes again and again, until its thread is interrupted. No failure ends it.
+ *
+ * @param engine its own, which it restarts now and then to give back the memory that it has kept
+ */
 public record Watcher(Catalog catalog, LazyEngine engine, Watch watch) {
   /** How soon it looks again at a file that is still growing. */
   private static final Duration IMPATIENT = Duration.ofMillis(250);
+
+  private static final int PASSES_OF_AN_ENGINE = 200;
 
   public void run(Consumer<Watch.Pass> each) {
     // A mistyped lake or name is refused at once.
     List<String> unused = new Graph(new PinnedVersions(catalog)).maintainedNames(watch.names());
     engine.start().expectWork();
     List<Problem> known = List.of();
+    int worked = 0;
     try {
       while (true) {
         Settling settling = new Settling(watch.settle());
@@ -38,6 +45,10 @@ public record Watcher(Catalog catalog, LazyEngine engine, Watch watch) {
         known = pass.problems();
         if (!pass.refreshed().isEmpty() || !fresh.isEmpty()) {
           each.accept(new Watch.Pass(pass.refreshed(), fresh));
+        }
+        if (!pass.refreshed().isEmpty() && ++worked % PASSES_OF_AN_ENGINE == 0) {
+          engine.close();
+          engine.start().expectWork();
         }
         Thread.sleep(
             (settling.isWaiting()

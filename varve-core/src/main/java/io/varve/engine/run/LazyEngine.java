@@ -46,6 +46,13 @@ public final class LazyEngine implements AutoCloseable {
     return named;
   }
 
+  /**
+   * One with the same settings, which can be closed, and so start afresh, while this one is in use.
+   */
+  public LazyEngine another() {
+    return new LazyEngine(settings, provider);
+  }
+
   public String engineName() {
     return provider.name();
   }

@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.varve.Location;
 import io.varve.Vacuumed;
 import io.varve.VarveException;
+import io.varve.storage.FileInfo;
 import io.varve.storage.Storage;
 import io.varve.table.DeltaTable;
+import io.varve.table.TableVersion;
 import io.varve.table.log.KernelLog;
+import io.varve.table.write.LogCleanup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -68,6 +71,23 @@ class UpkeepTest extends LakeFixture {
     update(1);
     lake.refresh();
     verifies();
+  }
+
+  @Test
+  void twoRunsMayCleanOneLog() throws IOException {
+    lake.sql("CREATE MATERIALIZED VIEW v AS TABLE t");
+    update(5);
+    lake.refresh();
+    Location place = Location.of(folder.resolve("lake/t"));
+    TableVersion listedEarlier = DeltaTable.at(place).latest().orElseThrow();
+    TableVersion plannedEarlier = DeltaTable.at(place).latest().orElseThrow();
+    List<FileInfo> planned = LogCleanup.expired(plannedEarlier, () -> 2);
+    assertThat(planned).isNotEmpty();
+    lake.vacuum(Optional.empty(), false);
+    LogCleanup.delete(listedEarlier, LogCleanup.expired(listedEarlier, () -> 5));
+    LogCleanup.delete(plannedEarlier, planned);
+    assertThat(firstVersion("t")).isEqualTo(4);
+    assertThat(rows("SELECT n FROM t")).containsExactly("5");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.varve.table.write;
 
+import io.varve.VarveException;
 import io.varve.storage.FileInfo;
 import io.varve.table.DeltaTable;
 import io.varve.table.TableKind;
@@ -16,6 +17,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -38,19 +40,21 @@ public final class LogCleanup {
    * @param needed gives the oldest version that must stay. It is asked only if something has
    *     expired
    */
-  public static List<FileInfo> expired(TableVersion latest, LongSupplier needed)
-      throws IOException {
+  public static List<FileInfo> expired(TableVersion latest, LongSupplier needed) {
     Log log = latest.table().log();
     Optional<Duration> retention = PropertyValues.logRetention(latest.metadata());
-    Collection<FileInfo> files = log.listed().files().values();
+    Map<String, FileInfo> listed = log.listed().files();
+    Collection<FileInfo> files = listed.values();
     NavigableSet<Long> starts = new TreeSet<>();
     for (FileInfo file : retention.isEmpty() ? List.<FileInfo>of() : files) {
       long version = version(file);
-      if (file.name().endsWith(".checkpoint.parquet")
-          && version >= 0
-          && log.listed().files().containsKey(log.entry(version).name())) {
-        if (Duration.between(log.modified(version), Instant.now())
-                .compareTo(retention.orElseThrow())
+      FileInfo entry =
+          file.name().endsWith(".checkpoint.parquet") && version >= 0
+              ? listed.get(log.entry(version).name())
+              : null;
+      // Another run may be cleaning the log too.
+      if (entry != null && entry.isFile()) {
+        if (Duration.between(entry.modified(), Instant.now()).compareTo(retention.orElseThrow())
             < 0) {
           break;
         } else if (version >= TableProperties.protectedBefore(latest.metadata())) {
@@ -97,7 +101,15 @@ public final class LogCleanup {
     DeltaTable table = latest.table();
     Features.requireWritable(table.name(), latest.metadata());
     long start = expired.stream().mapToLong(LogCleanup::version).max().orElseThrow() + 1;
-    List<DataFile> unusedUnlessDamaged = KernelLog.at(table.files(), start).load().files().get();
+    try {
+      List<DataFile> unusedUnlessDamaged = KernelLog.at(table.files(), start).load().files().get();
+    } catch (VarveException e) {
+      if (table.log().list().files().containsKey(table.log().entry(start).name())) {
+        throw e;
+      }
+      // Another run has cleaned further meanwhile.
+      return;
+    }
     table.stillIs(latest.id()).check();
     for (FileInfo file : expired) {
       table.files().storage().deleteIfUnchanged(file);

@@ -27,7 +27,7 @@ public final class DeepStack {
     worker.start();
     boolean interrupted = Thread.interrupted();
     if (interrupted) {
-      worker.interrupt();
+      worker.cancel();
     }
     while (true) {
       try {
@@ -38,7 +38,7 @@ public final class DeepStack {
         next.run();
       } catch (InterruptedException e) {
         interrupted = true;
-        worker.interrupt();
+        worker.cancel();
       }
     }
     if (interrupted) {
@@ -67,7 +67,7 @@ public final class DeepStack {
    */
   public static void onInterrupt(Runnable cancel) {
     if (Thread.currentThread() instanceof Worker worker) {
-      worker.cancel = cancel;
+      worker.endCall = cancel;
     }
   }
 
@@ -84,17 +84,17 @@ public final class DeepStack {
     /** Callbacks to run, and at last the finished work. */
     private final BlockingQueue<Task<?>> forCaller = new LinkedBlockingQueue<>();
 
-    private volatile Runnable cancel = () -> {};
-
-    @Override
-    public void interrupt() {
-      super.interrupt();
-      cancel.run();
-    }
+    private volatile Runnable endCall = () -> {};
 
     Worker(Task<?> work) {
       super(null, null, "varve", BYTES);
       this.work = work;
+    }
+
+    /** Not a part of {@link #interrupt}, which the JDK also calls, as while it loads a class. */
+    void cancel() {
+      interrupt();
+      endCall.run();
     }
 
     @Override

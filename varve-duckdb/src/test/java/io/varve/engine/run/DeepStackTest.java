@@ -10,7 +10,9 @@ import io.varve.Settings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -63,5 +65,25 @@ class DeepStackTest {
             });
     assertThat(Thread.interrupted()).isTrue();
     assertThat(outcome).isEqualTo("interrupted");
+  }
+
+  @Test
+  void onlyTheCallerEndsACall() {
+    Thread caller = Thread.currentThread();
+    List<Thread> enders = new CopyOnWriteArrayList<>();
+    Semaphore ended = new Semaphore(0);
+    DeepStack.run(
+        () -> {
+          DeepStack.onInterrupt(
+              () -> {
+                enders.add(Thread.currentThread());
+                ended.release();
+              });
+          Thread.currentThread().interrupt();
+          caller.interrupt();
+          ended.acquireUninterruptibly();
+        });
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(enders).containsExactly(caller);
   }
 }

@@ -5,17 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.varve.Column;
 import io.varve.Type;
 import io.varve.duckdb.callback.Wire;
-import io.varve.duckdb.syntax.Literals;
 import io.varve.duckdb.syntax.Sql;
 import io.varve.engine.render.Renderer;
 import io.varve.plan.Types;
-import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -140,39 +134,12 @@ public final class RowsFunction
         }
         load.text().set(vector, texts);
       } else {
+        FixedValues values = new FixedValues(vector, type);
         for (int row = 0; row < rows.size(); row++) {
-          set(vector, row, rows.get(row)[column]);
+          values.set(row, rows.get(row)[column]);
         }
       }
     }
     return rows.size();
-  }
-
-  private static void set(DuckDBWritableVector vector, int row, @Nullable Object value) {
-    if (value == null) {
-      vector.setNull(row);
-    } else if (value instanceof Long number) {
-      vector.setLong(row, number);
-    } else if (value instanceof BigDecimal number) {
-      vector.setBigDecimal(row, number);
-    } else if (value instanceof LocalDate date) {
-      vector.setDate(row, date);
-    } else if (value instanceof Integer number) {
-      vector.setInt(row, number);
-    } else if (value instanceof Double number) {
-      vector.setDouble(row, number);
-    } else if (value instanceof Boolean truth) {
-      vector.setBoolean(row, truth);
-    } else if (value instanceof Instant time) {
-      vector.setLong(row, Literals.micros(time));
-    } else if (value instanceof LocalDateTime time) {
-      vector.setLong(row, Literals.micros(time.toInstant(ZoneOffset.UTC)));
-    } else if (value instanceof Float number) {
-      vector.setFloat(row, number);
-    } else if (value instanceof Short number) {
-      vector.setShort(row, number);
-    } else {
-      vector.setByte(row, (Byte) value);
-    }
   }
 }

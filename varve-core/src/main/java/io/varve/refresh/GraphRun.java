@@ -14,6 +14,7 @@ import io.varve.history.state.StoredHistory;
 import io.varve.table.DeltaTable;
 import io.varve.table.TableVersion;
 import io.varve.table.log.Lease;
+import io.varve.table.log.LostRace;
 import io.varve.table.write.Erasures;
 import io.varve.table.write.RowCounts;
 import java.time.Duration;
@@ -45,7 +46,17 @@ final class GraphRun implements AutoCloseable {
     /** Data that was refused. */
     TRACK,
     /** None. */
-    OTHER
+    OTHER;
+
+    /** Whether a failure should stand as the table's until a refresh succeeds. */
+    boolean marks(VarveException failure) {
+      return !Thread.currentThread().isInterrupted()
+          && switch (this) {
+            case REFRESH -> !LostRace.caused(failure);
+            case TRACK -> failure.kind() == VarveException.Kind.DATA;
+            case IDLE, OTHER -> false;
+          };
+    }
   }
 
   private final Catalog catalog;
@@ -223,19 +234,15 @@ final class GraphRun implements AutoCloseable {
 
   private void record(
       String name, Work kind, TableVersion version, VarveException failure, Instant started) {
-    boolean refused = failure.kind() == VarveException.Kind.DATA;
-    boolean passing =
-        Thread.currentThread().isInterrupted()
-            || (!refused && failure.problems().get(0).fact().startsWith("another "));
     boolean isNew = true;
-    if (!passing && (kind == Work.REFRESH || (kind == Work.TRACK && refused))) {
+    if (kind.marks(failure)) {
       try {
         isNew = new Alerts(catalog).failed(version, failure);
       } catch (VarveException ignored) {
         // The failure itself is about to be reported, and the table stays stale.
       }
     }
-    if (refused && (isNew || watch.isEmpty())) {
+    if (failure.kind() == VarveException.Kind.DATA && (isNew || watch.isEmpty())) {
       batches.addFailure(name, version, failure, started);
     }
   }

@@ -5,13 +5,13 @@ import io.varve.Vacuumed;
 import io.varve.VarveException;
 import io.varve.catalog.Catalog;
 import io.varve.catalog.PinnedVersions;
-import io.varve.storage.FileInfo;
 import io.varve.table.DeltaTable;
 import io.varve.table.TableVersion;
 import io.varve.table.format.TableProperties;
 import io.varve.table.log.Lease;
 import io.varve.table.log.LogListing;
 import io.varve.table.write.LogCleanup;
+import io.varve.table.write.LogFile;
 import io.varve.table.write.Vacuum;
 import java.io.IOException;
 import java.time.Duration;
@@ -73,8 +73,8 @@ public record Upkeep(Catalog catalog) {
     try (Lease lease = dry ? null : table.lease()) {
       Vacuum.Freed freed = Vacuum.run(table, retain, needed, dry);
       TableVersion latest = table.latest().orElseThrow(table::absent);
-      List<FileInfo> expired = LogCleanup.expired(latest, () -> needed);
-      long bytes = freed.bytes() + expired.stream().mapToLong(FileInfo::bytes).sum();
+      List<LogFile> expired = LogCleanup.expired(latest, () -> needed);
+      long bytes = freed.bytes() + expired.stream().mapToLong(each -> each.file().bytes()).sum();
       LogCleanup.delete(latest, dry ? List.of() : expired);
       return new Vacuumed(name, freed.files(), expired.size(), bytes);
     } catch (IOException e) {

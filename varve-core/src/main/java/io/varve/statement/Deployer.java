@@ -28,7 +28,7 @@ record Deployer(Catalog catalog, LazyEngine engine, SessionNames session) {
     DefinitionFolder folder = DefinitionFolder.read(deployment, session::local);
     Graph graph = new Graph(new PinnedVersions(catalog));
     Map<String, Statement> drops = deployment.prune() ? drops(folder, graph) : Map.of();
-    List<PlannedLake.Planned> plan =
+    List<TablePlanner.Planned> plan =
         new PlannedLake(
                 graph, new Writes(catalog, engine, session), folder.definitions(), drops.keySet())
             .steps();
@@ -36,7 +36,7 @@ record Deployer(Catalog catalog, LazyEngine engine, SessionNames session) {
       carryOut(folder, plan, drops.values());
     }
     return Stream.concat(
-            plan.stream().map(PlannedLake.Planned::step),
+            plan.stream().map(TablePlanner.Planned::step),
             drops.entrySet().stream()
                 .map(
                     drop ->
@@ -64,12 +64,12 @@ record Deployer(Catalog catalog, LazyEngine engine, SessionNames session) {
   }
 
   private void carryOut(
-      DefinitionFolder folder, List<PlannedLake.Planned> plan, Collection<Statement> drops) {
+      DefinitionFolder folder, List<TablePlanner.Planned> plan, Collection<Statement> drops) {
     Catalog deploying = catalog.forDeployment();
     Dispatcher dispatcher = new Dispatcher(deploying, engine, session);
     Refresher refresher = new Refresher(deploying, engine);
     folder.schemas().forEach(schema -> schema.accept(dispatcher));
-    for (PlannedLake.Planned each : plan) {
+    for (TablePlanner.Planned each : plan) {
       String name = each.step().name();
       if (each.statement().isPresent()) {
         Result unused = each.statement().get().accept(dispatcher);
@@ -80,7 +80,7 @@ record Deployer(Catalog catalog, LazyEngine engine, SessionNames session) {
     drops.forEach(drop -> drop.accept(dispatcher));
     refresher.refreshViews(
         plan.stream()
-            .map(PlannedLake.Planned::step)
+            .map(TablePlanner.Planned::step)
             .filter(step -> step.kind().equals("view"))
             .map(Deployment.Step::name)
             .toList(),

@@ -15,7 +15,6 @@ import io.varve.sql.syntax.Query;
 import io.varve.sql.syntax.Statement;
 import io.varve.sql.syntax.TableReference;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -49,7 +48,7 @@ final class ParquetLoad {
             table,
             mode == WriteMode.REPLACE ? Statement.IfExists.REPLACE : Statement.IfExists.FAIL,
             List.of(),
-            new Statement.Storage(List.of(), List.of(), Optional.empty(), Map.of()),
+            Statement.Storage.DEFAULT,
             Optional.of(rows));
   }
 }

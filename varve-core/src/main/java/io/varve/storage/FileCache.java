@@ -1,6 +1,5 @@
 package io.varve.storage;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.varve.Location;
@@ -12,13 +11,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * Local copies of whole files that lie elsewhere, in a folder that only its user can read. A copy
@@ -58,12 +55,7 @@ public record FileCache(long limit) {
   }
 
   private static String name(String key) {
-    try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(key.getBytes(UTF_8)));
-    } catch (NoSuchAlgorithmException e) {
-      throw VarveException.bug("this JVM lacks SHA-256", e);
-    }
+    return DigestUtils.sha256Hex(key);
   }
 
   /** A lock that stands for one at a location that has none. */

@@ -4,6 +4,7 @@ import io.varve.VarveException;
 import io.varve.catalog.PinnedVersions;
 import io.varve.table.TableVersion;
 import io.varve.table.change.Changes;
+import io.varve.table.log.LostRace;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -63,13 +64,12 @@ record SourceChanges(
     if (now.id().equals(read.id())
         && now.version() < read.version()
         && now.table().latest().orElse(now).version() >= read.version()) {
-      throw VarveException.retry(
+      throw LostRace.failure(
           "another run has taken "
               + view.name()
               + " past the version of "
               + source
-              + " that this one reads",
-          null);
+              + " that this one reads");
     }
     return now;
   }

@@ -93,12 +93,7 @@ final class CommitSource implements HistorySource {
 
   private Reading read(HistorySchema schema, Columns columns, StoredObservations past) {
     ObservationReader reader = reader(schema);
-    columns
-        .problems()
-        .and(
-            new Guards(context)
-                .checkColumns(schema, columns.sourceSchemas(), past.versions().schema().parts()))
-        .throwIfAny();
+    columns.require(context, schema, past);
     Unread unread = log.unread(inStep);
     if (unread.commits().isEmpty()) {
       return reading(

@@ -21,7 +21,6 @@ import io.varve.history.run.StoredObservations;
 import io.varve.history.state.Ledger;
 import io.varve.history.state.SourceProgress;
 import io.varve.history.validate.Arrival;
-import io.varve.history.validate.Guards;
 import io.varve.history.validate.SourceSchema;
 import io.varve.history.validate.Window;
 import io.varve.history.validate.WithdrawnRows;
@@ -139,12 +138,7 @@ final class DatabaseSource implements HistorySource {
   }
 
   private Reading read(HistorySchema schema, Columns columns, StoredObservations past) {
-    columns
-        .problems()
-        .and(
-            new Guards(context)
-                .checkColumns(schema, columns.sourceSchemas(), past.versions().schema().parts()))
-        .throwIfAny();
+    columns.require(context, schema, past);
     ObservationReader reader =
         new ObservationReader(
             context, schema, context.definition().loading(), columns.sourceSchemas());

@@ -79,15 +79,7 @@ final class DatedCommitSource implements HistorySource {
         List.of(),
         List.of(past),
         inputs -> {
-          columns
-              .problems()
-              .and(
-                  new Guards(context)
-                      .checkColumns(
-                          schema,
-                          columns.sourceSchemas(),
-                          inputs.get(past).versions().schema().parts()))
-              .throwIfAny();
+          columns.require(context, schema, inputs.get(past));
           return new Walk(schema, inputs.get(past)).read();
         });
   }

@@ -11,6 +11,7 @@ import io.varve.history.run.RunContext;
 import io.varve.history.run.StoredObservations;
 import io.varve.history.state.Ledger;
 import io.varve.history.state.SourceProgress;
+import io.varve.history.validate.Guards;
 import io.varve.history.validate.SourceSchema;
 import io.varve.history.validate.Window;
 import io.varve.plan.Plan;
@@ -84,7 +85,16 @@ public sealed interface HistorySource
    * @param timeType TIMESTAMP if some new time has a time of day, else DATE
    * @param problems all that the run has found so far
    */
-  record Columns(List<SourceSchema> sourceSchemas, Type timeType, Problems problems) {}
+  record Columns(List<SourceSchema> sourceSchemas, Type timeType, Problems problems) {
+    /** Throws the problems so far, and those of any column that a source lacks. */
+    void require(RunContext context, HistorySchema schema, StoredObservations past) {
+      problems
+          .and(
+              new Guards(context)
+                  .checkColumns(schema, sourceSchemas, past.versions().schema().parts()))
+          .throwIfAny();
+    }
+  }
 
   /**
    * What was read.

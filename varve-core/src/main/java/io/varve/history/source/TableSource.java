@@ -12,7 +12,6 @@ import io.varve.history.run.RunContext;
 import io.varve.history.run.StoredObservations;
 import io.varve.history.source.HistorySource.Reading;
 import io.varve.history.state.SourcePosition;
-import io.varve.history.validate.Guards;
 import io.varve.history.validate.SourceSchema;
 import io.varve.history.validate.TypeHints;
 import io.varve.plan.Plan;
@@ -121,15 +120,7 @@ final class TableSource implements HistorySource {
             List.of(),
             List.of(past),
             inputs -> {
-              columns
-                  .problems()
-                  .and(
-                      new Guards(context)
-                          .checkColumns(
-                              schema,
-                              columns.sourceSchemas(),
-                              inputs.get(past).versions().schema().parts()))
-                  .throwIfAny();
+              columns.require(context, schema, inputs.get(past));
               return difference(versions);
             });
     Plan added =

@@ -131,7 +131,10 @@ public sealed interface Statement {
       List<String> partitionBy,
       List<String> clusterBy,
       Optional<String> comment,
-      Map<String, String> properties) {}
+      Map<String, String> properties) {
+    public static final Storage DEFAULT =
+        new Storage(List.of(), List.of(), Optional.empty(), Map.of());
+  }
 
   record Assignment(Token column, Expression value) {}
 

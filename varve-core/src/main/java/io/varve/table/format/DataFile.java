@@ -1,16 +1,13 @@
 package io.varve.table.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.varve.VarveException;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * A Parquet file as one version sees it.
@@ -74,15 +71,7 @@ public record DataFile(
 
   /** The same for two lists just when they have the same {@linkplain #id ids}. */
   public static String fingerprint(List<DataFile> files) {
-    try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      files.stream()
-          .map(DataFile::id)
-          .sorted()
-          .forEach(id -> digest.update((id + "\n").getBytes(UTF_8)));
-      return HexFormat.of().formatHex(digest.digest());
-    } catch (NoSuchAlgorithmException e) {
-      throw VarveException.bug("this Java has no SHA-256", e);
-    }
+    return DigestUtils.sha256Hex(
+        files.stream().map(DataFile::id).sorted().map(id -> id + "\n").collect(joining()));
   }
 }

@@ -121,8 +121,8 @@ public final class Drop {
   }
 
   private static VarveException lost(TableFolder table) {
-    return VarveException.retry(
-        "another writer changed " + table.name() + " first; it was not dropped", null);
+    return LostRace.failure(
+        "another writer changed " + table.name() + " first; it was not dropped");
   }
 
   private static boolean holdsTable(List<FileInfo> folder) {

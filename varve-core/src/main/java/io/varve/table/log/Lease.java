@@ -38,7 +38,7 @@ public final class Lease implements AutoCloseable {
         if (lock.isPresent()) {
           return new Lease(lock.get());
         } else if (System.nanoTime() - start >= patience.toNanos()) {
-          throw VarveException.retry("another writer is working on " + table.name(), null);
+          throw LostRace.failure("another writer is working on " + table.name());
         }
         Thread.sleep(POLL_MILLIS);
       }

@@ -12,6 +12,7 @@ import io.varve.table.format.Metadata;
 import io.varve.table.format.TableProperties;
 import io.varve.table.log.KernelLog;
 import io.varve.table.log.Log;
+import io.varve.table.log.LostRace;
 import io.varve.table.log.PropertyValues;
 import java.io.IOException;
 import java.time.Instant;
@@ -129,8 +130,8 @@ public final class Commit {
   }
 
   private VarveException lost() {
-    return VarveException.retry(
-        "another writer changed " + table.name() + " first; nothing was written", null);
+    return LostRace.failure(
+        "another writer changed " + table.name() + " first; nothing was written");
   }
 
   @Override

@@ -10,27 +10,23 @@ import io.varve.table.format.Features;
 import io.varve.table.format.TableProperties;
 import io.varve.table.log.KernelLog;
 import io.varve.table.log.Log;
+import io.varve.table.log.LogListing;
 import io.varve.table.log.PropertyValues;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.LongSupplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Deletes the expired part of a log, as PROTOCOL.md's "Metadata Cleanup" says: what precedes the
  * newest checkpoint whose entry is older than {@code delta.logRetentionDuration}.
  */
 public final class LogCleanup {
-  private static final Pattern VERSIONED = Pattern.compile("\\.?(\\d{20})\\.(.*)");
 
   private LogCleanup() {}
 
@@ -40,17 +36,17 @@ public final class LogCleanup {
    * @param needed gives the oldest version that must stay. It is asked only if something has
    *     expired
    */
-  public static List<FileInfo> expired(TableVersion latest, LongSupplier needed) {
+  public static List<LogFile> expired(TableVersion latest, LongSupplier needed) {
     Log log = latest.table().log();
     Optional<Duration> retention = PropertyValues.logRetention(latest.metadata());
-    Map<String, FileInfo> listed = log.listed().files();
-    Collection<FileInfo> files = listed.values();
+    LogListing listed = log.listed();
+    List<LogFile> files = LogFile.in(listed);
     NavigableSet<Long> starts = new TreeSet<>();
-    for (FileInfo file : retention.isEmpty() ? List.<FileInfo>of() : files) {
-      long version = version(file);
+    for (LogFile file : retention.isEmpty() ? List.<LogFile>of() : files) {
+      long version = file.version();
       FileInfo entry =
-          file.name().endsWith(".checkpoint.parquet") && version >= 0
-              ? listed.get(log.entry(version).name())
+          file.kind().equals("checkpoint.parquet")
+              ? listed.files().get(log.entry(version).name())
               : null;
       // Another run may be cleaning the log too.
       if (entry != null && entry.isFile()) {
@@ -80,27 +76,22 @@ public final class LogCleanup {
         : Long.parseLong(version);
   }
 
-  private static long version(FileInfo file) {
-    Matcher name = VERSIONED.matcher(file.name());
-    return name.matches() ? Long.parseLong(name.group(1)) : -1;
-  }
-
   /** The entries go first, the oldest before the others, so that what is left has no gap. */
-  private static List<FileInfo> before(long start, Collection<FileInfo> files) {
+  private static List<LogFile> before(long start, List<LogFile> files) {
     return files.stream()
-        .filter(file -> version(file) >= 0 && version(file) < start)
-        .sorted(Comparator.comparing(file -> !file.name().matches("\\d{20}\\.json")))
+        .filter(file -> file.version() < start)
+        .sorted(Comparator.comparing(file -> !file.isEntry()))
         .toList();
   }
 
   /** Deletes them, once the checkpoint that the log is to start at has been read. */
-  public static void delete(TableVersion latest, List<FileInfo> expired) throws IOException {
+  public static void delete(TableVersion latest, List<LogFile> expired) throws IOException {
     if (expired.isEmpty()) {
       return;
     }
     DeltaTable table = latest.table();
     Features.requireWritable(table.name(), latest.metadata());
-    long start = expired.stream().mapToLong(LogCleanup::version).max().orElseThrow() + 1;
+    long start = expired.stream().mapToLong(LogFile::version).max().orElseThrow() + 1;
     try {
       List<DataFile> unusedUnlessDamaged = KernelLog.at(table.files(), start).load().files().get();
     } catch (VarveException e) {
@@ -111,8 +102,8 @@ public final class LogCleanup {
       return;
     }
     table.stillIs(latest.id()).check();
-    for (FileInfo file : expired) {
-      table.files().storage().deleteIfUnchanged(file);
+    for (LogFile each : expired) {
+      table.files().storage().deleteIfUnchanged(each.file());
     }
     table.log().forgetListing();
   }

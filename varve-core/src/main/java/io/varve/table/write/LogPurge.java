@@ -1,7 +1,5 @@
 package io.varve.table.write;
 
-import io.varve.Location;
-import io.varve.storage.FileInfo;
 import io.varve.table.DeltaTable;
 import io.varve.table.TableVersion;
 import io.varve.table.format.TableProperties;
@@ -11,12 +9,7 @@ import io.varve.table.log.PropertyValues;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.function.LongPredicate;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Takes erased values out of a log, where they lie as statistics, partition values and paths. As in
@@ -25,8 +18,6 @@ import java.util.regex.Pattern;
  * again.
  */
 final class LogPurge {
-  /** Entries, checkpoints, checksums and compacted entries, and Hadoop's checksum of each. */
-  private static final Pattern VERSIONED = Pattern.compile("\\.?(\\d{20})\\.(.*)");
 
   private final DeltaTable table;
   private final Log log;
@@ -82,12 +73,12 @@ final class LogPurge {
     if (!clean) {
       Instant erased = log.time(start - 1, log.actions(start - 1).orElse(List.of()));
       table.files().storage().delete(log.lastCheckpoint());
-      delete(version -> version >= start, rest -> rest.startsWith("checkpoint."));
+      delete(each -> each.version() >= start && each.kind().startsWith("checkpoint."));
       checkpoint(start, erased);
     }
-    delete(version -> version <= start, rest -> rest.contains(".compacted."));
-    delete(version -> version < start, rest -> rest.equals("json"));
-    delete(version -> version < start, rest -> true);
+    delete(each -> each.version() <= start && each.kind().contains(".compacted."));
+    delete(each -> each.version() < start && each.isEntry());
+    delete(each -> each.version() < start);
     // Only the checkpoints that went had sidecars, unless another tool has written one since.
     if (log.list().files().keySet().stream()
         .noneMatch(name -> name.matches("\\d{20}\\.checkpoint\\.[^.]+-[^.]+\\.\\w+"))) {
@@ -106,19 +97,11 @@ final class LogPurge {
   }
 
   /** From the oldest on, so that what is left has no gap. */
-  private void delete(LongPredicate versions, Predicate<String> kinds) throws IOException {
-    SortedMap<String, Location> files = new TreeMap<>();
-    for (FileInfo file : log.list().files().values()) {
-      Matcher name = VERSIONED.matcher(file.name());
-      if (name.matches()
-          && versions.test(Long.parseLong(name.group(1)))
-          && kinds.test(name.group(2))) {
-        files.put(name.group(1) + name.group(2) + " " + file.name(), file.location());
-      }
-    }
+  private void delete(Predicate<LogFile> which) throws IOException {
+    List<LogFile> files = LogFile.in(log.list()).stream().filter(which).toList();
     table.stillIs(latest.id()).check();
-    for (Location file : files.values()) {
-      table.files().storage().delete(file);
+    for (LogFile each : files) {
+      table.files().storage().delete(each.file().location());
     }
     log.forgetListing();
     table.files().storage().sync(List.of(log.folder()));

@@ -42,6 +42,9 @@ public record Graph(Catalog catalog, PinnedVersions pins) {
         case HISTORY -> new MaintainedHistory(name, this);
       };
     } catch (VarveException unreadable) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw unreadable;
+      }
       boolean maintained =
           BatchTable.lists(name, pins).orElseGet(() -> catalog.table(name).hasStateFolder());
       return maintained ? new Maintained.Damaged(unreadable) : new CatalogEntry.Table();

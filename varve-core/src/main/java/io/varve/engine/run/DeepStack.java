@@ -2,6 +2,7 @@ package io.varve.engine.run;
 
 import static java.util.Objects.requireNonNull;
 
+import io.varve.VarveException;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
@@ -41,10 +42,18 @@ public final class DeepStack {
         worker.cancel();
       }
     }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
+    if (!interrupted) {
+      return task.result();
     }
-    return task.result();
+    Thread.currentThread().interrupt();
+    try {
+      return task.result();
+    } catch (VarveException e) {
+      // Work that is cut off may blame the data, or a table that it could not read.
+      throw e.kind() == VarveException.Kind.RETRY
+          ? e
+          : VarveException.retry("the statement was cancelled", e);
+    }
   }
 
   public static void run(Runnable work) {

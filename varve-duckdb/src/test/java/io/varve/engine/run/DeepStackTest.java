@@ -7,6 +7,7 @@ import io.varve.Lake;
 import io.varve.Listener;
 import io.varve.Refresh;
 import io.varve.Settings;
+import io.varve.VarveException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,6 +66,19 @@ class DeepStackTest {
             });
     assertThat(Thread.interrupted()).isTrue();
     assertThat(outcome).isEqualTo("interrupted");
+  }
+
+  @Test
+  void cancelledWorkBlamesNoData() {
+    Thread.currentThread().interrupt();
+    assertThatThrownBy(
+            () ->
+                DeepStack.run(
+                    () -> {
+                      throw VarveException.data("t cannot be opened", "drop it");
+                    }))
+        .hasMessageStartingWith("the statement was cancelled");
+    assertThat(Thread.interrupted()).isTrue();
   }
 
   @Test

@@ -170,11 +170,15 @@ record DatabaseColumn(String header, String typeName, Optional<Type> type, Form 
    */
   void read(ResultSet row, int i, @Nullable String[] cells, @Nullable Object[] values)
       throws SQLException {
+    // Most values are text, and asking one whether it is a Temporal costs as much as reading it.
+    if (form == Form.TEXT) {
+      cells[i] = row.getString(i + 1);
+      return;
+    }
     try {
       Object value =
           switch (form) {
-            case TEXT -> row.getString(i + 1);
-            case OBJECT -> row.getObject(i + 1);
+            case TEXT, OBJECT -> row.getObject(i + 1);
             case DATE -> row.getObject(i + 1, LocalDate.class);
             case LOCAL_TIME, UTC_TIME -> row.getObject(i + 1, LocalDateTime.class);
             case ZONED_TIME -> row.getObject(i + 1, OffsetDateTime.class);
@@ -195,7 +199,7 @@ record DatabaseColumn(String header, String typeName, Optional<Type> type, Form 
       }
     } catch (SQLException e) {
       // MySQL's driver refuses a date of zeros.
-      if (form == Form.TEXT || !Objects.toString(e.getSQLState(), "").matches("22.*|S1009")) {
+      if (!Objects.toString(e.getSQLState(), "").matches("22.*|S1009")) {
         throw e;
       }
       cells[i] = "(unreadable)";

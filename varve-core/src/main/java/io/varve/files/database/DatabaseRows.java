@@ -9,6 +9,7 @@ import io.varve.files.problems.BadRows;
 import io.varve.files.records.Header;
 import io.varve.files.records.HeaderNames;
 import io.varve.files.records.Line;
+import io.varve.files.records.ReadAhead;
 import io.varve.files.records.Records;
 import io.varve.storage.Database;
 import java.sql.Connection;
@@ -25,7 +26,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -168,11 +168,7 @@ public final class DatabaseRows implements Records {
                         + " changed while it was being read; nothing was written",
                     null);
               }
-              return work.apply(
-                  LongStream.iterate(1, number -> number + 1)
-                      .mapToObj(number -> next(rows, number))
-                      .takeWhile(Optional::isPresent)
-                      .map(Optional::orElseThrow));
+              return ReadAhead.read(number -> next(rows, number), work);
             }
           }
         });

@@ -71,6 +71,35 @@ class LandingFormatsTest extends LakeFixture {
     refused(first(), VarveException.Kind.DATA, "cut short");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "x_2026-01-01.csv,x_2026-01-02.csv",
+    "2026-01-01/x.csv,2026-01-02/x.csv",
+    "2026/01/01/x.csv,2026/01/02/x.csv",
+    "x_2026-01-01T09.csv,x_2026-01-01T10.csv"
+  })
+  void anArchiveOfSeveralSnapshotsIsNotTakenForOne(String earlier, String later)
+      throws IOException {
+    zip("2026-01-02.zip", earlier, "id,v\n1,a\n", later, "id,v\n1,a\n2,b\n");
+    refused(first(), VarveException.Kind.DATA, "files of different times");
+    lake.sql("CREATE TABLE facts FROM FILES '" + in + "'");
+    assertThat(rows("SELECT count(*) FROM facts")).containsExactly("3");
+  }
+
+  @Test
+  void theNumberedPartsOfADayAreOneSnapshot() throws IOException {
+    zip(
+        "2026-01-02.zip",
+        "x_20260101_0001.csv",
+        "id,v\n1,a\n",
+        "x_20260101_0002.csv",
+        "id,v\n2,a\n",
+        "rest.csv",
+        "id,v\n3,a\n");
+    lake.track(first());
+    assertThat(rows("SELECT count(*) FROM h WHERE validfrom = '2026-01-02'")).containsExactly("3");
+  }
+
   @Test
   void aGlobReachesAnyDepth() throws IOException {
     csv("x/y/A_20260101.dat", "id|v", "1|a", "END|1");

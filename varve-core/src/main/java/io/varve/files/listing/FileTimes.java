@@ -132,15 +132,27 @@ public final class FileTimes {
 
   /** Every time that a path could stand for, whatever kind of file it is. It refuses nothing. */
   public Set<Time> possible(ListedFile file) {
+    return possible(file.names(), file.top());
+  }
+
+  /**
+   * Whether some paths within an archive could all stand for one time. Those without a time could.
+   */
+  public boolean couldAgree(List<String> paths) {
+    return paths.stream()
+        .map(path -> possible(List.of(path.split("[/\\\\]")), 0))
+        .filter(times -> !times.isEmpty())
+        .reduce((common, times) -> common.stream().filter(times::contains).collect(toSet()))
+        .filter(Set::isEmpty)
+        .isEmpty();
+  }
+
+  private Set<Time> possible(List<String> names, int top) {
     Set<Time> times = new TreeSet<>();
     pattern.ifPresent(
-        given ->
-            given
-                .withAnyExtension()
-                .matches(file.names())
-                .forEach(match -> times.add(match.time())));
+        given -> given.withAnyExtension().matches(names).forEach(match -> times.add(match.time())));
     if (times.isEmpty()) {
-      levels(file).stream()
+      levels(names, top).stream()
           .limit(1)
           .map(Level::found)
           .forEach(

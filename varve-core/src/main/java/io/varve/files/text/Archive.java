@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.varve.Location;
 import io.varve.VarveException;
 import io.varve.files.listing.FileKind;
+import io.varve.files.listing.FileTimes;
 import io.varve.files.problems.Limits;
 import io.varve.files.records.LocalCopy;
 import io.varve.storage.FileInfo;
@@ -43,16 +44,30 @@ public final class Archive {
 
   /** The kind of a file, or of the table in it if it is an archive. */
   public static FileKind contentOf(Location path) {
-    if (FileKind.of(path) != FileKind.ARCHIVE) {
-      return FileKind.of(path);
+    return FileKind.of(path) == FileKind.ARCHIVE
+        ? FileKind.named(names(path).get(0))
+        : FileKind.of(path);
+  }
+
+  /** Refuses an archive of several snapshots, which would otherwise be read as the parts of one. */
+  public static void requireOneTime(Location path, FileTimes times) {
+    List<String> names = FileKind.of(path) == FileKind.ARCHIVE ? names(path) : List.of();
+    if (!times.couldAgree(names)) {
+      throw refused(
+          path,
+          "holds files of different times: " + Words.some(names),
+          "unpack it, so that each is read with its own time");
     }
+  }
+
+  private static List<String> names(Location path) {
     try (ZipFile zip = open(path)) {
-      return FileKind.named(parts(zip, path).get(0).getName());
+      return parts(zip, path).stream().map(ZipEntry::getName).toList();
     } catch (ZipException | EOFException e) {
       throw refused(
           path,
-          "is not a whole zip file, or has a password",
-          "copy or pack it again, without a password; or --exclude it");
+          "is not a whole zip file, has a password, or is packed by another method than Deflate",
+          "copy it again, unpack it, or --exclude it");
     } catch (IOException e) {
       throw VarveException.retry("cannot read " + path + ": " + e, e);
     }
@@ -74,7 +89,10 @@ public final class Archive {
         }
         streams.add(streams.isEmpty() ? checked(zip, part) : withoutMark(checked(zip, part)));
       }
-      if (headers.size() > 1 || headers.stream().anyMatch(header -> header.contains("\0"))) {
+      if (headers.stream().anyMatch(header -> header.contains("\0"))) {
+        throw refused(
+            path, "holds several files in UTF-16 or UTF-32, which cannot be joined", "unpack it");
+      } else if (headers.size() > 1) {
         throw several(path, parts);
       }
       return new SequenceInputStream(Collections.enumeration(streams)) {

@@ -14,6 +14,7 @@ import io.varve.files.listing.UnreadFiles;
 import io.varve.files.options.HeaderMatch;
 import io.varve.files.options.ListedFile;
 import io.varve.files.options.ReadOptions;
+import io.varve.files.text.Archive;
 import io.varve.history.definition.Definition;
 import io.varve.history.definition.RunOptions;
 import io.varve.history.run.Checked;
@@ -168,8 +169,21 @@ public final class NewFileFinder {
             .sorted(
                 Comparator.comparing(
                     Pending::time, Comparator.nullsFirst(Comparator.naturalOrder())))
+            .filter(file -> hasOneTime(file, problems))
             .toList();
     return Checked.of(wanted, Problems.all(problems));
+  }
+
+  private boolean hasOneTime(Pending file, List<Problems> problems) {
+    Location path = file.file().file();
+    return file.time() == null
+        || Checked.attempt(
+                () -> {
+                  Archive.requireOneTime(path, times);
+                  return path;
+                })
+            .reportTo(its -> problems.add(its.inFile(path)))
+            .isPresent();
   }
 
   /**

@@ -67,6 +67,7 @@ class AggregatesTest {
       List.of(
           "approx_percentile(i, 0.3)",
           "percentile_approx(m, array(0.3, 0.9))",
+          "percentile_approx(m, array(0.3, 1))",
           "kurtosis(m)",
           "skewness(m)",
           "listagg(s, ',') WITHIN GROUP (ORDER BY s)",

@@ -16,7 +16,7 @@ record LoanBook(long loans) {
   static final String KEY = "loan_id";
 
   static LocalDate date(int month) {
-    return YearMonth.of(2024, 12).plusMonths(month).atEndOfMonth();
+    return YearMonth.of(1999, 12).plusMonths(month).atEndOfMonth();
   }
 
   static Path file(Path folder, int month) {

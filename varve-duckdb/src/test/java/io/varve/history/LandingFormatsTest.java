@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.Option;
+import io.varve.Time;
 import io.varve.Track;
 import io.varve.Type;
 import io.varve.VarveException;
@@ -84,6 +85,15 @@ class LandingFormatsTest extends LakeFixture {
     refused(first(), VarveException.Kind.DATA, "files of different times");
     lake.sql("CREATE TABLE facts FROM FILES '" + in + "'");
     assertThat(rows("SELECT count(*) FROM facts")).containsExactly("3");
+  }
+
+  @Test
+  void aDamagedArchiveCanBeSkipped() throws IOException {
+    csv("2026-01-01.csv", "id,v", "1,a");
+    csv("2026-01-02.zip", "cut");
+    lake.track(first().skip(Time.parse("2026-01-02")));
+    lake.refresh();
+    assertThat(rows("SELECT id, v FROM h")).containsExactly("1,a");
   }
 
   @Test

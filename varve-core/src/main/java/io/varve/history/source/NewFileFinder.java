@@ -177,6 +177,7 @@ public final class NewFileFinder {
   private boolean hasOneTime(Pending file, List<Problems> problems) {
     Location path = file.file().file();
     return file.time() == null
+        || runOptions.skipped().contains(file.time())
         || Checked.attempt(
                 () -> {
                   Archive.requireOneTime(path, times);

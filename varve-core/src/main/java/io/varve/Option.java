@@ -54,6 +54,9 @@ public enum Option {
       "seconds|millis|micros",
       "Read a number in a column of times as so many of these since 1970."),
   ENVELOPE("debezium", "The files hold Debezium's change events."),
+  SOURCE_TABLES(
+      "one|several",
+      "Take Debezium's events of several tables, such as the old and new name of one, or its partitions (default one)."),
   LOOKBACK(
       "DURATION",
       "How far before the latest event to ask a database for rows again (default '1 hour')."),

@@ -68,9 +68,9 @@ public sealed interface InputFile permits RecordFile, ParquetFile {
 
   Location path();
 
-  /** The events in it that emptied its table. */
-  default List<DebeziumEvents.Truncation> truncations() {
-    return List.of();
+  /** Its records, if they are Debezium's. */
+  default Optional<DebeziumEvents> changeEvents() {
+    return Optional.empty();
   }
 
   List<Header> headers();

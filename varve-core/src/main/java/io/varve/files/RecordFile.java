@@ -54,8 +54,8 @@ record RecordFile(Location path, Records records, ReadOptions options) implement
   }
 
   @Override
-  public List<DebeziumEvents.Truncation> truncations() {
-    return records instanceof DebeziumEvents events ? events.truncations() : List.of();
+  public Optional<DebeziumEvents> changeEvents() {
+    return records instanceof DebeziumEvents events ? Optional.of(events) : Optional.empty();
   }
 
   @Override

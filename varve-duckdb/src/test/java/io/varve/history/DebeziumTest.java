@@ -107,4 +107,40 @@ class DebeziumTest extends LakeFixture {
     csv("b.json", "{\"id\":3}");
     refused(again(), VarveException.Kind.DATA, "b.json", "not a change event");
   }
+
+  private static String of(String table, String event) {
+    return event.replace(
+        "\"table\":\"t\"", "\"db\":\"shop\",\"schema\":\"%s\",\"table\":\"t\"".formatted(table));
+  }
+
+  @Test
+  void twoTablesAreRefusedInOneFileAndInTwo() throws IOException {
+    String north = of("north", event("c", 0, 1, "{'id':1,'v':'a'}"));
+    String south = of("south", event("c", 1, 2, "{'id':1,'v':'b'}"));
+    csv("a.json", north, south);
+    refused(events(), VarveException.Kind.DATA, "shop.north.t", "shop.south.t", "a.json");
+
+    csv("a.json", north);
+    csv("b.json", south);
+    refused(events(), VarveException.Kind.DATA, "shop.north.t", "shop.south.t", "b.json");
+  }
+
+  @Test
+  void anotherTableIsTakenOnlyOnRequest() throws IOException {
+    csv("a.json", of("old", event("c", 0, 1, "{'id':1,'v':'a'}")));
+    lake.track(events());
+    csv("b.json", of("new", event("u", 1, 2, "{'id':1,'v':'b'}")));
+    refused(
+        again(), VarveException.Kind.DATA, "shop.old.t", "shop.new.t", "--source-tables several");
+    assertThat(rows("SELECT v FROM h")).containsExactly("a");
+
+    lake.track(again().option(Option.SOURCE_TABLES, "several"));
+    assertThat(rows("SELECT v, isactive FROM h ORDER BY v")).containsExactly("a,false", "b,true");
+
+    csv("c.json", of("new", event("t", 2, 3, "null")));
+    refused(again(), VarveException.Kind.DATA, "c.json", "which keys the truncate");
+    lake.track(again().option(Option.SOURCE_TABLES, "one"));
+    assertThat(rows("SELECT v, isactive FROM h ORDER BY v")).containsExactly("a,false", "b,false");
+    verifies();
+  }
 }

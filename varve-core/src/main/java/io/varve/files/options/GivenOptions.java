@@ -99,6 +99,10 @@ public record GivenOptions(Map<String, String> values, OptionSyntax syntax) {
     return is(Option.ENVELOPE, "debezium");
   }
 
+  public boolean takesSeveralTables() {
+    return is(Option.SOURCE_TABLES, "several");
+  }
+
   public boolean datesByModification() {
     return parsed(
             Option.AS_OF,
@@ -198,6 +202,7 @@ public record GivenOptions(Map<String, String> values, OptionSyntax syntax) {
     maxRejectShare();
     timePattern();
     exclusions();
+    takesSeveralTables();
     datesByModification();
     lookback();
     expectEvery();

@@ -1,5 +1,6 @@
 package io.varve.files.text;
 
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -16,7 +17,6 @@ import io.varve.files.problems.UnreadableFileException;
 import io.varve.files.records.HeaderNames;
 import io.varve.files.records.Line;
 import io.varve.files.records.Records;
-import io.varve.text.Words;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -94,6 +94,17 @@ public final class DebeziumEvents implements Records {
       return Instant.ofEpochMilli(payload.path("source").path("ts_ms").asLong());
     }
 
+    /** Its name with its database and schema, or nothing if the event does not say. */
+    String table() {
+      JsonNode origin = payload.path("source");
+      return !origin.hasNonNull("table")
+          ? ""
+          : Stream.of("db", "schema", "table")
+              .map(part -> origin.path(part).asText(""))
+              .filter(not(String::isEmpty))
+              .collect(joining("."));
+    }
+
     String position() {
       return ORDER.stream()
           .map(payload.path("source")::path)
@@ -115,17 +126,18 @@ public final class DebeziumEvents implements Records {
   private final TextSource source;
   private final HeaderNames naming;
   private final List<Truncation> truncations = new ArrayList<>();
+  private final Set<String> tables = new TreeSet<>();
 
   public DebeziumEvents(TextSource source, List<String> required) {
     this.source = source;
     Set<String> headers = new LinkedHashSet<>();
-    Set<String> tables = new TreeSet<>();
+
     withEvents(
         events -> {
           events.forEach(
               event -> {
                 event.row().fieldNames().forEachRemaining(headers::add);
-                tables.add(event.payload.path("source").path("table").asText());
+                tables.add(event.table());
                 if (event.operation.equals("t")) {
                   truncations.add(new Truncation(event.time(), event.position()));
                 }
@@ -137,11 +149,7 @@ public final class DebeziumEvents implements Records {
           return headers;
         });
     tables.remove("");
-    if (tables.size() > 1) {
-      throw VarveException.data(
-          source.path() + " has events of several tables: " + Words.some(tables),
-          "keep each table's topic in files of its own");
-    }
+
     // A file of tombstones and truncates has no row to show the key.
     headers.addAll(
         headers.isEmpty()
@@ -154,6 +162,11 @@ public final class DebeziumEvents implements Records {
 
   public List<Truncation> truncations() {
     return List.copyOf(truncations);
+  }
+
+  /** The names of the tables that its events are of. */
+  public List<String> tables() {
+    return List.copyOf(tables);
   }
 
   @Override

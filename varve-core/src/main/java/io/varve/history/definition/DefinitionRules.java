@@ -42,6 +42,10 @@ public final class DefinitionRules {
         name + " reads no files",
         "leave out the options envelope and as_of");
     refuseIf(
+        loading.given().takesSeveralTables() && !loading.given().isDebezium(),
+        name + " reads no events of Debezium",
+        "leave out the option source_tables");
+    refuseIf(
         (runOptions.asOf() != null || loading.given().datesByModification())
             && loading.asOfColumn() != null,
         "the times of " + name + " come from the column " + loading.asOfColumn(),

@@ -240,8 +240,9 @@ final class FileSource implements HistorySource {
             ledger.withdrawn().stream()
                 .filter(each -> !context.runOptions().accepted().contains(each.slot().time()))
                 .toList());
-    List<DebeziumEvents.Truncation> truncations =
-        files().files().stream().flatMap(file -> file.file().truncations().stream()).toList();
+    CapturedTables tables = new CapturedTables(context, files().files());
+    found.add(tables.check());
+    List<DebeziumEvents.Truncation> truncations = tables.truncations();
     Plan all =
         truncations.isEmpty()
             ? rows
@@ -356,6 +357,7 @@ final class FileSource implements HistorySource {
     Ledger ledger =
         events
             ? SeenFiles.afterEvents(merged, wanted, context.runOptions().replace())
+                .withTables(new CapturedTables(context, files().files()).names())
             : withUnused(
                 SeenFiles.afterSnapshots(
                     context.ledger(), merged, context.definition().loading().asOfColumn() != null));

@@ -1,6 +1,9 @@
 package io.varve.history.state;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import io.varve.Time;
 import io.varve.files.FileFingerprint;
 import io.varve.history.definition.LoadSettings;
@@ -29,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param rejects the rows that were set aside
  * @param erased the hashes of the keys that stay out
  * @param stages the rows that each stage had in the last run
+ * @param tables the tables that Debezium's events have come from
  */
 public record Ledger(
     List<Snapshot> snapshots,
@@ -39,8 +43,9 @@ public record Ledger(
     FreezeState freeze,
     List<String> rejects,
     List<String> erased,
-    Stages stages) {
-
+    Stages stages,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<String> tables) {
   public static final Ledger EMPTY =
       new Ledger(
           List.of(),
@@ -51,7 +56,8 @@ public record Ledger(
           FreezeState.NEVER,
           List.of(),
           List.of(),
-          Stages.NONE);
+          Stages.NONE,
+          List.of());
 
   /**
    * The snapshot of one time.
@@ -167,18 +173,36 @@ public record Ledger(
 
   public Ledger withSnapshots(Collection<Snapshot> next) {
     return new Ledger(
-        List.copyOf(next), events, passed, position, withdrawn, freeze, rejects, erased, stages);
+        List.copyOf(next),
+        events,
+        passed,
+        position,
+        withdrawn,
+        freeze,
+        rejects,
+        erased,
+        stages,
+        tables);
   }
 
   /** Takes the lists as they are, so that those in pages stay unread. */
   Ledger withLists(List<Snapshot> nextSnapshots, List<Passed> nextPassed) {
     return new Ledger(
-        nextSnapshots, events, nextPassed, position, withdrawn, freeze, rejects, erased, stages);
+        nextSnapshots,
+        events,
+        nextPassed,
+        position,
+        withdrawn,
+        freeze,
+        rejects,
+        erased,
+        stages,
+        tables);
   }
 
   public Ledger withEvents(List<Events> next) {
     return new Ledger(
-        snapshots, next, passed, position, withdrawn, freeze, rejects, erased, stages);
+        snapshots, next, passed, position, withdrawn, freeze, rejects, erased, stages, tables);
   }
 
   public Ledger withPassed(Stream<Passed> next) {
@@ -191,34 +215,43 @@ public record Ledger(
         freeze,
         rejects,
         erased,
-        stages);
+        stages,
+        tables);
   }
 
   public Ledger withPosition(@Nullable SourcePosition next) {
-    return new Ledger(snapshots, events, passed, next, withdrawn, freeze, rejects, erased, stages);
+    return new Ledger(
+        snapshots, events, passed, next, withdrawn, freeze, rejects, erased, stages, tables);
   }
 
   public Ledger withWithdrawn(List<Withdrawn> next) {
-    return new Ledger(snapshots, events, passed, position, next, freeze, rejects, erased, stages);
+    return new Ledger(
+        snapshots, events, passed, position, next, freeze, rejects, erased, stages, tables);
   }
 
   public Ledger withFreeze(FreezeState next) {
     return new Ledger(
-        snapshots, events, passed, position, withdrawn, next, rejects, erased, stages);
+        snapshots, events, passed, position, withdrawn, next, rejects, erased, stages, tables);
   }
 
   public Ledger withRejects(List<String> next) {
-    return new Ledger(snapshots, events, passed, position, withdrawn, freeze, next, erased, stages);
+    return new Ledger(
+        snapshots, events, passed, position, withdrawn, freeze, next, erased, stages, tables);
   }
 
   public Ledger withErased(List<String> next) {
     return new Ledger(
-        snapshots, events, passed, position, withdrawn, freeze, rejects, next, stages);
+        snapshots, events, passed, position, withdrawn, freeze, rejects, next, stages, tables);
   }
 
   public Ledger withStages(Stages next) {
     return new Ledger(
-        snapshots, events, passed, position, withdrawn, freeze, rejects, erased, next);
+        snapshots, events, passed, position, withdrawn, freeze, rejects, erased, next, tables);
+  }
+
+  public Ledger withTables(List<String> next) {
+    return new Ledger(
+        snapshots, events, passed, position, withdrawn, freeze, rejects, erased, stages, next);
   }
 
   /** As if no snapshot had had these columns, so that later ones need not. */

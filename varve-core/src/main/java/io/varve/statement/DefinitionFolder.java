@@ -1,7 +1,6 @@
 package io.varve.statement;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.function.Predicate.not;
 
 import io.varve.Deployment;
 import io.varve.Location;
@@ -11,7 +10,6 @@ import io.varve.catalog.Catalog;
 import io.varve.files.listing.FileListing;
 import io.varve.files.options.GivenOptions;
 import io.varve.files.options.ListedFile;
-import io.varve.sql.lex.Lexer;
 import io.varve.sql.parse.Script;
 import io.varve.sql.syntax.Statement;
 import io.varve.sql.syntax.Statement.IfExists;
@@ -26,8 +24,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -36,7 +32,6 @@ import java.util.stream.Stream;
  * @param definitions by their names. Each replaces what exists, however it was written
  */
 record DefinitionFolder(List<Statement.CreateSchema> schemas, Map<String, Definition> definitions) {
-  private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
 
   record Definition(Location file, Statement statement) {}
 
@@ -89,28 +84,7 @@ record DefinitionFolder(List<Statement.CreateSchema> schemas, Map<String, Defini
     } catch (IOException e) {
       throw VarveException.retry("it cannot be read: " + e, e);
     }
-    // A variable without a value becomes a name, which shows whether it stands outside a comment.
-    String filled =
-        VARIABLE
-            .matcher(text)
-            .replaceAll(
-                found ->
-                    Matcher.quoteReplacement(
-                        variables.getOrDefault(
-                            found.group(1), "__unset_" + found.group(1) + "__")));
-    for (String name :
-        VARIABLE
-            .matcher(text)
-            .results()
-            .map(found -> found.group(1))
-            .filter(not(variables::containsKey))
-            .toList()) {
-      if (Lexer.tokens(filled).stream()
-          .anyMatch(token -> token.text().contains("__unset_" + name + "__"))) {
-        throw VarveException.usage("${" + name + "} has no value", "give --var " + name + "=…");
-      }
-    }
-    return filled;
+    return Variables.fill(text, variables);
   }
 
   private void add(Location file, Statement statement) {

@@ -166,4 +166,21 @@ class DeployTest extends LakeFixture {
       assertThat(rows("TABLE child")).containsExactly(String.valueOf(12 + 2 * survives));
     }
   }
+
+  @Test
+  void aVariableStaysTextWithinQuotes() throws IOException {
+    define(
+        "f",
+        "CREATE VIEW quoted AS SELECT '${text}' AS a, \"<${text}>\" AS `${name}`, 1${sum} AS c /* ${text} */");
+    String text = "O'Brien \"C:\\new\" */ ${in}";
+
+    lake.deploy(
+        new Deployment(
+            Location.of(folder.resolve("models")),
+            Map.of("in", in.toString(), "text", text, "name", "b`", "sum", "0 + 2"),
+            false,
+            false));
+
+    assertThat(rows("SELECT a, `b```, c FROM quoted")).containsExactly(text + ",<" + text + ">,12");
+  }
 }

@@ -153,7 +153,7 @@ record FileTables(Catalog catalog, Writes writes) {
   static VarveException refusal(String name) {
     return VarveException.usage(
         name + " is a table from files, and its rows follow from those",
-        "correct a file and refresh, or take one back with DELETE FROM "
+        "correct a file and refresh, give it other columns with CREATE OR REPLACE, or take a file back with DELETE FROM "
             + Lexer.tableName(name)
             + " WHERE _file = '…'");
   }

@@ -52,4 +52,19 @@ class DatedCommitsTest extends LakeFixture {
     lake.track(again().skip(Time.parse(next.replaceAll(".*skip = '([^']+)'.*", "$1"))));
     assertThat(rows("SELECT count(*), count_if(isactive) FROM h")).containsExactly("30,29");
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", " AS OF at"})
+  void aBadRowInAnOldCommitNamesTheWayPastIt(String dated) {
+    lake.sql(
+        "CREATE TABLE s (id INT, at TIMESTAMP); CREATE HISTORY h FROM COMMITS s KEY (id)"
+            + dated
+            + "; INSERT INTO s VALUES (NULL, NULL), (1, NULL); DELETE FROM s WHERE id IS NULL");
+
+    String next = problems(again()).get(0).next();
+    assertThat(next).contains("bad_rows = 'reject'");
+    lake.track(again().skip(Time.parse(next.replaceAll(".*skip = '([^']+)'.*", "$1"))));
+
+    assertThat(rows("SELECT id FROM h")).containsExactly("1");
+  }
 }

@@ -1,5 +1,7 @@
 package io.varve.history.source;
 
+import io.varve.Option;
+import io.varve.Problem;
 import io.varve.Time;
 import io.varve.VarveException;
 import io.varve.history.run.Checked;
@@ -54,6 +56,26 @@ record CommitLog(RunContext context, PinnedTable source) {
         "restore their files, or go on from there with "
             + guards.option("accept", commit.time())
             + guards.where());
+  }
+
+  /** Correcting the table makes a new commit, and leaves the faulty one still to be read. */
+  <T> Checked<T> withWayPast(Commit commit, Checked<T> read) {
+    if (source.position().isEmpty() || read.problems().isEmpty()) {
+      return read;
+    }
+    String wayPast =
+        "; this commit stays as it is, so also pass over it with "
+            + new Guards(context).option("skip", commit.time())
+            + (context.definition().loading().given().rejectsBadRows()
+                ? ""
+                : ", or set its bad rows aside with "
+                    + context.optionSyntax().of(Option.BAD_ROWS, "reject"));
+    return new Checked<>(
+        read.value(),
+        Problems.of(
+            read.problems().list().stream()
+                .map(each -> new Problem(each.fact(), each.next() + wayPast))
+                .toList()));
   }
 
   /** A history starts at the version that is current when it first reads the table. */

@@ -257,7 +257,10 @@ final class CommitSource implements HistorySource {
                 log.describe(commit),
                 Map.of(),
                 List.of(),
-                () -> reader.observe(timed(rows.get(), commit, schema), log.describe(commit))));
+                () ->
+                    log.withWayPast(
+                        commit,
+                        reader.observe(timed(rows.get(), commit, schema), log.describe(commit)))));
       }
     }
     boolean endsInStep =

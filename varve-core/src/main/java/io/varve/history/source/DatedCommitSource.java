@@ -211,7 +211,8 @@ final class DatedCommitSource implements HistorySource {
                               ? each
                               : each.value().orElse(schema.literal(commit.time())).as(column))
                   .toList());
-      Checked<CountedRows> observed = by.observe(timed, log.describe(commit));
+      Checked<CountedRows> observed =
+          log.withWayPast(commit, by.observe(timed, log.describe(commit)));
       problems = problems.and(observed.problems());
       return observed.get().rows();
     }

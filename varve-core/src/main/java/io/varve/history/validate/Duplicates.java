@@ -143,6 +143,8 @@ public final class Duplicates {
         context.definition().source().hasLines() ? "correct the file" : "delete the wrong row";
     if (context.definition().kind() == HistoryClauses.Kind.COMMITS) {
       correct += " and pass over the commit with " + new Guards(context).option("skip", time);
+    } else if (context.definition().ofCommits()) {
+      correct += " and skip the commits that had it, by their times in DESCRIBE HISTORY";
     }
     if (precedence != null) {
       return correct

@@ -28,7 +28,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -173,23 +172,30 @@ public record Renamer(Catalog catalog, LazyEngine engine) {
   }
 
   /**
-   * The query with the new names, which must still read the same tables. A query of WITH could hide
-   * one.
+   * The query with the new names, which must still read the same tables and give the same columns.
+   * A query of WITH could hide a table, and a column may be named after one.
    */
   private static String rewritten(String query, RenamedTables after, Tables before, Intent intent) {
     String next = after.rewrite(query);
-    BiFunction<String, Tables, Stream<String>> read =
-        (text, tables) ->
-            Plans.nodes(QueryCompiler.compile(Lexer.tokens(text), tables)).stream()
-                .filter(Plan.Source.class::isInstance)
-                .map(node -> ((Plan.Source) node).name());
-    if (!read.apply(query, before)
-        .map(intent::newName)
-        .toList()
-        .equals(read.apply(next, after).toList())) {
+    Plan was = QueryCompiler.compile(Lexer.tokens(query), before);
+    Plan is = QueryCompiler.compile(Lexer.tokens(next), after);
+    if (!tablesOf(was).map(intent::newName).toList().equals(tablesOf(is).toList())) {
       throw VarveException.usage("its query gives the new name to something else", "");
     }
+    for (int i = 0; i < was.columns().size(); i++) {
+      String column = was.columns().get(i).name();
+      if (!column.equals(is.columns().get(i).name())) {
+        throw VarveException.usage(
+            "its column " + column + " would become " + is.columns().get(i).name(), "");
+      }
+    }
     return next;
+  }
+
+  private static Stream<String> tablesOf(Plan plan) {
+    return Plans.nodes(plan).stream()
+        .filter(Plan.Source.class::isInstance)
+        .map(node -> ((Plan.Source) node).name());
   }
 
   private static <T> T following(String reader, Supplier<T> work) {

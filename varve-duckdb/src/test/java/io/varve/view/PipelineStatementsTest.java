@@ -69,6 +69,21 @@ class PipelineStatementsTest extends ViewFixture {
   }
 
   @Test
+  void aRenameNeverRenamesAColumnOfAReader() {
+    lake.sql(
+        "CREATE HISTORY one.h FROM COMMITS t KEY (k); CREATE HISTORY two.h FROM COMMITS t KEY (k); CREATE MATERIALIZED VIEW m AS SELECT * FROM timeline(one.h, two.h)");
+    assertThat(rows("SELECT k, one_h_v, two_h_v FROM m")).containsExactly("{1, a, a}", "{2, b, b}");
+    refused("ALTER HISTORY one.h RENAME TO g", USAGE, "its column one_h_v would become g_v");
+
+    lake.sql(
+        "CREATE OR REPLACE MATERIALIZED VIEW m AS SELECT * FROM timeline(one.h, two.h) t (k, x, y, since, until); ALTER HISTORY one.h RENAME TO g");
+    assertThat(refresh()).contains("m NONE");
+
+    lake.sql("CREATE VIEW p AS SELECT (SELECT max(k) FROM t)");
+    refused("ALTER TABLE t RENAME TO u", USAGE, "p could not follow", "would become");
+  }
+
+  @Test
   void columnsChangeWithoutLosingValues() {
     lake.sql(
         "ALTER TABLE t RENAME COLUMN v TO `the value`; ALTER TABLE t ALTER COLUMN k TYPE BIGINT; INSERT INTO t VALUES (5000000000, 'c')");

@@ -28,7 +28,22 @@ final class TimeTables {
   private static final String START = "(start)";
   private static final String END = "(end)";
 
-  private record History(String name, Plan rows, HistoryShape shape) {}
+  private record History(String name, Plan rows, HistoryShape shape) {
+    /** Its name without the schema, unless another of these has that name too. */
+    String prefixAmong(List<History> all) {
+      boolean hasNamesake =
+          all.stream()
+              .anyMatch(
+                  other ->
+                      !other.name.equalsIgnoreCase(name)
+                          && other.bareName().equalsIgnoreCase(bareName()));
+      return (hasNamesake ? name.replace('.', '_') : bareName()) + "_";
+    }
+
+    private String bareName() {
+      return name.substring(name.indexOf('.') + 1);
+    }
+  }
 
   private TimeTables() {}
 
@@ -77,7 +92,7 @@ final class TimeTables {
                     node.at()
                         .error(
                             name + " is not a history", "name a history; varve status lists them"));
-    return new History(name.substring(name.indexOf('.') + 1), rows, shape);
+    return new History(name, rows, shape);
   }
 
   /**
@@ -146,7 +161,7 @@ final class TimeTables {
             uses.getOrDefault(name.toLowerCase(Locale.ROOT), 0L) > 1
                 || name.equalsIgnoreCase(FROM)
                 || name.equalsIgnoreCase(TO);
-        outputs.add(version.ref(name).as(shared ? history.name() + "_" + name : name));
+        outputs.add(version.ref(name).as(shared ? history.prefixAmong(histories) + name : name));
       }
     }
     outputs.addAll(List.of(piece.ref(START).as(FROM), piece.ref(END).as(TO)));

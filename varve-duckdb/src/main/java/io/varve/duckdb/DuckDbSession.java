@@ -36,6 +36,7 @@ import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -72,7 +73,7 @@ final class DuckDbSession implements Session, Queries, PositionFilters.Keeper {
     String sql = Renderer.render(plan, dialect);
     long start = System.nanoTime();
     try {
-      Rows rows = new ResultRows(cancellable(sql), plan.columns());
+      Rows rows = new ResultRows(cancellable(), sql, plan.columns());
       trace(sql, start);
       return rows;
     } catch (SQLException e) {
@@ -91,21 +92,29 @@ final class DuckDbSession implements Session, Queries, PositionFilters.Keeper {
 
   @Override
   public Plan.Materialized materialize(Plan plan) {
-    return materialize(Renderer.render(plan, dialect), plan.columns());
+    String name = "held" + names++;
+    return new Plan.Materialized(
+        name, plan.columns(), execute(creating(name) + Renderer.render(plan, dialect)));
   }
 
-  private Plan.Materialized materialize(String query, List<Column> columns) {
-    String name = "held" + names++;
-    // The driver plans the last statement of a call twice, and the others once.
-    String sql = "CREATE TEMP TABLE %1$s AS %2$s; SELECT count(*) FROM %1$s".formatted(name, query);
-    return new Plan.Materialized(name, columns, fetch(sql, row -> row.getLong(1)).get(0));
+  private static String creating(String table) {
+    return "CREATE TEMP TABLE " + table + " AS ";
   }
 
   @Override
   public Plan.Materialized load(List<Column> columns, Consumer<RowSink> source) {
-    RowFeed feed = new RowFeed(columns);
-    return rowsFunction.reading(
-        feed, query -> feed.run(source, () -> materialize(query, columns), this::release));
+    String name = "held" + names++;
+    RowFeed feed =
+        new RowFeed(
+            columns,
+            (chunks, first) ->
+                rowsFunction.reading(
+                    columns,
+                    chunks,
+                    query ->
+                        execute((first ? creating(name) : "INSERT INTO " + name + " ") + query)));
+    return new Plan.Materialized(
+        name, columns, feed.run(source, () -> execute("DROP TABLE " + name)));
   }
 
   @Override
@@ -212,33 +221,40 @@ final class DuckDbSession implements Session, Queries, PositionFilters.Keeper {
   @Override
   public String bytes(byte[] bytes) {
     String name = "bytes" + names++;
-    run(
-        "SET VARIABLE " + name + " = ?",
-        statement -> {
-          statement.setBytes(1, bytes);
-          statement.execute();
-        });
-    return "getvariable('" + name + "')";
-  }
-
-  private void execute(String sql) {
-    run(sql, PreparedStatement::execute);
-  }
-
-  /** Runs one statement to its end. */
-  private void run(String sql, Use use) {
-    long start = System.nanoTime();
-    try (PreparedStatement statement = cancellable(sql)) {
-      use.accept(statement);
+    try (PreparedStatement statement =
+        connection.prepareStatement("SET VARIABLE " + name + " = ?")) {
+      statement.setBytes(1, bytes);
+      statement.execute();
     } catch (SQLException e) {
       throw Failures.of(e);
     }
-    trace(sql, start);
+    return "getvariable('" + name + "')";
   }
 
-  /** An interrupt of this thread ends the statement. */
-  private PreparedStatement cancellable(String sql) throws SQLException {
-    PreparedStatement statement = connection.prepareStatement(sql);
+  /** Returns how many rows it stored, if it is a statement that does. */
+  private long execute(String sql) {
+    return run(sql, Statement::getLargeUpdateCount);
+  }
+
+  /** Runs one statement to its end. */
+  private <T> T run(String sql, Outcome<T> outcome) {
+    long start = System.nanoTime();
+    try (Statement statement = cancellable()) {
+      statement.execute(sql);
+      T result = outcome.of(statement);
+      trace(sql, start);
+      return result;
+    } catch (SQLException e) {
+      throw Failures.of(e);
+    }
+  }
+
+  /**
+   * A statement that an interrupt of this thread ends. Give it one command: the driver cannot
+   * cancel any but the last. It would plan a prepared one twice.
+   */
+  private Statement cancellable() throws SQLException {
+    Statement statement = connection.createStatement();
     DeepStack.onInterrupt(
         () -> {
           try {
@@ -258,20 +274,20 @@ final class DuckDbSession implements Session, Queries, PositionFilters.Keeper {
 
   @Override
   public <T> List<T> fetch(String sql, RowReader<T> reader) {
-    List<T> list = new ArrayList<>();
-    run(
+    return run(
         sql,
         statement -> {
-          try (ResultSet rows = statement.executeQuery()) {
+          List<T> list = new ArrayList<>();
+          try (ResultSet rows = statement.getResultSet()) {
             while (rows.next()) {
               list.add(reader.read(rows));
             }
           }
+          return list;
         });
-    return list;
   }
 
-  private interface Use {
-    void accept(PreparedStatement statement) throws SQLException;
+  private interface Outcome<T> {
+    T of(Statement statement) throws SQLException;
   }
 }

@@ -20,6 +20,7 @@ import java.time.LocalDateTime;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -123,6 +124,18 @@ class LoadTest {
     assertThat(session.query(held).toList()).isEqualTo(rows);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {122_880, 300_000})
+  void batchesKeepTheirOrder(int count) {
+    Plan.Materialized held =
+        session.load(
+            NUMBER, sink -> LongStream.range(0, count).forEach(n -> sink.add(new Object[] {n})));
+
+    assertThat(held.rows()).isEqualTo(count);
+    assertThat(session.query(held).toList().stream().mapToLong(row -> (Long) row.get(0)).toArray())
+        .isEqualTo(LongStream.range(0, count).toArray());
+  }
+
   @Test
   void noRowsLoad() {
     assertThat(session.load(NUMBER, sink -> {}).rows()).isZero();
@@ -143,7 +156,7 @@ class LoadTest {
   }
 
   @Test
-  void aFailedStatementStopsItsSource() {
+  void aValueThatDoesNotFitStopsItsSource() {
     List<Column> digit = List.of(new Column("d", new Type.Decimal(1, 0)));
     assertThatThrownBy(() -> session.load(digit, sink -> forever(sink, BigDecimal.TEN)))
         .isInstanceOf(VarveException.class);

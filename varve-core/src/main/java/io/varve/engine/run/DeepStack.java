@@ -6,6 +6,7 @@ import io.varve.VarveException;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,9 @@ public final class DeepStack {
   /** Address space. Only the part that is used takes memory. */
   private static final long BYTES = 512L << 20;
 
+  /** A cancellation may come between two calls, and then ends neither. */
+  private static final long CANCEL_AGAIN_MILLIS = 200;
+
   private DeepStack() {}
 
   public static <T> T call(Supplier<T> work) {
@@ -32,11 +36,17 @@ public final class DeepStack {
     }
     while (true) {
       try {
-        Task<?> next = worker.forCaller.take();
-        if (next.equals(task)) {
+        Task<?> next =
+            interrupted
+                ? worker.forCaller.poll(CANCEL_AGAIN_MILLIS, TimeUnit.MILLISECONDS)
+                : worker.forCaller.take();
+        if (next == null) {
+          worker.endCall.run();
+        } else if (next.equals(task)) {
           break;
+        } else {
+          next.run();
         }
-        next.run();
       } catch (InterruptedException e) {
         interrupted = true;
         worker.cancel();

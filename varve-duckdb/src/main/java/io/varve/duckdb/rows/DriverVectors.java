@@ -7,6 +7,8 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.BitSet;
 import org.duckdb.DuckDBBindings;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBLogicalType;
@@ -53,16 +55,18 @@ final class DriverVectors {
 
   private DriverVectors() {}
 
-  /**
-   * A vector's values, at first all zeros, in the layout of DuckDB's C API. None is NULL until it
-   * is set so.
-   */
+  /** A vector's values, in the layout of DuckDB's C API. */
   static ByteBuffer values(DuckDBWritableVector vector) {
-    ByteBuffer valid = (ByteBuffer) call(VALIDITY, vector);
-    for (int at = 0; at < valid.capacity(); at += Long.BYTES) {
-      valid.putLong(at, -1L);
-    }
     return (ByteBuffer) call(DATA, vector);
+  }
+
+  /** Makes these rows NULL, and no others. */
+  static void setNulls(DuckDBWritableVector vector, BitSet nulls) {
+    ByteBuffer valid = (ByteBuffer) call(VALIDITY, vector);
+    long[] words = Arrays.copyOf(nulls.toLongArray(), valid.capacity() / Long.BYTES);
+    for (int i = 0; i < words.length; i++) {
+      valid.putLong(i * Long.BYTES, ~words[i]);
+    }
   }
 
   /** A vector for one text, which belongs to no database and must be {@link #destroy destroyed}. */

@@ -5,9 +5,9 @@ import io.varve.Column;
 import io.varve.Row;
 import io.varve.Rows;
 import io.varve.Type;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A streaming result, as Java values. */
 public final class ResultRows implements Rows {
-  private final PreparedStatement statement;
+  private final Statement statement;
   private final ResultSet result;
   private final List<Column> columns;
 
-  public ResultRows(PreparedStatement statement, List<Column> columns) throws SQLException {
+  public ResultRows(Statement statement, String sql, List<Column> columns) throws SQLException {
     this.statement = statement;
     this.columns = List.copyOf(columns);
-    this.result = statement.executeQuery();
+    this.result = statement.executeQuery(sql);
   }
 
   @Override

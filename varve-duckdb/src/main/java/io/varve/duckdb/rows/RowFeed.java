@@ -5,78 +5,81 @@ import static java.util.Objects.requireNonNull;
 import io.varve.Column;
 import io.varve.VarveException;
 import io.varve.engine.RowSink;
-import io.varve.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Rows on their way from the thread that makes them to a statement that runs on another. */
+/**
+ * Gathers rows into batches, and has each stored on another thread while the next is made.
+ *
+ * <p>A statement gets only rows that are ready. If it waited for its source, DuckDB would keep a
+ * core spinning meanwhile.
+ */
 public final class RowFeed implements RowSink {
-  /** What one of DuckDB's chunks holds. */
-  private static final int BATCH_ROWS = 2048;
+  /** One of DuckDB's row groups, which joins a table without being copied again. */
+  private static final int BATCH_ROWS = 122_880;
 
-  /** So that a few batches of long rows fit in memory. */
-  private static final int BATCH_CHARACTERS = 1 << 19;
+  private static final int BATCH_BYTES = 24 << 20;
+
+  /** Stores the batches, one at a time and in order. The first may be empty. */
+  public interface Store {
+    void accept(List<Chunk> batch, boolean first);
+  }
 
   /** Unwinds the source. It is a class of its own, so that no failure of the source's is one. */
-  private static final class StatementEnded extends RuntimeException {
+  private static final class StoreFailed extends RuntimeException {
     private static final long serialVersionUID = 1;
   }
 
   private final List<Column> columns;
+  private final Store store;
+  private CompletableFuture<Void> storing = CompletableFuture.completedFuture(null);
+  private volatile boolean anyStored;
+  private Chunk chunk;
+  private List<Chunk> batch = new ArrayList<>();
+  private long batchRows;
+  private long batchBytes;
+  private long rows;
 
-  /** An empty batch ends the stream. */
-  private final BlockingQueue<List<@Nullable Object[]>> batches = new ArrayBlockingQueue<>(8);
-
-  private final CompletableFuture<Plan.Materialized> result = new CompletableFuture<>();
-  private List<@Nullable Object[]> rows = new ArrayList<>();
-  private int characters;
-
-  public RowFeed(List<Column> columns) {
+  public RowFeed(List<Column> columns, Store store) {
     this.columns = columns;
-  }
-
-  List<Column> columns() {
-    return columns;
+    this.store = store;
+    chunk = new Chunk(columns);
   }
 
   /**
-   * Runs a statement that {@link #take takes} the source's rows. It has ended when this returns or
-   * fails.
+   * Stores all the source's rows, and returns how many. No batch is being stored when this returns
+   * or fails.
    *
-   * @param discard gets the statement's result if the source fails
+   * @param discard removes what was stored before a failure
    */
-  public Plan.Materialized run(
-      Consumer<RowSink> source,
-      Supplier<Plan.Materialized> statement,
-      Consumer<Plan.Materialized> discard) {
-    CompletableFuture<Plan.Materialized> unused =
-        result.completeAsync(statement, work -> new Thread(work, "varve-load").start());
+  public long run(Consumer<RowSink> source, Runnable discard) {
     try {
-      source.accept(this);
-      flush();
-    } catch (StatementEnded ignored) {
-      // The statement has the reason.
+      feedFrom(source);
+      endChunk();
+      store(batch);
+      return rows;
     } catch (RuntimeException | Error e) {
-      end();
-      result
-          .handle((materialized, failure) -> Optional.ofNullable(materialized))
-          .join()
-          .ifPresent(discard);
+      if (anyStored) {
+        discard.run();
+      }
       throw e;
     }
-    end();
+  }
+
+  private void feedFrom(Consumer<RowSink> source) {
     try {
-      return result.join();
+      source.accept(this);
+    } catch (StoreFailed ignored) {
+      // Its reason is thrown below.
+    } finally {
+      boolean unused = awaitStored();
+    }
+    try {
+      storing.join();
     } catch (CompletionException e) {
       if (e.getCause() instanceof Error error) {
         throw error;
@@ -87,42 +90,49 @@ public final class RowFeed implements RowSink {
 
   @Override
   public void add(@Nullable Object[] values) {
-    rows.add(values.clone());
-    for (Object value : values) {
-      characters += value instanceof String text ? text.length() : 0;
-    }
-    if (rows.size() == BATCH_ROWS || characters > BATCH_CHARACTERS) {
-      flush();
-    }
-  }
-
-  private void flush() {
-    try {
-      while (!rows.isEmpty() && !batches.offer(rows, 20, TimeUnit.MILLISECONDS)) {
-        if (result.isDone()) {
-          throw new StatementEnded();
-        }
+    chunk.add(values);
+    if (chunk.isFull()) {
+      endChunk();
+      if (batchRows >= BATCH_ROWS || batchBytes >= BATCH_BYTES) {
+        endBatch();
       }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw VarveException.retry("loading was interrupted", e);
-    }
-    rows = new ArrayList<>();
-    characters = 0;
-  }
-
-  private void end() {
-    while (!batches.offer(List.of()) && !result.isDone()) {
-      LockSupport.parkNanos(1_000_000);
     }
   }
 
-  /** The next rows, or none at the end. */
-  List<@Nullable Object[]> take() throws InterruptedException {
-    List<@Nullable Object[]> batch = batches.take();
-    if (batch.isEmpty()) {
-      batches.add(batch);
+  private void endChunk() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw VarveException.retry("loading was interrupted", null);
+    } else if (chunk.rows() > 0) {
+      batch.add(chunk);
+      batchRows += chunk.rows();
+      batchBytes += chunk.bytes();
+      rows += chunk.rows();
+      chunk = new Chunk(columns);
     }
-    return batch;
+  }
+
+  private void endBatch() {
+    if (!awaitStored()) {
+      throw new StoreFailed();
+    }
+    List<Chunk> full = batch;
+    storing =
+        CompletableFuture.runAsync(
+            () -> store(full), work -> new Thread(work, "varve-load").start());
+    batch = new ArrayList<>();
+    batchRows = 0;
+    batchBytes = 0;
+  }
+
+  /** Waits for the batch that is being stored, and returns whether it was. */
+  private boolean awaitStored() {
+    return storing.handle((done, failure) -> failure == null).join();
+  }
+
+  private void store(List<Chunk> chunks) {
+    if (!anyStored || !chunks.isEmpty()) {
+      store.accept(chunks, !anyStored);
+      anyStored = true;
+    }
   }
 }

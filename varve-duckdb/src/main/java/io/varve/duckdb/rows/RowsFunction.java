@@ -11,11 +11,12 @@ import io.varve.plan.Types;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBFunctions;
@@ -25,19 +26,17 @@ import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionBuilder;
 import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
-import org.duckdb.DuckDBWritableVector;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The table function that gives DuckDB the rows of a {@link RowFeed}. The driver's appender runs a
- * statement for every 2,048 rows, and takes three times as long.
+ * The table function that gives DuckDB the rows of some {@link Chunk}s. The driver's appender runs
+ * a statement for every 2,048 rows, and takes three times as long.
  */
 public final class RowsFunction
     implements DuckDBTableFunction<RowsFunction.Load, RowsFunction.Load, RowsFunction.Load> {
-  /** A feed, and the text of the chunk that was last taken from it. */
-  record Load(RowFeed feed, LoadedText text) {}
+  /** The chunks that are left, and the text of the one that was last taken. */
+  record Load(List<Column> columns, Iterator<Chunk> chunks, LoadedText text) {}
 
-  private final Map<Long, Load> feeds = new ConcurrentHashMap<>();
+  private final Map<Long, Load> loads = new ConcurrentHashMap<>();
   private final AtomicLong ids = new AtomicLong();
 
   public void register(Connection database) throws SQLException {
@@ -50,19 +49,19 @@ public final class RowsFunction
     }
   }
 
-  /** Does some work with a query of the feed's rows, which may run once. */
-  public <T> T reading(RowFeed feed, Function<String, T> work) {
+  /** Does some work with a query of the rows, which may run once. */
+  public void reading(List<Column> columns, List<Chunk> chunks, Consumer<String> work) {
     long id = ids.incrementAndGet();
     List<String> outputs = new ArrayList<>();
-    for (Column column : feed.columns()) {
+    for (Column column : columns) {
       outputs.add(
           Sql.cast(restored(Renderer.column(outputs.size()), column.type()), column.type()));
     }
     try (LoadedText text = new LoadedText()) {
-      feeds.put(id, new Load(feed, text));
-      return work.apply("SELECT " + Renderer.outputs(outputs) + " FROM varve_rows(" + id + ")");
+      loads.put(id, new Load(columns, chunks.iterator(), text));
+      work.accept("SELECT " + Renderer.outputs(outputs) + " FROM varve_rows(" + id + ")");
     } finally {
-      feeds.remove(id);
+      loads.remove(id);
     }
   }
 
@@ -78,10 +77,10 @@ public final class RowsFunction
 
   @Override
   public Load bind(DuckDBTableFunctionBindInfo info) throws SQLException {
-    Load load = requireNonNull(feeds.get(info.getParameter(0).getLong()));
-    RowFeed feed = load.feed();
-    for (int i = 0; i < feed.columns().size(); i++) {
-      try (DuckDBLogicalType type = carrier(feed.columns().get(i).type())) {
+    Load load = requireNonNull(loads.get(info.getParameter(0).getLong()));
+
+    for (int i = 0; i < load.columns().size(); i++) {
+      try (DuckDBLogicalType type = carrier(load.columns().get(i).type())) {
         info.addResultColumn(Renderer.column(i), type);
       }
     }
@@ -115,31 +114,15 @@ public final class RowsFunction
   }
 
   @Override
-  public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk)
-      throws InterruptedException {
+  public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk) {
     Load load = info.getBindData();
     // The one thread that reads has stored the last chunk before it asks for the next.
     load.text().close();
-    RowFeed feed = load.feed();
-    List<@Nullable Object[]> rows = feed.take();
-    for (int column = 0; column < feed.columns().size() && !rows.isEmpty(); column++) {
-      DuckDBWritableVector vector = chunk.vector(column);
-      Type type = feed.columns().get(column).type();
-      if (type.equals(Type.STRING) || type.equals(Type.BINARY) || Types.isNested(type)) {
-        @Nullable String[] texts = new String[rows.size()];
-        for (int row = 0; row < texts.length; row++) {
-          Object value = rows.get(row)[column];
-          texts[row] =
-              value == null ? null : value instanceof String text ? text : Wire.write(value, type);
-        }
-        load.text().set(vector, texts);
-      } else {
-        FixedValues values = new FixedValues(vector, type);
-        for (int row = 0; row < rows.size(); row++) {
-          values.set(row, rows.get(row)[column]);
-        }
-      }
+    if (!load.chunks().hasNext()) {
+      return 0;
     }
-    return rows.size();
+    Chunk next = load.chunks().next();
+    next.copyTo(chunk, load.text());
+    return next.rows();
   }
 }

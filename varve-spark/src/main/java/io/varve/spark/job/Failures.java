@@ -57,7 +57,10 @@ public final class Failures {
       chain.add(e);
     }
     Throwable root = chain.get(chain.size() - 1);
-    if (root instanceof OutOfMemoryError) {
+    if (isOwnInterrupt(chain)) {
+      Thread.currentThread().interrupt();
+      return VarveException.retry("the statement was cancelled", failure);
+    } else if (root instanceof OutOfMemoryError) {
       return failed(
           VarveException.Kind.RETRY,
           "out of memory: " + fact(root),
@@ -82,6 +85,13 @@ public final class Failures {
     return passing
         ? VarveException.retry("Spark failed: " + fact(root), failure)
         : VarveException.bug("Spark failed: " + root, failure);
+  }
+
+  /** A task's own interrupt comes within the exception that aborts its job. */
+  private static boolean isOwnInterrupt(List<Throwable> chain) {
+    return chain.stream()
+        .takeWhile(e -> !(e instanceof SparkException))
+        .anyMatch(InterruptedException.class::isInstance);
   }
 
   private static boolean isRefusal(Throwable e) {

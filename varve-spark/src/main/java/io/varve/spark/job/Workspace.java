@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -191,7 +192,10 @@ public final class Workspace {
     }
   }
 
-  /** Does work under this session's settings, which tasks take from the thread's properties. */
+  /**
+   * Does work under this session's settings, which tasks take from the thread's properties. If it
+   * is interrupted, its jobs are cancelled.
+   */
   public <T> T scoped(Supplier<T> work) {
     Option<SparkSession> active = SparkSession.getActiveSession();
     Map<String, @Nullable String> before = new HashMap<>();
@@ -203,9 +207,15 @@ public final class Workspace {
           context.setLocalProperty(key, value);
         });
     SparkSession.setActiveSession(spark);
+    String tag = "varve-" + UUID.randomUUID();
+    context.addJobTag(tag);
     try {
       return Failures.translating(work);
     } finally {
+      context.removeJobTag(tag);
+      if (Thread.currentThread().isInterrupted() && !spark.sparkContext().isStopped()) {
+        context.cancelJobsWithTag(tag);
+      }
       before.forEach(context::setLocalProperty);
       if (active.isDefined()) {
         SparkSession.setActiveSession(active.get());

@@ -1,13 +1,7 @@
 package io.varve.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.varve.Row;
-import io.varve.VarveException;
-import java.util.List;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -26,20 +20,9 @@ class EndlessStatementTest extends LakeFixture {
         "MERGE INTO t USING (…) s ON t.n = s.n WHEN MATCHED THEN DELETE",
         "CREATE MATERIALIZED VIEW v (CONSTRAINT c CHECK (n > 0)) AS …"
       })
-  void isCancelled(String statement) throws Exception {
+  void changesNothing(String statement) throws Exception {
     lake.sql("CREATE TABLE many AS SELECT * FROM range(100000); CREATE TABLE t AS SELECT 1L AS n");
-    FutureTask<List<Row>> job = new FutureTask<>(() -> lake.sql(statement.replace("…", ENDLESS)));
-    Thread thread = new Thread(job);
-    thread.setDaemon(true);
-    thread.start();
-    thread.join(500);
-
-    thread.interrupt();
-
-    assertThatThrownBy(() -> job.get(2, TimeUnit.MINUTES))
-        .cause()
-        .isInstanceOfSatisfying(
-            VarveException.class, e -> assertThat(e.kind()).isEqualTo(VarveException.Kind.RETRY));
+    isCancelled(() -> lake.sql(statement.replace("…", ENDLESS)));
     assertThat(rows("TABLE t")).containsExactly("1");
   }
 }

@@ -22,6 +22,8 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -154,5 +156,21 @@ abstract class LakeFixture {
 
   void unpack(String kept) throws IOException {
     KeptLakes.unpack(kept, folder.resolve("lake"));
+  }
+
+  /** Interrupts work that would not end by itself, which must then fail as cancelled. */
+  static void isCancelled(Runnable work) throws InterruptedException {
+    FutureTask<Boolean> job = new FutureTask<>(work, true);
+    Thread thread = new Thread(job);
+    thread.setDaemon(true);
+    thread.start();
+    thread.join(700);
+
+    thread.interrupt();
+
+    assertThatThrownBy(() -> job.get(2, TimeUnit.MINUTES))
+        .cause()
+        .isInstanceOfSatisfying(
+            VarveException.class, e -> assertThat(e.kind()).isEqualTo(VarveException.Kind.RETRY));
   }
 }

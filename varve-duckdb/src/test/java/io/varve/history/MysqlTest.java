@@ -14,33 +14,24 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.concurrent.FutureTask;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Histories of a real MySQL. */
 @Tag("long")
-class MysqlTest extends LakeFixture {
+class MysqlTest extends ServerFixture {
   private static final String COUNT =
       "WITH RECURSIVE n (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < 30000) SELECT id, 100 AS balance FROM n";
-  private static Server server;
 
-  @BeforeAll
-  static void start(@TempDir Path home) throws Exception {
-    server = Server.mysql(home);
+  @Override
+  Server start(Path home) throws Exception {
+    return Server.mysql(home);
   }
 
-  @AfterAll
-  static void stop() {
-    if (server != null) {
-      server.close();
-    }
-  }
-
-  private static Track of(String table) {
-    return Track.of("h").fromTable(server.url(), table).key("id");
+  @Override
+  String accounts() {
+    return "CREATE TABLE accounts (PRIMARY KEY (id)) AS " + COUNT;
   }
 
   @Test
@@ -72,20 +63,6 @@ class MysqlTest extends LakeFixture {
             Bytes.of(new byte[] {0, -1}),
             "{\"a\": 1}",
             "ok");
-  }
-
-  @Test
-  void aWriterNeverShowsHalfATransaction() throws Exception {
-    server.run("CREATE TABLE accounts (PRIMARY KEY (id)) AS " + COUNT);
-    server.whileTransferring(
-        () -> {
-          for (int i = 0; i < 3; i++) {
-            lake.track(of("accounts"));
-            assertThat(rows("SELECT count(*), sum(balance) FROM h WHERE isactive"))
-                .containsExactly("30000,3000000");
-          }
-        });
-    assertThat(rows("SELECT count(*) > 30000 FROM h")).containsExactly("true");
   }
 
   @Test

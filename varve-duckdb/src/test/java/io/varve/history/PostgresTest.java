@@ -27,30 +27,22 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Histories of a real PostgreSQL. */
-class PostgresTest extends LakeFixture {
-  private static Server server;
-
-  @BeforeAll
-  static void start(@TempDir Path home) throws Exception {
-    server = Server.postgres(home);
+class PostgresTest extends ServerFixture {
+  @Override
+  Server start(Path home) throws Exception {
+    return Server.postgres(home);
   }
 
-  @AfterAll
-  static void stop() {
-    if (server != null) {
-      server.close();
-    }
-  }
-
-  private static Track of(String table) {
-    return Track.of("h").fromTable(server.url(), table).key("id");
+  @Override
+  String accounts() {
+    return "CREATE TABLE accounts AS SELECT id, 100 AS balance FROM generate_series(1, 30000) id; CREATE INDEX ON accounts (id)";
   }
 
   @Test
@@ -153,21 +145,6 @@ class PostgresTest extends LakeFixture {
   }
 
   @Test
-  void aWriterNeverShowsHalfATransaction() throws Exception {
-    server.run(
-        "CREATE TABLE accounts AS SELECT id, 100 AS balance FROM generate_series(1, 30000) id; CREATE INDEX ON accounts (id)");
-    server.whileTransferring(
-        () -> {
-          for (int i = 0; i < 3; i++) {
-            lake.track(of("accounts"));
-            assertThat(rows("SELECT count(*), sum(balance) FROM h WHERE isactive"))
-                .containsExactly("30000,3000000");
-          }
-        });
-    assertThat(rows("SELECT count(*) > 30000 FROM h")).containsExactly("true");
-  }
-
-  @Test
   void aServerThatDiesInMidReadLeavesNoSmallerSnapshot(@TempDir Path home) throws Exception {
     try (Server doomed = Server.postgres(home);
         Connection holder = doomed.connect();
@@ -185,6 +162,19 @@ class PostgresTest extends LakeFixture {
       refused(again(), VarveException.Kind.RETRY, "nothing was written");
       killer.get();
     }
+  }
+
+  /** The server stalls before the first rows, or between two fetches. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 10_001})
+  void anInterruptEndsARead(int stalledRow) throws Exception {
+    String query =
+        "SELECT id, CASE WHEN id = %d THEN pg_sleep(600)::text END AS pause FROM generate_series(1, 10001) id"
+            .formatted(stalledRow);
+
+    isCancelled(() -> lake.track(Track.of("h").fromQuery(server.url(), query).key("id")));
+
+    assertThat(lake.status()).isEmpty();
   }
 
   @Test

@@ -35,4 +35,15 @@ class SqliteTest extends LakeFixture {
     run("UPDATE t SET n = 'lots'");
     refused(again(), VarveException.Kind.DATA, "lots");
   }
+
+  @Test
+  void anInterruptEndsARead() throws Exception {
+    run("CREATE TABLE t (id INTEGER); INSERT INTO t VALUES (1)");
+    String endless =
+        "SELECT id FROM t WHERE id = (WITH RECURSIVE n (i) AS (SELECT t.id UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n)";
+
+    isCancelled(() -> lake.track(Track.of("h").fromQuery(url(), endless).key("id")));
+
+    assertThat(lake.status()).isEmpty();
+  }
 }

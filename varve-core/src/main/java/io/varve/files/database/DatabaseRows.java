@@ -62,6 +62,7 @@ public final class DatabaseRows implements Records {
             connection -> {
               try (PreparedStatement statement =
                       connection.prepareStatement(select(database) + " WHERE 1 = 0");
+                  Interruption interruption = Interruption.ending(statement);
                   ResultSet none = statement.executeQuery()) {
                 return new Shape(
                     columns(none, Vendor.of(database.url())),
@@ -154,7 +155,8 @@ public final class DatabaseRows implements Records {
               statement.setObject(1, bound(bounded.get()).orElseThrow());
             }
             statement.setFetchSize(vendor.fetchSize(database.url()));
-            try (ResultSet rows = statement.executeQuery()) {
+            try (Interruption interruption = Interruption.ending(statement);
+                ResultSet rows = statement.executeQuery()) {
               // SQLite's driver takes the type of a computed column from its first row.
               Function<DatabaseColumn, Object> shape =
                   column -> vendor == Vendor.SQLITE ? column.header() : column;

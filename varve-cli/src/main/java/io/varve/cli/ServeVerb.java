@@ -18,8 +18,6 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.commons.io.file.PathUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -32,7 +30,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "serve", hidden = true, description = "Hold the lake for the Python package.")
 @SuppressWarnings("NullAway.Init")
 final class ServeVerb implements Verb {
-  private static final long POLL_MILLIS = 50;
+
   private static final ThreadLocal<ServedRequest> CURRENT = new ThreadLocal<>();
 
   @Parameters(
@@ -104,8 +102,7 @@ final class ServeVerb implements Verb {
           // A fork of the parent would keep the input open.
           break;
         } else if (message.has("cancel")) {
-          Optional.ofNullable(running.get(id))
-              .ifPresent(thread -> new Thread(() -> cancel(thread)).start());
+          Optional.ofNullable(running.get(id)).ifPresent(Thread::interrupt);
         } else {
           Thread thread =
               new Thread(
@@ -120,17 +117,18 @@ final class ServeVerb implements Verb {
         }
       }
     } finally {
-      running.values().forEach(ServeVerb::cancel);
+      running.values().forEach(Thread::interrupt);
+      running.values().forEach(ServeVerb::await);
       PathUtils.deleteDirectory(folder);
     }
     return 0;
   }
 
-  /** An interrupt that comes between two of the engine's statements ends neither. */
-  private static void cancel(Thread request) {
-    while (request.isAlive()) {
-      request.interrupt();
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
+  private static void await(Thread request) {
+    try {
+      request.join();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 }

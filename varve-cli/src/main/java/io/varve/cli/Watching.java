@@ -5,8 +5,6 @@ import io.varve.Watch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 
 /** {@code refresh --watch}: prints each pass, and exits with 0 on a signal. */
 final class Watching {
@@ -18,10 +16,8 @@ final class Watching {
     Thread onSignal =
         new Thread(
             () -> {
-              while (!stopped.isDone()) {
-                watcher.interrupt();
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
-              }
+              watcher.interrupt();
+              stopped.join();
               try {
                 lake.close();
               } finally {

@@ -21,7 +21,7 @@ public final class DeepStack {
   /** Address space. Only the part that is used takes memory. */
   private static final long BYTES = 512L << 20;
 
-  /** A cancellation may come between two calls, and then ends neither. */
+  /** A cancellation may come between two calls and end neither, or a library may swallow it. */
   private static final long CANCEL_AGAIN_MILLIS = 200;
 
   private DeepStack() {}
@@ -41,7 +41,7 @@ public final class DeepStack {
                 ? worker.forCaller.poll(CANCEL_AGAIN_MILLIS, TimeUnit.MILLISECONDS)
                 : worker.forCaller.take();
         if (next == null) {
-          worker.endCall.run();
+          worker.cancel();
         } else if (next.equals(task)) {
           break;
         } else {

@@ -84,7 +84,7 @@ final class VectorImage {
     int at = row * width;
     // Most loads are tiny, and some have thousands of columns.
     if (at == entries.capacity()) {
-      entries = zeros(at * 2).put(0, entries.array());
+      entries = zeros(at * 2).put(0, entries, 0, at);
     }
     if (value == null) {
       nulls.set(row);
@@ -164,7 +164,7 @@ final class VectorImage {
         }
       }
     }
-    DriverVectors.values(vector).put(0, entries.array(), 0, rows * width);
+    DriverVectors.values(vector).put(0, entries, 0, rows * width);
     DriverVectors.setNulls(vector, nulls);
   }
 }

@@ -172,6 +172,10 @@ final class RecordRows {
       }
     }
     for (int i = 0; i < positions.length; i++) {
+      values[i] = converters[i].ofValue(line.value(positions[i]));
+      if (values[i] != null) {
+        continue;
+      }
       String cell = cell(line, positions[i]);
       values[i] = cell == null ? null : converters[i].of(cell, line.value(positions[i]));
       if (cell != null && values[i] instanceof Fault fault) {
@@ -194,6 +198,9 @@ final class RecordRows {
 
   private boolean hasKey(Line line) {
     for (int position : keyPositions) {
+      if (line.value(position) instanceof Long && options.nullTexts().isEmpty()) {
+        return true;
+      }
       String cell = cell(line, position);
       String text = cell == null ? "" : Spaces.strip(cell);
       if (!text.isEmpty() && !options.isNull(text)) {

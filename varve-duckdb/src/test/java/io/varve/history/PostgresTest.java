@@ -114,6 +114,26 @@ class PostgresTest extends ServerFixture {
   }
 
   @Test
+  void numbersAndDatesTakeOtherTypesAsTheirTextWould() throws Exception {
+    server.run(
+        "CREATE TABLE typed (id int, n numeric, big bigint, d date, code int, epoch bigint); INSERT INTO typed VALUES (1, 0.000000100, 5, '2026-01-31', -1, 60), (2, 1, 5000000000, '2026-01-31', 0, 0)");
+    Track typed =
+        of("typed")
+            .type("n", Type.STRING)
+            .type("big", Type.INT)
+            .type("d", Type.STRING)
+            .type("epoch", Type.TIMESTAMP)
+            .option(Option.EPOCH_UNIT, "seconds");
+    refused(typed, VarveException.Kind.DATA, "5000000000", "does not fit INT");
+
+    lake.track(typed.option(Option.NULL_TEXT, "-1").option(Option.BAD_ROWS, "reject"));
+
+    assertThat(rows("SELECT id, n, big, d, code, epoch FROM h"))
+        .containsExactly("1,0.000000100,5,2026-01-31,,1970-01-01 00:01:00");
+    assertThat(rows("SELECT row FROM h_rejects").get(0)).contains("5000000000", "2026-01-31");
+  }
+
+  @Test
   void onlyReadsAndNeverRepeatsAPassword() throws Exception {
     server.run("CREATE SEQUENCE counter");
     refused(

@@ -16,6 +16,7 @@ import io.varve.plan.Types;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.time.LocalDate;
 import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Locale;
@@ -137,7 +138,25 @@ public final class Converter {
     return value instanceof Temporal && target == Target.TIME ? timeFit.of(value) : ofText(cell);
   }
 
-  /** The same for a cell that may be another column's, and so settles nothing. */
+  /** As {@link #of(String, Object)} where the value alone settles it, and else null. */
+  public @Nullable Object ofValue(@Nullable Object value) {
+    Type type = column.type();
+    if (value == null || !options.nullTexts().isEmpty()) {
+      return null;
+    } else if (value instanceof Long whole) {
+      return type == Type.BIGINT
+          ? value
+          : type == Type.INT && whole == whole.intValue() ? (Object) whole.intValue() : null;
+    } else if (value instanceof BigDecimal number) {
+      return type instanceof Type.Decimal ? NumberFit.of(number, type) : null;
+    }
+    return value instanceof LocalDate && type == Type.DATE ? value : null;
+  }
+
+  /**
+   * As {@link #of(String, Object)}, for a cell that may be another column's, and so settles
+   * nothing.
+   */
   public @Nullable Object glance(String cell, @Nullable Object value) {
     resolver.trust(false);
     Object converted = of(cell, value);

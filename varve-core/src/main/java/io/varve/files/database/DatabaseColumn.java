@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 record DatabaseColumn(String header, String typeName, Optional<Type> type, Form form) {
   private static final Type.Decimal UNSIZED = new Type.Decimal(Type.Decimal.MAX_PRECISION, 18);
+  private static final int LAST_YEAR = 200_000;
   private static final Fault NO_TIME =
       new Fault("is no possible date or time", "correct it, or leave it out in a QUERY");
   private static final Set<String> TEXTS =
@@ -64,6 +65,8 @@ record DatabaseColumn(String header, String typeName, Optional<Type> type, Form 
   /** How the driver is asked for a value. */
   enum Form {
     TEXT,
+    WHOLE,
+    DECIMAL,
     OBJECT,
     DATE,
     LOCAL_TIME,
@@ -112,14 +115,16 @@ record DatabaseColumn(String header, String typeName, Optional<Type> type, Form 
         name.contains("unsigned") || (vendor == Vendor.SQLSERVER && name.equals("tinyint"));
     return switch (result.getColumnType(i)) {
       case Types.BOOLEAN, Types.BIT -> column.apply(Type.BOOLEAN, Form.OBJECT);
-      case Types.TINYINT -> column.apply(unsigned ? Type.SMALLINT : Type.TINYINT, Form.TEXT);
-      case Types.SMALLINT -> column.apply(unsigned ? Type.INT : Type.SMALLINT, Form.TEXT);
-      case Types.INTEGER -> column.apply(unsigned ? Type.BIGINT : Type.INT, Form.TEXT);
+      case Types.TINYINT -> column.apply(unsigned ? Type.SMALLINT : Type.TINYINT, Form.WHOLE);
+      case Types.SMALLINT -> column.apply(unsigned ? Type.INT : Type.SMALLINT, Form.WHOLE);
+      case Types.INTEGER -> column.apply(unsigned ? Type.BIGINT : Type.INT, Form.WHOLE);
       case Types.BIGINT ->
-          column.apply(unsigned ? new Type.Decimal(20, 0) : Type.BIGINT, Form.TEXT);
+          unsigned
+              ? column.apply(new Type.Decimal(20, 0), Form.DECIMAL)
+              : column.apply(Type.BIGINT, Form.WHOLE);
       case Types.REAL -> column.apply(Type.FLOAT, Form.OBJECT);
       case Types.FLOAT, Types.DOUBLE -> column.apply(Type.DOUBLE, Form.OBJECT);
-      case Types.NUMERIC, Types.DECIMAL -> column.apply(decimal, Form.TEXT);
+      case Types.NUMERIC, Types.DECIMAL -> column.apply(decimal, Form.DECIMAL);
       case Types.CHAR,
           Types.VARCHAR,
           Types.LONGVARCHAR,
@@ -167,49 +172,63 @@ record DatabaseColumn(String header, String typeName, Optional<Type> type, Form 
 
   /**
    * Puts the value of a row's column, counted from 0, among the cells and values of a {@link Line}.
+   * Numbers and dates need no text.
    */
   void read(ResultSet row, int i, @Nullable String[] cells, @Nullable Object[] values)
       throws SQLException {
-    // Most values are text, and asking one whether it is a Temporal costs as much as reading it.
-    if (form == Form.TEXT) {
-      cells[i] = row.getString(i + 1);
-      return;
-    }
     try {
-      Object value =
-          switch (form) {
-            case TEXT, OBJECT -> row.getObject(i + 1);
-            case DATE -> row.getObject(i + 1, LocalDate.class);
-            case LOCAL_TIME, UTC_TIME -> row.getObject(i + 1, LocalDateTime.class);
-            case ZONED_TIME -> row.getObject(i + 1, OffsetDateTime.class);
-            case BYTES -> row.getBytes(i + 1);
-            case ARRAY -> json(row.getArray(i + 1));
-          };
-      if (value instanceof byte[] bytes) {
-        value = Bytes.of(bytes);
-      }
-      cells[i] = value == null ? null : value.toString();
-      if (value instanceof Temporal time) {
-        values[i] = time(time);
-      } else if (value instanceof Bytes) {
-        values[i] =
-            type.equals(Optional.of(Type.BINARY))
-                ? value
-                : new Fault("is a BLOB", "give the column the type BINARY");
+      switch (form) {
+        case TEXT -> cells[i] = row.getString(i + 1);
+        case WHOLE -> {
+          long whole = row.getLong(i + 1);
+          values[i] = row.wasNull() ? null : whole;
+        }
+        case DECIMAL -> values[i] = row.getBigDecimal(i + 1);
+        case DATE -> {
+          LocalDate date = row.getObject(i + 1, LocalDate.class);
+          if (date == null || Math.abs(date.getYear()) <= LAST_YEAR) {
+            values[i] = date;
+          } else {
+            put(date, i, cells, values);
+          }
+        }
+        case OBJECT -> put(row.getObject(i + 1), i, cells, values);
+        case LOCAL_TIME, UTC_TIME ->
+            put(row.getObject(i + 1, LocalDateTime.class), i, cells, values);
+        case ZONED_TIME -> put(row.getObject(i + 1, OffsetDateTime.class), i, cells, values);
+        case BYTES -> put(row.getBytes(i + 1), i, cells, values);
+        case ARRAY -> put(json(row.getArray(i + 1)), i, cells, values);
       }
     } catch (SQLException e) {
-      // MySQL's driver refuses a date of zeros.
+      // PostgreSQL's driver refuses a NaN as a decimal, and MySQL's a date of zeros.
       if (!Objects.toString(e.getSQLState(), "").matches("22.*|S1009")) {
         throw e;
+      } else if (form == Form.WHOLE || form == Form.DECIMAL) {
+        cells[i] = row.getString(i + 1);
+      } else {
+        cells[i] = "(unreadable)";
+        values[i] = NO_TIME;
       }
-      cells[i] = "(unreadable)";
-      values[i] = NO_TIME;
+    }
+  }
+
+  private void put(
+      @Nullable Object given, int i, @Nullable String[] cells, @Nullable Object[] values) {
+    Object value = given instanceof byte[] bytes ? Bytes.of(bytes) : given;
+    cells[i] = value == null ? null : value.toString();
+    if (value instanceof Temporal time) {
+      values[i] = time(time);
+    } else if (value instanceof Bytes) {
+      values[i] =
+          type.equals(Optional.of(Type.BINARY))
+              ? value
+              : new Fault("is a BLOB", "give the column the type BINARY");
     }
   }
 
   /** PostgreSQL's driver gives infinity as the last time that Java has. */
   private Object time(Temporal time) {
-    if (Math.abs(time.get(ChronoField.YEAR)) > 200_000) {
+    if (Math.abs(time.get(ChronoField.YEAR)) > LAST_YEAR) {
       return NO_TIME;
     }
     return time instanceof OffsetDateTime zoned

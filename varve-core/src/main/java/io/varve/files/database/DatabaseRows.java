@@ -191,7 +191,7 @@ public final class DatabaseRows implements Records {
                   .minusHours(options.timeZone().getRules().isFixedOffset() ? 0 : 1));
       case UTC_TIME -> Optional.of(LocalDateTime.ofInstant(time, ZoneOffset.UTC));
       case ZONED_TIME -> Optional.of(time.atOffset(ZoneOffset.UTC));
-      case TEXT, OBJECT, BYTES, ARRAY -> Optional.empty();
+      case TEXT, WHOLE, DECIMAL, OBJECT, BYTES, ARRAY -> Optional.empty();
     };
   }
 

@@ -3,12 +3,16 @@ package io.varve.files.records;
 import io.varve.files.convert.SheetCell;
 import io.varve.files.options.Spaces;
 import io.varve.files.problems.Fault;
+import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One record of a file. In text, quoted line ends may spread it over several lines. */
 public final class Line {
+
   private static final Object[] ALL_TEXT = {};
 
   private final long number;
@@ -74,6 +78,7 @@ public final class Line {
     return unquoted;
   }
 
+  /** Of its text. A cell without any counts as one. */
   int characters() {
     int characters = 0;
     for (String cell : cells) {
@@ -91,13 +96,24 @@ public final class Line {
     return cells.length;
   }
 
-  /** Null for a cell that is empty, or that the line does not have. */
+  /**
+   * Null for a cell that is empty, or that the line does not have. One that came as a value alone
+   * is spelled now.
+   */
   public @Nullable String cell(int position) {
-    return position >= 0 && position < cells.length ? cells[position] : null;
+    if (position < 0 || position >= cells.length) {
+      return null;
+    } else if (cells[position] != null) {
+      return cells[position];
+    }
+    Object value = value(position);
+    return value instanceof BigDecimal number
+        ? number.toPlainString()
+        : value instanceof Long || value instanceof LocalDate ? value.toString() : null;
   }
 
   /**
-   * What the file says a cell is, beyond its text: a {@link java.math.BigDecimal}, a {@link
+   * What the source says a cell is, beyond its text: a {@link Long}, a {@link BigDecimal}, a {@link
    * SheetCell.Rounded}, a date, a time or a {@link Fault}. Null if it is only text.
    */
   public @Nullable Object value(int position) {
@@ -115,6 +131,6 @@ public final class Line {
 
   /** Every cell, with "" for an empty one. */
   public List<String> texts() {
-    return Stream.of(cells).map(cell -> cell == null ? "" : cell).toList();
+    return IntStream.range(0, cells.length).mapToObj(i -> Objects.toString(cell(i), "")).toList();
   }
 }

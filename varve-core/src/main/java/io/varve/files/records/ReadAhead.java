@@ -21,10 +21,16 @@ import java.util.stream.Stream;
  * converted.
  */
 public final class ReadAhead {
-  private static final int BATCH_LINES = 1000;
-  private static final int BATCH_CHARACTERS = 1 << 18;
+  private static final int BATCH_LINES = 4000;
 
-  /** Together they hold more than one fetch from a database. */
+  /** In characters. A cell takes memory beyond its text, and so weighs more. */
+  private static final int BATCH_WEIGHT = 1_000_000;
+
+  private static final int CELL_WEIGHT = 16;
+
+  /**
+   * Together they hold several fetches, so that the server goes on while the engine stores rows.
+   */
   private static final int BATCHES = 12;
 
   private final LongFunction<Optional<Line>> source;
@@ -74,14 +80,13 @@ public final class ReadAhead {
 
   private List<Line> fill() {
     List<Line> lines = new ArrayList<>();
-    for (long characters = 0;
-        !ended && lines.size() < BATCH_LINES && characters < BATCH_CHARACTERS; ) {
+    for (long weight = 0; !ended && lines.size() < BATCH_LINES && weight < BATCH_WEIGHT; ) {
       Optional<Line> line = source.apply(++number);
       if (line.isEmpty()) {
         ended = true;
       } else {
         lines.add(line.get());
-        characters += line.get().characters();
+        weight += line.get().characters() + (long) CELL_WEIGHT * line.get().size();
       }
     }
     return lines;

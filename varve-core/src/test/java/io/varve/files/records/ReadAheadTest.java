@@ -17,7 +17,7 @@ class ReadAheadTest {
   }
 
   @ParameterizedTest
-  @ValueSource(longs = {0, 1, 1000, 12_000, 30_001})
+  @ValueSource(longs = {0, 1, 4000, 48_000, 100_001})
   void everyRecordComesOnceAndInOrder(long count) {
     AtomicLong asked = new AtomicLong();
     long[] numbers =
@@ -36,14 +36,14 @@ class ReadAheadTest {
             () ->
                 ReadAhead.read(
                     n -> {
-                      if (asked.incrementAndGet() == 2001) {
+                      if (asked.incrementAndGet() == 8001) {
                         throw failure;
                       }
                       return line(n, "x");
                     },
                     Stream::toList))
         .isSameAs(failure);
-    assertThat(asked).hasValue(2001);
+    assertThat(asked).hasValue(8001);
   }
 
   @Test

@@ -201,7 +201,7 @@ record DatabaseColumn(String header, String typeName, Optional<Type> type, Form 
       }
     } catch (SQLException e) {
       // PostgreSQL's driver refuses a NaN as a decimal, and MySQL's a date of zeros.
-      if (!Objects.toString(e.getSQLState(), "").matches("22.*|S1009")) {
+      if (form == Form.TEXT || !Objects.toString(e.getSQLState(), "").matches("22.*|S1009")) {
         throw e;
       } else if (form == Form.WHOLE || form == Form.DECIMAL) {
         cells[i] = row.getString(i + 1);

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * core spinning meanwhile.
  */
 public final class RowFeed implements RowSink {
-  /** One of DuckDB's row groups, which joins a table without being copied again. */
+  /** One of DuckDB's row groups. */
   private static final int BATCH_ROWS = 122_880;
 
   private static final int BATCH_BYTES = 24 << 20;
